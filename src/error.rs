@@ -1,0 +1,92 @@
+//! What can go wrong.
+
+use std::fmt::Display;
+
+/// A `Result` whose error is [`Error`] unless another is named.
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// An error from a user's own code.
+pub type Failure = Box<dyn std::error::Error + Send + Sync>;
+
+/// Why a search could not start or finish, or why a file could not be read.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// A setting is outside its range.
+    #[error("`{name}` is {value}, but must be {expected}")]
+    #[non_exhaustive]
+    Setting {
+        /// The setting, named as its setter or argument is.
+        name: &'static str,
+        /// What it was set to.
+        value: String,
+        /// What it may be.
+        expected: String,
+    },
+    /// A point given to [`start_from`](crate::Search::start_from) is not in the space.
+    #[error("start {index} is not in the space: {fault}")]
+    #[non_exhaustive]
+    Start {
+        /// Its position among the starts, from 0.
+        index: usize,
+        /// What is wrong with it.
+        fault: String,
+    },
+    /// The objective returned an error.
+    #[error("the objective failed: {0}")]
+    Objective(#[source] Failure),
+    /// The objective, or other code that the search called, panicked with this message.
+    #[error("the search panicked: {0}")]
+    Panic(String),
+    /// The search ended without one usable cost.
+    #[error("no cost to report: {evaluations} evaluations were made, and each was NaN or failed")]
+    #[non_exhaustive]
+    NoCost {
+        /// How many evaluations were made.
+        evaluations: u64,
+    },
+    /// A tracker disagreed with a recount under [`check_tracker`](crate::Search::check_tracker).
+    #[error("the tracker priced {step} at {tracked}, but a recount gives {recounted}")]
+    #[non_exhaustive]
+    Tracker {
+        /// The move.
+        step: String,
+        /// The cost after it, according to the tracker.
+        tracked: String,
+        /// The cost after it, according to the objective.
+        recounted: String,
+    },
+    /// A text is damaged, unsupported or too large.
+    #[error("line {line}: {cause}")]
+    #[non_exhaustive]
+    Parse {
+        /// The line, from 1.
+        line: usize,
+        /// What is wrong there.
+        cause: String,
+    },
+}
+
+impl Error {
+    /// An [`Error::Setting`], for the `validate` method of a space, operator or optimizer.
+    pub fn setting(name: &'static str, value: impl Display, expected: impl Display) -> Self {
+        Self::Setting { name, value: value.to_string(), expected: expected.to_string() }
+    }
+
+    /// An [`Error::Parse`], for the reader of a problem.
+    pub fn parse(line: usize, cause: impl Display) -> Self {
+        Self::Parse { line, cause: cause.to_string() }
+    }
+}
+
+/// Refuses a setting outside `range`, and NaN.
+pub(crate) fn ensure_within<T: PartialOrd + Display>(
+    name: &'static str,
+    value: T,
+    range: std::ops::RangeInclusive<T>,
+) -> Result<()> {
+    if range.contains(&value) {
+        return Ok(());
+    }
+    Err(Error::setting(name, value, format_args!("from {} to {}", range.start(), range.end())))
+}
