@@ -1,0 +1,3 @@
+//! The problems on which microbat is compared with its peers.
+
+pub mod problems;
