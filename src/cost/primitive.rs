@@ -1,0 +1,186 @@
+//! The standard types that are costs.
+
+use std::cmp::{Ordering, Reverse};
+use std::time::Duration;
+
+use super::{Cost, Direction, Gap};
+
+fn extreme<T>(direction: Direction, lowest: T, highest: T) -> T {
+    match direction {
+        Direction::Minimize => lowest,
+        Direction::Maximize => highest,
+    }
+}
+
+macro_rules! integer_costs {
+    ($($integer:ty)*) => {$(
+        impl Cost for $integer {
+            #[inline]
+            fn gap(&self, other: &Self) -> Gap {
+                Gap::new(self.abs_diff(*other) as f64)
+            }
+
+            fn to_f64(&self) -> f64 {
+                *self as f64
+            }
+
+            fn is_ideal(&self, direction: Direction) -> bool {
+                *self == extreme(direction, Self::MIN, Self::MAX)
+            }
+        }
+    )*};
+}
+integer_costs!(u8 u16 u32 u64 u128 usize i8 i16 i32 i64 i128 isize);
+
+macro_rules! float_costs {
+    ($($float:ty)*) => {$(
+        impl Cost for $float {
+            const EXACT: bool = false;
+
+            #[inline]
+            fn gap(&self, other: &Self) -> Gap {
+                // Equal infinities have no difference to subtract.
+                let size = if self == other { 0.0 } else { (self - other).abs() };
+                let rounding = self.abs().min(other.abs()).min(Self::MAX) * Self::EPSILON;
+                Gap { level: 0, size: size.into(), rounding: rounding.into() }
+            }
+
+            fn to_f64(&self) -> f64 {
+                (*self).into()
+            }
+
+            fn is_ideal(&self, direction: Direction) -> bool {
+                *self == extreme(direction, Self::NEG_INFINITY, Self::INFINITY)
+            }
+        }
+    )*};
+}
+float_costs!(f32 f64);
+
+impl Cost for Duration {
+    fn gap(&self, other: &Self) -> Gap {
+        Gap::new(self.abs_diff(*other).as_secs_f64())
+    }
+
+    fn to_f64(&self) -> f64 {
+        self.as_secs_f64()
+    }
+
+    fn is_ideal(&self, direction: Direction) -> bool {
+        *self == extreme(direction, Self::ZERO, Self::MAX)
+    }
+}
+
+fn opposite(direction: Direction) -> Direction {
+    extreme(direction, Direction::Maximize, Direction::Minimize)
+}
+
+impl<C: Cost> Cost for Reverse<C> {
+    const LEVELS: usize = C::LEVELS;
+    const EXACT: bool = C::EXACT;
+
+    fn gap(&self, other: &Self) -> Gap {
+        self.0.gap(&other.0)
+    }
+
+    fn to_f64(&self) -> f64 {
+        self.0.to_f64()
+    }
+
+    fn rank(&self, other: &Self, direction: Direction) -> Ordering {
+        self.0.rank(&other.0, opposite(direction))
+    }
+
+    fn is_nan(&self) -> bool {
+        self.0.is_nan()
+    }
+
+    fn is_feasible(&self) -> bool {
+        self.0.is_feasible()
+    }
+
+    fn is_ideal(&self, direction: Direction) -> bool {
+        self.0.is_ideal(opposite(direction))
+    }
+}
+
+macro_rules! tuple_cost {
+    ($($part:ident $index:tt),+) => {
+        /// Compared in order, but feasible before infeasible. Plots show the first part.
+        impl<$($part: Cost),+> Cost for ($($part,)+) {
+            const LEVELS: usize = 0 $(+ $part::LEVELS)+;
+            const EXACT: bool = $($part::EXACT)&&+;
+
+            #[inline]
+            fn gap(&self, other: &Self) -> Gap {
+                let mut levels = 0;
+                $(
+                    let gap = self.$index.gap(&other.$index).after(levels);
+                    if gap.size > 0.0 {
+                        return gap;
+                    }
+                    levels += $part::LEVELS;
+                )+
+                Gap::new(0.0).after(levels - 1)
+            }
+
+            fn to_f64(&self) -> f64 {
+                self.0.to_f64()
+            }
+
+            #[inline]
+            fn rank(&self, other: &Self, direction: Direction) -> Ordering {
+                other.is_feasible().cmp(&self.is_feasible())
+                    $(.then_with(|| self.$index.rank(&other.$index, direction)))+
+            }
+
+            #[inline]
+            fn is_nan(&self) -> bool {
+                $(self.$index.is_nan())||+
+            }
+
+            #[inline]
+            fn is_feasible(&self) -> bool {
+                $(self.$index.is_feasible())&&+
+            }
+
+            fn is_ideal(&self, direction: Direction) -> bool {
+                $(self.$index.is_ideal(direction))&&+
+            }
+        }
+    };
+}
+tuple_cost!(A 0, B 1);
+tuple_cost!(A 0, B 1, C 2);
+tuple_cost!(A 0, B 1, C 2, D 3);
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn integer_gaps_are_subtracted_before_rounding() {
+        assert_eq!(((1u64 << 53) + 1).gap(&(1 << 53)).size, 1.0);
+        assert_eq!(i64::MIN.gap(&i64::MAX).size, u64::MAX as f64);
+    }
+
+    #[test]
+    fn infinite_gaps_are_never_nan_or_rounding() {
+        assert_eq!(f64::INFINITY.gap(&f64::INFINITY).size, 0.0);
+        assert!(f64::INFINITY.gap(&f64::NEG_INFINITY).exceeds_roundings(1e6));
+        assert!(!(0.1f64 + 0.2).gap(&0.3).exceeds_roundings(2.0));
+    }
+
+    #[test]
+    fn tuples_differ_at_their_first_unequal_part() {
+        let gap = ((1, 5), 2.0, 9).gap(&((1, 5), 4.5, 0));
+        assert_eq!((gap.level, gap.size), (2, 2.5));
+        assert!((0, f64::NAN).is_nan());
+    }
+
+    #[test]
+    fn a_reversed_part_runs_against_the_direction() {
+        assert!((1, Reverse(9)).rank(&(1, Reverse(3)), Direction::Minimize).is_lt());
+        assert!(Reverse(0u8).is_ideal(Direction::Maximize));
+    }
+}

@@ -1,0 +1,48 @@
+//! A borrowed objective.
+
+use std::fmt;
+use std::marker::PhantomData;
+
+use super::{CostOf, Objective, Tracker};
+use crate::{Owned, Rng, SearchSpace};
+
+/// An objective on loan, from [`Objective::by_ref`].
+// An impl for `&O` would overlap the one for closures. Naming `S` lets a closure's space be inferred.
+pub struct ByRef<'a, O: ?Sized, S>(&'a O, PhantomData<fn(&S)>);
+
+impl<'a, O: ?Sized, S> ByRef<'a, O, S> {
+    pub(super) fn new(objective: &'a O) -> Self {
+        Self(objective, PhantomData)
+    }
+}
+
+impl<O: ?Sized, S> Clone for ByRef<'_, O, S> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<O: ?Sized, S> Copy for ByRef<'_, O, S> {}
+
+impl<O: ?Sized, S> fmt::Debug for ByRef<'_, O, S> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("ByRef").finish_non_exhaustive()
+    }
+}
+
+impl<S: SearchSpace, O: Objective<S> + ?Sized> Objective<S> for ByRef<'_, O, S> {
+    type Output = O::Output;
+
+    #[inline]
+    fn evaluate(&self, point: &S::Point) -> O::Output {
+        self.0.evaluate(point)
+    }
+
+    fn tracker(&self) -> Option<impl Tracker<S, CostOf<O, S>>> {
+        self.0.tracker()
+    }
+
+    fn construct(&self, space: &S, rng: &mut Rng) -> Option<Owned<S>> {
+        self.0.construct(space, rng)
+    }
+}

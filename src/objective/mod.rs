@@ -1,0 +1,121 @@
+//! Objectives: what a search asks about a point.
+
+mod by_ref;
+mod tracker;
+
+pub use by_ref::ByRef;
+pub use tracker::Tracker;
+
+use crate::{Cost, Failure, Owned, Rng, SearchSpace};
+
+/// The cost type of the objective `O` on the space `S`.
+pub type CostOf<O, S> = <<O as Objective<S>>::Output as IntoCost>::Cost;
+
+/// What an objective may return: a [`Cost`], or a `Result` of one.
+#[diagnostic::on_unimplemented(
+    message = "an objective cannot return `{Self}`",
+    note = "return an integer, a float, a tuple of them, or a `Result` of one whose error is `Send + Sync`"
+)]
+pub trait IntoCost {
+    /// The cost inside.
+    type Cost: Cost;
+
+    /// The cost, or the reason that there is none.
+    ///
+    /// # Errors
+    /// The objective's own.
+    fn into_cost(self) -> Result<Self::Cost, Failure>;
+}
+
+impl<C: Cost> IntoCost for C {
+    type Cost = C;
+
+    #[inline]
+    fn into_cost(self) -> Result<C, Failure> {
+        Ok(self)
+    }
+}
+
+impl<C: Cost, E: Into<Failure>> IntoCost for Result<C, E> {
+    type Cost = C;
+
+    #[inline]
+    fn into_cost(self) -> Result<C, Failure> {
+        self.map_err(Into::into)
+    }
+}
+
+/// A function from a point to its cost, which should be the same each time.
+///
+/// Every `Fn(&Point) -> cost` is one. Implement the trait to add a [`Tracker`] or good starts.
+///
+/// A closure needs a typed parameter:
+///
+/// ```
+/// # use microbat::prelude::*;
+/// optimize(|order: &[usize]| order[0], PermutationSpace::new(5), Hybrid::default())?;
+/// # Ok::<(), microbat::Error>(())
+/// ```
+///
+/// It is `Fn`, so scratch space goes in a `RefCell` (or, with threads, a `thread_local!`):
+///
+/// ```
+/// # use microbat::prelude::*;
+/// let scratch = std::cell::RefCell::new(Vec::new());
+/// let repeated_steps = |order: &[usize]| {
+///     let mut steps = scratch.borrow_mut();
+///     steps.clear();
+///     steps.extend(order.windows(2).map(|pair| pair[0].abs_diff(pair[1])));
+///     steps.sort_unstable();
+///     steps.windows(2).filter(|pair| pair[0] == pair[1]).count()
+/// };
+/// assert_eq!(optimize(repeated_steps, PermutationSpace::new(6), Hybrid::default())?.cost(), 0);
+/// # Ok::<(), microbat::Error>(())
+/// ```
+///
+/// It may fail with any error that is `Send + Sync`:
+///
+/// ```
+/// # use microbat::prelude::*;
+/// let fussy = |_: &[bool]| -> std::io::Result<f64> { Err(std::io::Error::other("no licence")) };
+/// let error = optimize(fussy, BitstringSpace::new(5), Hybrid::default()).unwrap_err();
+/// assert_eq!(error.to_string(), "the objective failed: no licence");
+/// ```
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not an objective on `{S}`",
+    label = "expected a function from a borrowed point of `{S}` to a cost",
+    note = "give the closure's parameter its type: `|order: &[usize]|` for permutations and subsets, `|bits: &[bool]|`, `|genes: &[i64]|` or `|x: &[f64]|`",
+    note = "the closure must be `Fn`: keep what it changes in a `Cell` or `RefCell`"
+)]
+pub trait Objective<S: SearchSpace> {
+    /// A cost, or a `Result` of one.
+    type Output: IntoCost;
+
+    /// The cost of `point`.
+    fn evaluate(&self, point: &S::Point) -> Self::Output;
+
+    /// A fresh tracker, which makes walks quick. It is asked for a few times a round, on the thread
+    /// that walks, so leave any real work to [`Tracker::reset`].
+    fn tracker(&self) -> Option<impl Tracker<S, CostOf<Self, S>>> {
+        None::<tracker::Untracked>
+    }
+
+    /// A better start than a random sample, such as a greedy one. It must be in the space.
+    fn construct(&self, _space: &S, _rng: &mut Rng) -> Option<Owned<S>> {
+        None
+    }
+
+    /// Lends the objective to a search, tracker and all.
+    fn by_ref(&self) -> ByRef<'_, Self, S> {
+        ByRef::new(self)
+    }
+}
+
+impl<S: SearchSpace, R: IntoCost, F: Fn(&S::Point) -> R> Objective<S> for F {
+    type Output = R;
+
+    #[inline]
+    fn evaluate(&self, point: &S::Point) -> R {
+        self(point)
+    }
+}

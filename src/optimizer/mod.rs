@@ -1,0 +1,136 @@
+//! Optimizers: the methods, and what they have in common.
+
+mod hybrid;
+mod random;
+mod round;
+mod solution;
+
+pub use hybrid::{BaGaHybrid, Hybrid};
+pub use random::RandomSearch;
+pub(crate) use round::Sealed;
+pub use round::{Halt, Proposal, Round, Walked, Walker};
+pub use solution::Solution;
+
+use crate::error::ensure_within;
+use crate::{Cost, Result, Rng, SearchSpace};
+
+/// The most points that a population or batch may hold: a million.
+pub const MAX_POPULATION: usize = 1_000_000;
+
+/// The most variables that a population or batch may hold over all its points: 250 million.
+pub const MAX_VARIABLES: usize = 250_000_000;
+
+/// A search method. The value holds settings only; a search's progress is its [`State`](Self::State).
+///
+/// [`advance`](Self::advance) must depend on nothing but its arguments. The driver may then cut a
+/// round short and repeat it, which is how every optimizer gets threads, islands, ask and tell,
+/// and checkpoints for nothing. Keep rounds to a generation, or a [stride](Round::stride).
+///
+/// ```
+/// use microbat::extend::{Halt, Round};
+/// use microbat::prelude::*;
+/// use std::borrow::BorrowMut;
+///
+/// /// Keeps the best of a parent and its ten mutants.
+/// struct OnePlusTen;
+///
+/// impl<S: SearchSpace> Optimizer<S> for OnePlusTen {
+///     type State<C: Cost> = Option<Solution<S::Point, C>>;
+///
+///     fn start<C: Cost>(&self, _: &S, starts: Vec<Solution<S::Point, C>>) -> Self::State<C> {
+///         starts.into_iter().next()
+///     }
+///
+///     fn advance<C: Cost>(
+///         &self,
+///         space: &S,
+///         parent: &Self::State<C>,
+///         round: &mut impl Round<S, C>,
+///         rng: &mut Rng,
+///     ) -> Result<Self::State<C>, Halt> {
+///         let Some(parent) = parent else { return Ok(round.spawn(1, rng)?.pop()) };
+///         let mutants = round.build(10, rng, |_, rng| {
+///             let mut mutant = parent.point().to_owned();
+///             space.mutate(mutant.borrow_mut(), rng);
+///             mutant
+///         })?;
+///         let family = round.evaluate_all(mutants)?.into_iter().chain([parent.clone()]);
+///         Ok(family.min_by(|a, b| a.score().cmp(b.score())))
+///     }
+/// }
+///
+/// let ones = |bits: &[bool]| bits.iter().filter(|&&bit| bit).count();
+/// assert_eq!(optimize(ones, BitstringSpace::new(40), OnePlusTen)?.cost(), 0);
+/// # Ok::<(), microbat::Error>(())
+/// ```
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` cannot search `{S}`",
+    note = "`Hybrid::default()` searches every space; some optimizers and operators fit only one"
+)]
+pub trait Optimizer<S: SearchSpace>: Sync {
+    /// Everything that the method carries from one round to the next.
+    type State<C: Cost>: Clone + Send + Sync + 'static;
+
+    /// The state before the first round, given the warm starts: best first, maybe none, and
+    /// maybe more than there is room for.
+    fn start<C: Cost>(&self, space: &S, starts: Vec<Solution<S::Point, C>>) -> Self::State<C>;
+
+    /// Plays one round, and returns the next state.
+    ///
+    /// # Errors
+    /// [`Halt`], from `round`.
+    fn advance<C: Cost>(
+        &self,
+        space: &S,
+        state: &Self::State<C>,
+        round: &mut impl Round<S, C>,
+        rng: &mut Rng,
+    ) -> Result<Self::State<C>, Halt>;
+
+    /// Checks the settings before a search.
+    ///
+    /// # Errors
+    /// [`Error::Setting`](crate::Error::Setting), naming the one at fault.
+    fn validate(&self, _space: &S) -> Result<()> {
+        Ok(())
+    }
+
+    /// How many points a state holds at most, so that sizes can be checked.
+    fn capacity(&self, _space: &S) -> usize {
+        1
+    }
+
+    /// The solutions that `state` holds, in any order: for observers, migration and checkpoints.
+    fn population<C: Cost>(&self, _state: &Self::State<C>) -> Vec<Solution<S::Point, C>> {
+        Vec::new()
+    }
+
+    /// Takes in migrants from another island, best first, without growing past its capacity.
+    fn welcome<C: Cost>(
+        &self,
+        _space: &S,
+        _state: &mut Self::State<C>,
+        _migrants: &[Solution<S::Point, C>],
+    ) {
+    }
+}
+
+/// The most points of `space` that may be held at once.
+pub(crate) fn room_for(space: &impl SearchSpace) -> usize {
+    (MAX_VARIABLES / space.size().max(1)).min(MAX_POPULATION)
+}
+
+/// Refuses a number of points that is below `least`, or that would take too much memory.
+pub(crate) fn ensure_room(
+    name: &'static str,
+    points: usize,
+    least: usize,
+    space: &impl SearchSpace,
+) -> Result<()> {
+    ensure_within(name, points, least..=room_for(space))
+}
+
+/// Sorts the best to the front, keeping the order of ties.
+pub(crate) fn sort_best_first<P: ?Sized + crate::Point, C: Cost>(solutions: &mut [Solution<P, C>]) {
+    solutions.sort_by(|a, b| a.score().cmp(b.score()));
+}

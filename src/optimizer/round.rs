@@ -1,0 +1,119 @@
+//! What an optimizer may ask of the driver.
+
+use super::{Optimizer, Solution};
+use crate::{Cost, Owned, Rng, Score, SearchSpace};
+
+/// The sign that a round must end early. Pass it up with `?`; the driver knows the reason.
+#[derive(Debug)]
+pub struct Halt(pub(crate) ());
+
+/// Keeps [`Round`] ours to extend.
+pub trait Sealed {}
+
+/// An optimizer's only way to the objective, for the length of one round.
+///
+/// The driver behind it counts, keeps the best point, shares work among threads, and checks every
+/// stop. Each method that returns a `Result` gives [`Halt`] once the round must end.
+#[expect(clippy::missing_errors_doc, reason = "the one error is described above")]
+pub trait Round<S: SearchSpace, C: Cost>: Sealed {
+    /// The evaluations made so far.
+    fn spent(&self) -> u64;
+
+    /// The evaluations left, if a limit is set; estimated, for a limit on time or iterations.
+    fn left(&self) -> Option<u64>;
+
+    /// How many points a sequential method should have in flight: see
+    /// [`Search::batch`](crate::Search::batch).
+    fn batch(&self) -> usize;
+
+    /// Whether walks are priced by a [`Tracker`](crate::Tracker).
+    fn is_tracked(&self) -> bool;
+
+    /// How many steps to walk in one round: about 100, or enough to repay a tracker's reset.
+    fn stride(&self) -> u64;
+
+    /// Makes `count` things, on the threads if there are any, each from a random stream of its own.
+    fn build<T: Send>(
+        &mut self,
+        count: usize,
+        rng: &mut Rng,
+        make: impl Fn(usize, &mut Rng) -> T + Sync,
+    ) -> Result<Vec<T>, Halt>;
+
+    /// Evaluates `count` new starts: the objective's own if it constructs any, or else samples.
+    fn spawn(&mut self, count: usize, rng: &mut Rng) -> Result<Vec<Solution<S::Point, C>>, Halt>;
+
+    /// Evaluates one point.
+    fn evaluate(&mut self, point: Owned<S>) -> Result<Solution<S::Point, C>, Halt>;
+
+    /// Evaluates several points, on the threads if there are any, and returns them in order.
+    fn evaluate_all(&mut self, points: Vec<Owned<S>>) -> Result<Vec<Solution<S::Point, C>>, Halt>;
+
+    /// Walks from `start` as `walker` directs, in place and with the objective's tracker if it
+    /// has one, for `steps` evaluations rounded up to whole turns.
+    fn walk(
+        &mut self,
+        start: &Solution<S::Point, C>,
+        steps: u64,
+        walker: &mut impl Walker<S, C>,
+        rng: &mut Rng,
+    ) -> Result<Walked<S::Point, C>, Halt>;
+
+    /// Advances each of `states` by itself, one per thread, until it has made at least
+    /// `evaluations` more or has used up its share of the budget.
+    fn advance_apart<A: Optimizer<S>>(
+        &mut self,
+        optimizer: &A,
+        states: &[A::State<C>],
+        evaluations: u64,
+        rng: &mut Rng,
+    ) -> Result<Vec<A::State<C>>, Halt>;
+}
+
+/// Directs a walk. At each turn it proposes some moves, learns their scores and may take one.
+pub trait Walker<S: SearchSpace, C: Cost> {
+    /// How many moves to price at each turn, given the search's [batch](Round::batch).
+    fn width(&self, batch: usize) -> usize {
+        batch
+    }
+
+    /// Proposes the move for one `slot`, below the width, of this turn. It is asked again for
+    /// the same slot if a tracker declines the move or has nothing to suggest.
+    fn propose(
+        &mut self,
+        slot: usize,
+        point: &S::Point,
+        step: &mut S::Move,
+        rng: &mut Rng,
+    ) -> Proposal;
+
+    /// Picks the slot whose move to take from `point`, which has the score `current`, if any.
+    fn choose(
+        &mut self,
+        point: &S::Point,
+        current: &Score<C>,
+        steps: &[S::Move],
+        scores: &[Score<C>],
+        rng: &mut Rng,
+    ) -> Option<usize>;
+}
+
+/// Where a [`Walker`]'s move comes from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Proposal {
+    /// The walker has written it.
+    Drawn,
+    /// The tracker is to [suggest](crate::Tracker::suggest) it.
+    Suggested,
+}
+
+/// Where a walk has been.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Walked<P: ?Sized + crate::Point, C> {
+    /// Where it stopped.
+    pub end: Solution<P, C>,
+    /// The best point that it priced, or its start.
+    pub best: Solution<P, C>,
+}

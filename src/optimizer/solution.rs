@@ -1,0 +1,61 @@
+//! A point with its score.
+
+use std::borrow::Borrow;
+use std::fmt;
+use std::sync::Arc;
+
+use crate::{Cost, Point, Score};
+
+/// A point that has been evaluated. Clones share the point, so they are cheap.
+#[cfg_attr(
+    feature = "checkpoint",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(bound(
+        serialize = "P::Owned: serde::Serialize, C: serde::Serialize",
+        deserialize = "P::Owned: serde::Deserialize<'de>, C: serde::Deserialize<'de>"
+    ))
+)]
+pub struct Solution<P: ?Sized + Point, C> {
+    point: Arc<P::Owned>,
+    score: Score<C>,
+}
+
+impl<P: ?Sized + Point, C: Cost> Solution<P, C> {
+    pub(crate) fn new(point: P::Owned, score: Score<C>) -> Self {
+        Self { point: Arc::new(point), score }
+    }
+
+    /// The point.
+    #[inline]
+    pub fn point(&self) -> &P {
+        <P::Owned as Borrow<P>>::borrow(&self.point)
+    }
+
+    /// The cost, unless it was NaN or the evaluation failed.
+    pub fn cost(&self) -> Option<&C> {
+        self.score.cost()
+    }
+
+    /// The cost as a rank, by which lower is always better.
+    #[inline]
+    pub fn score(&self) -> &Score<C> {
+        &self.score
+    }
+
+    /// The point, copied only if a clone still shares it.
+    pub fn into_point(self) -> P::Owned {
+        Arc::unwrap_or_clone(self.point)
+    }
+}
+
+impl<P: ?Sized + Point, C: Clone> Clone for Solution<P, C> {
+    fn clone(&self) -> Self {
+        Self { point: Arc::clone(&self.point), score: self.score.clone() }
+    }
+}
+
+impl<P: ?Sized + Point, C: fmt::Debug> fmt::Debug for Solution<P, C> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Solution").field("point", &self.point).field("score", &self.score).finish()
+    }
+}

@@ -1,0 +1,3 @@
+//! Ready-made problems, each built on the public API alone.
+
+pub mod queens;

@@ -1,0 +1,273 @@
+//! Setting up a search.
+
+use std::borrow::Borrow;
+use std::fmt;
+use std::hash::{BuildHasher, RandomState};
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::clock::{Clock, TimeSource};
+use super::crew::Threads;
+use super::ledger::Ledger;
+use super::rules::Rules;
+use super::run::{Run, Standing};
+use super::stop::Stops;
+use super::{Cancel, Observer, Progress, SearchResult};
+use crate::error::ensure_within;
+use crate::optimizer::{ensure_room, room_for};
+use crate::{CostOf, Direction, Error, MAX_SIZE, Objective, Optimizer, Owned, Result, SearchSpace};
+
+/// A search to be set up and [run](Self::run). No setter fails; `run` checks them all.
+///
+/// With no limit on evaluations, iterations or time, a search ends when it stalls: after
+/// 10,000 evaluations without a gain, plus 100 a variable, plus as many as the last gain took
+/// (and sooner in a tiny space). Any of those limits turns that off, so that the budget is spent.
+///
+/// ```
+/// use microbat::prelude::*;
+/// use std::time::Duration;
+///
+/// let ones = |bits: &[bool]| bits.iter().filter(|&&bit| bit).count();
+/// let outcome = Search::new(ones, BitstringSpace::new(500), Hybrid::default())
+///     .maximize()
+///     .seed(1)
+///     .target(500)
+///     .max_evaluations(100_000)
+///     .time_limit(Duration::from_secs(60))
+///     .run()?;
+/// assert_eq!(outcome.stop_reason(), StopReason::Target);
+/// # Ok::<(), microbat::Error>(())
+/// ```
+#[must_use = "a search does nothing until it is run"]
+pub struct Search<O: Objective<S>, S: SearchSpace, A: Optimizer<S>, W = ()> {
+    objective: O,
+    space: S,
+    optimizer: A,
+    observer: W,
+    pub(super) settings: Settings<O, S>,
+}
+
+pub(super) struct Settings<O: Objective<S>, S: SearchSpace> {
+    pub direction: Direction,
+    pub stops: Stops<CostOf<O, S>>,
+    seed: Option<u64>,
+    batch: Option<usize>,
+    threads: Option<Threads<O>>,
+    starts: Vec<Owned<S>>,
+    time_source: Option<TimeSource>,
+    tolerate_failures: bool,
+    check_tracker: bool,
+}
+
+impl<O: Objective<S>, S: SearchSpace, A: Optimizer<S>> Search<O, S, A> {
+    /// A search for the point of `space` at which `objective` is lowest.
+    pub fn new(objective: O, space: S, optimizer: A) -> Self {
+        let settings = Settings {
+            direction: Direction::Minimize,
+            stops: Stops::new(),
+            seed: None,
+            batch: None,
+            threads: None,
+            starts: Vec::new(),
+            time_source: None,
+            tolerate_failures: false,
+            check_tracker: false,
+        };
+        Self { objective, space, optimizer, observer: (), settings }
+    }
+
+    /// Calls `observer` after every round. To end the search from there, use a [`Cancel`].
+    pub fn observe<W>(self, observer: W) -> Search<O, S, A, W>
+    where
+        W: FnMut(&Progress<'_, S::Point, CostOf<O, S>>),
+    {
+        let Self { objective, space, optimizer, settings, .. } = self;
+        Search { objective, space, optimizer, observer, settings }
+    }
+}
+
+impl<O: Objective<S>, S: SearchSpace, A: Optimizer<S>, W> Search<O, S, A, W> {
+    /// Looks for the highest cost.
+    pub fn maximize(mut self) -> Self {
+        self.settings.direction = Direction::Maximize;
+        self
+    }
+
+    /// Looks for the lowest cost, which is the default.
+    pub fn minimize(mut self) -> Self {
+        self.settings.direction = Direction::Minimize;
+        self
+    }
+
+    /// Makes the search repeatable on any platform and number of threads, within one minor version
+    /// of this crate and unless it has a time limit. Without this, a seed is drawn and reported.
+    pub fn seed(mut self, seed: u64) -> Self {
+        self.settings.seed = Some(seed);
+        self
+    }
+
+    /// Stops at the first feasible cost that is at least this good.
+    pub fn target(mut self, cost: CostOf<O, S>) -> Self {
+        self.settings.stops.target = Some(cost);
+        self
+    }
+
+    /// Goes on past the target and past an [ideal](crate::Cost::is_ideal) cost, as when collecting
+    /// many solutions. It drops any target set so far.
+    pub fn keep_going(mut self) -> Self {
+        (self.settings.stops.target, self.settings.stops.at_ideal) = (None, false);
+        self
+    }
+
+    /// Stops after exactly this many evaluations, full and incremental together.
+    pub fn max_evaluations(mut self, evaluations: u64) -> Self {
+        self.settings.stops.max_evaluations = Some(evaluations);
+        self
+    }
+
+    /// Stops after this many rounds. A round is a generation (the first makes the population), or
+    /// a stretch of a walk; each optimizer says which.
+    pub fn max_iterations(mut self, iterations: u64) -> Self {
+        self.settings.stops.max_iterations = Some(iterations);
+        self
+    }
+
+    /// Stops after this long. The clock is read between evaluations, and every 64 tracked moves.
+    pub fn time_limit(mut self, limit: Duration) -> Self {
+        self.settings.stops.time_limit = Some(limit);
+        self
+    }
+
+    /// Stops after this many evaluations without a gain. Ties and float rounding are no gain.
+    pub fn stall_limit(mut self, evaluations: u64) -> Self {
+        self.settings.stops.stall_limit = Some(evaluations);
+        self
+    }
+
+    /// Stops, keeping the best so far, once `cancel` is used.
+    pub fn cancel_with(mut self, cancel: &Cancel) -> Self {
+        self.settings.stops.cancel = Some(cancel.clone());
+        self
+    }
+
+    /// Evaluates these points first, and starts from the best of them. Further calls add more.
+    pub fn start_from<P: Borrow<S::Point>>(mut self, points: impl IntoIterator<Item = P>) -> Self {
+        self.settings.starts.extend(points.into_iter().map(|point| point.borrow().to_owned()));
+        self
+    }
+
+    /// Builds and evaluates points on this many threads, from 1 to 1,024. It pays from about
+    /// 20 microseconds an evaluation; for quicker objectives and trackers, use islands too.
+    ///
+    /// The count never changes the result. Calling this at all raises the default
+    /// [`batch`](Self::batch) to 8, which does; raise it further if you have more threads than that.
+    #[cfg(feature = "parallel")]
+    pub fn threads(mut self, count: usize) -> Self
+    where
+        O: Sync,
+    {
+        self.settings.threads = Some(Threads::new(count));
+        self
+    }
+
+    /// How many points a sequential method, such as a walk, has in flight at once: 1 by default,
+    /// or 8 with threads. More keep more threads busy, and waste some evaluations.
+    /// A walk with a tracker, or on an island, always has 1.
+    pub fn batch(mut self, points: usize) -> Self {
+        self.settings.batch = Some(points);
+        self
+    }
+
+    /// Ranks a point last, and counts it, when the objective returns an error. By default the
+    /// first error ends the search. A panic always does.
+    pub fn tolerate_failures(mut self) -> Self {
+        self.settings.tolerate_failures = true;
+        self
+    }
+
+    /// Compares every move that a tracker prices with a recount, and ends with [`Error::Tracker`]
+    /// if they differ by more than rounding. The recounts are not counted as evaluations.
+    pub fn check_tracker(mut self) -> Self {
+        self.settings.check_tracker = true;
+        self
+    }
+
+    /// Measures time by `now`, which gives the time since any fixed moment, instead of by the
+    /// system's clock: for CPU time, simulated time or tests.
+    pub fn clock(mut self, now: impl Fn() -> Duration + Send + Sync + 'static) -> Self {
+        self.settings.time_source = Some(Arc::new(now));
+        self
+    }
+
+    /// Runs the search to its end.
+    ///
+    /// # Errors
+    /// If a setting or a start is wrong, if the objective fails or panics, or if every cost is NaN.
+    /// The error carries the best point found until then.
+    pub fn run(self) -> SearchResult<S::Point, CostOf<O, S>>
+    where
+        W: Observer<S::Point, CostOf<O, S>>,
+    {
+        let mut run = self.start()?;
+        while run.step() {}
+        run.finish()
+    }
+
+    /// Starts the search, to be stepped round by round.
+    ///
+    /// # Errors
+    /// If a setting or a start is wrong.
+    pub fn start(self) -> Result<Run<O, S, A, W>> {
+        self.validate()?;
+        let Self { objective, space, optimizer, observer, settings } = self;
+        let Settings { direction, stops, starts, threads, .. } = settings;
+        let usual_batch = if threads.is_some() { room_for(&space).min(8) } else { 1 };
+        let rules = Rules {
+            direction,
+            seed: settings.seed.unwrap_or_else(|| RandomState::new().hash_one(())),
+            batch: settings.batch.unwrap_or(usual_batch),
+            patience: stops.patience(&space),
+            stops,
+            clock: Clock::start(settings.time_source),
+            tolerate_failures: settings.tolerate_failures,
+            check_tracker: settings.check_tracker,
+        };
+        let crew = threads.map(|threads| threads.hire()).transpose()?.flatten();
+        let standing =
+            Standing { state: None, ledger: Ledger::new(direction), iterations: 0, idle_rounds: 0 };
+        Ok(Run {
+            objective,
+            space,
+            optimizer,
+            observer,
+            rules,
+            crew,
+            starts,
+            standing,
+            ending: None,
+        })
+    }
+
+    fn validate(&self) -> Result<()> {
+        let Self { space, optimizer, settings, .. } = self;
+        ensure_within("size", space.size(), 0..=MAX_SIZE)?;
+        space.validate()?;
+        optimizer.validate(space)?;
+        ensure_room("population", optimizer.capacity(space), 0, space)?;
+        ensure_room("batch", settings.batch.unwrap_or(1), 1, space)?;
+        settings.stops.validate()?;
+        settings.starts.iter().enumerate().try_for_each(|(index, start)| {
+            space.fault(start.borrow()).map_or(Ok(()), |fault| Err(Error::Start { index, fault }))
+        })
+    }
+}
+
+impl<O: Objective<S>, S: SearchSpace, A: Optimizer<S>, W> fmt::Debug for Search<O, S, A, W> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Search")
+            .field("direction", &self.settings.direction)
+            .field("seed", &self.settings.seed)
+            .field("stops", &self.settings.stops)
+            .finish_non_exhaustive()
+    }
+}

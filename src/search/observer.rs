@@ -1,0 +1,85 @@
+//! Watching a search.
+
+use std::fmt;
+use std::time::Duration;
+
+use super::clock::Clock;
+use super::ledger::Ledger;
+use crate::{Cost, Point, Solution};
+
+/// What [`Search::observe`](crate::Search::observe) stores: a closure, or `()` for none.
+pub trait Observer<P: ?Sized + Point, C> {
+    /// Called after each round.
+    fn observe(&mut self, progress: &Progress<'_, P, C>);
+}
+
+impl<P: ?Sized + Point, C> Observer<P, C> for () {
+    fn observe(&mut self, _: &Progress<'_, P, C>) {}
+}
+
+impl<P: ?Sized + Point, C, F: FnMut(&Progress<'_, P, C>)> Observer<P, C> for F {
+    fn observe(&mut self, progress: &Progress<'_, P, C>) {
+        self(progress);
+    }
+}
+
+type Census<'a, P, C> = Box<dyn Fn() -> Vec<Solution<P, C>> + 'a>;
+
+/// A search as it stands after a round.
+pub struct Progress<'a, P: ?Sized + Point, C> {
+    ledger: &'a Ledger<P, C>,
+    iterations: u64,
+    clock: &'a Clock,
+    population: Census<'a, P, C>,
+}
+
+impl<'a, P: ?Sized + Point, C: Cost> Progress<'a, P, C> {
+    pub(super) fn new(
+        ledger: &'a Ledger<P, C>,
+        iterations: u64,
+        clock: &'a Clock,
+        population: Census<'a, P, C>,
+    ) -> Self {
+        Self { ledger, iterations, clock, population }
+    }
+
+    /// The best point so far, unless no point has had a cost yet.
+    pub fn best(&self) -> Option<&'a P> {
+        self.ledger.best.as_ref().map(Solution::point)
+    }
+
+    /// The cost of [`best`](Self::best).
+    pub fn cost(&self) -> Option<C> {
+        self.ledger.best.as_ref()?.cost().cloned()
+    }
+
+    /// The evaluations so far, full and incremental together.
+    pub fn evaluations(&self) -> u64 {
+        self.ledger.counts.evaluations
+    }
+
+    /// The rounds played so far.
+    pub fn iterations(&self) -> u64 {
+        self.iterations
+    }
+
+    /// The time taken so far.
+    pub fn elapsed(&self) -> Duration {
+        self.clock.elapsed()
+    }
+
+    /// The solutions that the optimizer holds after its last whole round.
+    pub fn population(&self) -> Vec<Solution<P, C>> {
+        (self.population)()
+    }
+}
+
+impl<P: ?Sized + Point, C: Cost> fmt::Debug for Progress<'_, P, C> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Progress")
+            .field("cost", &self.cost())
+            .field("evaluations", &self.evaluations())
+            .field("iterations", &self.iterations)
+            .finish_non_exhaustive()
+    }
+}

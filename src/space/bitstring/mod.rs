@@ -1,0 +1,110 @@
+//! Strings of bits.
+
+use super::{Cardinality, SearchSpace, hamming, length_fault};
+use crate::Rng;
+
+/// Every string of `n` bits: choices, subsets of any size, switches. A point is a `[bool]`.
+///
+/// ```
+/// use microbat::prelude::*;
+///
+/// let coins = [3, 7, 12, 25, 40];
+/// let miss = |taken: &[bool]| -> u32 {
+///     let total: u32 = coins.iter().zip(taken).filter(|(_, t)| **t).map(|(coin, _)| coin).sum();
+///     total.abs_diff(55)
+/// };
+/// let outcome = optimize(miss, BitstringSpace::new(5), Hybrid::default())?;
+/// assert_eq!(outcome.best(), [true, false, true, false, true]);
+/// # Ok::<(), microbat::Error>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct BitstringSpace {
+    bits: usize,
+}
+
+impl BitstringSpace {
+    /// The strings of `bits` bits, at most [`MAX_SIZE`](crate::MAX_SIZE).
+    pub fn new(bits: usize) -> Self {
+        Self { bits }
+    }
+}
+
+/// The move on a bit string: one or more different bits flip together.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Flips(Vec<usize>);
+
+impl Flips {
+    /// The positions that flip, each named once.
+    #[inline]
+    pub fn bits(&self) -> &[usize] {
+        &self.0
+    }
+
+    /// Makes this the move that flips `bits`; a repeated position counts once.
+    #[inline]
+    pub fn set(&mut self, bits: impl IntoIterator<Item = usize>) {
+        self.0.clear();
+        for bit in bits {
+            if !self.0.contains(&bit) {
+                self.0.push(bit);
+            }
+        }
+    }
+}
+
+impl SearchSpace for BitstringSpace {
+    type Point = [bool];
+    type Move = Flips;
+    type Memory = ();
+
+    fn size(&self) -> usize {
+        self.bits
+    }
+
+    fn sample(&self, rng: &mut Rng) -> Vec<bool> {
+        (0..self.bits).map(|_| rng.chance(0.5)).collect()
+    }
+
+    /// One flip, or one time in four, two.
+    #[inline]
+    fn draw_move(&self, _: &[bool], step: &mut Flips, rng: &mut Rng) {
+        let count = (1 + usize::from(rng.chance(0.25))).min(self.bits);
+        step.set((0..count).map(|_| rng.below(self.bits)));
+    }
+
+    #[inline]
+    fn apply(&self, point: &mut [bool], step: &mut Flips) {
+        for &bit in step.bits() {
+            point[bit] = !point[bit];
+        }
+    }
+
+    #[inline]
+    fn undo(&self, point: &mut [bool], step: &mut Flips) {
+        self.apply(point, step);
+    }
+
+    fn fault(&self, point: &[bool]) -> Option<String> {
+        length_fault(point.len(), self.bits)
+    }
+
+    fn cardinality(&self) -> Cardinality {
+        Cardinality::power_of_two(self.bits)
+    }
+
+    fn branching(&self) -> usize {
+        1
+    }
+
+    fn distance(&self, a: &[bool], b: &[bool]) -> usize {
+        hamming(a, b)
+    }
+
+    fn approach(&self, point: &mut [bool], target: &[bool], share: f64, rng: &mut Rng) {
+        for (bit, &wanted) in point.iter_mut().zip(target) {
+            if *bit != wanted && rng.chance(share) {
+                *bit = wanted;
+            }
+        }
+    }
+}

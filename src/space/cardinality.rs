@@ -1,0 +1,97 @@
+//! The number of points in a space.
+
+use std::f64::consts::{LN_10, LOG10_2};
+use std::fmt;
+use std::ops::Mul;
+
+/// How many points a space holds: exact below 2^128, and a magnitude from there on.
+///
+/// ```
+/// use microbat::prelude::*;
+///
+/// assert_eq!(PermutationSpace::new(8).cardinality().to_string(), "40320");
+/// assert_eq!(BitstringSpace::new(64).cardinality().to_string(), "18446744073709551616");
+/// assert_eq!(PermutationSpace::new(100).cardinality().to_string(), "about 9.33e157");
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Cardinality {
+    exact: Option<u128>,
+    log10: f64,
+}
+
+impl Cardinality {
+    /// For a space that does not count its points.
+    pub const UNKNOWN: Self = Self::from_log10(f64::NAN);
+
+    /// For a continuous space.
+    pub const INFINITE: Self = Self::from_log10(f64::INFINITY);
+
+    /// Exactly `count` points.
+    pub fn new(count: u128) -> Self {
+        Self { exact: Some(count), log10: libm::log10(count as f64) }
+    }
+
+    /// About 10 to the power `log10` points.
+    pub const fn from_log10(log10: f64) -> Self {
+        Self { exact: None, log10 }
+    }
+
+    pub(crate) fn factorial(n: usize) -> Self {
+        let exact = (1..=n as u128).try_fold(1, u128::checked_mul);
+        exact.map_or_else(|| Self::from_log10(libm::lgamma(n as f64 + 1.0) / LN_10), Self::new)
+    }
+
+    pub(crate) fn power_of_two(n: usize) -> Self {
+        if n < 128 { Self::new(1 << n) } else { Self::from_log10(n as f64 * LOG10_2) }
+    }
+
+    /// The count, if it is known exactly.
+    pub fn exact(self) -> Option<u128> {
+        self.exact
+    }
+
+    /// The count's decimal logarithm; NaN if it is unknown.
+    pub fn log10(self) -> f64 {
+        self.log10
+    }
+}
+
+impl Mul for Cardinality {
+    type Output = Self;
+
+    fn mul(self, other: Self) -> Self {
+        let exact = self.exact.zip(other.exact).and_then(|(a, b)| a.checked_mul(b));
+        exact.map_or(Self::from_log10(self.log10 + other.log10), Self::new)
+    }
+}
+
+impl fmt::Display for Cardinality {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.exact {
+            Some(count) => count.fmt(f),
+            None if self.log10.is_nan() => f.pad("unknown"),
+            None if self.log10.is_infinite() => f.pad("infinite"),
+            None => {
+                // The nudge prints 9.999 as 1.00e1, not as 10.00e0.
+                let exponent = (self.log10 + libm::log10(10.0 / 9.995)).floor();
+                f.pad(&format!("about {:.2}e{exponent}", libm::exp10(self.log10 - exponent)))
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn counts_degrade_instead_of_wrapping() {
+        assert_eq!(Cardinality::factorial(21).to_string(), "51090942171709440000");
+        assert_eq!(Cardinality::factorial(35).to_string(), "about 1.03e40");
+        assert_eq!(Cardinality::factorial(1_000_000).to_string(), "about 8.26e5565708");
+        let half = Cardinality::power_of_two(64);
+        assert_eq!((half * half).to_string(), "about 3.40e38");
+        assert_eq!(Cardinality::from_log10(49.99999).to_string(), "about 1.00e50");
+        assert_eq!((half * Cardinality::UNKNOWN).to_string(), "unknown");
+    }
+}

@@ -1,0 +1,136 @@
+//! Orderings of `0..n`.
+
+mod moves;
+
+pub use moves::PermutationMove;
+
+use super::{Cardinality, SearchSpace, hamming, length_fault};
+use crate::Rng;
+
+/// Every order of the items `0..n`: tours, schedules, assignments. A point is a `[usize]`.
+///
+/// ```
+/// use microbat::prelude::*;
+///
+/// let hours = [4, 1, 3, 2];
+/// let waiting = |order: &[usize]| -> usize {
+///     order.iter().rev().enumerate().map(|(behind, &job)| behind * hours[job]).sum()
+/// };
+/// let outcome = optimize(waiting, PermutationSpace::new(4), Hybrid::default())?;
+/// assert_eq!(outcome.best(), [1, 3, 2, 0]);
+/// # Ok::<(), microbat::Error>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct PermutationSpace {
+    items: usize,
+}
+
+impl PermutationSpace {
+    /// The orders of `items` items, at most [`MAX_SIZE`](crate::MAX_SIZE).
+    pub fn new(items: usize) -> Self {
+        Self { items }
+    }
+}
+
+/// Where each item stands.
+fn positions(items: &[usize]) -> Vec<usize> {
+    let mut positions = vec![0; items.len()];
+    for (position, &item) in items.iter().enumerate() {
+        positions[item] = position;
+    }
+    positions
+}
+
+impl SearchSpace for PermutationSpace {
+    type Point = [usize];
+    type Move = PermutationMove;
+    type Memory = ();
+
+    fn size(&self) -> usize {
+        self.items
+    }
+
+    fn sample(&self, rng: &mut Rng) -> Vec<usize> {
+        let mut items: Vec<_> = (0..self.items).collect();
+        rng.shuffle(&mut items);
+        items
+    }
+
+    /// A swap, an insertion or a reversal between two uniform positions.
+    #[inline]
+    fn draw_move(&self, _: &[usize], step: &mut PermutationMove, rng: &mut Rng) {
+        let (a, b) = rng.pair(self.items);
+        *step = match rng.below(3) {
+            1 if a != b => PermutationMove::insert(a, b),
+            2 if a != b => PermutationMove::reverse_between(a, b),
+            _ => PermutationMove::Swap(a, b),
+        };
+    }
+
+    #[inline]
+    fn apply(&self, point: &mut [usize], step: &mut PermutationMove) {
+        step.apply(point);
+    }
+
+    #[inline]
+    fn undo(&self, point: &mut [usize], step: &mut PermutationMove) {
+        step.inverse().apply(point);
+    }
+
+    fn fault(&self, point: &[usize]) -> Option<String> {
+        length_fault(point.len(), self.items).or_else(|| {
+            let mut seen = vec![false; self.items];
+            point.iter().find_map(|&item| {
+                match seen.get_mut(item).map(|s| std::mem::replace(s, true)) {
+                    None => Some(format!("item {item} is not below {}", self.items)),
+                    Some(true) => Some(format!("item {item} is repeated")),
+                    Some(false) => None,
+                }
+            })
+        })
+    }
+
+    fn cardinality(&self) -> Cardinality {
+        Cardinality::factorial(self.items)
+    }
+
+    fn branching(&self) -> usize {
+        self.items / 2
+    }
+
+    fn move_kinds(&self) -> usize {
+        2
+    }
+
+    fn aim_move(
+        &self,
+        kind: usize,
+        point: &[usize],
+        (): &mut (),
+        step: &mut PermutationMove,
+        rng: &mut Rng,
+    ) {
+        if kind == 0 || self.items < 2 {
+            return self.draw_move(point, step, rng);
+        }
+        let span = rng.heavy_tailed(self.items - 1);
+        let first = rng.below(self.items - span);
+        *step = PermutationMove::Swap(first, first + span);
+    }
+
+    fn distance(&self, a: &[usize], b: &[usize]) -> usize {
+        hamming(a, b)
+    }
+
+    /// Swaps the target's item into each position with probability `share`.
+    fn approach(&self, point: &mut [usize], target: &[usize], share: f64, rng: &mut Rng) {
+        let mut positions = positions(point);
+        for (position, &wanted) in target.iter().enumerate() {
+            if point[position] != wanted && rng.chance(share) {
+                let from = positions[wanted];
+                positions.swap(wanted, point[position]);
+                point.swap(position, from);
+            }
+        }
+    }
+}

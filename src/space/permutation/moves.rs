@@ -1,0 +1,87 @@
+//! The moves on a permutation.
+
+/// A change to a permutation, in terms of positions.
+///
+/// A [`Tracker`](crate::Tracker) prices the variants that it can, and returns `None` for the rest.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum PermutationMove {
+    /// The items at two positions trade places.
+    Swap(usize, usize),
+    /// The items in `start..end` are reversed: a tour's 2-opt move.
+    Reverse {
+        /// The first position.
+        start: usize,
+        /// One past the last position.
+        end: usize,
+    },
+    /// The adjacent blocks `start..middle` and `middle..end` trade places. With a block of one
+    /// item, this takes the item out and inserts it elsewhere.
+    Rotate {
+        /// The first position of the first block.
+        start: usize,
+        /// The first position of the second block.
+        middle: usize,
+        /// One past the last position of the second block.
+        end: usize,
+        /// Whether the items that were in the first block end up reversed.
+        reverse_first: bool,
+        /// Whether the items that were in the second block end up reversed.
+        reverse_second: bool,
+    },
+}
+
+impl Default for PermutationMove {
+    /// A move that changes nothing.
+    fn default() -> Self {
+        Self::Reverse { start: 0, end: 0 }
+    }
+}
+
+impl PermutationMove {
+    /// Takes the item at `from` out, and inserts it so that it stands at `to`.
+    #[inline]
+    pub fn insert(from: usize, to: usize) -> Self {
+        let (start, middle, end) =
+            if from < to { (from, from + 1, to + 1) } else { (to, from, from + 1) };
+        Self::Rotate { start, middle, end, reverse_first: false, reverse_second: false }
+    }
+
+    /// Reverses the items from one position to another, both included.
+    #[inline]
+    pub(super) fn reverse_between(a: usize, b: usize) -> Self {
+        Self::Reverse { start: a.min(b), end: a.max(b) + 1 }
+    }
+
+    #[inline]
+    pub(super) fn apply(self, items: &mut [usize]) {
+        match self {
+            Self::Swap(a, b) if a == b => {}
+            Self::Swap(a, b) => items.swap(a, b),
+            Self::Reverse { start, end } => items[start..end].reverse(),
+            Self::Rotate { start, middle, end, reverse_first, reverse_second } => {
+                if reverse_first {
+                    items[start..middle].reverse();
+                }
+                if reverse_second {
+                    items[middle..end].reverse();
+                }
+                items[start..end].rotate_left(middle - start);
+            }
+        }
+    }
+
+    #[inline]
+    pub(super) fn inverse(self) -> Self {
+        match self {
+            Self::Swap(..) | Self::Reverse { .. } => self,
+            Self::Rotate { start, middle, end, reverse_first, reverse_second } => Self::Rotate {
+                start,
+                middle: start + end - middle,
+                end,
+                reverse_first: reverse_second,
+                reverse_second: reverse_first,
+            },
+        }
+    }
+}
