@@ -33,7 +33,7 @@ impl Draws {
         self.order(size)[..count].to_vec()
     }
 
-    /// `count` different edges, without loops, of a graph of `vertices`.
+    /// Up to `count` different edges, without loops, of a graph of `vertices`.
     pub fn edges(&mut self, count: usize, vertices: usize) -> Vec<(usize, usize)> {
         let mut pairs: Vec<_> = (0..vertices).flat_map(|v| (0..v).map(move |u| (u, v))).collect();
         pairs.shuffle(&mut self.0);

@@ -7,6 +7,8 @@ mod synthetic;
 
 use std::io;
 
+pub use synthetic::{planted_graph, queens};
+
 /// Whether lower or higher values are better.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Direction {
@@ -86,7 +88,7 @@ impl Problem {
 /// If the folder that `MICROBAT_DATA` names lacks an instance, or holds a damaged one.
 pub fn reference() -> io::Result<Vec<Problem>> {
     Ok(vec![
-        synthetic::queens(200),
+        queens::<200>(),
         instances::euclidean_tour("kroA100", 100)?.optimum(21282.0),
         instances::quadratic_assignment("nug30")?.optimum(6124.0),
         instances::flow_shop("ta051")?.optimum(3846.0),

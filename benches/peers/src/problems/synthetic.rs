@@ -1,25 +1,23 @@
-//! The generated problems of the reference and tuning sets.
+//! The generated problems that are not held out.
 
 use super::Problem;
 use super::generate::{Draws, chosen_sum, disguised};
 
-/// The most queens whose diagonals are counted on the stack.
-const MAX_QUEENS: usize = 200;
-
-/// The attackers of each queen, summed: twice the pairs that share a diagonal.
-pub fn queens(size: usize) -> Problem {
-    let attacks = move |columns: &[usize]| {
-        let (mut rising, mut falling) = ([0_u8; 2 * MAX_QUEENS], [0_u8; 2 * MAX_QUEENS]);
+/// N-Queens, costing the attackers of each queen, summed: twice the pairs that share a diagonal.
+pub fn queens<const SIZE: usize>() -> Problem {
+    let attacks = |columns: &[usize]| {
+        let (mut rising, mut falling) = ([[0_u16; 2]; SIZE], [[0_u16; 2]; SIZE]);
+        let (rising, falling) = (rising.as_flattened_mut(), falling.as_flattened_mut());
         let mut pairs = 0;
         for (row, &column) in columns.iter().enumerate() {
-            for queens in [&mut rising[row + column], &mut falling[row + size - column]] {
+            for queens in [&mut rising[row + column], &mut falling[row + SIZE - column]] {
                 pairs += u32::from(*queens);
                 *queens += 1;
             }
         }
         f64::from(2 * pairs)
     };
-    Problem::permutation(format!("queens-{size}"), size, attacks).optimum(0.0)
+    Problem::permutation(format!("queens-{SIZE}"), SIZE, attacks).optimum(0.0)
 }
 
 /// The sum of a random matrix above its diagonal, with rows and columns in the given order.
@@ -89,6 +87,14 @@ pub fn set_cover(sets: usize, elements: usize) -> Problem {
     })
 }
 
+/// The edges of a random graph that has a colouring with so many `colours`, as it is built on one.
+pub fn planted_graph(vertices: usize, edges: usize, colours: usize) -> Vec<(usize, usize)> {
+    let mut draws = Draws::new(4);
+    let rank = draws.order(vertices);
+    let pairs = draws.edges(usize::MAX, vertices).into_iter();
+    pairs.filter(|&(u, v)| rank[u] % colours != rank[v] % colours).take(edges).collect()
+}
+
 #[cfg(test)]
 mod tests {
     use super::super::Objective;
@@ -97,8 +103,8 @@ mod tests {
 
     #[test]
     fn each_queen_counts_its_attackers() {
-        assert_eq!(order_value(&queens(4), &[1, 3, 0, 2]), 0.0);
-        assert_eq!(order_value(&queens(4), &[0, 1, 2, 3]), 12.0);
+        assert_eq!(order_value(&queens::<4>(), &[1, 3, 0, 2]), 0.0);
+        assert_eq!(order_value(&queens::<4>(), &[0, 1, 2, 3]), 12.0);
     }
 
     #[test]
