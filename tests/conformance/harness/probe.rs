@@ -1,0 +1,97 @@
+//! An objective that watches how it is used.
+
+use std::borrow::{Borrow, BorrowMut};
+use std::cell::Cell;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::{Arc, Mutex};
+
+use microbat::Owned;
+use microbat::prelude::*;
+
+use super::report::Logged;
+use super::{Case, TestSpace};
+
+/// One evaluation, as a case's objective sees it.
+pub struct Call<'a> {
+    /// From 1.
+    pub number: u64,
+    pub genes: &'a [f64],
+    /// How far, in all, the genes are from those of the [goal](super::GOAL).
+    pub miss: f64,
+}
+
+pub struct Probe<'a, S> {
+    case: &'a Case<'a>,
+    space: S,
+    goal: Vec<f64>,
+    calls: Arc<AtomicU64>,
+    log: Mutex<Vec<Logged>>,
+}
+
+impl<'a, S: TestSpace> Probe<'a, S> {
+    pub fn new(case: &'a Case<'a>, goal: Vec<f64>, calls: Arc<AtomicU64>) -> Self {
+        Self { case, space: S::of_size(case.size), goal, calls, log: Mutex::default() }
+    }
+
+    pub fn into_log(self) -> Vec<Logged> {
+        self.log.into_inner().unwrap()
+    }
+}
+
+impl<S: TestSpace> Objective<S> for Probe<'_, S> {
+    type Output = Result<f64, &'static str>;
+
+    fn evaluate(&self, point: &S::Point) -> Self::Output {
+        thread_local!(static GENES: Cell<Vec<f64>> = const { Cell::new(Vec::new()) });
+        let mut genes = GENES.take();
+        genes.clear();
+        S::write_genes(point, &mut genes);
+        let number = self.calls.fetch_add(1, Relaxed) + 1;
+        let miss = genes.iter().zip(&self.goal).map(|(gene, goal)| (gene - goal).abs()).sum();
+        // The entry comes first, as the objective may panic.
+        let entry = self.case.audited.then(|| {
+            assert_eq!(self.space.fault(point), None, "{point:?} is outside the space");
+            let mut log = self.log.lock().unwrap();
+            log.push(Logged { genes: genes.clone(), cost: None });
+            log.len() - 1
+        });
+        let cost = (self.case.objective)(&Call { number, genes: &genes, miss });
+        if let Some(entry) = entry {
+            self.log.lock().unwrap()[entry].cost = cost.ok();
+        }
+        GENES.set(genes);
+        cost
+    }
+
+    fn tracker(&self) -> Option<impl Tracker<S, f64>> {
+        self.case.tracked.then_some(Shadow { probe: self, point: None })
+    }
+}
+
+/// Prices moves on a copy of its own, which stays right only if it is told of every move.
+struct Shadow<'a, S: TestSpace> {
+    probe: &'a Probe<'a, S>,
+    point: Option<Owned<S>>,
+}
+
+impl<S: TestSpace> Tracker<S, f64> for Shadow<'_, S> {
+    fn reset(&mut self, point: &S::Point) {
+        self.point = Some(point.to_owned());
+    }
+
+    fn peek(&mut self, point: &S::Point, _: &f64, step: &S::Move) -> Option<f64> {
+        let mut next = self.point.clone().expect("a tracker is reset first");
+        assert_eq!(next.borrow(), point, "the tracker has lost the walk");
+        self.probe.space.apply(next.borrow_mut(), &mut step.clone());
+        Some(self.probe.evaluate(next.borrow()).expect("a tracked objective cannot fail"))
+    }
+
+    fn commit(&mut self, _: &S::Point, step: &S::Move) {
+        self.probe.space.apply(self.point.as_mut().unwrap().borrow_mut(), &mut step.clone());
+    }
+
+    fn suggest(&mut self, point: &S::Point, step: &mut S::Move, rng: &mut Rng) -> bool {
+        self.probe.space.draw_move(point, step, rng);
+        rng.chance(0.5)
+    }
+}

@@ -1,0 +1,19 @@
+//! The ways in which optimisation libraries break, tried on every optimizer and space.
+//!
+//! An optimizer or a space joins with a line in [`subjects`].
+
+mod books;
+mod costs;
+mod failures;
+mod harness;
+mod limits;
+mod memory;
+mod outside;
+mod seeds;
+mod settings;
+mod small;
+mod starts;
+mod subjects;
+#[cfg(feature = "parallel")]
+mod threads;
+mod trackers;

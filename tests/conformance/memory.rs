@@ -1,0 +1,67 @@
+//! Memory stays flat, and a walk allocates nothing per step.
+
+use allocation_counter::measure;
+use microbat::prelude::*;
+use microbat::problems::queens::Queens;
+
+use crate::harness::{Case, Subject, subject};
+use crate::outside::Climber;
+use crate::subjects;
+
+/// Every call is a record, which is the hardest case for the history.
+fn ever_better() -> Case<'static> {
+    Case {
+        objective: &|call| Ok(-(call.number as f64)),
+        size: 6,
+        audited: false,
+        ..Case::default()
+    }
+}
+
+fn assert_flat(subject: &Subject, short: u64, long: u64) {
+    let [short, long] = [short, long].map(|evaluations| {
+        let case = Case { max_evaluations: Some(evaluations), ..ever_better() };
+        measure(|| assert_eq!(subject.solve(&case).evaluations, evaluations)).bytes_max
+    });
+    assert!(long < short + short / 4 + 16_000, "the peak grew from {short} to {long} bytes");
+}
+
+#[test]
+fn no_optimizer_hoards_memory() {
+    subjects::all().for_each(|subject| assert_flat(&subject, 10_000, 100_000));
+}
+
+#[test]
+fn the_driver_keeps_nothing_per_round() {
+    assert_flat(&subject::<PermutationSpace>("climber", Climber { steps: 1 }), 1_000, 100_000);
+}
+
+/// Asserts that a walk of 100,000 steps allocates hardly more often than one of 1,000.
+fn assert_steps_are_free(walk: impl Fn(u64)) {
+    let [short, long] = [1_000, 100_000].map(|steps| measure(|| walk(steps)).count_total);
+    assert!(long < short + 20, "{short} allocations grew to {long}");
+}
+
+#[test]
+fn a_walk_allocates_nothing_per_step() {
+    let climbers: [fn(u64) -> Subject; 2] = [
+        |steps| subject::<PermutationSpace>("climber", Climber { steps }),
+        |steps| subject::<BitstringSpace>("climber", Climber { steps }),
+    ];
+    for (climber, batch) in climbers.into_iter().flat_map(|climber| [(climber, 1), (climber, 8)]) {
+        assert_steps_are_free(|steps| {
+            let case =
+                Case { max_evaluations: Some(steps), batch, audited: false, ..Case::default() };
+            assert_eq!(climber(steps).solve(&case).evaluations, steps);
+        });
+    }
+}
+
+#[test]
+fn a_tracked_walk_allocates_nothing_per_step() {
+    assert_steps_are_free(|steps| {
+        let queens = Queens::new(200).greedy_start(false);
+        let search = queens.search(Climber { steps }).keep_going().max_evaluations(steps);
+        assert_eq!(search.seed(1).run().unwrap().full_evaluations(), 1);
+    });
+}

@@ -1,0 +1,61 @@
+//! The optimizers and spaces under test.
+
+use microbat::prelude::*;
+
+use crate::harness::{Subject, TestSpace, subject};
+use crate::outside::{Climber, Dice};
+
+/// The optimizers that search any space, with their defaults.
+fn general<S: TestSpace>() -> Vec<Subject> {
+    vec![subject::<S>("hybrid", Hybrid::default()), subject::<S>("random", RandomSearch::default())]
+}
+
+/// Each pair of an optimizer's type and a space takes a second or so to compile. More settings of
+/// the same type are free.
+pub fn all() -> impl Iterator<Item = Subject> {
+    let special = vec![
+        subject::<PermutationSpace>("climber", Climber { steps: 50 }),
+        subject::<BitstringSpace>("climber", Climber { steps: 50 }),
+    ];
+    [general::<PermutationSpace>(), general::<BitstringSpace>(), general::<Dice>(), special]
+        .into_iter()
+        .flatten()
+        // The output of a failed test then ends with the subject at fault.
+        .inspect(|subject| println!("{} on {}", subject.optimizer, subject.space))
+}
+
+impl TestSpace for PermutationSpace {
+    const NAME: &str = "permutations";
+
+    fn of_size(size: usize) -> Self {
+        Self::new(size)
+    }
+
+    fn write_genes(order: &[usize], genes: &mut Vec<f64>) {
+        genes.extend(order.iter().map(|&item| item as f64));
+    }
+}
+
+impl TestSpace for BitstringSpace {
+    const NAME: &str = "bits";
+
+    fn of_size(size: usize) -> Self {
+        Self::new(size)
+    }
+
+    fn write_genes(bits: &[bool], genes: &mut Vec<f64>) {
+        genes.extend(bits.iter().map(|&bit| f64::from(bit)));
+    }
+}
+
+impl TestSpace for Dice {
+    const NAME: &str = "dice";
+
+    fn of_size(size: usize) -> Self {
+        Self(size)
+    }
+
+    fn write_genes(faces: &[u8], genes: &mut Vec<f64>) {
+        genes.extend(faces.iter().map(|&face| f64::from(face)));
+    }
+}

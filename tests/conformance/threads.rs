@@ -1,0 +1,57 @@
+//! Threads do real work at once, and only when they are asked for.
+
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst};
+use std::thread;
+use std::time::Duration;
+
+use rayon::prelude::*;
+
+use crate::harness::{Call, Case};
+use crate::subjects;
+
+fn on_threads(threads: usize) -> Case<'static> {
+    Case { threads: Some(threads), batch: 8, ..Case::default() }
+}
+
+#[test]
+fn slow_calls_overlap_and_give_the_result_of_quick_ones() {
+    for subject in subjects::all() {
+        let (running, overlapped) = (AtomicUsize::new(0), AtomicBool::new(false));
+        // Past the first population, so that it is the method's own rounds that overlap.
+        let slow = |call: &Call| {
+            if call.number > 200 && !overlapped.load(SeqCst) {
+                overlapped.fetch_or(running.fetch_add(1, SeqCst) > 0, SeqCst);
+                thread::sleep(Duration::from_millis(5));
+                running.fetch_sub(1, SeqCst);
+            }
+            Ok(call.miss)
+        };
+        let summary = subject.solve(&Case { objective: &slow, ..on_threads(2) });
+        assert!(overlapped.into_inner());
+        assert_eq!(summary, subject.solve(&on_threads(1)));
+    }
+}
+
+#[test]
+fn an_objective_may_use_rayon_itself() {
+    let nested = |call: &Call| Ok([call.miss, 0.0].par_iter().sum());
+    for subject in subjects::all() {
+        let case = Case { max_evaluations: Some(120), ..on_threads(3) };
+        assert_eq!(
+            subject.solve(&Case { objective: &nested, ..case.clone() }),
+            subject.solve(&case)
+        );
+    }
+}
+
+#[test]
+fn a_serial_search_stays_on_the_callers_thread() {
+    let caller = thread::current().id();
+    let objective =
+        |call: &Call| (thread::current().id() == caller).then_some(call.miss).ok_or("moved");
+    for subject in subjects::all() {
+        for threads in [None, Some(1)] {
+            subject.solve(&Case { objective: &objective, threads, batch: 8, ..Case::default() });
+        }
+    }
+}
