@@ -15,6 +15,7 @@ pub use cost::{Cost, Direction, Gap, Score};
 pub use error::{Error, Failure, Result};
 pub use objective::{ByRef, CostOf, IntoCost, Objective, Tracker};
 pub use optimizer::{BaGaHybrid, Hybrid};
+pub use optimizer::{Islands, Migration};
 pub use optimizer::{MAX_POPULATION, MAX_VARIABLES, Optimizer, RandomSearch, Solution};
 pub use rng::Rng;
 pub use search::{Cancel, Improvement, Observer, Outcome, Problem, Progress, Run, Search};
@@ -36,6 +37,8 @@ pub mod prelude {
         Outcome, PermutationMove, PermutationSpace, Problem, RandomSearch, Rng, Search,
         SearchSpace, Solution, StopReason, Tracker, optimize,
     };
+    #[doc(no_inline)]
+    pub use crate::{Islands, Migration};
 }
 
 /// Finds the point of `space` at which `objective` is lowest, and stops when gains dry up.

@@ -1,11 +1,13 @@
 //! Optimizers: the methods, and what they have in common.
 
 mod hybrid;
+mod islands;
 mod random;
 mod round;
 mod solution;
 
 pub use hybrid::{BaGaHybrid, Hybrid};
+pub use islands::{Islands, Migration};
 pub use random::RandomSearch;
 pub(crate) use round::Sealed;
 pub use round::{Halt, Proposal, Round, Walked, Walker};
