@@ -14,6 +14,7 @@ mod space;
 pub use cost::{Cost, Direction, Gap, Score};
 pub use error::{Error, Failure, Result};
 pub use objective::{ByRef, CostOf, IntoCost, Objective, Tracker};
+pub use optimizer::MembranePso;
 pub use optimizer::{BaGaHybrid, Hybrid};
 pub use optimizer::{Islands, Migration};
 pub use optimizer::{MAX_POPULATION, MAX_VARIABLES, Optimizer, RandomSearch, Solution};
@@ -33,8 +34,8 @@ pub mod extend {
 pub mod prelude {
     #[doc(no_inline)]
     pub use crate::{
-        BaGaHybrid, BitstringSpace, Cancel, Cost, Direction, Flips, Hybrid, Objective, Optimizer,
-        Outcome, PermutationMove, PermutationSpace, Problem, RandomSearch, Rng, Search,
+        BaGaHybrid, BitstringSpace, Cancel, Cost, Direction, Flips, Hybrid, MembranePso, Objective,
+        Optimizer, Outcome, PermutationMove, PermutationSpace, Problem, RandomSearch, Rng, Search,
         SearchSpace, Solution, StopReason, Tracker, optimize,
     };
     #[doc(no_inline)]

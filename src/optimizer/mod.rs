@@ -2,12 +2,14 @@
 
 mod hybrid;
 mod islands;
+mod membrane;
 mod random;
 mod round;
 mod solution;
 
 pub use hybrid::{BaGaHybrid, Hybrid};
 pub use islands::{Islands, Migration};
+pub use membrane::MembranePso;
 pub use random::RandomSearch;
 pub(crate) use round::Sealed;
 pub use round::{Halt, Proposal, Round, Walked, Walker};
