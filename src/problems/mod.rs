@@ -1,3 +1,4 @@
 //! Ready-made problems, each built on the public API alone.
 
 pub mod queens;
+pub mod sudoku;

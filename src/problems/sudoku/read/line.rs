@@ -1,0 +1,172 @@
+//! What one line of text holds.
+
+use crate::problems::sudoku::grid::Shape;
+
+const MAX_LINE_BYTES: usize = 16 << 10;
+
+/// A cell as it was written.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Cell {
+    Number(u8),
+    /// A mark such as `.`.
+    Blank,
+    /// An empty field, which is an empty cell or a spreadsheet's padding.
+    Missing,
+}
+
+impl Cell {
+    pub fn digit(self) -> u8 {
+        if let Self::Number(digit) = self { digit } else { 0 }
+    }
+
+    fn from_symbol(symbol: char) -> Option<Self> {
+        match symbol {
+            '.' | '_' | '*' | 'x' | 'X' => Some(Self::Blank),
+            _ => symbol.to_digit(26).map(|digit| Self::Number(digit as u8)),
+        }
+    }
+
+    fn from_field(field: &str) -> Option<Self> {
+        match field.as_bytes() {
+            [] => Some(Self::Missing),
+            b"-1" => Some(Self::Blank),
+            &[symbol] => Self::from_symbol(symbol.into()),
+            [b'0'..=b'9', b'0'..=b'9'] => field.parse().ok().map(Self::Number),
+            _ => None,
+        }
+    }
+}
+
+pub enum Line {
+    Empty,
+    /// A comment, or a rule between boxes.
+    Decoration,
+    Title,
+    /// A number on its own, as in a header.
+    Number(u8),
+    Row(Vec<Cell>),
+    Puzzle(Shape, Vec<Cell>),
+}
+
+impl Line {
+    pub fn classify(text: &str) -> Result<Self, String> {
+        if text.len() > MAX_LINE_BYTES {
+            return Err(format!("the line is longer than {} KiB", MAX_LINE_BYTES >> 10));
+        }
+        if is_decoration(text.trim_start_matches(is_padding)) {
+            return Ok(Self::Decoration);
+        }
+        if let Some(cells) = delimited_cells(text) {
+            return Ok(Self::from_cells(cells));
+        }
+        let words: Vec<&str> = text.split(is_separator).filter(|word| !word.is_empty()).collect();
+        if words.iter().any(|word| is_long(word)) {
+            return puzzle_among_columns(&words);
+        }
+        match (&words[..], undelimited_cells(&words)) {
+            ([], _) => Ok(Self::Empty),
+            (_, Ok(cells)) if is_row(&cells) => Ok(Self::Row(cells)),
+            (_, Ok(cells)) if cells.len() >= 81 => Ok(Self::from_cells(cells)),
+            _ if words.iter().any(|word| is_prose(word)) => Ok(Self::Title),
+            (_, cells) => cells.map(Self::from_cells),
+        }
+    }
+
+    fn from_cells(cells: Vec<Cell>) -> Self {
+        match (&cells[..], Shape::with_area(cells.len())) {
+            (&[Cell::Number(value)], _) => Self::Number(value),
+            // Sixteen cells may be a row; the block decides.
+            (_, Some(shape)) if shape.order > 2 => Self::Puzzle(shape, cells),
+            _ => Self::Row(cells),
+        }
+    }
+}
+
+fn is_padding(symbol: char) -> bool {
+    symbol.is_whitespace() || matches!(symbol, '"' | '\u{1a}')
+}
+
+fn is_separator(symbol: char) -> bool {
+    is_padding(symbol) || ",;|│┃║".contains(symbol)
+}
+
+fn is_decoration(text: &str) -> bool {
+    let is_rule = text.contains(['-', '=', '─', '━', '═']) && !text.contains(char::is_alphanumeric);
+    is_rule || text.starts_with('#') || text.starts_with("//")
+}
+
+/// Whether `word` is a whole puzzle or a damaged one: too long for a row, and unlike a name or date.
+fn is_long(word: &str) -> bool {
+    let cells = word.bytes().filter(|byte| matches!(byte, b'0'..=b'9' | b'.' | b'_' | b'*'));
+    match word.len() {
+        0..=16 | 25 => false,
+        length @ ..40 => cells.count() == length,
+        length => cells.count() * 3 >= length || symbols(word).is_ok(),
+    }
+}
+
+/// Whether `word` has two letters in a row that a damaged 16x16 grid or a hash would not have.
+fn is_prose(word: &str) -> bool {
+    let is_foreign = |letter: char| !matches!(letter.to_ascii_lowercase(), 'a'..='g' | 'x');
+    word.split(|symbol: char| !symbol.is_alphabetic())
+        .any(|letters| letters.chars().count() > 1 && letters.contains(is_foreign))
+}
+
+fn is_row(cells: &[Cell]) -> bool {
+    Shape::with_side(cells.len()).is_some()
+        && cells.iter().all(|cell| usize::from(cell.digit()) <= cells.len())
+}
+
+/// The cells of a line that has one, or none, in each field of a table.
+fn delimited_cells(text: &str) -> Option<Vec<Cell>> {
+    let delimiter = [';', ',', '\t'].into_iter().find(|&delimiter| text.contains(delimiter))?;
+    let read = |field: &str| {
+        let field = field.trim_matches(is_padding);
+        // Data frames write a column that has gaps as floats.
+        let whole = field.strip_suffix(".0").filter(|whole| whole.parse::<i8>().is_ok());
+        Cell::from_field(whole.unwrap_or(field))
+    };
+    text.split(delimiter).map(read).collect()
+}
+
+/// The cells of a line that has one in each word, or a box or a row of them.
+fn undelimited_cells(words: &[&str]) -> Result<Vec<Cell>, String> {
+    if words.len() != 2 && words.iter().all(|word| word.len() <= 2) {
+        let read = |word: &&str| Cell::from_field(word).ok_or_else(|| not_a_cell(word));
+        return words.iter().map(read).collect();
+    }
+    let cells = symbols(&words.concat())?;
+    if words.len() > 1 && words.iter().any(|word| word.len() != words.len()) {
+        let lengths: Vec<usize> = words.iter().map(|word| word.len()).take(36).collect();
+        return Err(format!("groups of {lengths:?} characters do not make a row"));
+    }
+    Ok(cells)
+}
+
+/// The puzzle on a line that may also hold its solution, a name or a rating.
+fn puzzle_among_columns(words: &[&str]) -> Result<Line, String> {
+    let mut grids = Vec::new();
+    for word in words.iter().filter(|word| is_long(word)) {
+        let cells = symbols(word)?;
+        let shape = Shape::with_area(cells.len()).ok_or_else(|| {
+            format!("{} cells, but a puzzle on one line has 16, 81, 256 or 625", cells.len())
+        })?;
+        grids.push((shape, cells));
+    }
+    if grids.len() > 1 {
+        grids.retain(|(_, cells)| cells.iter().any(|cell| cell.digit() == 0));
+    }
+    match <[_; 1]>::try_from(grids) {
+        Ok([(shape, cells)]) => Ok(Line::Puzzle(shape, cells)),
+        Err(_) => Err("several grids, and no telling which is the puzzle; keep one".into()),
+    }
+}
+
+fn symbols(word: &str) -> Result<Vec<Cell>, String> {
+    let read = |symbol| Cell::from_symbol(symbol).ok_or_else(|| not_a_cell(&String::from(symbol)));
+    word.chars().map(read).collect()
+}
+
+fn not_a_cell(text: &str) -> String {
+    format!("`{}` is neither a digit nor an empty cell (write `.` or `0`)", text.escape_debug())
+}
