@@ -5,6 +5,7 @@
 mod cost;
 mod error;
 mod objective;
+pub mod operators;
 mod optimizer;
 pub mod problems;
 mod rng;
@@ -14,6 +15,7 @@ mod space;
 pub use cost::{Cost, Direction, Gap, Score};
 pub use error::{Error, Failure, Result};
 pub use objective::{ByRef, CostOf, IntoCost, Objective, Tracker};
+pub use optimizer::GeneticAlgorithm;
 pub use optimizer::MembranePso;
 pub use optimizer::{BaGaHybrid, Hybrid};
 pub use optimizer::{Islands, Migration};
@@ -34,9 +36,9 @@ pub mod extend {
 pub mod prelude {
     #[doc(no_inline)]
     pub use crate::{
-        BaGaHybrid, BitstringSpace, Cancel, Cost, Direction, Flips, Hybrid, MembranePso, Objective,
-        Optimizer, Outcome, PermutationMove, PermutationSpace, Problem, RandomSearch, Rng, Search,
-        SearchSpace, Solution, StopReason, Tracker, optimize,
+        BaGaHybrid, BitstringSpace, Cancel, Cost, Direction, Flips, GeneticAlgorithm, Hybrid,
+        MembranePso, Objective, Optimizer, Outcome, PermutationMove, PermutationSpace, Problem,
+        RandomSearch, Rng, Search, SearchSpace, Solution, StopReason, Tracker, optimize,
     };
     #[doc(no_inline)]
     pub use crate::{Islands, Migration};

@@ -1,5 +1,6 @@
 //! Optimizers: the methods, and what they have in common.
 
+mod genetic;
 mod hybrid;
 mod islands;
 mod membrane;
@@ -7,6 +8,7 @@ mod random;
 mod round;
 mod solution;
 
+pub use genetic::GeneticAlgorithm;
 pub use hybrid::{BaGaHybrid, Hybrid};
 pub use islands::{Islands, Migration};
 pub use membrane::MembranePso;

@@ -2,6 +2,7 @@
 
 mod bitstring;
 mod cardinality;
+pub(crate) mod genes;
 mod permutation;
 
 use std::borrow::BorrowMut;
@@ -9,6 +10,7 @@ use std::fmt::Debug;
 
 pub use bitstring::{BitstringSpace, Flips};
 pub use cardinality::Cardinality;
+pub(crate) use permutation::breed;
 pub use permutation::{PermutationMove, PermutationSpace};
 
 use crate::{Result, Rng};

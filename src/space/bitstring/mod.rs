@@ -96,6 +96,16 @@ impl SearchSpace for BitstringSpace {
         1
     }
 
+    /// The uniform crossover.
+    fn crossover(&self, a: &[bool], b: &[bool], rng: &mut Rng) -> Vec<bool> {
+        super::genes::mix(a, b, rng)
+    }
+
+    /// Flips one bit, and each of the others with probability `1 / 2n`.
+    fn mutate(&self, point: &mut [bool], rng: &mut Rng) {
+        super::genes::flip_some(point, rng);
+    }
+
     fn distance(&self, a: &[bool], b: &[bool]) -> usize {
         hamming(a, b)
     }

@@ -1,5 +1,6 @@
 //! Orderings of `0..n`.
 
+pub(crate) mod breed;
 mod moves;
 
 pub use moves::PermutationMove;
@@ -116,6 +117,16 @@ impl SearchSpace for PermutationSpace {
         let span = rng.heavy_tailed(self.items - 1);
         let first = rng.below(self.items - span);
         *step = PermutationMove::Swap(first, first + span);
+    }
+
+    /// PMX or the order crossover, by the toss of a coin.
+    fn crossover(&self, a: &[usize], b: &[usize], rng: &mut Rng) -> Vec<usize> {
+        breed::crossover(a, b, rng)
+    }
+
+    /// A swap half of the time, and otherwise an insertion or a reversal.
+    fn mutate(&self, point: &mut [usize], rng: &mut Rng) {
+        breed::mutate(point, rng);
     }
 
     fn distance(&self, a: &[usize], b: &[usize]) -> usize {
