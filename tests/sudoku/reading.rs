@@ -67,6 +67,7 @@ fn every_form_reads_at_every_order_however_it_was_saved() {
             assert_reads(&form, &expected);
             assert_reads(&format!("\u{feff}{}", form.replace('\n', "\r\n")), &expected);
             assert_reads(&form.replace('\n', "\r"), &expected);
+            assert_reads(&format!("```text\n{form}\n```"), &expected);
             assert_reads(&form.replace('\n', "\n\n"), &expected);
             assert_reads(&format!("Puzzle 7, 2024-05-01\n\n{form}\n\nThe end"), &expected);
         }
@@ -106,6 +107,9 @@ fn a_row_of_delimiters_is_padding_or_a_row_as_the_count_demands() {
 #[test]
 fn whole_floats_are_digits() {
     assert_reads("1.0,,,\n,,,4.0\n,2.0,,\n,,,3.0", &[puzzle("1......4.2.....3")]);
+    let exponents = table(&puzzle(HARD), "0", " ").replace(' ', ".000e+00 ");
+    assert_reads(&exponents.replace('\n', ".000e+00\n"), &[puzzle(HARD)]);
+    assert_refused("1.5,,,\n,,,4\n,2,,\n,,,3", 1, "3 cells");
 }
 
 #[test]
@@ -118,6 +122,7 @@ fn a_damaged_puzzle_is_named_and_never_skipped() {
     assert_refused(&format!("{HARD}\nhard {}", &HARD[..20]), 2, "20 cells");
     assert_refused(&format!("{HARD}\n7.003E+76,24"), 2, "`+`");
     assert_refused(&HARD.replacen('.', "?", 1), 1, "`?`");
+    assert_refused(&table(&puzzle(HARD), "0", ",").replacen('0', "NaN", 1), 1, "`NaN`");
     assert_refused(&rows[10..], 1, "ends on line 8, after 8 of its 9 rows");
     assert_refused(&format!("{}\n{rows}", &rows[10..]), 1, "after 8 of its 9 rows");
     assert_refused(&rows.replacen("7.4", "74", 1), 2, "8 cells, but line 1 has 9");

@@ -32,8 +32,17 @@ impl Cell {
             b"-1" => Some(Self::Blank),
             &[symbol] => Self::from_symbol(symbol.into()),
             [b'0'..=b'9', b'0'..=b'9'] => field.parse().ok().map(Self::Number),
+            _ if has_exponent(field) || field.len() <= 4 && field.ends_with(".0") => {
+                Self::from_float(field)
+            }
             _ => None,
         }
+    }
+
+    /// Numerical tools write every number as a float.
+    fn from_float(field: &str) -> Option<Self> {
+        let value: f64 = field.parse().ok()?;
+        (value == f64::from(value as u8)).then_some(Self::Number(value as u8))
     }
 }
 
@@ -67,7 +76,9 @@ impl Line {
             ([], _) => Ok(Self::Empty),
             (_, Ok(cells)) if is_row(&cells) => Ok(Self::Row(cells)),
             (_, Ok(cells)) if cells.len() >= 81 => Ok(Self::from_cells(cells)),
-            _ if words.iter().any(|word| is_prose(word)) => Ok(Self::Title),
+            _ if words.iter().any(|word| is_prose(word)) && !is_mostly_cells(&words) => {
+                Ok(Self::Title)
+            }
             (_, cells) => cells.map(Self::from_cells),
         }
     }
@@ -92,7 +103,7 @@ fn is_separator(symbol: char) -> bool {
 
 fn is_decoration(text: &str) -> bool {
     let is_rule = text.contains(['-', '=', '─', '━', '═']) && !text.contains(char::is_alphanumeric);
-    is_rule || text.starts_with('#') || text.starts_with("//")
+    is_rule || ["#", "//", "```"].iter().any(|start| text.starts_with(start))
 }
 
 /// Whether `word` is a whole puzzle or a damaged one: too long for a row, and unlike a name or date.
@@ -112,6 +123,16 @@ fn is_prose(word: &str) -> bool {
         .any(|letters| letters.chars().count() > 1 && letters.contains(is_foreign))
 }
 
+/// Whether the words are a row with something else in it, and not a title with numbers in it.
+fn is_mostly_cells(words: &[&str]) -> bool {
+    let cells = words.iter().filter(|word| word.len() <= 2 && Cell::from_field(word).is_some());
+    cells.count() >= (words.len() * 3 / 4).max(4)
+}
+
+fn has_exponent(word: &str) -> bool {
+    word.contains("e+") || word.contains("E+")
+}
+
 fn is_row(cells: &[Cell]) -> bool {
     Shape::with_side(cells.len()).is_some()
         && cells.iter().all(|cell| usize::from(cell.digit()) <= cells.len())
@@ -120,18 +141,13 @@ fn is_row(cells: &[Cell]) -> bool {
 /// The cells of a line that has one, or none, in each field of a table.
 fn delimited_cells(text: &str) -> Option<Vec<Cell>> {
     let delimiter = [';', ',', '\t'].into_iter().find(|&delimiter| text.contains(delimiter))?;
-    let read = |field: &str| {
-        let field = field.trim_matches(is_padding);
-        // Data frames write a column that has gaps as floats.
-        let whole = field.strip_suffix(".0").filter(|whole| whole.parse::<i8>().is_ok());
-        Cell::from_field(whole.unwrap_or(field))
-    };
-    text.split(delimiter).map(read).collect()
+    text.split(delimiter).map(|field| Cell::from_field(field.trim_matches(is_padding))).collect()
 }
 
 /// The cells of a line that has one in each word, or a box or a row of them.
 fn undelimited_cells(words: &[&str]) -> Result<Vec<Cell>, String> {
-    if words.len() != 2 && words.iter().all(|word| word.len() <= 2) {
+    let is_one_cell = |word: &&str| word.len() <= 2 || has_exponent(word);
+    if words.len() != 2 && words.iter().all(is_one_cell) || is_mostly_cells(words) {
         let read = |word: &&str| Cell::from_field(word).ok_or_else(|| not_a_cell(word));
         return words.iter().map(read).collect();
     }
