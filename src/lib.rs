@@ -15,9 +15,9 @@ mod space;
 pub use cost::{Cost, Direction, Gap, Score};
 pub use error::{Error, Failure, Result};
 pub use objective::{ByRef, CostOf, IntoCost, Objective, Tracker};
-pub use optimizer::GeneticAlgorithm;
 pub use optimizer::MembranePso;
 pub use optimizer::{BaGaHybrid, Hybrid};
+pub use optimizer::{BatAlgorithm, GeneticAlgorithm};
 pub use optimizer::{Islands, Migration};
 pub use optimizer::{MAX_POPULATION, MAX_VARIABLES, Optimizer, RandomSearch, Solution};
 pub use rng::Rng;
@@ -36,9 +36,9 @@ pub mod extend {
 pub mod prelude {
     #[doc(no_inline)]
     pub use crate::{
-        BaGaHybrid, BitstringSpace, Cancel, Cost, Direction, Flips, GeneticAlgorithm, Hybrid,
-        MembranePso, Objective, Optimizer, Outcome, PermutationMove, PermutationSpace, Problem,
-        RandomSearch, Rng, Search, SearchSpace, Solution, StopReason, Tracker, optimize,
+        BaGaHybrid, BatAlgorithm, BitstringSpace, Cancel, Cost, Direction, Flips, GeneticAlgorithm,
+        Hybrid, MembranePso, Objective, Optimizer, Outcome, PermutationMove, PermutationSpace,
+        Problem, RandomSearch, Rng, Search, SearchSpace, Solution, StopReason, Tracker, optimize,
     };
     #[doc(no_inline)]
     pub use crate::{Islands, Migration};

@@ -1,5 +1,6 @@
 //! Optimizers: the methods, and what they have in common.
 
+mod bat;
 mod genetic;
 mod hybrid;
 mod islands;
@@ -8,6 +9,7 @@ mod random;
 mod round;
 mod solution;
 
+pub use bat::BatAlgorithm;
 pub use genetic::GeneticAlgorithm;
 pub use hybrid::{BaGaHybrid, Hybrid};
 pub use islands::{Islands, Migration};

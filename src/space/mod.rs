@@ -2,6 +2,7 @@
 
 mod bitstring;
 mod cardinality;
+mod flight;
 pub(crate) mod genes;
 mod permutation;
 
@@ -193,6 +194,31 @@ pub trait SearchSpace: Sync {
         let mut step = Self::Move::default();
         self.draw_move(point, &mut step, rng);
         self.apply(point, &mut step);
+    }
+
+    /// The points that a [bat](crate::BatAlgorithm) at `bat` tries on one flight: usually one.
+    ///
+    /// The `velocity` is the space's to keep from one flight to the next, and is empty at rest. By
+    /// default the bat goes a share `frequency` of the way to `best`, and mutates.
+    fn fly(
+        &self,
+        bat: &Self::Point,
+        _velocity: &mut Vec<f64>,
+        best: &Self::Point,
+        frequency: f64,
+        _pulse_rate: f64,
+        rng: &mut Rng,
+    ) -> Vec<Owned<Self>> {
+        let mut point = bat.to_owned();
+        self.approach(point.borrow_mut(), best, frequency.min(1.0), rng);
+        self.mutate(point.borrow_mut(), rng);
+        vec![point]
+    }
+
+    /// A [bat](crate::BatAlgorithm)'s local walk: a small step, which may grow with `loudness`, from
+    /// 0 to 1. By default it is a [mutation](Self::mutate).
+    fn wander(&self, point: &mut Self::Point, _loudness: f64, rng: &mut Rng) {
+        self.mutate(point, rng);
     }
 
     /// A point that takes after each donor in proportion to its weight; a sample if there is none.

@@ -106,6 +106,23 @@ impl SearchSpace for BitstringSpace {
         super::genes::flip_some(point, rng);
     }
 
+    /// After Mirjalili, Mirjalili and Yang: a bit gathers speed `v`, up to 6, while it differs from
+    /// `best`. With the pulse rate as the chance, it flips with probability `|2/π atan(πv/2)|`;
+    /// otherwise it copies `best`. A mutation follows, or a bit that all bats share would be stuck.
+    fn fly(
+        &self,
+        bat: &[bool],
+        velocity: &mut Vec<f64>,
+        best: &[bool],
+        frequency: f64,
+        pulse_rate: f64,
+        rng: &mut Rng,
+    ) -> Vec<Vec<bool>> {
+        let mut point = super::flight::by_flips(bat, velocity, best, frequency, pulse_rate, rng);
+        self.mutate(&mut point, rng);
+        vec![point]
+    }
+
     fn distance(&self, a: &[bool], b: &[bool]) -> usize {
         hamming(a, b)
     }

@@ -129,6 +129,20 @@ impl SearchSpace for PermutationSpace {
         breed::mutate(point, rng);
     }
 
+    /// After Osaba et al.: the velocity is drawn from 1 to the distance from `best`. The bat tries
+    /// that many neighbours, but at most 8: one mutation away, or two from a velocity of `n / 2`.
+    fn fly(
+        &self,
+        bat: &[usize],
+        _: &mut Vec<f64>,
+        best: &[usize],
+        _: f64,
+        _: f64,
+        rng: &mut Rng,
+    ) -> Vec<Vec<usize>> {
+        super::flight::to_neighbours(self, bat, best, rng)
+    }
+
     fn distance(&self, a: &[usize], b: &[usize]) -> usize {
         hamming(a, b)
     }
