@@ -1,4 +1,8 @@
 //! Ready-made problems, each built on the public API alone.
 
+pub mod qap;
 pub mod queens;
+mod scanner;
+mod square;
 pub mod sudoku;
+pub mod tsp;

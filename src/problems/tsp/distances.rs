@@ -1,0 +1,141 @@
+//! How far apart two cities are, by the rules of TSPLIB.
+
+use crate::problems::square::Square;
+
+// Together these limits keep the length of any tour, and any change to it, inside an `i64`.
+pub(super) const MAX_CITIES: usize = 10_000_000;
+pub(super) const MAX_COORDINATE: f64 = 1e11;
+pub(super) const MAX_MATRIX_CITIES: usize = 10_000;
+pub(super) const MAX_WEIGHT: u64 = 100_000_000_000_000;
+
+/// Where a city is: in the plane `z = 0`, or on the unit sphere. Either way, the nearer of two
+/// cities in a straight line is no farther by its [`Metric`].
+pub(super) type Place = [f64; 3];
+
+/// A rule that turns two pairs of coordinates into a whole distance.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Metric {
+    /// `EUC_2D`: Euclidean, to the nearest integer.
+    Rounded,
+    /// `CEIL_2D`: Euclidean, rounded up.
+    Ceiling,
+    /// `ATT`: Euclidean over the root of 10, rounded up.
+    Att,
+    /// `GEO`: kilometres over the globe, from a latitude and a longitude written as `DDD.MM`.
+    Geographic,
+}
+
+impl Metric {
+    fn place(self, [x, y]: [f64; 2]) -> Place {
+        if self != Self::Geographic {
+            return [x, y, 0.0];
+        }
+        let (sin_latitude, cos_latitude) = libm::sincos(radians(x));
+        let (sin_longitude, cos_longitude) = libm::sincos(radians(y));
+        [cos_latitude * cos_longitude, cos_latitude * sin_longitude, sin_latitude]
+    }
+
+    #[inline]
+    fn between(self, a: &Place, b: &Place) -> i64 {
+        const EARTH_RADIUS: f64 = 6378.388;
+        let (dx, dy) = (a[0] - b[0], a[1] - b[1]);
+        let squared = dx * dx + dy * dy;
+        match self {
+            Self::Rounded => (squared.sqrt() + 0.5) as i64,
+            Self::Ceiling => round_up(squared.sqrt()),
+            Self::Att => round_up((squared / 10.0).sqrt()),
+            Self::Geographic => {
+                let cosine = a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
+                (EARTH_RADIUS * libm::acos(cosine.clamp(-1.0, 1.0)) + 1.0) as i64
+            }
+        }
+    }
+}
+
+#[expect(clippy::approx_constant, reason = "the published lengths rest on this short pi")]
+fn radians(degrees_and_minutes: f64) -> f64 {
+    3.141592 * (degrees_and_minutes.trunc() + 5.0 * degrees_and_minutes.fract() / 3.0) / 180.0
+}
+
+/// `f64::ceil` is a library call on plain x86-64.
+#[inline]
+fn round_up(length: f64) -> i64 {
+    let whole = length as i64;
+    whole + i64::from((whole as f64) < length)
+}
+
+/// The distances of an instance: worked out when asked for, or looked up.
+#[derive(Clone)]
+pub(super) enum Distances {
+    Places { metric: Metric, places: Vec<Place> },
+    Matrix { weights: Square, symmetric: bool },
+}
+
+impl Distances {
+    pub fn from_coordinates(metric: Metric, coordinates: &[[f64; 2]]) -> Self {
+        Self::Places { metric, places: coordinates.iter().map(|&at| metric.place(at)).collect() }
+    }
+
+    /// The diagonal of `weights` is never used.
+    pub fn from_matrix(weights: Square) -> Self {
+        Self::Matrix { symmetric: weights.is_symmetric(), weights }
+    }
+
+    pub fn cities(&self) -> usize {
+        match self {
+            Self::Places { places, .. } => places.len(),
+            Self::Matrix { weights, .. } => weights.size(),
+        }
+    }
+
+    #[inline]
+    pub fn is_symmetric(&self) -> bool {
+        !matches!(self, Self::Matrix { symmetric: false, .. })
+    }
+
+    /// The distance between two different cities.
+    #[inline]
+    pub fn between(&self, from: usize, to: usize) -> i64 {
+        match self {
+            Self::Places { metric, places } => metric.between(&places[from], &places[to]),
+            Self::Matrix { weights, .. } => weights.at(from, to),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn distance(metric: Metric, a: [f64; 2], b: [f64; 2]) -> i64 {
+        Distances::from_coordinates(metric, &[a, b]).between(0, 1)
+    }
+
+    #[test]
+    fn each_plane_metric_rounds_its_own_way() {
+        let from_origin = |metric| {
+            [[3.0, 4.0], [1.0, 1.0], [2.5, 0.0], [30.0, 10.0], [0.0, 0.0]]
+                .map(|to| distance(metric, [0.0, 0.0], to))
+        };
+        assert_eq!(from_origin(Metric::Rounded), [5, 1, 3, 32, 0]);
+        assert_eq!(from_origin(Metric::Ceiling), [5, 2, 3, 32, 0]);
+        assert_eq!(from_origin(Metric::Att), [2, 1, 1, 10, 0]);
+    }
+
+    #[test]
+    fn the_globe_is_measured_in_degrees_and_minutes() {
+        // A degree of a great circle is 111.32 km, and the rule adds 1 before it truncates.
+        assert_eq!(distance(Metric::Geographic, [0.0, 0.0], [0.0, 1.0]), 112);
+        assert_eq!(distance(Metric::Geographic, [-0.30, 7.0], [0.30, 7.0]), 112);
+        assert_eq!(distance(Metric::Geographic, [0.0, 179.0], [0.0, -179.0]), 223);
+        assert_eq!(distance(Metric::Geographic, [48.51, 2.21], [48.51, 2.21]), 1);
+    }
+
+    #[test]
+    fn the_longest_tour_fits_its_type_with_room_for_a_move() {
+        let far = MAX_COORDINATE;
+        let longest = distance(Metric::Ceiling, [-far, -far], [far, far]);
+        assert!(longest.checked_mul(3 * MAX_CITIES as i64).is_some());
+        assert!((MAX_WEIGHT as i64).checked_mul(3 * MAX_MATRIX_CITIES as i64).is_some());
+    }
+}

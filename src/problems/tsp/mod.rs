@@ -1,0 +1,174 @@
+//! The travelling salesman problem: the shortest closed tour through every city.
+//!
+//! A tour is a permutation of the cities, which are numbered from 0.
+
+mod distances;
+mod greedy;
+mod kd_tree;
+mod neighbours;
+mod suggest;
+mod tracker;
+mod tsplib;
+
+use std::fmt;
+
+use self::distances::{
+    Distances, MAX_CITIES, MAX_COORDINATE, MAX_MATRIX_CITIES, MAX_WEIGHT, Metric,
+};
+use self::neighbours::Neighbours;
+use super::square::Square;
+use crate::{Error, Objective, PermutationSpace, Problem, Result, Rng, Tracker};
+
+/// A symmetric or asymmetric instance, as a [`Problem`] that costs the [length](Self::length) of a
+/// tour: a move is priced from the edges that it changes, moves that join near neighbours are
+/// suggested, and the start is greedy.
+///
+/// Distances are whole numbers, as in TSPLIB. Each constructor refuses an instance on which a
+/// length could overflow.
+///
+/// ```
+/// use microbat::prelude::*;
+/// use microbat::problems::tsp::Tsp;
+///
+/// let tsp = Tsp::from_coordinates(&[[0.0, 0.0], [30.0, 40.0], [30.0, 0.0], [0.0, 40.0]])?;
+/// assert_eq!(tsp.length(&[0, 1, 2, 3]), 180);
+/// assert_eq!(tsp.search(Hybrid::default()).run()?.cost(), 140);
+/// # Ok::<(), microbat::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct Tsp {
+    distances: Distances,
+    neighbours: Neighbours,
+    greedy_start: bool,
+    suggestions: bool,
+}
+
+impl Tsp {
+    /// Cities in the plane. Their distances are rounded to the nearest integer, so scale the
+    /// coordinates until a unit is too small to matter. Memory is linear in their number.
+    ///
+    /// # Errors
+    /// [`Error::Setting`] unless there are from 1 to 10 million cities, all within ±10^11.
+    pub fn from_coordinates(coordinates: &[[f64; 2]]) -> Result<Self> {
+        if !(1..=MAX_CITIES).contains(&coordinates.len()) {
+            let expected = format!("from 1 to {MAX_CITIES}");
+            return Err(Error::setting("coordinates.len()", coordinates.len(), expected));
+        }
+        let usable = |place: &[f64; 2]| place.iter().all(|x| x.abs() <= MAX_COORDINATE);
+        if let Some(city) = coordinates.iter().position(|place| !usable(place)) {
+            let value = format!("{:?} for city {city}", coordinates[city]);
+            return Err(Error::setting(
+                "coordinates",
+                value,
+                format!("within ±{MAX_COORDINATE:e}"),
+            ));
+        }
+        Ok(Self::new(Distances::from_coordinates(Metric::Rounded, coordinates)))
+    }
+
+    /// Cities whose distances are `weights[from][to]`. These may be negative and need not be
+    /// symmetric. The diagonal is ignored.
+    ///
+    /// # Errors
+    /// [`Error::Setting`] unless the matrix is square, with from 1 to 10,000 rows and weights
+    /// within ±10^14.
+    pub fn from_matrix(weights: &[impl AsRef<[i64]>]) -> Result<Self> {
+        let weights = Square::from_rows("weights", weights, MAX_MATRIX_CITIES)?;
+        let too_large = weights.cells().find(|&(a, b, w)| a != b && w.unsigned_abs() > MAX_WEIGHT);
+        if let Some((from, to, weight)) = too_large {
+            let value = format!("{weight} from city {from} to city {to}");
+            return Err(Error::setting("weights", value, format!("within ±{MAX_WEIGHT:e}")));
+        }
+        Ok(Self::new(Distances::from_matrix(weights)))
+    }
+
+    /// Reads a TSPLIB file of type `TSP` or `ATSP`, with `EUC_2D`, `CEIL_2D`, `ATT` or `GEO`
+    /// coordinates or an `EXPLICIT` matrix in any layout. The file's city 1 is city 0 here.
+    ///
+    /// # Errors
+    /// [`Error::Parse`], with the line and the cause, if the text is damaged, is of another kind,
+    /// or is past the limits of [`from_coordinates`](Self::from_coordinates) or
+    /// [`from_matrix`](Self::from_matrix).
+    pub fn from_tsplib(text: &str) -> Result<Self> {
+        tsplib::read(text).map(Self::new)
+    }
+
+    fn new(distances: Distances) -> Self {
+        let neighbours = Neighbours::among(&Vec::from_iter(0..distances.cities()), &distances);
+        Self { distances, neighbours, greedy_start: true, suggestions: true }
+    }
+
+    /// Whether to start from a tour made of the shortest edges that fit, with a little noise (the
+    /// default), or from a random one.
+    #[must_use]
+    pub fn greedy_start(self, greedy_start: bool) -> Self {
+        Self { greedy_start, ..self }
+    }
+
+    /// Whether to suggest 2-opt and 3-opt moves that join near neighbours (the default), or to
+    /// leave all moves to the optimizer.
+    #[must_use]
+    pub fn suggestions(self, suggestions: bool) -> Self {
+        Self { suggestions, ..self }
+    }
+
+    /// The number of cities.
+    pub fn size(&self) -> usize {
+        self.distances.cities()
+    }
+
+    /// The distance from one city to another; 0 from a city to itself.
+    ///
+    /// # Panics
+    /// If either is not below [`size`](Self::size).
+    #[inline]
+    pub fn distance(&self, from: usize, to: usize) -> i64 {
+        let distance = self.distances.between(from, to);
+        if from == to { 0 } else { distance }
+    }
+
+    /// The length of a tour, with the edge from its last city back to its first.
+    ///
+    /// # Panics
+    /// If a city is not below [`size`](Self::size).
+    pub fn length(&self, tour: &[usize]) -> i64 {
+        let Some(&last) = tour.last() else { return 0 };
+        let way_back = self.distance(last, tour[0]);
+        way_back + tour.windows(2).map(|edge| self.distance(edge[0], edge[1])).sum::<i64>()
+    }
+}
+
+impl fmt::Debug for Tsp {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Tsp")
+            .field("size", &self.size())
+            .field("symmetric", &self.distances.is_symmetric())
+            .field("greedy_start", &self.greedy_start)
+            .field("suggestions", &self.suggestions)
+            .finish_non_exhaustive()
+    }
+}
+
+impl Objective<PermutationSpace> for Tsp {
+    type Output = i64;
+
+    fn evaluate(&self, tour: &[usize]) -> i64 {
+        self.length(tour)
+    }
+
+    fn tracker(&self) -> Option<impl Tracker<PermutationSpace, i64>> {
+        Some(tracker::TourTracker::new(self))
+    }
+
+    fn construct(&self, _: &PermutationSpace, rng: &mut Rng) -> Option<Vec<usize>> {
+        self.greedy_start.then(|| greedy::tour(&self.distances, &self.neighbours, rng))
+    }
+}
+
+impl Problem for Tsp {
+    type Space = PermutationSpace;
+
+    fn space(&self) -> PermutationSpace {
+        PermutationSpace::new(self.size())
+    }
+}
