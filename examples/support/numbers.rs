@@ -11,13 +11,14 @@ pub struct Numbers<'a> {
 }
 
 impl<'a> Numbers<'a> {
-    /// A line with no digit is a caption, and a `#` starts a comment. Both are passed over.
+    /// Passes over captions, which start with a letter or have no digit, and `#` comments.
     pub fn new(text: &'a str) -> Self {
         let lines = text.trim_start_matches('\u{feff}').lines().flat_map(|line| line.split('\r'));
         let mut words = Vec::new();
         for (index, line) in lines.enumerate() {
             let line = line.split_once('#').map_or(line, |(data, _)| data);
-            if line.contains(|c: char| c.is_ascii_digit()) {
+            let worded = line.trim_start().starts_with(char::is_alphabetic);
+            if !worded && line.contains(|c: char| c.is_ascii_digit()) {
                 words.extend(line.split_whitespace().map(|word| (index + 1, word)));
             }
         }
