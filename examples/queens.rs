@@ -1,0 +1,100 @@
+//! Places any number of queens, and checks the board with a recount.
+//!
+//! `cargo run --release --example queens -- 1000000`
+
+use std::io::{self, Write};
+use std::process::ExitCode;
+use std::time::Duration;
+
+use clap::{Parser, ValueEnum};
+use microbat::Failure;
+use microbat::prelude::*;
+use microbat::problems::queens::{Board, Queens};
+
+/// Solves N-Queens. Exits with 1 if attacks remain, and with 2 on an error.
+#[derive(Parser)]
+struct Options {
+    /// The number of queens
+    #[arg(default_value_t = 8)]
+    size: usize,
+    /// The method. On large boards use the hybrid, which prices moves without a recount
+    #[arg(long, value_enum, default_value = "hybrid")]
+    optimizer: Method,
+    /// The seed of the search [default: a new one each time]
+    #[arg(long)]
+    seed: Option<u64>,
+    /// Share evaluations among this many threads
+    #[cfg(feature = "parallel")]
+    #[arg(long)]
+    threads: Option<usize>,
+    /// Start from a random board instead of a greedy one
+    #[arg(long)]
+    random_start: bool,
+    /// Stop after this many seconds, instead of when the search stalls
+    #[arg(long, value_parser = seconds)]
+    seconds: Option<Duration>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Method {
+    Hybrid,
+    Bat,
+    Genetic,
+}
+
+fn seconds(text: &str) -> Result<Duration, Failure> {
+    Ok(Duration::try_from_secs_f64(text.parse()?)?)
+}
+
+fn main() -> ExitCode {
+    match solve(&Options::parse()) {
+        Ok(0) => ExitCode::SUCCESS,
+        Ok(_) => ExitCode::FAILURE,
+        Err(error) => {
+            eprintln!("error: {error}");
+            ExitCode::from(2)
+        }
+    }
+}
+
+/// The attacks that remain.
+fn solve(options: &Options) -> Result<usize, Failure> {
+    let outcome = match options.optimizer {
+        Method::Hybrid => search(Hybrid::default(), options),
+        Method::Bat => search(BatAlgorithm::default(), options),
+        Method::Genetic => search(GeneticAlgorithm::default(), options),
+    }?;
+    let (board, attacks) = (Board::new(outcome.best()), recount(outcome.best()));
+    writeln!(io::stdout(), "{board}\n\n{outcome}\nrecount      {attacks} attacks")?;
+    Ok(attacks)
+}
+
+fn search(
+    optimizer: impl Optimizer<PermutationSpace>,
+    options: &Options,
+) -> microbat::Result<Outcome<[usize], usize>> {
+    let queens = Queens::new(options.size).greedy_start(!options.random_start);
+    let mut search = queens.search(optimizer);
+    if let Some(seed) = options.seed {
+        search = search.seed(seed);
+    }
+    if let Some(limit) = options.seconds {
+        search = search.time_limit(limit);
+    }
+    #[cfg(feature = "parallel")]
+    if let Some(threads) = options.threads {
+        search = search.threads(threads);
+    }
+    Ok(search.run()?)
+}
+
+/// Counts each queen's attackers by sorting, and shares no code with the search.
+fn recount(board: &[usize]) -> usize {
+    let along = |slope: i64| -> usize {
+        let mut lines: Vec<_> =
+            (0..).zip(board).map(|(row, &column)| column as i64 + slope * row).collect();
+        lines.sort_unstable();
+        lines.chunk_by(|a, b| a == b).map(|line| line.len() * (line.len() - 1)).sum()
+    };
+    along(-1) + along(0) + along(1)
+}
