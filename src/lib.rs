@@ -25,6 +25,7 @@ pub use search::{Cancel, Improvement, Observer, Outcome, Problem, Progress, Run,
 pub use search::{SearchError, SearchResult, StopReason};
 pub use space::{BitstringSpace, Flips, PermutationMove, PermutationSpace};
 pub use space::{Cardinality, MAX_SIZE, Owned, Point, SearchSpace};
+pub use space::{Edits, Exchange, IntegerSpace, PartMove, RealSpace, SubsetSpace};
 
 /// What only the author of a new [`SearchSpace`] or [`Optimizer`] needs.
 pub mod extend {
@@ -41,7 +42,7 @@ pub mod prelude {
         Problem, RandomSearch, Rng, Search, SearchSpace, Solution, StopReason, Tracker, optimize,
     };
     #[doc(no_inline)]
-    pub use crate::{Islands, Migration};
+    pub use crate::{Edits, Exchange, IntegerSpace, Islands, Migration, RealSpace, SubsetSpace};
 }
 
 /// Finds the point of `space` at which `objective` is lowest, and stops when gains dry up.

@@ -16,6 +16,8 @@ use crate::{BitstringSpace, MAX_SIZE, Result, Rng, SearchSpace};
 pub trait GeneWise: SearchSpace {}
 
 impl GeneWise for BitstringSpace {}
+impl GeneWise for crate::IntegerSpace {}
+impl GeneWise for crate::RealSpace {}
 
 /// The head of one parent and the tail of the other, cut at a uniform place between two genes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

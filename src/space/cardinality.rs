@@ -41,6 +41,18 @@ impl Cardinality {
         exact.map_or_else(|| Self::from_log10(libm::lgamma(n as f64 + 1.0) / LN_10), Self::new)
     }
 
+    /// The ways to choose `k` of `n`.
+    pub(crate) fn binomial(n: usize, k: usize) -> Self {
+        let Some(rest) = n.checked_sub(k) else { return Self::new(0) };
+        let exact = (1..=k.min(rest) as u128).try_fold(1, |ways: u128, taken| {
+            // Dividing first keeps the product from overflowing before the result does.
+            let left = n as u128 - taken + 1;
+            (ways / taken).checked_mul(left)?.checked_add(ways % taken * left / taken)
+        });
+        let [n, k, rest] = [n, k, rest].map(|count| Self::factorial(count).log10);
+        exact.map_or(Self::from_log10(n - k - rest), Self::new)
+    }
+
     pub(crate) fn power_of_two(n: usize) -> Self {
         if n < 128 { Self::new(1 << n) } else { Self::from_log10(n as f64 * LOG10_2) }
     }

@@ -1,18 +1,31 @@
 //! Search spaces: what a point is, and how points vary.
 
 mod bitstring;
+mod bounds;
 mod cardinality;
+mod edits;
 mod flight;
 pub(crate) mod genes;
+mod integer;
 mod permutation;
+mod real;
+mod subset;
+#[cfg(test)]
+mod tests;
+mod tuple;
 
 use std::borrow::BorrowMut;
 use std::fmt::Debug;
 
 pub use bitstring::{BitstringSpace, Flips};
 pub use cardinality::Cardinality;
+pub use edits::Edits;
+pub use integer::IntegerSpace;
 pub(crate) use permutation::breed;
 pub use permutation::{PermutationMove, PermutationSpace};
+pub use real::RealSpace;
+pub use subset::{Exchange, SubsetSpace};
+pub use tuple::PartMove;
 
 use crate::{Result, Rng};
 

@@ -1,0 +1,70 @@
+//! What the integer and real spaces share: a range per gene.
+
+use std::fmt::Debug;
+use std::ops::RangeInclusive;
+
+use super::length_fault;
+use crate::{Error, Result, Rng};
+
+/// Spaces with more genes than this learn nothing about them, as their memory would be a burden.
+pub(super) const MOST_REMEMBERED: usize = 1 << 16;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) struct Bounds<T> {
+    pub ranges: Vec<RangeInclusive<T>>,
+    /// The genes that have more than one value.
+    pub free: Vec<usize>,
+}
+
+impl<T: Copy + Debug + PartialOrd> Bounds<T> {
+    pub fn new(ranges: impl IntoIterator<Item = RangeInclusive<T>>) -> Self {
+        let ranges: Vec<_> = ranges.into_iter().collect();
+        let free = (0..ranges.len()).filter(|&gene| ranges[gene].start() < ranges[gene].end());
+        Self { free: free.collect(), ranges }
+    }
+
+    /// The lowest and highest values of `gene`.
+    #[inline]
+    pub fn ends(&self, gene: usize) -> (T, T) {
+        (*self.ranges[gene].start(), *self.ranges[gene].end())
+    }
+
+    /// A random free gene, of which there must be one.
+    #[inline]
+    pub fn pick(&self, rng: &mut Rng) -> usize {
+        self.free[rng.below(self.free.len())]
+    }
+
+    /// Refuses the first range that is empty, or has an end that is not `finite`.
+    pub fn validate(&self, finite: impl Fn(T) -> bool) -> Result<()> {
+        for (gene, range) in self.ranges.iter().enumerate() {
+            if range.is_empty() || !finite(*range.start()) || !finite(*range.end()) {
+                let value = format_args!("{range:?} for gene {gene}");
+                return Err(Error::setting("bounds", value, "finite, with the lower end first"));
+            }
+        }
+        Ok(())
+    }
+
+    pub fn fault(&self, point: &[T]) -> Option<String> {
+        length_fault(point.len(), self.ranges.len()).or_else(|| {
+            let gene = self.ranges.iter().zip(point).position(|(range, x)| !range.contains(x))?;
+            Some(format!("gene {gene} is {:?}, outside {:?}", point[gene], self.ranges[gene]))
+        })
+    }
+}
+
+/// Copies from `donor` a run of the genes in which it differs, most often a short one.
+pub(super) fn graft_run<T: Copy + PartialEq>(point: &mut [T], donor: &[T], rng: &mut Rng) {
+    let differing: Vec<_> = (0..point.len()).filter(|&gene| point[gene] != donor[gene]).collect();
+    let (first, length) = (rng.below(differing.len()), rng.heavy_tailed(differing.len() / 2));
+    for &gene in differing.iter().cycle().skip(first).take(length) {
+        point[gene] = donor[gene];
+    }
+}
+
+/// One number for a pair, for [`move_key`](crate::SearchSpace::move_key).
+#[inline]
+pub(super) fn pair_key(first: u64, second: u64) -> u64 {
+    (first.wrapping_add(1).wrapping_mul(0x9e37_79b9_7f4a_7c15)).rotate_left(32) ^ second
+}

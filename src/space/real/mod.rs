@@ -1,0 +1,145 @@
+//! Vectors of bounded real numbers.
+
+mod moves;
+
+use std::ops::RangeInclusive;
+
+use super::bounds::{Bounds, graft_run};
+use super::{Cardinality, Edits, Feedback, SearchSpace, hamming};
+use crate::{Result, Rng};
+use moves::{KINDS, RealMemory};
+
+/// Vectors of real numbers, each within its own inclusive bounds. A point is an `[f64]`.
+///
+/// Bounds must be finite, and may span all of `f64` or a single value. A move past a bound stops
+/// on it. [`Hybrid`](crate::Hybrid) learns a step size for each gene, but not how genes correlate:
+/// for a smooth, ill-conditioned function, CMA-ES is the better tool.
+///
+/// ```
+/// use microbat::prelude::*;
+///
+/// let bowl = |x: &[f64]| (x[0] - 1.5).powi(2) + (x[1] + 0.25).powi(2);
+/// let space = RealSpace::new(vec![-5.0..=5.0; 2]);
+/// assert!(Search::new(bowl, space, Hybrid::default()).seed(1).run()?.cost() < 1e-8);
+/// # Ok::<(), microbat::Error>(())
+/// ```
+#[derive(Clone, Debug, PartialEq)]
+pub struct RealSpace {
+    bounds: Bounds<f64>,
+}
+
+impl RealSpace {
+    /// The vectors with one gene in each of these ranges, at most [`MAX_SIZE`](crate::MAX_SIZE).
+    pub fn new(bounds: impl IntoIterator<Item = RangeInclusive<f64>>) -> Self {
+        Self { bounds: Bounds::new(bounds) }
+    }
+
+    /// The range of each gene.
+    pub fn bounds(&self) -> &[RangeInclusive<f64>] {
+        &self.bounds.ranges
+    }
+
+    /// Half the width of the range of `gene`, which unlike the width cannot overflow.
+    #[inline]
+    pub(crate) fn radius(&self, gene: usize) -> f64 {
+        let (low, high) = self.bounds.ends(gene);
+        high / 2.0 - low / 2.0
+    }
+
+    /// The value of `gene` that is nearest to `value`, which may be infinite or NaN.
+    #[inline]
+    pub(crate) fn confine(&self, gene: usize, value: f64) -> f64 {
+        let (low, high) = self.bounds.ends(gene);
+        value.max(low).min(high)
+    }
+}
+
+/// The number a `share` of the way from `from` to `to`, without their difference, which may overflow.
+fn between(from: f64, to: f64, share: f64) -> f64 {
+    (from * (1.0 - share) + to * share).max(from.min(to)).min(from.max(to))
+}
+
+impl SearchSpace for RealSpace {
+    type Point = [f64];
+    type Move = Edits<f64>;
+    type Memory = RealMemory;
+
+    fn size(&self) -> usize {
+        self.bounds.ranges.len()
+    }
+
+    fn sample(&self, rng: &mut Rng) -> Vec<f64> {
+        self.bounds()
+            .iter()
+            .map(|range| between(*range.start(), *range.end(), rng.unit()))
+            .collect()
+    }
+
+    /// Moves one gene, or one time in four a few, by a distance of any magnitude.
+    #[inline]
+    fn draw_move(&self, point: &[f64], step: &mut Edits<f64>, rng: &mut Rng) {
+        self.write_move(moves::usual_kind(rng), point, &RealMemory::default(), step, rng);
+    }
+
+    #[inline]
+    fn apply(&self, point: &mut [f64], step: &mut Edits<f64>) {
+        step.trade(point);
+    }
+
+    #[inline]
+    fn undo(&self, point: &mut [f64], step: &mut Edits<f64>) {
+        step.trade(point);
+    }
+
+    fn validate(&self) -> Result<()> {
+        self.bounds.validate(f64::is_finite)
+    }
+
+    fn fault(&self, point: &[f64]) -> Option<String> {
+        self.bounds.fault(point)
+    }
+
+    fn cardinality(&self) -> Cardinality {
+        if self.bounds.free.is_empty() { Cardinality::new(1) } else { Cardinality::INFINITE }
+    }
+
+    fn branching(&self) -> usize {
+        if self.bounds.free.is_empty() { 0 } else { 16 }
+    }
+
+    fn move_kinds(&self) -> usize {
+        KINDS.len()
+    }
+
+    #[inline]
+    fn aim_move(
+        &self,
+        kind: usize,
+        point: &[f64],
+        memory: &mut RealMemory,
+        step: &mut Edits<f64>,
+        rng: &mut Rng,
+    ) {
+        self.write_move(KINDS[kind % KINDS.len()], point, memory, step, rng);
+    }
+
+    #[inline]
+    fn learn(&self, memory: &mut RealMemory, point: &[f64], step: &Edits<f64>, how: Feedback) {
+        memory.learn(self, point, step, how);
+    }
+
+    fn distance(&self, a: &[f64], b: &[f64]) -> usize {
+        hamming(a, b)
+    }
+
+    /// Goes along the straight line.
+    fn approach(&self, point: &mut [f64], target: &[f64], share: f64, _: &mut Rng) {
+        for (value, &wanted) in point.iter_mut().zip(target) {
+            *value = between(*value, wanted, share);
+        }
+    }
+
+    fn graft(&self, point: &mut [f64], donor: &[f64], _: &[&[f64]], rng: &mut Rng) {
+        graft_run(point, donor, rng);
+    }
+}

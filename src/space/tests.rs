@@ -1,0 +1,163 @@
+//! What must hold of every method of a space, on ordinary and on extreme settings.
+
+use std::borrow::Borrow;
+use std::collections::BTreeMap;
+
+use super::*;
+
+/// Puts `space` through all its methods, and checks every point that they make.
+pub(super) fn exercise<S: SearchSpace>(space: &S) {
+    space.validate().unwrap();
+    let rng = &mut Rng::new(1);
+    let inside = |point: &Owned<S>| assert_eq!(space.fault(point.borrow()), None, "{point:?}");
+    let (mut memory, mut step) = Default::default();
+    let mut point = space.sample(rng);
+    for turn in 0..1_500 {
+        match turn % (space.move_kinds() + 1) {
+            0 => space.draw_move(point.borrow(), &mut step, rng),
+            kind => space.aim_move(kind - 1, point.borrow(), &mut memory, &mut step, rng),
+        }
+        let change = [-1.0, 0.0, 1.0, f64::INFINITY][rng.below(4)];
+        space.learn(&mut memory, point.borrow(), &step, Feedback::new(change, change <= 0.0));
+        space.move_key(point.borrow(), &step);
+        let before = point.clone();
+        space.apply(point.borrow_mut(), &mut step);
+        let after = point.clone();
+        inside(&after);
+        space.undo(point.borrow_mut(), &mut step);
+        assert_eq!(point, before);
+        space.apply(point.borrow_mut(), &mut step);
+        assert_eq!(point, after);
+
+        let mut other = space.sample(rng);
+        inside(&other);
+        let (a, b) = (point.borrow(), other.borrow());
+        assert_eq!(space.distance(a, b) == 0, a == b);
+        inside(&space.crossover(a, b, rng));
+        inside(&space.blend(&[(a, 0.3), (b, 0.7)], rng));
+        space.graft(other.borrow_mut(), a, &[a], rng);
+        inside(&other);
+        space.mutate(other.borrow_mut(), rng);
+        inside(&other);
+        space.approach(other.borrow_mut(), a, rng.unit(), rng);
+        inside(&other);
+    }
+}
+
+/// Checks that every move changes the point, and that a whole approach arrives.
+fn exercise_fully<S: SearchSpace>(space: &S) {
+    exercise(space);
+    let rng = &mut Rng::new(2);
+    let (mut memory, mut step) = Default::default();
+    let mut point = space.sample(rng);
+    for kind in (0..space.move_kinds()).cycle().take(500) {
+        let before = point.clone();
+        space.aim_move(kind, point.borrow(), &mut memory, &mut step, rng);
+        space.learn(&mut memory, point.borrow(), &step, Feedback::new(-1.0, true));
+        space.apply(point.borrow_mut(), &mut step);
+        assert_ne!(point, before, "kind {kind}");
+        let mut other = space.sample(rng);
+        space.approach(other.borrow_mut(), point.borrow(), 1.0, rng);
+        assert_eq!(other, point);
+    }
+}
+
+fn refusal(space: impl SearchSpace) -> String {
+    space.validate().unwrap_err().to_string()
+}
+
+#[test]
+fn integers_stay_in_bounds_of_any_width() {
+    let bounds = [3..=13, 0..=1, -900..=-2, 7..=7, i64::MIN..=i64::MAX, i64::MAX - 1..=i64::MAX];
+    exercise_fully(&IntegerSpace::new(bounds.clone()));
+    exercise_fully(&IntegerSpace::new(bounds).categorical(0..6));
+}
+
+#[test]
+fn reals_stay_in_bounds_of_any_width() {
+    let (max, tiny) = (f64::MAX, 0f64.next_up());
+    exercise_fully(&RealSpace::new([
+        2.0..=2.5,
+        0.1..=0.1,
+        -max..=max,
+        max / 2.0..=max,
+        0.0..=tiny,
+    ]));
+}
+
+#[test]
+fn subsets_stay_sorted_and_distinct() {
+    for (n, k) in [(2, 1), (9, 4), (9, 8), (MAX_SIZE, 3)] {
+        exercise_fully(&SubsetSpace::new(n, k));
+    }
+}
+
+#[test]
+fn spaces_of_one_point_work() {
+    let nothing = (IntegerSpace::new([]), RealSpace::new([]), SubsetSpace::new(0, 0));
+    let fixed = (IntegerSpace::new([4..=4]), RealSpace::new([0.5..=0.5]), SubsetSpace::new(3, 3));
+    for parts in [nothing, fixed] {
+        assert_eq!(parts.cardinality().exact(), Some(1));
+        exercise(&parts.0);
+        exercise(&parts.1);
+        exercise(&parts.2);
+        exercise(&parts);
+    }
+}
+
+#[test]
+fn tuples_waste_no_move_on_a_part_with_one_point() {
+    let frozen = (PermutationSpace::new(1), BitstringSpace::new(0), SubsetSpace::new(5, 0));
+    let (counts, rates) = (IntegerSpace::new([0..=9, 1..=1]), RealSpace::new([0.0..=1.0]));
+    exercise_fully(&(frozen, counts, rates, SubsetSpace::new(6, 2)));
+}
+
+#[test]
+fn samples_are_uniform() {
+    let (space, rng) = ((SubsetSpace::new(4, 2), IntegerSpace::new([-1..=1])), &mut Rng::new(3));
+    let mut counts = BTreeMap::new();
+    for _ in 0..18_000 {
+        *counts.entry(space.sample(rng)).or_insert(0u32) += 1;
+    }
+    assert_eq!(space.cardinality().exact(), Some(counts.len() as u128));
+    assert!(counts.values().all(|count| count.abs_diff(1_000) < 120), "{counts:?}");
+}
+
+#[test]
+fn labels_have_no_values_in_between() {
+    let (space, mut point) = (IntegerSpace::new(vec![0..=100; 2]).categorical([1]), [0, 0]);
+    space.approach(&mut point, &[100, 100], 0.25, &mut Rng::new(4));
+    assert!(matches!(point, [25, 0 | 100]), "{point:?}");
+}
+
+#[test]
+fn counts_are_exact_or_close() {
+    let count = |n, k| SubsetSpace::new(n, k).cardinality().to_string();
+    assert_eq!([count(52, 5), count(52, 47), count(5, 6)], ["2598960", "2598960", "0"]);
+    assert_eq!(count(130, 65), "95067625827960698145584333020095113100");
+    assert_eq!(count(1_000, 500), "about 2.70e299");
+    let whole = IntegerSpace::new([i64::MIN..=i64::MAX]);
+    assert_eq!(whole.cardinality().exact(), Some(1 << 64));
+}
+
+#[test]
+fn bad_settings_are_named() {
+    let backwards = refusal(IntegerSpace::new([0..=1, std::ops::RangeInclusive::new(5, 3)]));
+    assert!(backwards.starts_with("`bounds` is 5..=3 for gene 1"), "{backwards}");
+    assert!(refusal(IntegerSpace::new([0..=1]).categorical(0..)).starts_with("`categorical` is 1"));
+    for range in [1.0..=0.0, 0.0..=f64::NAN, 0.0..=f64::INFINITY, f64::NEG_INFINITY..=0.0] {
+        assert!(refusal((BitstringSpace::new(1), RealSpace::new([range]))).starts_with("`bounds`"));
+    }
+    assert_eq!(refusal(SubsetSpace::new(3, 4)), "`k` is 4, but must be from 0 to 3");
+    assert!(refusal(SubsetSpace::new(usize::MAX, 1)).starts_with("`n`"));
+}
+
+#[test]
+fn faults_say_where_and_what() {
+    let space = (RealSpace::new([0.0..=1.0]), SubsetSpace::new(5, 2));
+    let fault = |x: f64, items: &[usize]| space.fault(&(vec![x], items.to_vec())).unwrap();
+    assert_eq!(fault(f64::NAN, &[0, 1]), "in part 0, gene 0 is NaN, outside 0.0..=1.0");
+    assert_eq!(fault(0.5, &[3, 3]), "in part 1, item 3 follows 3, but items must increase");
+    assert_eq!(fault(0.5, &[0, 5]), "in part 1, item 5 is not below 5");
+    assert_eq!(fault(0.5, &[0]), "in part 1, its length is 1, not 2");
+}

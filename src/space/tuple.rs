@@ -1,0 +1,246 @@
+//! Tuples of spaces, for problems with several sorts of variable.
+
+use std::borrow::{Borrow, BorrowMut};
+use std::fmt;
+
+use super::bounds::pair_key;
+use super::{Cardinality, Feedback, Owned, SearchSpace};
+use crate::{Result, Rng};
+
+/// What the move of a tuple of spaces does to one part: that part's own move, or nothing.
+///
+/// The move of `(A, B)` is `(PartMove<A::Move>, PartMove<B::Move>)`. Most change one part.
+///
+/// ```
+/// use microbat::{Flips, PartMove, PermutationMove};
+///
+/// let mut step: (PartMove<PermutationMove>, PartMove<Flips>) = Default::default();
+/// step.1.activate().set([3]);
+/// assert_eq!(step.0.get(), None);
+/// assert_eq!(step.1.get().map(Flips::bits), Some(&[3][..]));
+/// ```
+// Unlike an `Option`, it keeps the buffer of an idle move, so that walks do not allocate.
+#[derive(Clone, Default)]
+pub struct PartMove<M> {
+    step: M,
+    active: bool,
+}
+
+impl<M> PartMove<M> {
+    /// The part's move, unless the part stays as it is.
+    #[inline]
+    pub fn get(&self) -> Option<&M> {
+        self.active.then_some(&self.step)
+    }
+
+    /// Makes the part move, and returns its move, which you must overwrite.
+    #[inline]
+    pub fn activate(&mut self) -> &mut M {
+        self.active = true;
+        &mut self.step
+    }
+
+    /// Leaves the part as it is.
+    #[inline]
+    pub fn clear(&mut self) {
+        self.active = false;
+    }
+}
+
+impl<M: fmt::Debug> fmt::Debug for PartMove<M> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.get().fmt(f)
+    }
+}
+
+/// The size of `space`, or 0 if it has one point and so no moves.
+#[inline]
+fn mobility(space: &impl SearchSpace) -> usize {
+    // Counting points can be slow, so only a space that claims to have no moves is asked.
+    let frozen = space.branching() == 0 && space.cardinality().exact() == Some(1);
+    if frozen { 0 } else { space.size() }
+}
+
+/// The part that holds item `index`, given how many each holds, and the item's index within it.
+#[inline]
+fn locate(counts: &[usize], mut index: usize) -> Option<(usize, usize)> {
+    for (part, &count) in counts.iter().enumerate() {
+        if index < count {
+            return Some((part, index));
+        }
+        index -= count;
+    }
+    None
+}
+
+/// A part whose weight is not 0: half the time by weight, and else evenly, so that none starves.
+#[inline]
+fn pick<const N: usize>(weights: [usize; N], rng: &mut Rng) -> Option<usize> {
+    let weights = if rng.chance(0.5) { weights } else { weights.map(|weight| weight.min(1)) };
+    locate(&weights, rng.below(weights.iter().sum())).map(|(part, _)| part)
+}
+
+macro_rules! tuple_space {
+    ($($part:ident $index:tt),+) => {
+        /// A mixed space, whose point is a tuple of the parts' owned points and whose move is a
+        /// tuple of [`PartMove`]s. Tuples nest.
+        impl<$($part: SearchSpace),+> SearchSpace for ($($part,)+) {
+            type Point = ($(Owned<$part>,)+);
+            type Move = ($(PartMove<$part::Move>,)+);
+            type Memory = ($($part::Memory,)+);
+
+            fn size(&self) -> usize {
+                0usize $(.saturating_add(self.$index.size()))+
+            }
+
+            fn sample(&self, rng: &mut Rng) -> Self::Point {
+                ($(self.$index.sample(rng),)+)
+            }
+
+            /// Moves one part, or one time in eight, maybe a second.
+            fn draw_move(&self, point: &Self::Point, step: &mut Self::Move, rng: &mut Rng) {
+                let weights = [$(mobility(&self.$index)),+];
+                let first = pick(weights, rng);
+                let second = if rng.chance(0.125) { pick(weights, rng) } else { None };
+                $(
+                    step.$index.active = [first, second].contains(&Some($index));
+                    if step.$index.active {
+                        self.$index.draw_move(point.$index.borrow(), &mut step.$index.step, rng);
+                    }
+                )+
+            }
+
+            fn apply(&self, point: &mut Self::Point, step: &mut Self::Move) {
+                $(if step.$index.active {
+                    self.$index.apply(point.$index.borrow_mut(), &mut step.$index.step);
+                })+
+            }
+
+            fn undo(&self, point: &mut Self::Point, step: &mut Self::Move) {
+                $(if step.$index.active {
+                    self.$index.undo(point.$index.borrow_mut(), &mut step.$index.step);
+                })+
+            }
+
+            fn validate(&self) -> Result<()> {
+                $(self.$index.validate()?;)+
+                Ok(())
+            }
+
+            fn fault(&self, point: &Self::Point) -> Option<String> {
+                $(if let Some(fault) = self.$index.fault(point.$index.borrow()) {
+                    return Some(format!("in part {}, {fault}", $index));
+                })+
+                None
+            }
+
+            fn cardinality(&self) -> Cardinality {
+                Cardinality::new(1) $(* self.$index.cardinality())+
+            }
+
+            fn branching(&self) -> usize {
+                let moves = 0usize
+                    $(.saturating_add(self.$index.size().saturating_mul(self.$index.branching())))+;
+                moves.div_ceil(self.size().max(1))
+            }
+
+            /// The kinds of each part in turn, and then one that moves two parts together.
+            fn move_kinds(&self) -> usize {
+                1 $(+ mobility(&self.$index).min(1) * self.$index.move_kinds())+
+            }
+
+            fn aim_move(
+                &self,
+                kind: usize,
+                point: &Self::Point,
+                memory: &mut Self::Memory,
+                step: &mut Self::Move,
+                rng: &mut Rng,
+            ) {
+                let mut kinds = [$(mobility(&self.$index).min(1) * self.$index.move_kinds()),+];
+                let aims = locate(&kinds, kind).map(|aim| [Some(aim), None]).unwrap_or_else(|| {
+                    [(); 2].map(|()| {
+                        let part = pick(kinds, rng)?;
+                        Some((part, rng.below(std::mem::take(&mut kinds[part]))))
+                    })
+                });
+                $(step.$index.clear();)+
+                for (part, kind) in aims.into_iter().flatten() {
+                    $(if part == $index {
+                        let (point, step) = (point.$index.borrow(), step.$index.activate());
+                        self.$index.aim_move(kind, point, &mut memory.$index, step, rng);
+                    })+
+                }
+            }
+
+            /// A move of several parts teaches nothing, as none can be given the credit.
+            fn learn(
+                &self,
+                memory: &mut Self::Memory,
+                point: &Self::Point,
+                step: &Self::Move,
+                feedback: Feedback,
+            ) {
+                let moved = 0 $(+ u8::from(step.$index.active))+;
+                $(if let (1, Some(step)) = (moved, step.$index.get()) {
+                    self.$index.learn(&mut memory.$index, point.$index.borrow(), step, feedback);
+                })+
+            }
+
+            fn move_key(&self, point: &Self::Point, step: &Self::Move) -> Option<u64> {
+                let mut key = 0;
+                $(if let Some(step) = step.$index.get() {
+                    let own = self.$index.move_key(point.$index.borrow(), step)?;
+                    key = pair_key(pair_key(key, $index), own);
+                })+
+                Some(key)
+            }
+
+            fn distance(&self, a: &Self::Point, b: &Self::Point) -> usize {
+                0 $(+ self.$index.distance(a.$index.borrow(), b.$index.borrow()))+
+            }
+
+            fn approach(&self, point: &mut Self::Point, to: &Self::Point, share: f64, rng: &mut Rng) {
+                $(self.$index.approach(point.$index.borrow_mut(), to.$index.borrow(), share, rng);)+
+            }
+
+            fn crossover(&self, a: &Self::Point, b: &Self::Point, rng: &mut Rng) -> Self::Point {
+                ($(self.$index.crossover(a.$index.borrow(), b.$index.borrow(), rng),)+)
+            }
+
+            /// Mutates one part.
+            fn mutate(&self, point: &mut Self::Point, rng: &mut Rng) {
+                let part = pick([$(mobility(&self.$index)),+], rng);
+                $(if part == Some($index) {
+                    self.$index.mutate(point.$index.borrow_mut(), rng);
+                })+
+            }
+
+            fn blend(&self, donors: &[(&Self::Point, f64)], rng: &mut Rng) -> Self::Point {
+                ($({
+                    let parts = donors.iter().map(|(donor, weight)| (donor.$index.borrow(), *weight));
+                    self.$index.blend(&parts.collect::<Vec<_>>(), rng)
+                },)+)
+            }
+
+            /// Grafts within one part that differs.
+            fn graft(
+                &self,
+                point: &mut Self::Point,
+                donor: &Self::Point,
+                colony: &[&Self::Point],
+                rng: &mut Rng,
+            ) {
+                let apart = [$(self.$index.distance(point.$index.borrow(), donor.$index.borrow())),+];
+                let part = pick(apart, rng);
+                $(if part == Some($index) {
+                    let colony: Vec<_> = colony.iter().map(|bat| bat.$index.borrow()).collect();
+                    self.$index.graft(point.$index.borrow_mut(), donor.$index.borrow(), &colony, rng);
+                })+
+            }
+        }
+    };
+}
+tuple_space!(A 0, B 1);
+tuple_space!(A 0, B 1, C 2);
+tuple_space!(A 0, B 1, C 2, D 3);
