@@ -7,13 +7,20 @@ use crate::outside::{Climber, Dice};
 
 /// The optimizers that search any space, with their defaults.
 fn general<S: TestSpace>() -> Vec<Subject> {
-    vec![subject::<S>("hybrid", Hybrid::default()), subject::<S>("random", RandomSearch::default())]
+    vec![
+        subject::<S>("hybrid", Hybrid::default()),
+        subject::<S>("bat", BatAlgorithm::default()),
+        subject::<S>("genetic", GeneticAlgorithm::default()),
+        subject::<S>("random", RandomSearch::default()),
+    ]
 }
 
 /// Each pair of an optimizer's type and a space takes a second or so to compile. More settings of
 /// the same type are free.
 pub fn all() -> impl Iterator<Item = Subject> {
+    let forgetful = GeneticAlgorithm::default().population(6).elites(0).mutation_rate(1.0);
     let special = vec![
+        subject::<PermutationSpace>("genetic without elites", forgetful),
         subject::<PermutationSpace>("climber", Climber { steps: 50 }),
         subject::<BitstringSpace>("climber", Climber { steps: 50 }),
     ];
