@@ -1,0 +1,74 @@
+//! Prints microbat's figures of speed, memory and reliability as Markdown tables.
+
+mod measure;
+mod parallel;
+mod qs4;
+mod queens;
+mod success;
+
+use std::process::ExitCode;
+
+use clap::{Parser, ValueEnum};
+
+type Result<T> = std::result::Result<T, Box<dyn std::error::Error + Send + Sync>>;
+
+/// Prints figures of speed, memory and reliability. Compare times only as ratios within one run.
+#[derive(Parser)]
+struct Arguments {
+    /// The sections to print [default: all]
+    sections: Vec<Section>,
+    /// Passed by `cargo bench`. Without it or a section, as under `cargo test`, nothing runs
+    #[arg(long, hide = true)]
+    bench: bool,
+    /// Prints the peak bytes of one solve, from a greedy start or not, in a process of its own
+    #[arg(long, hide = true)]
+    weigh: Option<bool>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Section {
+    /// N-Queens beside the dedicated solver QS4
+    Queens,
+    /// N-Queens from a random board
+    RandomStart,
+    /// Peak memory for each queen (Linux only)
+    Memory,
+    /// How often the one-line call solves N-Queens
+    Success,
+    /// Two threads beside one, with a slow objective
+    Threads,
+    /// The evaluations that a batch of 8 wastes
+    Batch,
+    /// Two islands on two threads beside one, with quick objectives
+    Islands,
+}
+
+fn print(Arguments { sections, bench, weigh }: Arguments) -> Result<()> {
+    if let Some(greedy_start) = weigh {
+        return queens::weigh(greedy_start);
+    }
+    let sections = if sections.is_empty() && bench { Section::value_variants() } else { &sections };
+    for section in sections {
+        match section {
+            Section::Queens => queens::beside_qs4(),
+            Section::RandomStart => queens::random_start(),
+            Section::Memory => queens::memory(),
+            Section::Success => success::print(),
+            Section::Threads => parallel::threads(),
+            Section::Batch => parallel::batch(),
+            Section::Islands => parallel::islands(),
+        }?;
+        println!();
+    }
+    Ok(())
+}
+
+fn main() -> ExitCode {
+    print(Arguments::parse()).map_or_else(
+        |error| {
+            eprintln!("error: {error}");
+            ExitCode::FAILURE
+        },
+        |()| ExitCode::SUCCESS,
+    )
+}
