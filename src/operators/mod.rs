@@ -37,11 +37,13 @@
 //! ```
 
 mod genes;
+mod numbers;
 mod permutation;
 mod selection;
 
 pub use genes::{FlipMutation, GeneWise, UniformCrossover};
 pub use genes::{KPointCrossover, OnePointCrossover, TwoPointCrossover};
+pub use numbers::{GaussianMutation, PolynomialMutation, ResetMutation, SimulatedBinaryCrossover};
 pub use permutation::{CycleCrossover, EdgeCrossover, OrderCrossover, PartiallyMappedCrossover};
 pub use permutation::{InsertMutation, ReverseMutation, ScrambleMutation, SwapMutation};
 pub use selection::{RankSelection, RouletteSelection, TournamentSelection};

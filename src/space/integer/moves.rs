@@ -120,14 +120,24 @@ impl IntegerSpace {
             .find(|&other| point[other] != point[gene] && fits(gene, other) && fits(other, gene))
     }
 
+    /// A uniform value of `gene` other than `value`, if it has one.
+    #[inline]
+    pub(crate) fn any_other(&self, gene: usize, value: i64, rng: &mut Rng) -> i64 {
+        let (low, high) = self.bounds.ends(gene);
+        if low >= high {
+            return value;
+        }
+        let other = rng.random_range(low..high);
+        other + i64::from(other >= value)
+    }
+
     /// Another value for a free `gene`: any other label, or a quantity up to `length` away.
     #[inline]
     fn changed(&self, gene: usize, value: i64, length: u64, rng: &mut Rng) -> i64 {
-        let (low, high) = self.bounds.ends(gene);
         if self.categorical[gene] {
-            let other = rng.random_range(low..high);
-            return other + i64::from(other >= value);
+            return self.any_other(gene, value, rng);
         }
+        let (low, high) = self.bounds.ends(gene);
         let upwards = value == low || (value != high && rng.chance(0.5));
         towards(value, if upwards { high } else { low }, length)
     }

@@ -29,6 +29,9 @@ pub struct RealSpace {
 }
 
 impl RealSpace {
+    /// The distribution index of the usual crossover.
+    pub(crate) const USUAL_INDEX: f64 = 15.0;
+
     /// The vectors with one gene in each of these ranges, at most [`MAX_SIZE`](crate::MAX_SIZE).
     pub fn new(bounds: impl IntoIterator<Item = RangeInclusive<f64>>) -> Self {
         Self { bounds: Bounds::new(bounds) }
@@ -51,6 +54,26 @@ impl RealSpace {
     pub(crate) fn confine(&self, gene: usize, value: f64) -> f64 {
         let (low, high) = self.bounds.ends(gene);
         value.max(low).min(high)
+    }
+
+    /// One child of the simulated binary crossover with this distribution `index`.
+    pub(crate) fn simulated_binary(
+        &self,
+        a: &[f64],
+        b: &[f64],
+        index: f64,
+        rng: &mut Rng,
+    ) -> Vec<f64> {
+        let cross = |(gene, (&a, &b)): (usize, (&f64, &f64))| {
+            if a == b || rng.chance(0.5) {
+                return a;
+            }
+            let inward = libm::pow(1.0 - rng.unit(), 1.0 / (index + 1.0));
+            let spread = if rng.chance(0.5) { inward } else { 1.0 / inward };
+            let side = if rng.chance(0.5) { 0.5 } else { -0.5 };
+            self.confine(gene, a.midpoint(b) + spread * (side * a - side * b))
+        };
+        a.iter().zip(b).enumerate().map(cross).collect()
     }
 }
 
@@ -137,6 +160,11 @@ impl SearchSpace for RealSpace {
         for (value, &wanted) in point.iter_mut().zip(target) {
             *value = between(*value, wanted, share);
         }
+    }
+
+    /// The [simulated binary crossover](crate::operators::SimulatedBinaryCrossover).
+    fn crossover(&self, a: &[f64], b: &[f64], rng: &mut Rng) -> Vec<f64> {
+        self.simulated_binary(a, b, Self::USUAL_INDEX, rng)
     }
 
     fn graft(&self, point: &mut [f64], donor: &[f64], _: &[&[f64]], rng: &mut Rng) {
