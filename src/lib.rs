@@ -12,7 +12,7 @@ mod rng;
 mod search;
 mod space;
 
-pub use cost::{Cost, Direction, Gap, Score};
+pub use cost::{Constrained, Cost, Direction, Gap, Score, Violation};
 pub use error::{Error, Failure, Result};
 pub use objective::{ByRef, CostOf, IntoCost, Objective, Tracker};
 pub use optimizer::MembranePso;
@@ -26,6 +26,7 @@ pub use search::{SearchError, SearchResult, StopReason};
 pub use space::{BitstringSpace, Flips, PermutationMove, PermutationSpace};
 pub use space::{Cardinality, MAX_SIZE, Owned, Point, SearchSpace};
 pub use space::{Edits, Exchange, IntegerSpace, PartMove, RealSpace, SubsetSpace};
+pub use space::{PinnedSpace, Repaired, RepairedMove};
 
 /// What only the author of a new [`SearchSpace`] or [`Optimizer`] needs.
 pub mod extend {
@@ -41,6 +42,8 @@ pub mod prelude {
         Hybrid, MembranePso, Objective, Optimizer, Outcome, PermutationMove, PermutationSpace,
         Problem, RandomSearch, Rng, Search, SearchSpace, Solution, StopReason, Tracker, optimize,
     };
+    #[doc(no_inline)]
+    pub use crate::{Constrained, PinnedSpace, Repaired};
     #[doc(no_inline)]
     pub use crate::{Edits, Exchange, IntegerSpace, Islands, Migration, RealSpace, SubsetSpace};
 }

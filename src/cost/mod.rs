@@ -1,11 +1,13 @@
 //! Costs: their order, direction, gaps and NaN.
 
+mod constrained;
 mod primitive;
 mod score;
 
 use std::cmp::Ordering;
 use std::fmt::Debug;
 
+pub use constrained::{Constrained, Violation};
 pub use score::Score;
 
 /// Whether lower or higher costs are better.

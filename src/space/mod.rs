@@ -8,7 +8,9 @@ mod flight;
 pub(crate) mod genes;
 mod integer;
 mod permutation;
+mod pinned;
 mod real;
+mod repaired;
 mod subset;
 #[cfg(test)]
 mod tests;
@@ -23,7 +25,9 @@ pub use edits::Edits;
 pub use integer::IntegerSpace;
 pub(crate) use permutation::breed;
 pub use permutation::{PermutationMove, PermutationSpace};
+pub use pinned::PinnedSpace;
 pub use real::RealSpace;
+pub use repaired::{Repaired, RepairedMove};
 pub use subset::{Exchange, SubsetSpace};
 pub use tuple::PartMove;
 

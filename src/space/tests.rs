@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use super::*;
 
 /// Puts `space` through all its methods, and checks every point that they make.
-pub(super) fn exercise<S: SearchSpace>(space: &S) {
+fn exercise<S: SearchSpace>(space: &S) {
     space.validate().unwrap();
     let rng = &mut Rng::new(1);
     let inside = |point: &Owned<S>| assert_eq!(space.fault(point.borrow()), None, "{point:?}");
@@ -160,4 +160,47 @@ fn faults_say_where_and_what() {
     assert_eq!(fault(0.5, &[3, 3]), "in part 1, item 3 follows 3, but items must increase");
     assert_eq!(fault(0.5, &[0, 5]), "in part 1, item 5 is not below 5");
     assert_eq!(fault(0.5, &[0]), "in part 1, its length is 1, not 2");
+}
+
+#[test]
+fn pins_never_move() {
+    exercise(&PinnedSpace::new(12, [(0, 5), (6, 6), (11, 0), (6, 6)]));
+    for pins in 0..=3 {
+        let space = PinnedSpace::new(3, [(1, 0), (0, 2), (2, 1)].into_iter().take(pins));
+        assert_eq!(space.cardinality().exact(), Some([6, 2, 1, 1][pins]));
+        exercise(&space);
+    }
+    exercise(&PinnedSpace::new(0, []));
+    let fault = PinnedSpace::new(2, [(0, 1)]).fault(&[0, 1]).unwrap();
+    assert_eq!(fault, "item 1 is not at position 0, where it is pinned");
+}
+
+#[test]
+fn clashing_pins_are_named() {
+    for pin in [(0, 2), (1, 1), (3, 0), (2, usize::MAX)] {
+        let refusal = refusal(PinnedSpace::new(3, [(0, 1), pin]));
+        assert!(refusal.starts_with(&format!("`pins` is {pin:?}")), "{refusal}");
+    }
+    assert!(refusal(PinnedSpace::new(usize::MAX, [(0, 0)])).starts_with("`size`"));
+}
+
+#[test]
+#[should_panic = "would move a pinned item"]
+fn a_move_across_a_pin_is_not_made() {
+    PinnedSpace::new(3, [(1, 1)]).apply(&mut [0, 1, 2], &mut PermutationMove::insert(0, 2));
+}
+
+#[test]
+fn every_point_of_a_repaired_space_is_repaired() {
+    let sorted = Repaired::new(IntegerSpace::new(vec![0..=9; 6]), |genes, _| genes.sort_unstable());
+    exercise(&sorted);
+    assert_eq!(sorted.fault(&[1, 0, 2, 3, 4, 5]).unwrap(), "the repair would change it");
+    let parts = (BitstringSpace::new(1), IntegerSpace::new([0..=9]));
+    exercise(&Repaired::new(parts, |(on, amount), _| amount[0] *= i64::from(on[0])));
+}
+
+#[test]
+#[should_panic = "the repair left the space: gene 0 is 2, outside 0..=1"]
+fn a_repair_may_not_leave_the_space() {
+    Repaired::new(IntegerSpace::new([0..=1]), |genes, _| genes[0] = 2).sample(&mut Rng::new(0));
 }

@@ -1,0 +1,148 @@
+//! A cost that carries how far its point breaks the rules.
+
+use std::cmp::Ordering;
+
+use super::{Cost, Direction, Gap};
+
+/// A cost with hard constraints, and no penalty weight to tune.
+///
+/// The smaller violation is the better, whether the search minimises or maximises, and the cost
+/// decides between equal violations. So every feasible point outranks every infeasible one. If no
+/// feasible point is found, the least violation comes back and
+/// [`Outcome::is_feasible`](crate::Outcome::is_feasible) is false. These are Deb's rules (2000),
+/// except that the cost also breaks ties among infeasible points.
+///
+/// ```
+/// use microbat::prelude::*;
+///
+/// let (weights, values) = ([12, 7, 11, 8, 9], [24, 13, 23, 15, 16]);
+/// let knapsack = |taken: &[bool]| {
+///     let total = |of: [i32; 5]| (0..5).filter(|&i| taken[i]).map(|i| of[i]).sum::<i32>();
+///     Constrained::new(total(values), total(weights) - 26)
+/// };
+/// let search = Search::new(knapsack, BitstringSpace::new(5), Hybrid::default());
+/// assert_eq!(search.maximize().seed(1).run()?.cost(), Constrained::feasible(51));
+/// # Ok::<(), microbat::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(feature = "checkpoint", derive(serde::Serialize, serde::Deserialize))]
+pub struct Constrained<C, V = f64> {
+    violation: V,
+    cost: C,
+}
+
+/// A type that measures how far constraints are broken: any primitive number, or a
+/// [`Duration`](std::time::Duration). Its default is no violation.
+pub trait Violation: Cost + Copy + Default {}
+
+macro_rules! violations {
+    ($($number:ty)*) => { $(impl Violation for $number {})* };
+}
+violations!(u8 u16 u32 u64 u128 usize i8 i16 i32 i64 i128 isize f32 f64 std::time::Duration);
+
+impl<C, V: Violation> Constrained<C, V> {
+    /// The `cost` of a point that breaks the constraints by `violation`.
+    ///
+    /// A negative violation is slack, and counts as 0; so clamp each of several before you add
+    /// them. A NaN violation is infeasible, and ranks last like any NaN.
+    #[inline]
+    pub fn new(cost: C, violation: V) -> Self {
+        let none = V::default();
+        Self { violation: if violation <= none { none } else { violation }, cost }
+    }
+
+    /// The `cost` of a point that meets every constraint, as for a [target](crate::Search::target).
+    #[inline]
+    pub fn feasible(cost: C) -> Self {
+        Self { violation: V::default(), cost }
+    }
+
+    /// The cost, apart from the violation.
+    #[inline]
+    pub fn cost(&self) -> &C {
+        &self.cost
+    }
+
+    /// The violation, which is never negative.
+    #[inline]
+    pub fn violation(&self) -> V {
+        self.violation
+    }
+}
+
+/// Plots show the cost, not the violation.
+impl<C: Cost, V: Violation> Cost for Constrained<C, V> {
+    const LEVELS: usize = V::LEVELS + C::LEVELS;
+    const EXACT: bool = V::EXACT && C::EXACT;
+
+    #[inline]
+    fn gap(&self, other: &Self) -> Gap {
+        if self.violation == other.violation {
+            self.cost.gap(&other.cost).after(V::LEVELS)
+        } else {
+            self.violation.gap(&other.violation)
+        }
+    }
+
+    fn to_f64(&self) -> f64 {
+        self.cost.to_f64()
+    }
+
+    #[inline]
+    fn rank(&self, other: &Self, direction: Direction) -> Ordering {
+        let by_violation = self.violation.rank(&other.violation, Direction::Minimize);
+        by_violation.then_with(|| self.cost.rank(&other.cost, direction))
+    }
+
+    #[inline]
+    fn is_nan(&self) -> bool {
+        self.violation.is_nan() || self.cost.is_nan()
+    }
+
+    #[inline]
+    fn is_feasible(&self) -> bool {
+        self.violation == V::default() && self.cost.is_feasible()
+    }
+
+    fn is_ideal(&self, direction: Direction) -> bool {
+        self.is_feasible() && self.cost.is_ideal(direction)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Score;
+
+    #[test]
+    fn the_violation_is_minimised_in_both_directions() {
+        for (direction, good) in [(Direction::Minimize, -1.0), (Direction::Maximize, 1.0)] {
+            let best_first = [
+                Constrained::new(good, 0.0),
+                Constrained::new(-good * f64::INFINITY, -5.0),
+                Constrained::new(good, 1e-300),
+                Constrained::new(-good, 1e-300),
+                Constrained::new(good * f64::INFINITY, f64::INFINITY),
+                Constrained::new(good, -f64::NAN),
+            ];
+            let scores = best_first.map(|cost| Score::new(cost, direction));
+            assert!(scores.is_sorted_by(|a, b| a < b));
+            assert_eq!(best_first.iter().filter(|cost| cost.is_feasible()).count(), 2);
+            assert!(!best_first.iter().any(|cost| cost.is_ideal(direction)));
+        }
+    }
+
+    #[test]
+    fn slack_is_no_better_than_none() {
+        assert_eq!(Constrained::new(1, i64::MIN), Constrained::feasible(1));
+        assert!(Constrained::new(1, -0.0f64).violation().is_sign_positive());
+        assert!(Constrained::new(0u8, -1).is_ideal(Direction::Minimize));
+    }
+
+    #[test]
+    fn the_violation_is_the_first_level() {
+        let gap = |cost, violation| Constrained::new(cost, violation).gap(&Constrained::new(4, 2));
+        assert_eq!([gap(9, 5), gap(9, 2)], [Gap::new(3.0), Gap::new(5.0).after(1)]);
+        assert!(Constrained::new(f64::NAN, 1).is_nan());
+    }
+}

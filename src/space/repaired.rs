@@ -1,0 +1,263 @@
+//! A space in which every point has been through a repair.
+
+use std::borrow::{Borrow, BorrowMut};
+use std::fmt;
+
+use super::{Cardinality, Feedback, Owned, Point, SearchSpace};
+use crate::{Result, Rng};
+
+/// How many moves are tried before one that the repair takes back is let through.
+const ATTEMPTS: usize = 4;
+
+/// Another space, with a repair that every new point goes through before it is evaluated.
+///
+/// The repair must leave a point in the inner space, and must not change one that needs no repair.
+/// A warm start that it would change is refused. A move costs a few copies of the point.
+///
+/// A repair may change anything, so the move is a [`RepairedMove`], and neither a tracker nor an
+/// operator that was written for the inner space compiles with this one.
+///
+/// ```
+/// use microbat::prelude::*;
+///
+/// // Job 3 must come before job 0.
+/// let space = Repaired::new(PermutationSpace::new(5), |order, _| {
+///     let place = |job| order.iter().position(|&other| other == job).unwrap();
+///     let (early, late) = (place(3), place(0));
+///     if early > late {
+///         order.swap(early, late);
+///     }
+/// });
+/// // So the lowest job that can go first is 1.
+/// let outcome = optimize(|order: &[usize]| order[0], space, Hybrid::default())?;
+/// assert_eq!(outcome.cost(), 1);
+/// # Ok::<(), microbat::Error>(())
+/// ```
+///
+/// # Panics
+/// If the repair leaves the inner space. A search reports that as [`Error::Panic`](crate::Error::Panic).
+#[derive(Clone)]
+pub struct Repaired<S, F> {
+    space: S,
+    repair: F,
+}
+
+impl<S: SearchSpace, F: Fn(&mut S::Point, &mut Rng) + Sync> Repaired<S, F> {
+    /// The points of `space`, each mended by `repair`, which takes any randomness from its `Rng`.
+    pub fn new(space: S, repair: F) -> Self {
+        Self { space, repair }
+    }
+
+    fn mend(&self, point: &mut S::Point, rng: &mut Rng) {
+        (self.repair)(point, rng);
+        if let Some(fault) = self.space.fault(point) {
+            panic!("the repair left the space: {fault}");
+        }
+    }
+
+    fn mended(&self, mut point: Owned<S>, rng: &mut Rng) -> Owned<S> {
+        self.mend(point.borrow_mut(), rng);
+        point
+    }
+
+    /// Fills `step` with a move from `write`, and with the point that it leads to once repaired.
+    fn write_move(
+        &self,
+        point: &S::Point,
+        step: &mut RepairedMove<S::Point, S::Move>,
+        rng: &mut Rng,
+        mut write: impl FnMut(&mut S::Move, &mut Rng),
+    ) {
+        let [result, draft] = step.points.get_or_insert_with(|| [(); 2].map(|()| point.to_owned()));
+        point.clone_into(draft);
+        for _ in 0..ATTEMPTS {
+            write(&mut step.inner, rng);
+            // Undoing on a draft leaves the inner move as `learn` expects it.
+            self.space.apply(draft.borrow_mut(), &mut step.inner);
+            result.clone_from(draft);
+            self.space.undo(draft.borrow_mut(), &mut step.inner);
+            self.mend(result.borrow_mut(), rng);
+            if result != draft {
+                return;
+            }
+        }
+    }
+}
+
+impl<S: fmt::Debug, F> fmt::Debug for Repaired<S, F> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Repaired").field("space", &self.space).finish_non_exhaustive()
+    }
+}
+
+/// The move of a [`Repaired`] space: a move of the inner space, and then the repair.
+pub struct RepairedMove<P: ?Sized + Point, M> {
+    inner: M,
+    /// The result, and room to work it out.
+    points: Option<[P::Owned; 2]>,
+}
+
+impl<P: ?Sized + Point, M> RepairedMove<P, M> {
+    /// The repaired point that the move leads to; `None` for the default, which changes nothing.
+    pub fn result(&self) -> Option<&P> {
+        self.points.as_ref().map(|[result, _]| result.borrow())
+    }
+}
+
+impl<P: ?Sized + Point, M: Default> Default for RepairedMove<P, M> {
+    fn default() -> Self {
+        Self { inner: M::default(), points: None }
+    }
+}
+
+impl<P: ?Sized + Point, M: Clone> Clone for RepairedMove<P, M> {
+    fn clone(&self) -> Self {
+        Self { inner: self.inner.clone(), points: self.points.clone() }
+    }
+}
+
+impl<P: ?Sized + Point, M: fmt::Debug> fmt::Debug for RepairedMove<P, M> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("RepairedMove").field(&self.inner).finish_non_exhaustive()
+    }
+}
+
+/// A point that can be replaced whole: any sized type, or a slice by one of its own length.
+pub trait SliceOrSized {
+    /// Swaps the contents of two points.
+    fn trade(&mut self, other: &mut Self);
+}
+
+impl<T> SliceOrSized for T {
+    fn trade(&mut self, other: &mut T) {
+        std::mem::swap(self, other);
+    }
+}
+
+impl<T> SliceOrSized for [T] {
+    fn trade(&mut self, other: &mut [T]) {
+        self.swap_with_slice(other);
+    }
+}
+
+impl<S, F> SearchSpace for Repaired<S, F>
+where
+    S: SearchSpace<Point: SliceOrSized>,
+    F: Fn(&mut S::Point, &mut Rng) + Sync,
+{
+    type Point = S::Point;
+    type Move = RepairedMove<S::Point, S::Move>;
+    type Memory = S::Memory;
+
+    fn size(&self) -> usize {
+        self.space.size()
+    }
+
+    fn sample(&self, rng: &mut Rng) -> Owned<S> {
+        self.mended(self.space.sample(rng), rng)
+    }
+
+    fn draw_move(&self, point: &S::Point, step: &mut Self::Move, rng: &mut Rng) {
+        self.write_move(point, step, rng, |inner, rng| self.space.draw_move(point, inner, rng));
+    }
+
+    fn apply(&self, point: &mut S::Point, step: &mut Self::Move) {
+        if let Some([result, _]) = &mut step.points {
+            point.trade(result.borrow_mut());
+        }
+    }
+
+    fn undo(&self, point: &mut S::Point, step: &mut Self::Move) {
+        self.apply(point, step);
+    }
+
+    fn validate(&self) -> Result<()> {
+        self.space.validate()
+    }
+
+    fn fault(&self, point: &S::Point) -> Option<String> {
+        self.space.fault(point).or_else(|| {
+            let mut repaired = point.to_owned();
+            (self.repair)(repaired.borrow_mut(), &mut Rng::new(0));
+            (repaired.borrow() != point).then(|| "the repair would change it".to_owned())
+        })
+    }
+
+    /// That of the inner space, which is an upper bound.
+    fn cardinality(&self) -> Cardinality {
+        self.space.cardinality()
+    }
+
+    fn branching(&self) -> usize {
+        self.space.branching()
+    }
+
+    fn move_kinds(&self) -> usize {
+        self.space.move_kinds()
+    }
+
+    fn aim_move(
+        &self,
+        kind: usize,
+        point: &S::Point,
+        memory: &mut S::Memory,
+        step: &mut Self::Move,
+        rng: &mut Rng,
+    ) {
+        let aim = |inner: &mut _, rng: &mut _| self.space.aim_move(kind, point, memory, inner, rng);
+        self.write_move(point, step, rng, aim);
+    }
+
+    fn learn(&self, memory: &mut S::Memory, point: &S::Point, step: &Self::Move, how: Feedback) {
+        self.space.learn(memory, point, &step.inner, how);
+    }
+
+    fn move_key(&self, point: &S::Point, step: &Self::Move) -> Option<u64> {
+        self.space.move_key(point, &step.inner)
+    }
+
+    fn distance(&self, a: &S::Point, b: &S::Point) -> usize {
+        self.space.distance(a, b)
+    }
+
+    fn approach(&self, point: &mut S::Point, target: &S::Point, share: f64, rng: &mut Rng) {
+        self.space.approach(point, target, share, rng);
+        self.mend(point, rng);
+    }
+
+    fn crossover(&self, a: &S::Point, b: &S::Point, rng: &mut Rng) -> Owned<S> {
+        self.mended(self.space.crossover(a, b, rng), rng)
+    }
+
+    fn mutate(&self, point: &mut S::Point, rng: &mut Rng) {
+        self.space.mutate(point, rng);
+        self.mend(point, rng);
+    }
+
+    fn fly(
+        &self,
+        bat: &S::Point,
+        velocity: &mut Vec<f64>,
+        best: &S::Point,
+        frequency: f64,
+        pulse_rate: f64,
+        rng: &mut Rng,
+    ) -> Vec<Owned<S>> {
+        let tries = self.space.fly(bat, velocity, best, frequency, pulse_rate, rng);
+        tries.into_iter().map(|point| self.mended(point, rng)).collect()
+    }
+
+    fn wander(&self, point: &mut S::Point, loudness: f64, rng: &mut Rng) {
+        self.space.wander(point, loudness, rng);
+        self.mend(point, rng);
+    }
+
+    fn blend(&self, donors: &[(&S::Point, f64)], rng: &mut Rng) -> Owned<S> {
+        self.mended(self.space.blend(donors, rng), rng)
+    }
+
+    fn graft(&self, point: &mut S::Point, donor: &S::Point, colony: &[&S::Point], rng: &mut Rng) {
+        self.space.graft(point, donor, colony, rng);
+        self.mend(point, rng);
+    }
+}
