@@ -1,5 +1,6 @@
 //! Runs microbat beside genoxide, and prints Markdown tables.
 
+mod colouring;
 mod comparison;
 mod ours;
 mod peer;
@@ -63,6 +64,8 @@ enum Command {
         #[command(flatten)]
         effort: Effort,
     },
+    /// Graph colouring with categorical genes, beside genoxide
+    Colouring(Effort),
     /// Time per evaluation, and time to solve 1,000 queens, beside genoxide's local search
     Speed,
 }
@@ -75,6 +78,7 @@ fn main() -> ExitCode {
         Command::SmallBudgets { selection, effort } => quality::small_budgets(&selection, effort),
         Command::Scaling { selection, effort } => quality::scaling(&selection, effort),
         Command::Ablation { selection, effort } => quality::ablation(&selection, effort),
+        Command::Colouring(effort) => colouring::print(effort),
         Command::Speed => speed::print(),
     };
     if let Err(error) = printed {

@@ -16,6 +16,9 @@ pub const UNDISTORTED: Distortion = |value| value;
 #[derive(Clone, Copy, ValueEnum)]
 pub enum Method {
     Hybrid,
+    Ga,
+    Bat,
+    Membrane,
     Random,
 }
 
@@ -23,6 +26,9 @@ impl Method {
     pub fn title(self) -> &'static str {
         match self {
             Self::Hybrid => "Hybrid",
+            Self::Ga => "GeneticAlgorithm",
+            Self::Bat => "BatAlgorithm",
+            Self::Membrane => "MembranePso",
             Self::Random => "RandomSearch",
         }
     }
@@ -31,6 +37,9 @@ impl Method {
         let task = Task::new(problem, effort);
         match self {
             Self::Hybrid => task.runs(&Hybrid::default()),
+            Self::Ga => task.runs(&GeneticAlgorithm::default()),
+            Self::Bat => task.runs(&BatAlgorithm::default()),
+            Self::Membrane => task.runs(&microbat::MembranePso::default()),
             Self::Random => task.runs(&RandomSearch::default()),
         }
     }
