@@ -23,7 +23,8 @@ const FLOCK: usize = 256;
 /// what it finds if that is no worse, with its loudness as the chance. A gain makes it quieter,
 /// and raises its pulse rate to `pulse_rate * (1 - exp(-pulse_growth * round))`.
 ///
-/// The flight is the space's: Yang's for real vectors, that of Mirjalili, Mirjalili and Yang (2014)
+/// The flight is the space's: Yang's for [real vectors](crate::RealSpace#method.fly), that
+/// of Mirjalili, Mirjalili and Yang (2014)
 /// for [bits](crate::BitstringSpace#method.fly), and after Osaba et al. (2016) for
 /// [permutations](crate::PermutationSpace#method.fly).
 ///

@@ -1,6 +1,6 @@
 use super::*;
 use crate::problems::queens::attacks;
-use crate::{BitstringSpace, Direction, Error, PermutationSpace, Score, Search};
+use crate::{BitstringSpace, Direction, Error, PermutationSpace, RealSpace, Score, Search};
 
 fn place(name: usize, cost: u32) -> Solution<[usize], u32> {
     Solution::new(vec![name], Score::new(cost, Direction::Minimize))
@@ -34,6 +34,18 @@ fn the_default_solves_8_and_20_queens_in_nine_runs_of_ten() {
         let search = || Search::new(attacks, PermutationSpace::new(n), BatAlgorithm::default());
         let solved = (0..20).filter(|&seed| search().seed(seed).run().unwrap().cost() == 0);
         assert!(solved.count() >= 18, "{n} queens");
+    }
+}
+
+#[test]
+fn the_default_gets_to_the_bottom_of_a_shifted_sphere() {
+    let sphere =
+        |x: &[f64]| (1..).zip(x).map(|(i, x)| (x - 0.37 * f64::from(i)).powi(2)).sum::<f64>();
+    for seed in 0..3 {
+        let space = RealSpace::new(vec![-5.12..=5.12; 10]);
+        let search = Search::new(sphere, space, BatAlgorithm::default()).seed(seed);
+        let cost = search.target(1e-8).max_evaluations(100_000).run().unwrap().cost();
+        assert!(cost <= 1e-8, "{cost}");
     }
 }
 

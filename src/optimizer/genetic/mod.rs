@@ -215,13 +215,13 @@ where
         members: &mut Self::State<C>,
         migrants: &[Solution<S::Point, C>],
     ) {
-        for migrant in migrants {
-            let same =
-                |m: &Solution<_, C>| m.score() == migrant.score() && m.point() == migrant.point();
-            if !members.iter().any(same) {
-                members.push(migrant.clone());
-            }
-        }
+        let lacks = |migrant: &&Solution<S::Point, C>| {
+            let better = members.partition_point(|member| member.score() < migrant.score());
+            let mut tied = members[better..].iter().take_while(|m| m.score() == migrant.score());
+            tied.all(|member| member.point() != migrant.point())
+        };
+        let mut newcomers = migrants.iter().filter(lacks).cloned().collect();
+        members.append(&mut newcomers);
         sort_best_first(members);
         members.truncate(self.capacity(space));
     }

@@ -1,5 +1,6 @@
 //! Vectors of bounded real numbers.
 
+mod flight;
 mod moves;
 
 use std::ops::RangeInclusive;
@@ -149,6 +150,27 @@ impl SearchSpace for RealSpace {
     #[inline]
     fn learn(&self, memory: &mut RealMemory, point: &[f64], step: &Edits<f64>, how: Feedback) {
         memory.learn(self, point, step, how);
+    }
+
+    /// Yang's flight: the velocity gains `frequency` times the way to `best`, up to half of each
+    /// gene's range, and the bat moves by it.
+    fn fly(
+        &self,
+        bat: &[f64],
+        velocity: &mut Vec<f64>,
+        best: &[f64],
+        frequency: f64,
+        _: f64,
+        _: &mut Rng,
+    ) -> Vec<Vec<f64>> {
+        vec![self.accelerate(bat, velocity, best, frequency)]
+    }
+
+    /// A normal step in every gene. Yang scales it by `loudness` alone, which must then fall at the
+    /// right pace for each problem. Here it is also scaled by half of the gene's range, and by a
+    /// factor drawn log-uniformly from 1e-12 to 1.
+    fn wander(&self, point: &mut [f64], loudness: f64, rng: &mut Rng) {
+        self.jitter(point, loudness, rng);
     }
 
     fn distance(&self, a: &[f64], b: &[f64]) -> usize {
