@@ -8,6 +8,7 @@ mod membrane;
 mod random;
 mod round;
 mod solution;
+mod thermostat;
 
 pub use bat::BatAlgorithm;
 pub use genetic::GeneticAlgorithm;

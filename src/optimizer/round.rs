@@ -29,7 +29,7 @@ pub trait Round<S: SearchSpace, C: Cost>: Sealed {
     /// Whether walks are priced by a [`Tracker`](crate::Tracker).
     fn is_tracked(&self) -> bool;
 
-    /// How many steps to walk in one round: about 100, or enough to repay a tracker's reset.
+    /// How many steps to walk in one round: 100 to 1,000, or enough to repay a tracker's reset.
     fn stride(&self) -> u64;
 
     /// Makes `count` things, on the threads if there are any, each from a random stream of its own.

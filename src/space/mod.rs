@@ -150,6 +150,11 @@ pub trait SearchSpace: Sync {
         1
     }
 
+    /// How much more often than others to try a kind of move when they pay alike; above 0.
+    fn move_bias(&self, _kind: usize) -> f64 {
+        1.0
+    }
+
     /// Overwrites `step` with a move of the given kind, aimed with the help of `memory`.
     ///
     /// [`Hybrid`](crate::Hybrid) finds out which kinds pay, so offer any that might.

@@ -1,7 +1,11 @@
 //! Strings of bits.
 
+mod aim;
+mod graft;
+
 use super::{Cardinality, SearchSpace, hamming, length_fault};
 use crate::Rng;
+use crate::extend::Feedback;
 
 /// Every string of `n` bits: choices, subsets of any size, switches. A point is a `[bool]`.
 ///
@@ -55,7 +59,7 @@ impl Flips {
 impl SearchSpace for BitstringSpace {
     type Point = [bool];
     type Move = Flips;
-    type Memory = ();
+    type Memory = aim::BitMemory;
 
     fn size(&self) -> usize {
         self.bits
@@ -121,6 +125,46 @@ impl SearchSpace for BitstringSpace {
         let mut point = super::flight::by_flips(bat, velocity, best, frequency, pulse_rate, rng);
         self.mutate(&mut point, rng);
         vec![point]
+    }
+
+    fn move_kinds(&self) -> usize {
+        aim::KIND_COUNT
+    }
+
+    fn move_bias(&self, kind: usize) -> f64 {
+        [1.0, 0.03_f64, 0.03_f64, 0.03_f64, 0.01_f64, 0.01_f64][kind]
+    }
+
+    #[inline]
+    fn aim_move(
+        &self,
+        kind: usize,
+        point: &[bool],
+        memory: &mut Self::Memory,
+        step: &mut Flips,
+        rng: &mut Rng,
+    ) {
+        memory.aim(kind, point, step, rng);
+    }
+
+    #[inline]
+    fn learn(&self, memory: &mut Self::Memory, _: &[bool], step: &Flips, feedback: Feedback) {
+        memory.learn(self.bits, step, feedback);
+    }
+
+    #[inline]
+    fn move_key(&self, point: &[bool], step: &Flips) -> Option<u64> {
+        let name = |&bit: &usize| {
+            let x =
+                (2 * bit as u64 + u64::from(point[bit]) + 1).wrapping_mul(0xd6e8_feb8_6659_fd93);
+            (x ^ x >> 32).wrapping_mul(0xd6e8_feb8_6659_fd93)
+        };
+        (step.bits().len() > 1 || 0.0_f64 > 0.5)
+            .then(|| step.bits().iter().map(name).fold(0, u64::wrapping_add))
+    }
+
+    fn graft(&self, point: &mut [bool], donor: &[bool], colony: &[&[bool]], rng: &mut Rng) {
+        graft::graft(point, donor, colony, rng);
     }
 
     fn distance(&self, a: &[bool], b: &[bool]) -> usize {

@@ -1,12 +1,15 @@
 //! Orderings of `0..n`.
 
+mod aim;
 pub(crate) mod breed;
+mod graft;
 mod moves;
 
 pub use moves::PermutationMove;
 
 use super::{Cardinality, SearchSpace, hamming, length_fault};
 use crate::Rng;
+use crate::extend::Feedback;
 
 /// Every order of the items `0..n`: tours, schedules, assignments. A point is a `[usize]`.
 ///
@@ -45,7 +48,7 @@ fn positions(items: &[usize]) -> Vec<usize> {
 impl SearchSpace for PermutationSpace {
     type Point = [usize];
     type Move = PermutationMove;
-    type Memory = ();
+    type Memory = aim::ItemMemory;
 
     fn size(&self) -> usize {
         self.items
@@ -100,23 +103,44 @@ impl SearchSpace for PermutationSpace {
     }
 
     fn move_kinds(&self) -> usize {
-        2
+        aim::KIND_COUNT
     }
 
+    fn move_bias(&self, kind: usize) -> f64 {
+        let shape = [1.0_f64, 1.0_f64, 1.0_f64, 1.0_f64][if kind == 13 { 2 } else { kind % 4 }];
+        shape * [1.0, 0.33_f64, 2.0_f64, 1.0_f64][kind / 4]
+    }
+
+    #[inline]
     fn aim_move(
         &self,
         kind: usize,
         point: &[usize],
-        (): &mut (),
+        memory: &mut Self::Memory,
         step: &mut PermutationMove,
         rng: &mut Rng,
     ) {
-        if kind == 0 || self.items < 2 {
-            return self.draw_move(point, step, rng);
-        }
-        let span = rng.heavy_tailed(self.items - 1);
-        let first = rng.below(self.items - span);
-        *step = PermutationMove::Swap(first, first + span);
+        *step = memory.aim(kind, point, rng);
+    }
+
+    #[inline]
+    fn learn(
+        &self,
+        memory: &mut Self::Memory,
+        point: &[usize],
+        step: &PermutationMove,
+        feedback: Feedback,
+    ) {
+        memory.learn(point, *step, feedback);
+    }
+
+    #[inline]
+    fn move_key(&self, point: &[usize], step: &PermutationMove) -> Option<u64> {
+        Some(step.key(point))
+    }
+
+    fn graft(&self, point: &mut [usize], donor: &[usize], _: &[&[usize]], rng: &mut Rng) {
+        graft::graft(point, donor, rng);
     }
 
     /// PMX or the order crossover, by the toss of a coin.
