@@ -11,6 +11,7 @@ fn general<S: TestSpace>() -> Vec<Subject> {
         subject::<S>("hybrid", Hybrid::default()),
         subject::<S>("bat", BatAlgorithm::default()),
         subject::<S>("genetic", GeneticAlgorithm::default()),
+        subject::<S>("membrane", MembranePso::default()),
         subject::<S>("random", RandomSearch::default()),
     ]
 }

@@ -15,8 +15,8 @@ use crate::{Cost, Error, Owned, Result, Rng, Score, SearchSpace};
 ///
 /// 1. **Flight.** Each particle goes to a [blend](SearchSpace::blend) of its position, its own best
 ///    and its membrane's best. Bests are replaced on ties too.
-/// 2. **Mutation.** A blend that equals one of the three is [mutated](SearchSpace::mutate), and any
-///    blend may be by chance. If the objective has a [`Tracker`](crate::Tracker), each membrane's
+/// 2. **Mutation.** A blend that equals one of the three is [mutated](SearchSpace::mutate), as are
+///    half of the others. If the objective has a [`Tracker`](crate::Tracker), each membrane's
 ///    leader also makes a short descent.
 /// 3. **Communication.** Every 100 iterations, the best point of all replaces the worst particle of
 ///    the worst membrane.
@@ -57,7 +57,7 @@ impl Default for MembranePso {
             inertia: 0.02,
             cognitive: 0.08,
             social: 0.9,
-            mutation_rate: 0.1,
+            mutation_rate: 0.5,
             communication_interval: 100,
             patience: 100,
         }
@@ -87,7 +87,7 @@ impl MembranePso {
         self
     }
 
-    /// The chance of each further mutation of a new position, from 0 to 0.9. Default 0.1.
+    /// The chance that a blend is mutated although it is new, from 0 to 1. Default 0.5.
     #[must_use]
     pub fn mutation_rate(mut self, chance: f64) -> Self {
         self.mutation_rate = chance;
@@ -122,10 +122,8 @@ impl MembranePso {
             (particle.position.point(), self.inertia),
         ];
         let mut next = space.blend(&donors, rng);
-        if donors.iter().any(|&(donor, _)| donor == next.borrow()) {
-            space.mutate(next.borrow_mut(), rng);
-        }
-        while rng.chance(self.mutation_rate) {
+        if rng.chance(self.mutation_rate) || donors.iter().any(|&(donor, _)| donor == next.borrow())
+        {
             space.mutate(next.borrow_mut(), rng);
         }
         next
@@ -182,7 +180,7 @@ impl<S: SearchSpace> Optimizer<S> for MembranePso {
         if self.inertia + self.cognitive + self.social == 0.0 {
             return Err(Error::setting("weights", "all 0", "above 0 in total"));
         }
-        ensure_within("mutation_rate", self.mutation_rate, 0.0..=0.9)?;
+        ensure_within("mutation_rate", self.mutation_rate, 0.0..=1.0)?;
         ensure_within("communication_interval", self.communication_interval, 1..=u64::MAX)?;
         ensure_within("patience", self.patience, 1..=u64::MAX)
     }
@@ -250,7 +248,7 @@ mod tests {
             ("particles", default().membranes(1_000).particles(1_001)),
             ("weights", default().weights(0.0, 0.0, 0.0)),
             ("weights", default().weights(f64::NAN, 0.5, 0.5)),
-            ("mutation_rate", default().mutation_rate(1.0)),
+            ("mutation_rate", default().mutation_rate(1.1)),
             ("communication_interval", default().communication_interval(0)),
             ("patience", default().patience(0)),
         ] {
