@@ -16,6 +16,7 @@ pub use cost::{Constrained, Cost, Direction, Gap, Score, Violation};
 pub use error::{Error, Failure, Result};
 pub use objective::{ByRef, CostOf, IntoCost, Objective, Tracker};
 pub use optimizer::MembranePso;
+pub use optimizer::{AntColony, SimulatedAnnealing, TabuSearch};
 pub use optimizer::{BaGaHybrid, Hybrid};
 pub use optimizer::{BatAlgorithm, GeneticAlgorithm};
 pub use optimizer::{Islands, Migration};
@@ -36,6 +37,8 @@ pub mod extend {
 
 /// The items that most programs use: `use microbat::prelude::*;`.
 pub mod prelude {
+    #[doc(no_inline)]
+    pub use crate::{AntColony, SimulatedAnnealing, TabuSearch};
     #[doc(no_inline)]
     pub use crate::{
         BaGaHybrid, BatAlgorithm, BitstringSpace, Cancel, Cost, Direction, Flips, GeneticAlgorithm,

@@ -1,5 +1,7 @@
 //! Optimizers: the methods, and what they have in common.
 
+mod annealing;
+mod ants;
 mod bat;
 mod genetic;
 mod hybrid;
@@ -7,9 +9,13 @@ mod islands;
 mod membrane;
 mod random;
 mod round;
+mod rover;
 mod solution;
+mod tabu;
 mod thermostat;
 
+pub use annealing::SimulatedAnnealing;
+pub use ants::AntColony;
 pub use bat::BatAlgorithm;
 pub use genetic::GeneticAlgorithm;
 pub use hybrid::{BaGaHybrid, Hybrid};
@@ -19,6 +25,7 @@ pub use random::RandomSearch;
 pub(crate) use round::Sealed;
 pub use round::{Halt, Proposal, Round, Walked, Walker};
 pub use solution::Solution;
+pub use tabu::TabuSearch;
 
 use crate::error::ensure_within;
 use crate::{Cost, Result, Rng, SearchSpace};

@@ -185,6 +185,13 @@ pub trait SearchSpace: Sync {
         None
     }
 
+    /// The two variables, below the [size](Self::size), that a move and its reverse both take hold
+    /// of; the same one twice if there is only one. [`TabuSearch`](crate::TabuSearch) then leaves
+    /// them alone for a while.
+    fn moved_variables(&self, _point: &Self::Point, _step: &Self::Move) -> Option<[usize; 2]> {
+        None
+    }
+
     /// The number of variables in which two points differ.
     fn distance(&self, a: &Self::Point, b: &Self::Point) -> usize {
         if a == b { 0 } else { self.size() }

@@ -210,6 +210,10 @@ impl SearchSpace for PinnedSpace {
         self.whole().move_key(point, step)
     }
 
+    fn moved_variables(&self, point: &[usize], step: &PermutationMove) -> Option<[usize; 2]> {
+        self.whole().moved_variables(point, step)
+    }
+
     fn distance(&self, a: &[usize], b: &[usize]) -> usize {
         self.whole().distance(a, b)
     }

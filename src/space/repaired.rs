@@ -216,6 +216,10 @@ where
         self.space.move_key(point, &step.inner)
     }
 
+    fn moved_variables(&self, point: &S::Point, step: &Self::Move) -> Option<[usize; 2]> {
+        self.space.moved_variables(point, &step.inner)
+    }
+
     fn distance(&self, a: &S::Point, b: &S::Point) -> usize {
         self.space.distance(a, b)
     }

@@ -2,9 +2,10 @@
 
 use std::time::Duration;
 
+use microbat::prelude::*;
 use microbat::{MAX_POPULATION, MAX_SIZE};
 
-use crate::harness::Case;
+use crate::harness::{Case, Report, subject};
 use crate::subjects;
 
 #[test]
@@ -38,4 +39,82 @@ fn a_batch_may_exceed_the_budget_and_the_space() {
         let summary = subject.solve(&Case { size: 3, batch: 1_000, ..Case::default() });
         assert_eq!(summary.evaluations, 600);
     }
+}
+
+fn run(optimizer: impl Optimizer<PermutationSpace> + Clone + 'static, size: usize) -> Report {
+    subject("", optimizer).run(&Case { size, ..Case::default() })
+}
+
+/// A search with some setting at the given value, among this many items.
+type Trial<T> = fn(T, usize) -> Report;
+
+#[test]
+fn a_population_works_or_is_refused() {
+    let settings: [(_, _, Trial<usize>); 5] = [
+        ("population", 1, |count, size| run(BatAlgorithm::default().population(count), size)),
+        ("population", 2, |count, size| run(GeneticAlgorithm::default().population(count), size)),
+        ("population", 1, |count, size| run(AntColony::default().population(count), size)),
+        ("membranes", 1, |count, size| {
+            run(MembranePso::default().particles(1).membranes(count), size)
+        }),
+        ("particles", 1, |count, size| run(MembranePso::default().particles(count), size)),
+    ];
+    for (setting, least, trial) in settings {
+        for (count, size) in [(least - 1, 9), (usize::MAX, 9), (MAX_POPULATION, 1_000)] {
+            trial(count, size).assert_refused(setting);
+        }
+        for (count, size) in [(least, 9), (3, 9), (50, 3)] {
+            assert_eq!(trial(count, size).summary.unwrap().evaluations, 600);
+        }
+    }
+}
+
+#[test]
+fn a_rate_works_or_is_refused() {
+    let settings: [(_, _, Trial<f64>); 9] = [
+        ("loudness", [0.0, 1.0], |rate, size| run(BatAlgorithm::default().loudness(rate), size)),
+        ("loudness_decay", [0.0, 1.0], |rate, size| {
+            run(BatAlgorithm::default().loudness_decay(rate), size)
+        }),
+        ("pulse_rate", [0.0, 1.0], |rate, size| {
+            run(BatAlgorithm::default().pulse_rate(rate), size)
+        }),
+        ("crossover_rate", [0.0, 1.0], |rate, size| {
+            run(GeneticAlgorithm::default().crossover_rate(rate), size)
+        }),
+        ("mutation_rate", [0.0, 1.0], |rate, size| {
+            run(GeneticAlgorithm::default().mutation_rate(rate), size)
+        }),
+        ("mutation_rate", [0.0, 0.9], |rate, size| {
+            run(MembranePso::default().mutation_rate(rate), size)
+        }),
+        ("evaporation", [5e-324, 1.0], |rate, size| {
+            run(AntColony::default().evaporation(rate), size)
+        }),
+        ("initial_acceptance", [5e-324, 0.999], |rate, size| {
+            run(SimulatedAnnealing::default().initial_acceptance(rate), size)
+        }),
+        ("final_acceptance", [5e-324, 0.999], |rate, size| {
+            run(SimulatedAnnealing::default().final_acceptance(rate), size)
+        }),
+    ];
+    for (setting, ends, trial) in settings {
+        for rate in [-0.1, 1.1, f64::NAN, f64::INFINITY] {
+            trial(rate, 9).assert_refused(setting);
+        }
+        for rate in ends {
+            assert!(trial(rate, 9).error.is_none(), "`{setting}` at {rate}");
+        }
+    }
+}
+
+#[test]
+fn settings_that_clash_or_would_exhaust_memory_are_refused() {
+    let warming = SimulatedAnnealing::default().initial_acceptance(0.1).final_acceptance(0.2);
+    run(warming, 9).assert_refused("final_acceptance");
+    run(BatAlgorithm::default().frequency(2.0..=1.0), 9).assert_refused("frequency");
+    run(GeneticAlgorithm::default().population(4).elites(4), 9).assert_refused("elites");
+    run(TabuSearch::default().tenure(usize::MAX), 9).assert_refused("tenure");
+    run(TabuSearch::default().candidates(0), 9).assert_refused("candidates");
+    run(AntColony::default(), AntColony::MAX_ITEMS + 1).assert_refused("size");
 }

@@ -35,10 +35,10 @@ fn starts_are_evaluated_first_even_if_they_outnumber_the_population() {
 fn the_search_goes_on_from_the_best_start() {
     for subject in subjects::all().filter(|subject| subject.optimizer != "random") {
         let nearest = |starts: Vec<_>| {
-            let calls = subject.run(&Case { size: 200, starts, ..Case::default() }).calls;
+            let calls = subject.run(&Case { size: 700, starts, ..Case::default() }).calls;
             calls[2..].iter().filter_map(|call| call.cost).fold(f64::INFINITY, f64::min)
         };
-        assert!(nearest(vec![(200, 0), (200, GOAL)]) < nearest(vec![(200, 0), (200, 1)]) / 2.0);
+        assert!(nearest(vec![(700, 0), (700, GOAL)]) < nearest(vec![(700, 0), (700, 1)]) / 2.0);
     }
 }
 

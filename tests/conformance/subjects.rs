@@ -12,6 +12,8 @@ fn general<S: TestSpace>() -> Vec<Subject> {
         subject::<S>("bat", BatAlgorithm::default()),
         subject::<S>("genetic", GeneticAlgorithm::default()),
         subject::<S>("membrane", MembranePso::default()),
+        subject::<S>("annealing", SimulatedAnnealing::default()),
+        subject::<S>("tabu", TabuSearch::default()),
         subject::<S>("random", RandomSearch::default()),
     ]
 }
@@ -21,6 +23,7 @@ fn general<S: TestSpace>() -> Vec<Subject> {
 pub fn all() -> impl Iterator<Item = Subject> {
     let forgetful = GeneticAlgorithm::default().population(6).elites(0).mutation_rate(1.0);
     let special = vec![
+        subject::<PermutationSpace>("ants", AntColony::default()),
         subject::<PermutationSpace>("genetic without elites", forgetful),
         subject::<PermutationSpace>("climber", Climber { steps: 50 }),
         subject::<BitstringSpace>("climber", Climber { steps: 50 }),

@@ -88,6 +88,11 @@ impl SearchSpace for BitstringSpace {
         self.apply(point, step);
     }
 
+    #[inline]
+    fn moved_variables(&self, _: &[bool], step: &Flips) -> Option<[usize; 2]> {
+        Some([*step.bits().first()?, *step.bits().last()?])
+    }
+
     fn fault(&self, point: &[bool]) -> Option<String> {
         length_fault(point.len(), self.bits)
     }

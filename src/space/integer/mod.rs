@@ -159,6 +159,11 @@ impl SearchSpace for IntegerSpace {
         Some(pair_key(pair_key(gene as u64, point[gene] as u64), value as u64))
     }
 
+    #[inline]
+    fn moved_variables(&self, _: &[i64], step: &Edits<i64>) -> Option<[usize; 2]> {
+        Some([step.genes().first()?.0, step.genes().last()?.0])
+    }
+
     fn distance(&self, a: &[i64], b: &[i64]) -> usize {
         hamming(a, b)
     }

@@ -81,6 +81,21 @@ impl SearchSpace for PermutationSpace {
         step.inverse().apply(point);
     }
 
+    /// The items that trade places, or those at the ends of the block that moves.
+    #[inline]
+    fn moved_variables(&self, point: &[usize], step: &PermutationMove) -> Option<[usize; 2]> {
+        let block = match *step {
+            PermutationMove::Swap(a, b) => point.get(a.min(b)..=a.max(b))?,
+            PermutationMove::Reverse { start, end } => &point[start..end],
+            PermutationMove::Rotate { start, middle, end, .. } => {
+                std::cmp::min_by_key(&point[start..middle], &point[middle..end], |block| {
+                    block.len()
+                })
+            }
+        };
+        Some([*block.first()?, *block.last()?])
+    }
+
     fn fault(&self, point: &[usize]) -> Option<String> {
         length_fault(point.len(), self.items).or_else(|| {
             let mut seen = vec![false; self.items];

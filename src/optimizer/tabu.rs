@@ -1,0 +1,274 @@
+//! Tabu search.
+
+use super::rover::{Rover, draw_or_suggest, neighbourhood};
+use super::{Halt, Optimizer, Proposal, Round, Solution, Walker};
+use crate::error::ensure_within;
+use crate::{Cost, MAX_SIZE, Point, Result, Rng, Score, SearchSpace};
+
+/// In a space that names no variables, this many of the latest costs left uphill are tabu.
+const TABU_COSTS: usize = 8;
+
+/// Tabu search (Glover, 1986), on any space.
+///
+/// One point tries the space's [random moves](SearchSpace::draw_move), and takes the first that is
+/// no worse and not tabu. After a list of [`candidates`](Self::candidates) with none, it takes the
+/// least bad. The [variables](SearchSpace::moved_variables) that it moves are then held for a random
+/// number of moves, as in Taillard's robust tabu search. A move of held variables alone is tabu,
+/// unless it beats the best point.
+/// With a tracker, half the moves are its suggestions. A round is a [stride](Round::stride).
+///
+/// It departs from the source by sampling its neighbours, not listing them all. In a space that
+/// names no variables, it is the way back down to a recent cost that is tabu.
+///
+/// | setting | default, for `n` variables |
+/// |---|---|
+/// | [`tenure`](Self::tenure) | `2 + n / 20`, at most 100 |
+/// | [`candidates`](Self::candidates) | twice `n` times the space's [branching](SearchSpace::branching) |
+///
+/// ```
+/// use microbat::prelude::*;
+/// use microbat::problems::queens::attacks;
+///
+/// let tabu = TabuSearch::default().tenure(2).candidates(200);
+/// let outcome = Search::new(attacks, PermutationSpace::new(20), tabu).seed(1).run()?;
+/// assert_eq!(outcome.cost(), 0);
+/// # Ok::<(), microbat::Error>(())
+/// ```
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct TabuSearch {
+    tenure: Option<usize>,
+    candidates: Option<u64>,
+}
+
+impl TabuSearch {
+    /// For how many moves, on average, a moved variable is held: up to [`MAX_SIZE`], and 0
+    /// for no tabu at all.
+    #[must_use]
+    pub fn tenure(self, moves: usize) -> Self {
+        Self { tenure: Some(moves), ..self }
+    }
+
+    /// How many moves to try before going uphill, at least 1.
+    #[must_use]
+    pub fn candidates(self, moves: u64) -> Self {
+        Self { candidates: Some(moves), ..self }
+    }
+}
+
+/// The state of [`TabuSearch`].
+#[derive(Debug)]
+#[cfg_attr(
+    feature = "checkpoint",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(bound(
+        serialize = "Solution<P, C>: serde::Serialize, C: serde::Serialize",
+        deserialize = "Solution<P, C>: serde::Deserialize<'de>, C: serde::Deserialize<'de>"
+    ))
+)]
+pub struct Roaming<P: ?Sized + Point, C> {
+    rover: Rover<P, C>,
+    notes: Notes<C>,
+}
+
+impl<P: ?Sized + Point, C: Cost> Roaming<P, C> {
+    fn new(start: Solution<P, C>) -> Self {
+        let (free_at, left_behind) = Default::default();
+        let notes = Notes { moves: 0, free_at, left_behind, tried: 0, way_out: None };
+        Self { rover: Rover::at(start), notes }
+    }
+}
+
+impl<P: ?Sized + Point, C: Clone> Clone for Roaming<P, C> {
+    fn clone(&self) -> Self {
+        Self { rover: self.rover.clone(), notes: self.notes.clone() }
+    }
+}
+
+#[derive(Clone, Debug)]
+#[cfg_attr(feature = "checkpoint", derive(serde::Serialize, serde::Deserialize))]
+struct Notes<C> {
+    moves: u64,
+    /// The count of moves at which each variable is let go.
+    free_at: Vec<u64>,
+    left_behind: Vec<Score<C>>,
+    /// The candidates tried from this point.
+    tried: u64,
+    /// The least bad of them, as the seed that draws it again: moves cannot be copied or saved.
+    way_out: Option<(u64, Score<C>)>,
+}
+
+impl<S: SearchSpace> Optimizer<S> for TabuSearch {
+    type State<C: Cost> = Option<Roaming<S::Point, C>>;
+
+    fn start<C: Cost>(&self, _: &S, starts: Vec<Solution<S::Point, C>>) -> Self::State<C> {
+        starts.into_iter().next().map(Roaming::new)
+    }
+
+    fn advance<C: Cost>(
+        &self,
+        space: &S,
+        state: &Self::State<C>,
+        round: &mut impl Round<S, C>,
+        rng: &mut Rng,
+    ) -> Result<Self::State<C>, Halt> {
+        let Some(state) = state else { return Ok(round.spawn(1, rng)?.pop().map(Roaming::new)) };
+        let mut walker = Scout {
+            space,
+            tracked: round.is_tracked(),
+            tenure: self.tenure.unwrap_or((2 + space.size() / 20).min(100)),
+            candidates: self.candidates.unwrap_or(neighbourhood(space).saturating_mul(2)),
+            record: state.rover.best.score().clone(),
+            seeds: vec![None; round.batch()],
+            notes: state.notes.clone(),
+        };
+        walker.notes.free_at.resize(space.size(), 0);
+        let walked = round.walk(&state.rover.here, round.stride(), &mut walker, rng)?;
+        Ok(Some(Roaming { rover: state.rover.after(walked), notes: walker.notes }))
+    }
+
+    fn validate(&self, _: &S) -> Result<()> {
+        ensure_within("tenure", self.tenure.unwrap_or(0), 0..=MAX_SIZE)?;
+        ensure_within("candidates", self.candidates.unwrap_or(1), 1..=u64::MAX)
+    }
+
+    fn capacity(&self, _: &S) -> usize {
+        2
+    }
+
+    fn population<C: Cost>(&self, state: &Self::State<C>) -> Vec<Solution<S::Point, C>> {
+        state.iter().flat_map(|state| state.rover.solutions()).collect()
+    }
+
+    fn welcome<C: Cost>(
+        &self,
+        _: &S,
+        state: &mut Self::State<C>,
+        migrants: &[Solution<S::Point, C>],
+    ) {
+        if let Some((state, migrant)) = state.as_mut().zip(migrants.first())
+            && state.rover.is_beaten_by(migrant)
+        {
+            *state = Roaming::new(migrant.clone());
+        }
+    }
+}
+
+struct Scout<'a, S, C> {
+    space: &'a S,
+    tracked: bool,
+    tenure: usize,
+    candidates: u64,
+    record: Score<C>,
+    /// The seed of the move in each slot, unless it was suggested.
+    seeds: Vec<Option<u64>>,
+    notes: Notes<C>,
+}
+
+impl<S: SearchSpace, C: Cost> Scout<'_, S, C> {
+    /// The seed of the move to take uphill, once the list of candidates has run out.
+    fn forced(&self) -> Option<u64> {
+        let &(seed, _) = self.notes.way_out.as_ref()?;
+        (self.notes.tried >= self.candidates).then_some(seed)
+    }
+
+    fn is_tabu(&self, variables: Option<[usize; 2]>, score: &Score<C>) -> bool {
+        let Notes { moves, free_at, left_behind, .. } = &self.notes;
+        let is_held = |&variable: &usize| free_at.get(variable).is_some_and(|free| free > moves);
+        match variables {
+            _ if *score < self.record => false,
+            Some(variables) => variables.iter().all(is_held),
+            None => left_behind.contains(score),
+        }
+    }
+
+    fn note_move(
+        &mut self,
+        variables: Option<[usize; 2]>,
+        from: &Score<C>,
+        to: &Score<C>,
+        rng: &mut Rng,
+    ) {
+        let notes = &mut self.notes;
+        (notes.moves, notes.tried, notes.way_out) = (notes.moves + 1, 0, None);
+        if *to < self.record {
+            self.record = to.clone();
+        }
+        for variable in variables.into_iter().flatten() {
+            if let Some(free_at) = notes.free_at.get_mut(variable) {
+                *free_at =
+                    notes.moves + (self.tenure.div_ceil(2) + rng.below(self.tenure + 1)) as u64;
+            }
+        }
+        if to > from {
+            notes.left_behind.insert(0, from.clone());
+            notes.left_behind.truncate(self.tenure.min(TABU_COSTS));
+        }
+    }
+}
+
+impl<S: SearchSpace, C: Cost> Walker<S, C> for Scout<'_, S, C> {
+    #[inline]
+    fn propose(
+        &mut self,
+        slot: usize,
+        point: &S::Point,
+        step: &mut S::Move,
+        rng: &mut Rng,
+    ) -> Proposal {
+        let seed = self.forced().filter(|_| slot == 0).unwrap_or_else(|| rng.bits());
+        let proposal = draw_or_suggest(self.space, self.tracked, point, step, &mut Rng::new(seed));
+        self.seeds[slot] = (proposal == Proposal::Drawn).then_some(seed);
+        proposal
+    }
+
+    #[inline]
+    fn choose(
+        &mut self,
+        point: &S::Point,
+        current: &Score<C>,
+        steps: &[S::Move],
+        scores: &[Score<C>],
+        rng: &mut Rng,
+    ) -> Option<usize> {
+        let space = self.space;
+        let variables = |slot: usize| space.moved_variables(point, &steps[slot]);
+        // When everything is tabu, the rule gives way.
+        let cornered = self.notes.tried >= self.candidates && self.notes.way_out.is_none();
+        let best = (0..scores.len())
+            .filter(|&slot| cornered || !self.is_tabu(variables(slot), &scores[slot]))
+            .min_by_key(|&slot| &scores[slot]);
+        let choice =
+            best.filter(|&slot| cornered || scores[slot] <= *current).or(self.forced().map(|_| 0));
+        if let Some(slot) = choice {
+            self.note_move(variables(slot), current, &scores[slot], rng);
+            return choice;
+        }
+        self.notes.tried += scores.len() as u64;
+        if let Some((seed, score)) = best.and_then(|slot| Some((self.seeds[slot]?, &scores[slot])))
+            && self.notes.way_out.as_ref().is_none_or(|(_, least)| score < least)
+        {
+            self.notes.way_out = Some((seed, score.clone()));
+        }
+        None
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{BitstringSpace, Search};
+
+    /// From all zeros, eleven flips lead uphill before the twelfth reaches the optimum.
+    fn escapes(tabu: TabuSearch, seed: u64) -> bool {
+        let trap = |bits: &[bool]| (bits.iter().filter(|&&bit| bit).count() + 1) % 13;
+        let search = Search::new(trap, BitstringSpace::new(12), tabu.candidates(100));
+        search.start_from([[false; 12]]).seed(seed).max_evaluations(3_000).run().unwrap().cost()
+            == 0
+    }
+
+    #[test]
+    fn it_is_the_tabu_that_leads_out_of_a_deep_basin() {
+        assert!((0..5).all(|seed| escapes(TabuSearch::default().tenure(30), seed)));
+        assert!(!(0..5).any(|seed| escapes(TabuSearch::default().tenure(0), seed)));
+    }
+}
