@@ -22,11 +22,6 @@ impl Entry for i64 {
     type Sum = i64;
 }
 
-#[inline]
-pub(super) fn both_ways(matrix: &Square, a: usize, b: usize) -> i64 {
-    matrix.at(a, b) + matrix.at(b, a)
-}
-
 /// The two matrices, laid out so that one row holds all that concerns one facility or location.
 ///
 /// In general that is the matrix's row followed by its column. If either matrix is symmetric, the
@@ -50,7 +45,7 @@ impl Tables<i64> {
             let mut table = vec![0; size * width];
             for (a, row) in table.chunks_exact_mut(width).enumerate() {
                 for b in (0..size).filter(|&b| b != a) {
-                    row[b] = if folded { both_ways(matrix, a, b) } else { matrix.at(a, b) };
+                    row[b] = matrix.at(a, b) + if folded { matrix.at(b, a) } else { 0 };
                     if runs == 2 {
                         row[size + b] = matrix.at(b, a);
                     }

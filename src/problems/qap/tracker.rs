@@ -3,7 +3,7 @@
 use std::ops::Add;
 
 use super::Qap;
-use super::tables::{ByWidth, Entry, Tables, both_ways};
+use super::tables::{ByWidth, Entry, Tables};
 use crate::{PermutationMove, PermutationSpace, Tracker};
 
 /// The distances between the locations of the facilities, in the layout of its tables.
@@ -14,11 +14,12 @@ struct Placed<'a, T> {
 
 impl<'a, T: Entry> Placed<'a, T> {
     fn new(tables: &'a Tables<T>) -> Self {
-        Self { tables, distances: vec![T::default(); tables.distances.len()] }
+        Self { tables, distances: Vec::new() }
     }
 
     fn reset(&mut self, locations: &[usize]) {
         let (tables, size) = (self.tables, locations.len());
+        self.distances.resize(tables.distances.len(), T::default());
         for (row, &location) in self.distances.chunks_exact_mut(tables.width).zip(locations) {
             let sources = tables.row(&tables.distances, location).chunks_exact(size);
             for (run, source) in row.chunks_exact_mut(size).zip(sources).take(tables.runs) {
@@ -27,14 +28,21 @@ impl<'a, T: Entry> Placed<'a, T> {
         }
     }
 
+    /// What a swap changes in the cost, but for the diagonals.
     #[inline]
-    fn dot(&self, a: usize, b: usize) -> i64 {
+    fn change(&self, a: usize, b: usize) -> i64 {
         let tables = self.tables;
-        let flows = tables.row(&tables.flows, a).iter().zip(tables.row(&tables.flows, b));
-        let distances = tables.row(&self.distances, b).iter().zip(tables.row(&self.distances, a));
+        let [flows_a, flows_b] = [a, b].map(|at| tables.row(&tables.flows, at));
+        let [gaps_a, gaps_b] = [a, b].map(|at| tables.row(&self.distances, at));
         let difference = |(&x, &y): (&T, &T)| T::Sum::from(x - y);
-        let products = flows.zip(distances).map(|(f, d)| difference(f) * difference(d));
-        products.fold(T::Sum::default(), Add::add).into()
+        let products = (flows_a.iter().zip(flows_b).zip(gaps_b.iter().zip(gaps_a)))
+            .map(|(flows, gaps)| difference(flows) * difference(gaps));
+        let dot: i64 = products.fold(T::Sum::default(), Add::add).into();
+
+        // The dot product takes `a` and `b` for third parties that stay put, and this undoes that.
+        let wide = |entry: T| -> i64 { T::Sum::from(entry).into() };
+        let way_back = if tables.runs == 2 { wide(gaps_b[a]) } else { 0 };
+        dot + (wide(flows_a[b]) + wide(flows_b[a])) * (wide(gaps_a[b]) + way_back)
     }
 
     fn swap(&mut self, size: usize, a: usize, b: usize) {
@@ -69,15 +77,13 @@ impl Tracker<PermutationSpace, i64> for SwapTracker<'_> {
         if a == b {
             return Some(*cost);
         }
-        let dot = match &self.placed {
-            ByWidth::Narrow(placed) => placed.dot(a, b),
-            ByWidth::Wide(placed) => placed.dot(a, b),
+        let between = match &self.placed {
+            ByWidth::Narrow(placed) => placed.change(a, b),
+            ByWidth::Wide(placed) => placed.change(a, b),
         };
-        // The dot product takes `a` and `b` for third parties that stay put, and has no diagonal.
         let (Qap { flows, distances, .. }, p, q) = (self.qap, locations[a], locations[b]);
-        let between = both_ways(flows, a, b) * both_ways(distances, p, q);
         let within = (flows.at(a, a) - flows.at(b, b)) * (distances.at(q, q) - distances.at(p, p));
-        Some(cost + dot + between + within)
+        Some(cost + between + within)
     }
 
     fn reset(&mut self, locations: &[usize]) {

@@ -35,21 +35,25 @@ impl Metric {
         [cos_latitude * cos_longitude, cos_latitude * sin_longitude, sin_latitude]
     }
 
-    #[inline]
+    #[inline(always)]
     fn between(self, a: &Place, b: &Place) -> i64 {
-        const EARTH_RADIUS: f64 = 6378.388;
         let (dx, dy) = (a[0] - b[0], a[1] - b[1]);
         let squared = dx * dx + dy * dy;
         match self {
             Self::Rounded => (squared.sqrt() + 0.5) as i64,
             Self::Ceiling => round_up(squared.sqrt()),
             Self::Att => round_up((squared / 10.0).sqrt()),
-            Self::Geographic => {
-                let cosine = a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
-                (EARTH_RADIUS * libm::acos(cosine.clamp(-1.0, 1.0)) + 1.0) as i64
-            }
+            Self::Geographic => over_the_globe(a, b),
         }
     }
+}
+
+/// Kept out of line, so that the plane metrics stay small enough to be inlined.
+#[inline(never)]
+fn over_the_globe(a: &Place, b: &Place) -> i64 {
+    const EARTH_RADIUS: f64 = 6378.388;
+    let cosine = a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
+    (EARTH_RADIUS * libm::acos(cosine.clamp(-1.0, 1.0)) + 1.0) as i64
 }
 
 #[expect(clippy::approx_constant, reason = "the published lengths rest on this short pi")]
@@ -94,7 +98,7 @@ impl Distances {
     }
 
     /// The distance between two different cities.
-    #[inline]
+    #[inline(always)]
     pub fn between(&self, from: usize, to: usize) -> i64 {
         match self {
             Self::Places { metric, places } => metric.between(&places[from], &places[to]),
