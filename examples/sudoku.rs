@@ -2,6 +2,9 @@
 //!
 //! `cargo run --release --example sudoku -- puzzles.txt`
 
+#[path = "support/text.rs"]
+mod text;
+
 use std::fs::File;
 use std::io::{self, Read, Write};
 use std::path::PathBuf;
@@ -28,7 +31,7 @@ struct Options {
     #[arg(long)]
     plain: bool,
     /// The most seconds to spend on one puzzle
-    #[arg(long, default_value = "30", value_parser = seconds)]
+    #[arg(long, default_value = "30", value_name = "SECONDS", value_parser = text::seconds)]
     time_limit: Duration,
     /// The seed of each search
     #[arg(long, default_value_t = 1)]
@@ -39,10 +42,6 @@ struct Options {
 enum Method {
     Membrane,
     Hybrid,
-}
-
-fn seconds(text: &str) -> Result<Duration, Failure> {
-    Ok(Duration::try_from_secs_f64(text.parse()?)?)
 }
 
 fn main() -> ExitCode {
@@ -81,17 +80,7 @@ fn read(source: impl Read) -> Result<Vec<Sudoku>, Failure> {
     if bytes.len() > Sudoku::MAX_TEXT_BYTES {
         return Err(format!("the input is longer than {} MiB", Sudoku::MAX_TEXT_BYTES >> 20).into());
     }
-    // Windows saves "Unicode text" as UTF-16. In other encodings, only a title can be garbled.
-    let utf16 = |unit: fn([u8; 2]) -> u16| {
-        let units: Vec<u16> = bytes.as_chunks().0.iter().copied().map(unit).collect();
-        String::from_utf16_lossy(&units)
-    };
-    let text = match bytes[..] {
-        [0xff, 0xfe, ..] => utf16(u16::from_le_bytes),
-        [0xfe, 0xff, ..] => utf16(u16::from_be_bytes),
-        _ => String::from_utf8_lossy(&bytes).into_owned(),
-    };
-    Ok(Sudoku::parse_all(&text)?)
+    Ok(Sudoku::parse_all(&text::decode(&bytes))?)
 }
 
 /// The fullest grid that was found, and how.

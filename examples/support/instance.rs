@@ -1,5 +1,8 @@
 //! What the examples that solve an instance file share: their flags, reading and reporting.
 
+#[path = "text.rs"]
+mod text;
+
 use std::fs::File;
 use std::io::{self, ErrorKind, Read, Write};
 use std::path::Path;
@@ -8,6 +11,8 @@ use std::time::Duration;
 
 use microbat::Failure;
 use microbat::prelude::*;
+
+use self::text::{decode, seconds};
 
 /// With neither limit, a search ends when it stalls.
 #[derive(clap::Args)]
@@ -21,10 +26,6 @@ pub struct Limits {
     /// The seed of the search [default: a new one each time]
     #[arg(long)]
     seed: Option<u64>,
-}
-
-fn seconds(text: &str) -> Result<Duration, Failure> {
-    Ok(Duration::try_from_secs_f64(text.parse()?)?)
 }
 
 impl Limits {
@@ -63,16 +64,6 @@ fn read(path: &Path) -> io::Result<Vec<u8>> {
         return Err(io::Error::other("the file is longer than 1 GiB"));
     }
     Ok(bytes)
-}
-
-/// Windows saves "Unicode" as UTF-16. In other encodings only comments can differ from UTF-8.
-fn decode(bytes: &[u8]) -> String {
-    let unit = match bytes {
-        [0xff, 0xfe, ..] => u16::from_le_bytes,
-        [0xfe, 0xff, ..] => u16::from_be_bytes,
-        _ => return String::from_utf8_lossy(bytes).into_owned(),
-    };
-    String::from_utf16_lossy(&Vec::from_iter(bytes.as_chunks().0.iter().map(|&pair| unit(pair))))
 }
 
 /// Items as the files number them: from 1.

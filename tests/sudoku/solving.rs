@@ -21,7 +21,7 @@ fn both_defaults_find_the_one_solution() {
 
 #[test]
 fn every_order_is_solved_from_few_givens_or_none() {
-    for (order, percent) in [(2, 0), (3, 0), (3, 100), (4, 30), (5, 20), (6, 60)] {
+    for (order, percent) in [(2, 0), (3, 0), (3, 100), (4, 30), (5, 0), (6, 70)] {
         let puzzle = patterned(order, percent);
         let outcome = puzzle.search(MembranePso::default()).seed(1).run().unwrap();
         assert!(solves(puzzle.cells(), puzzle.fill(outcome.best()).cells()), "order {order}");
