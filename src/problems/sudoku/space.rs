@@ -33,10 +33,10 @@ impl Problem for Sudoku {
 
 /// The grids that extend one puzzle without a clash. A cell in which no digit fits stays 0.
 ///
-/// Every operator fills the puzzle afresh, in a random order, and after each digit places the
-/// singles that follow from it. A sample guesses every digit, and a blend takes them from its
-/// donors where they still fit. A move first forces a digit into an empty cell, and then takes
-/// from the old grid.
+/// Every operator fills the puzzle afresh, in a random order or onwards from a random cell, and
+/// after each digit places the singles that follow from it. A sample guesses every digit, and a
+/// blend takes them from its donors where they still fit. A move first forces a digit into an empty
+/// cell, and then takes from the old grid.
 ///
 /// If logic alone solves the puzzle or refutes it, the space has one point and a search ends at once.
 ///
@@ -94,7 +94,12 @@ impl SudokuSpace {
     ) -> Vec<u8> {
         let mut draft = self.cover.draft(self.follows_singles);
         let mut order: Vec<usize> = (0..self.size).collect();
-        rng.shuffle(&mut order);
+        // Shuffling does better on the hardest grids, and reading order far better on sparse ones.
+        if rng.chance(0.5) {
+            rng.shuffle(&mut order);
+        } else {
+            order.rotate_left(rng.below(self.size));
+        }
         if let Some(open) = forced {
             draft.guess(open, rng);
         }
