@@ -1,6 +1,7 @@
 //! microbat on a black box: a plain closure, and optimizers at their defaults.
 
 use clap::ValueEnum;
+use microbat::MembranePso;
 use microbat::prelude::*;
 use peers::problems::{self, Problem};
 
@@ -16,9 +17,13 @@ pub const UNDISTORTED: Distortion = |value| value;
 #[derive(Clone, Copy, ValueEnum)]
 pub enum Method {
     Hybrid,
+    Classic,
     Ga,
     Bat,
     Membrane,
+    Annealing,
+    Tabu,
+    Ants,
     Random,
 }
 
@@ -26,9 +31,13 @@ impl Method {
     pub fn title(self) -> &'static str {
         match self {
             Self::Hybrid => "Hybrid",
+            Self::Classic => "Hybrid::classic",
             Self::Ga => "GeneticAlgorithm",
             Self::Bat => "BatAlgorithm",
             Self::Membrane => "MembranePso",
+            Self::Annealing => "SimulatedAnnealing",
+            Self::Tabu => "TabuSearch",
+            Self::Ants => "AntColony",
             Self::Random => "RandomSearch",
         }
     }
@@ -37,9 +46,13 @@ impl Method {
         let task = Task::new(problem, effort);
         match self {
             Self::Hybrid => task.runs(&Hybrid::default()),
+            Self::Classic => task.runs(&Hybrid::classic()),
             Self::Ga => task.runs(&GeneticAlgorithm::default()),
             Self::Bat => task.runs(&BatAlgorithm::default()),
-            Self::Membrane => task.runs(&microbat::MembranePso::default()),
+            Self::Membrane => task.runs(&MembranePso::default()),
+            Self::Annealing => task.runs(&SimulatedAnnealing::default()),
+            Self::Tabu => task.runs(&TabuSearch::default()),
+            Self::Ants => task.permutation_runs(&AntColony::default()),
             Self::Random => task.runs(&RandomSearch::default()),
         }
     }

@@ -66,7 +66,13 @@ pub fn scaling(selection: &Selection, effort: Effort) -> Result<()> {
 }
 
 pub fn ablation(selection: &Selection, effort: Effort) -> Result<()> {
-    let variants = [("default", Hybrid::default())];
+    let variants = [
+        ("default", Hybrid::default()),
+        ("no loudness", Hybrid::default().loudness(0.0)),
+        ("one bat", Hybrid::default().population(1)),
+        ("pulse rate 0", Hybrid::default().pulse_rate(0.0)),
+        ("pulse rate 1", Hybrid::default().pulse_rate(1.0)),
+    ];
     compare(selection, effort, variants.iter().map(|(title, _)| *title), |problem| {
         variants.iter().map(|(_, hybrid)| Task::new(problem, effort).runs(hybrid)).collect()
     })
