@@ -50,6 +50,11 @@ fn fitness(genes: &[i64]) -> u64 {
     size * (size - 1) / 2 - attacking_pairs(&columns(genes)) as u64
 }
 
+/// The wheel of raw fitness, on which a good board has about 27 and a poor one about 18.
+fn selection() -> RouletteSelection {
+    RouletteSelection::new(1.5)
+}
+
 /// 0.02 a gene on 8 queens, and as many changes a board on any other number.
 fn mutation(size: usize) -> ResetMutation {
     ResetMutation::new(0.02 * 8.0 / size as f64)
@@ -59,7 +64,7 @@ fn textbook(options: &Options, out: &mut impl Write) -> Result<(), Failure> {
     let genetic = GeneticAlgorithm::default()
         .population(POPULATION)
         .elites(0)
-        .selection(RouletteSelection)
+        .selection(selection())
         .crossover(OnePointCrossover)
         .crossover_rate(1.0)
         .mutation(mutation(8))
@@ -105,7 +110,12 @@ impl Work {
     }
 
     fn staged(self, parallel: Parallel) -> Staged {
-        Staged { population: POPULATION, mutation: mutation(self.size), parallel }
+        Staged {
+            population: POPULATION,
+            selection: selection(),
+            mutation: mutation(self.size),
+            parallel,
+        }
     }
 
     /// There is no target, so that every form does the same amount of work.

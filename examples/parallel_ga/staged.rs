@@ -15,6 +15,7 @@ pub struct Parallel {
 
 pub struct Staged {
     pub population: usize,
+    pub selection: RouletteSelection,
     pub mutation: ResetMutation,
     pub parallel: Parallel,
 }
@@ -39,7 +40,7 @@ impl Optimizer<IntegerSpace> for Staged {
             stage(false, size, round, rng, |_, rng| space.sample(rng))?
         } else {
             let scores: Vec<_> = members.iter().map(|member| member.score().clone()).collect();
-            let parents = RouletteSelection.select(&scores, 2 * size, rng);
+            let parents = self.selection.select(&scores, 2 * size, rng);
             let parent = |slot: usize| members[parents[slot]].point();
             let children = stage(parallel.crossover, size, round, rng, |index, rng| {
                 OnePointCrossover.cross(space, parent(2 * index), parent(2 * index + 1), rng)

@@ -35,13 +35,28 @@ impl Selection for TournamentSelection {
     }
 }
 
-/// Fitness-proportional selection, where fitness is the lead over the worst member.
+/// Fitness-proportional selection: a member's chance grows in step with its lead over the worst.
 ///
-/// Measuring from the worst (windowing) lets it work in both directions and with costs of any
-/// sign. Each of `n` members also gets `1 / n` of the best one's lead, so that all have a chance.
-/// An infinite gap between two neighbours in rank counts as the widest finite one.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct RouletteSelection;
+/// The textbook's wheel takes the fitness as it is, so it needs a positive one to maximise. This
+/// one scales costs linearly to a fixed ratio between the best and the worst, 10 by default, and so
+/// takes any costs. An infinite gap between two neighbours in rank counts as the widest finite one.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct RouletteSelection {
+    ratio: f64,
+}
+
+impl RouletteSelection {
+    /// The best member is picked `ratio` times as often as the worst, from 1 to a million.
+    pub fn new(ratio: f64) -> Self {
+        Self { ratio }
+    }
+}
+
+impl Default for RouletteSelection {
+    fn default() -> Self {
+        Self::new(10.0)
+    }
+}
 
 impl Selection for RouletteSelection {
     fn select<C: Cost>(&self, scores: &[Score<C>], count: usize, rng: &mut Rng) -> Vec<usize> {
@@ -59,8 +74,12 @@ impl Selection for RouletteSelection {
             lead += (gap / widest).min(1.0);
             leads.push(lead);
         }
-        let floor = if lead > 0.0 { lead / members.len() as f64 } else { 1.0 };
-        spin(&members, leads.iter().map(|lead| lead + floor), count, rng)
+        let slope = if lead > 0.0 { (self.ratio - 1.0) / lead } else { 0.0 };
+        spin(&members, leads.iter().map(|lead| 1.0 + slope * lead), count, rng)
+    }
+
+    fn validate(&self) -> Result<()> {
+        ensure_within("ratio", self.ratio, 1.0..=1e6)
     }
 }
 
@@ -167,8 +186,8 @@ mod tests {
             ([1.0, f64::INFINITY, 2.0], [8.0, 2.0, 5.0], [2.0, 8.0, 5.0]),
             ([f64::INFINITY, f64::INFINITY, f64::NAN], [4.0, 4.0, 1.0], [4.0, 4.0, 1.0]),
         ] {
-            assert_odds(RouletteSelection, costs, Minimize, minimizing);
-            assert_odds(RouletteSelection, costs, Maximize, maximizing);
+            assert_odds(RouletteSelection::new(4.0), costs, Minimize, minimizing);
+            assert_odds(RouletteSelection::new(4.0), costs, Maximize, maximizing);
         }
     }
 }

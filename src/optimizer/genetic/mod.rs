@@ -10,7 +10,7 @@ use crate::error::ensure_within;
 use crate::operators::{Crossover, Mutation, Selection, SpaceDefault, TournamentSelection};
 use crate::{Cost, Owned, Result, Rng, SearchSpace};
 
-const USUAL_POPULATION: usize = 40;
+const USUAL_POPULATION: usize = 60;
 
 /// The generational genetic algorithm with elitism, after Holland (1975) and De Jong (1975).
 ///
@@ -19,9 +19,9 @@ const USUAL_POPULATION: usize = 40;
 ///
 /// | setting | default |
 /// |---|---|
-/// | [`population`](Self::population) | 40, or as many as fit in [`MAX_VARIABLES`](crate::MAX_VARIABLES) |
-/// | [`elites`](Self::elites) | half of the population |
-/// | [`selection`](Self::selection) | tournaments of 2 |
+/// | [`population`](Self::population) | 60, or as many as fit in [`MAX_VARIABLES`](crate::MAX_VARIABLES) |
+/// | [`elites`](Self::elites) | a third of the population |
+/// | [`selection`](Self::selection) | tournaments of 4 |
 /// | [`crossover`](Self::crossover), [`crossover_rate`](Self::crossover_rate) | [the space's](SearchSpace::crossover), 0.5 |
 /// | [`mutation`](Self::mutation), [`mutation_rate`](Self::mutation_rate) | [the space's](SearchSpace::mutate), 0.8 |
 ///
@@ -70,7 +70,7 @@ impl Default for GeneticAlgorithm {
                 crossover_rate: 0.5,
                 mutation_rate: 0.8,
             },
-            selection: TournamentSelection::default(),
+            selection: TournamentSelection::new(4),
             crossover: SpaceDefault,
             mutation: SpaceDefault,
         }
@@ -167,7 +167,7 @@ where
             sort_best_first(&mut first);
             return Ok(first);
         }
-        let elites = self.numbers.elites.unwrap_or(size / 2);
+        let elites = self.numbers.elites.unwrap_or(size / 3);
         let scores: Vec<_> = members.iter().map(|member| member.score().clone()).collect();
         let parents = self.selection.select(&scores, 2 * (size - elites), rng);
         let children = round.build(size - elites, rng, |index, rng| {

@@ -1,5 +1,5 @@
 use super::*;
-use crate::operators::{FlipMutation, KPointCrossover, RankSelection};
+use crate::operators::{FlipMutation, KPointCrossover, RankSelection, RouletteSelection};
 use crate::problems::queens::attacks;
 use crate::{
     BitstringSpace, Direction, Error, MAX_SIZE, PermutationSpace, Score, Search, StopReason,
@@ -68,6 +68,7 @@ fn bad_settings_are_named() {
         assert_eq!(fault(usual().mutation_rate(rate)), "mutation_rate");
         assert_eq!(fault(usual().mutation(FlipMutation::new(rate))), "rate");
         assert_eq!(fault(usual().selection(RankSelection::new(2.0 * rate))), "pressure");
+        assert_eq!(fault(usual().selection(RouletteSelection::new(rate / 2.0))), "ratio");
     }
 }
 
