@@ -258,9 +258,12 @@ mod tests {
     use super::*;
     use crate::{BitstringSpace, Search};
 
-    /// From all zeros, eleven flips lead uphill before the twelfth reaches the optimum.
+    /// A valley of ones followed by zeros rises for eleven steps, and the twelfth is the optimum.
     fn escapes(tabu: TabuSearch, seed: u64) -> bool {
-        let trap = |bits: &[bool]| (bits.iter().filter(|&&bit| bit).count() + 1) % 13;
+        let trap = |bits: &[bool]| {
+            let ones = bits.iter().take_while(|&&bit| bit).count();
+            if bits[ones..].contains(&true) { 99 } else { (ones + 1) % 13 }
+        };
         let search = Search::new(trap, BitstringSpace::new(12), tabu.candidates(100));
         search.start_from([[false; 12]]).seed(seed).max_evaluations(3_000).run().unwrap().cost()
             == 0
@@ -268,7 +271,7 @@ mod tests {
 
     #[test]
     fn it_is_the_tabu_that_leads_out_of_a_deep_basin() {
-        assert!((0..5).all(|seed| escapes(TabuSearch::default().tenure(30), seed)));
+        assert!((0..5).all(|seed| escapes(TabuSearch::default().tenure(6), seed)));
         assert!(!(0..5).any(|seed| escapes(TabuSearch::default().tenure(0), seed)));
     }
 }

@@ -97,7 +97,7 @@ mod tests {
         for (level, scale) in [(0, 1e-9), (1, 1e12)] {
             let mut step = || {
                 let gap = Gap::new(scale * (0.1 + rng.unit())).after(level);
-                thermostat.accepts(gap, &mut rng)
+                thermostat.accepts(gap, 1.0, &mut rng)
             };
             let accepted = (0..40_000).filter(|_| step()).count();
             assert!(accepted.abs_diff(2_000) < 100, "{accepted}");
@@ -107,8 +107,8 @@ mod tests {
     #[test]
     fn nothing_passes_when_silent_or_infinitely_worse() {
         let (mut thermostat, mut rng) = (Thermostat::default(), Rng::new(0));
-        assert!(!(0..100).any(|_| thermostat.accepts(Gap::new(1e-300), &mut rng)));
+        assert!(!(0..100).any(|_| thermostat.accepts(Gap::new(1e-300), 1.0, &mut rng)));
         thermostat.set(0.9, 0.2);
-        assert!(!(0..100).any(|_| thermostat.accepts(Gap::new(f64::INFINITY), &mut rng)));
+        assert!(!(0..100).any(|_| thermostat.accepts(Gap::new(f64::INFINITY), 1.0, &mut rng)));
     }
 }
