@@ -1,7 +1,7 @@
 //! What the examples that solve an instance file share: their flags, reading and reporting.
 
 #[path = "text.rs"]
-mod text;
+pub mod text;
 
 use std::fs::File;
 use std::io::{self, ErrorKind, Read, Write};

@@ -1,5 +1,6 @@
 //! Ready-made problems, each built on the public API alone.
 
+pub mod minesweeper;
 pub mod qap;
 pub mod queens;
 mod scanner;
