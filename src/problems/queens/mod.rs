@@ -3,13 +3,17 @@
 //! A board is a slice that gives, for each row, the column of its queen, from 0. In a permutation
 //! only diagonals can clash. Two queens on a line attack each other even with a third between them.
 
+mod affine;
 mod board;
 mod count;
+mod formula;
 mod greedy;
 mod tracker;
 
+pub use affine::AffineClasses;
 pub use board::Board;
 pub use count::{attacking_pairs, attacks, fitness, non_attacking_pairs};
+pub use formula::closed_form;
 
 use crate::{Objective, PermutationSpace, Problem, Rng, Tracker};
 
