@@ -2,6 +2,14 @@
 //!
 //! `cargo run --release --example queens -- 1000000`
 
+#[cfg(feature = "plot")]
+#[path = "support/picture.rs"]
+#[expect(dead_code, reason = "no tour is drawn")]
+mod picture;
+#[cfg(feature = "plot")]
+#[path = "support/save.rs"]
+mod save;
+
 use std::io::{self, Write};
 use std::process::ExitCode;
 use std::time::Duration;
@@ -33,6 +41,10 @@ struct Options {
     /// Stop after this many seconds, instead of when the search stalls
     #[arg(long, value_parser = seconds)]
     seconds: Option<Duration>,
+    /// Draw the board in this file
+    #[cfg(feature = "plot")]
+    #[arg(long, value_name = "FILE")]
+    svg: Option<std::path::PathBuf>,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -66,6 +78,8 @@ fn solve(options: &Options) -> Result<usize, Failure> {
     }?;
     let (board, attacks) = (Board::new(outcome.best()), recount(outcome.best()));
     writeln!(io::stdout(), "{board}\n\n{outcome}\nrecount      {attacks} attacks")?;
+    #[cfg(feature = "plot")]
+    save::save(options.svg.as_deref(), || picture::board(outcome.best()))?;
     Ok(attacks)
 }
 

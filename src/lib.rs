@@ -8,6 +8,7 @@ mod objective;
 pub mod operators;
 mod optimizer;
 pub mod problems;
+pub mod report;
 mod rng;
 mod search;
 mod space;

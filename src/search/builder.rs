@@ -99,6 +99,10 @@ impl<O: Objective<S>, S: SearchSpace, A: Optimizer<S>, W> Search<O, S, A, W> {
         self
     }
 
+    pub(crate) fn direction(&self) -> Direction {
+        self.settings.direction
+    }
+
     /// Makes the search repeatable on any platform and number of threads, within one minor version
     /// of this crate and unless it has a time limit. Without this, a seed is drawn and reported.
     pub fn seed(mut self, seed: u64) -> Self {

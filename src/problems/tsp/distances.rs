@@ -85,6 +85,15 @@ impl Distances {
         Self::Matrix { symmetric: weights.is_symmetric(), weights }
     }
 
+    pub fn coordinates(&self) -> Option<Vec<[f64; 2]>> {
+        let Self::Places { metric, places } = self else { return None };
+        let on_a_map = |&[x, y, z]: &Place| match metric {
+            Metric::Geographic => [libm::atan2(y, x), libm::asin(z)].map(f64::to_degrees),
+            _ => [x, y],
+        };
+        Some(places.iter().map(on_a_map).collect())
+    }
+
     pub fn cities(&self) -> usize {
         match self {
             Self::Places { places, .. } => places.len(),
@@ -124,6 +133,14 @@ mod tests {
         assert_eq!(from_origin(Metric::Rounded), [5, 1, 3, 32, 0]);
         assert_eq!(from_origin(Metric::Ceiling), [5, 2, 3, 32, 0]);
         assert_eq!(from_origin(Metric::Att), [2, 1, 1, 10, 0]);
+    }
+
+    #[test]
+    fn a_map_has_the_longitude_first() {
+        let mapped = |metric| Distances::from_coordinates(metric, &[[48.30, -2.15]]).coordinates();
+        assert_eq!(mapped(Metric::Att), Some(vec![[48.30, -2.15]]));
+        let [east, north] = mapped(Metric::Geographic).unwrap()[0];
+        assert!((east + 2.25).abs() < 1e-4 && (north - 48.5).abs() < 1e-4);
     }
 
     #[test]

@@ -112,6 +112,12 @@ impl Tsp {
         Self { suggestions, ..self }
     }
 
+    /// Where to draw each city, unless the distances come from a matrix. On the globe, that is its
+    /// longitude and latitude in degrees.
+    pub fn coordinates(&self) -> Option<Vec<[f64; 2]>> {
+        self.distances.coordinates()
+    }
+
     /// The number of cities.
     pub fn size(&self) -> usize {
         self.distances.cities()

@@ -1,0 +1,37 @@
+//! CSV fields that a spreadsheet does not run as formulas.
+
+use std::fmt::Debug;
+
+pub(super) fn text_field(text: &str) -> String {
+    let start = text.trim_start_matches(|c: char| c.is_whitespace() || c.is_control());
+    let guard =
+        if start.starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']) { "'" } else { "" };
+    format!("\"{guard}{}\"", text.replace('"', "\"\""))
+}
+
+/// A number with all its digits; or, for an infinity, a tuple or the like, text.
+pub(super) fn cost_field(cost: &impl Debug) -> String {
+    let text = format!("{cost:?}");
+    if text.parse().is_ok_and(f64::is_finite) { text } else { text_field(&text) }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn text_is_quoted_and_formulas_are_disarmed() {
+        assert_eq!(text_field("a, \"b\"\nc"), "\"a, \"\"b\"\"\nc\"");
+        for formula in ["=1+1", "+1", "-1", "@SUM(A1)", "\t=1", "\r\n =1"] {
+            assert_eq!(text_field(formula), format!("\"'{formula}\""));
+        }
+    }
+
+    #[test]
+    fn numbers_stay_numbers() {
+        assert_eq!(cost_field(&(i64::MIN + 1)), "-9223372036854775807");
+        assert_eq!(cost_field(&-1e-300), "-1e-300");
+        assert_eq!(cost_field(&f64::NEG_INFINITY), "\"'-inf\"");
+        assert_eq!(cost_field(&(1, 2.5)), "\"(1, 2.5)\"");
+    }
+}

@@ -1,0 +1,252 @@
+//! Several optimizers, several seeds, one budget.
+
+mod csv;
+
+use std::fmt;
+
+use crate::error::ensure_within;
+use crate::{Cost, CostOf, Direction, Error, Objective, Observer, Optimizer, Outcome, Point};
+use crate::{Result, Search, SearchSpace, StopReason};
+use csv::{cost_field, text_field};
+
+const MAX_SEEDS: usize = 100_000;
+
+/// Starts a [`Comparison`] in which each search runs once per seed, for `evaluations` at most.
+///
+/// ```
+/// use microbat::prelude::*;
+/// use microbat::problems::queens::Queens;
+/// use microbat::report::compare;
+///
+/// let queens = Queens::new(30).greedy_start(false);
+/// let comparison = compare(0..5, 2_000)
+///     .run("tabu", || queens.search(TabuSearch::default()))?
+///     .run("random", || queens.search(RandomSearch::default()))?;
+/// println!("{comparison}");
+/// let [tabu, random] = comparison.entries() else { unreachable!() };
+/// assert!(tabu.worst().cost() < random.best().cost());
+/// # Ok::<(), microbat::Error>(())
+/// ```
+pub fn compare<P: ?Sized + Point, C>(
+    seeds: impl IntoIterator<Item = u64>,
+    evaluations: u64,
+) -> Comparison<P, C> {
+    // One too many is kept, for `run` to refuse.
+    let seeds = seeds.into_iter().take(MAX_SEEDS + 1).collect();
+    Comparison { seeds, evaluations, entries: Vec::new() }
+}
+
+/// The outcomes of several searches at an equal budget, from [`compare`]. It prints as a table.
+#[must_use]
+pub struct Comparison<P: ?Sized + Point, C> {
+    seeds: Vec<u64>,
+    evaluations: u64,
+    entries: Vec<Entry<P, C>>,
+}
+
+/// One search of a [`Comparison`], over all its seeds.
+pub struct Entry<P: ?Sized + Point, C> {
+    label: String,
+    direction: Direction,
+    outcomes: Vec<Outcome<P, C>>,
+}
+
+impl<P: ?Sized + Point, C: Cost> Comparison<P, C> {
+    /// Runs the search that `search` sets up, with each seed in turn and the comparison's budget,
+    /// and adds it under `label`. Its other settings, such as a target or threads, are kept.
+    ///
+    /// # Errors
+    /// The first error of a search; or [`Error::Setting`] unless there are from 1 to 100,000 seeds
+    /// and all searches have one direction.
+    pub fn run<O, S, A, W>(
+        mut self,
+        label: impl Into<String>,
+        mut search: impl FnMut() -> Search<O, S, A, W>,
+    ) -> Result<Self>
+    where
+        O: Objective<S, Output: crate::IntoCost<Cost = C>>,
+        S: SearchSpace<Point = P>,
+        A: Optimizer<S>,
+        W: Observer<P, CostOf<O, S>>,
+    {
+        ensure_within("seeds", self.seeds.len(), 1..=MAX_SEEDS)?;
+        let mut shared = self.entries.first().map(|entry| entry.direction);
+        let mut outcomes = Vec::new();
+        for &seed in &self.seeds {
+            let search = search().seed(seed).max_evaluations(self.evaluations);
+            let direction = search.direction();
+            if *shared.get_or_insert(direction) != direction {
+                let value = format_args!("{direction:?}");
+                return Err(Error::setting("direction", value, "that of the other searches"));
+            }
+            outcomes.push(search.run()?);
+        }
+        let direction = shared.unwrap_or_default();
+        self.entries.push(Entry { label: label.into(), direction, outcomes });
+        Ok(self)
+    }
+
+    /// The searches, in the order in which they were added.
+    pub fn entries(&self) -> &[Entry<P, C>] {
+        &self.entries
+    }
+
+    /// A row per run: `label,seed,cost,feasible,success,evaluations,seconds,stop_reason`.
+    ///
+    /// A label that a spreadsheet would take for a formula gets an apostrophe in front.
+    pub fn results_csv(&self) -> String {
+        let rows = self.runs().map(|(label, run)| {
+            let (seed, cost, feasible) = (run.seed(), cost_field(&run.cost()), run.is_feasible());
+            let (success, evaluations) = (succeeded(run), run.evaluations());
+            let (seconds, reason) = (run.elapsed().as_secs_f64(), run.stop_reason());
+            format!(
+                "{label},{seed},{cost},{feasible},{success},{evaluations},{seconds:.6},{reason:?}\n"
+            )
+        });
+        let header = "label,seed,cost,feasible,success,evaluations,seconds,stop_reason\n";
+        header.to_owned() + &rows.collect::<String>()
+    }
+
+    /// A row per entry in each run's [history](Outcome::history): `label,seed,evaluations,cost`.
+    pub fn histories_csv(&self) -> String {
+        let rows = self.runs().flat_map(|(label, run)| {
+            run.history().iter().map(move |gain| {
+                format!("{label},{},{},{}\n", run.seed(), gain.evaluations, cost_field(&gain.cost))
+            })
+        });
+        "label,seed,evaluations,cost\n".to_owned() + &rows.collect::<String>()
+    }
+
+    /// A plot of the histories.
+    #[cfg(feature = "plot")]
+    pub fn convergence(&self) -> super::Convergence {
+        self.entries.iter().fold(super::Convergence::new(), |plot, entry| {
+            plot.outcomes(&entry.label, &entry.outcomes)
+        })
+    }
+
+    /// Every run, with its label as a CSV field.
+    fn runs(&self) -> impl Iterator<Item = (String, &Outcome<P, C>)> {
+        let entries = self.entries.iter();
+        entries.flat_map(|entry| entry.outcomes.iter().map(|run| (text_field(&entry.label), run)))
+    }
+}
+
+fn succeeded<P: ?Sized + Point, C: Cost>(run: &Outcome<P, C>) -> bool {
+    matches!(run.stop_reason(), StopReason::Target | StopReason::Ideal)
+}
+
+impl<P: ?Sized + Point, C: Cost> Entry<P, C> {
+    /// Its name in the table.
+    pub fn label(&self) -> &str {
+        &self.label
+    }
+
+    /// Its runs, in the order of the seeds.
+    pub fn outcomes(&self) -> &[Outcome<P, C>] {
+        &self.outcomes
+    }
+
+    /// The run with the best cost.
+    pub fn best(&self) -> &Outcome<P, C> {
+        self.ranked(0)
+    }
+
+    /// The run with the median cost; of an even number, the worse of the middle two.
+    pub fn median(&self) -> &Outcome<P, C> {
+        self.ranked(self.outcomes.len() / 2)
+    }
+
+    /// The run with the worst cost.
+    pub fn worst(&self) -> &Outcome<P, C> {
+        self.ranked(self.outcomes.len() - 1)
+    }
+
+    /// How many runs stopped at their [target](Search::target), or at a cost that none can beat.
+    pub fn successes(&self) -> usize {
+        self.outcomes.iter().filter(|run| succeeded(run)).count()
+    }
+
+    /// The median of the evaluations to success, over all runs: none unless most succeeded.
+    pub fn evaluations_to_target(&self) -> Option<u64> {
+        let successes = self.outcomes.iter().filter(|run| succeeded(run));
+        let mut counts: Vec<_> = successes.map(Outcome::evaluations).collect();
+        counts.sort_unstable();
+        counts.get(self.outcomes.len() / 2).copied()
+    }
+
+    fn ranked(&self, rank: usize) -> &Outcome<P, C> {
+        let mut runs: Vec<_> = self.outcomes.iter().collect();
+        runs.sort_by(|a, b| a.cost().rank(&b.cost(), self.direction));
+        runs[rank]
+    }
+
+    fn cells(&self) -> [String; 6] {
+        let cost = |run: &Outcome<P, C>| {
+            format!("{:?}{}", run.cost(), if run.is_feasible() { "" } else { " (infeasible)" })
+        };
+        [
+            super::one_line(&self.label),
+            cost(self.best()),
+            cost(self.median()),
+            cost(self.worst()),
+            format!("{}/{}", self.successes(), self.outcomes.len()),
+            self.evaluations_to_target().map_or("-".into(), |count| count.to_string()),
+        ]
+    }
+}
+
+impl<P: ?Sized + Point, C: Cost> fmt::Display for Comparison<P, C> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let header = ["", "best", "median", "worst", "success", "evaluations to target"];
+        let mut rows = vec![header.map(String::from)];
+        rows.extend(self.entries.iter().map(Entry::cells));
+        let widths: [_; 6] = std::array::from_fn(|column| {
+            rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0)
+        });
+        for (index, row) in rows.iter().enumerate() {
+            for (column, (cell, width)) in row.iter().zip(widths).enumerate() {
+                let padding = " ".repeat(width - cell.chars().count());
+                match column {
+                    0 => write!(f, "{}{cell}{padding}", if index > 0 { "\n" } else { "" })?,
+                    _ => write!(f, "  {padding}{cell}")?,
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+impl<P: ?Sized + Point, C: Clone> Clone for Comparison<P, C> {
+    fn clone(&self) -> Self {
+        Self { seeds: self.seeds.clone(), entries: self.entries.clone(), ..*self }
+    }
+}
+
+impl<P: ?Sized + Point, C: Clone> Clone for Entry<P, C> {
+    fn clone(&self) -> Self {
+        Self { label: self.label.clone(), outcomes: self.outcomes.clone(), ..*self }
+    }
+}
+
+impl<P: ?Sized + Point, C: Cost> fmt::Debug for Comparison<P, C> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Comparison")
+            .field("seeds", &self.seeds)
+            .field("evaluations", &self.evaluations)
+            .field("entries", &self.entries)
+            .finish()
+    }
+}
+
+impl<P: ?Sized + Point, C: Cost> fmt::Debug for Entry<P, C> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Entry")
+            .field("label", &self.label)
+            .field("outcomes", &self.outcomes)
+            .finish()
+    }
+}
+
+#[cfg(test)]
+mod tests;
