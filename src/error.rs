@@ -56,6 +56,39 @@ pub enum Error {
         /// The cost after it, according to the objective.
         recounted: String,
     },
+    /// A [batch objective](crate::Batched) did not give one cost for each point.
+    #[error("the objective was given {points} points, but returned {costs} costs")]
+    #[non_exhaustive]
+    Batch {
+        /// How many points it was given.
+        points: usize,
+        /// How many costs it returned.
+        costs: usize,
+    },
+    /// [`ask`](crate::AskTell::ask) has nothing new until more answers are told.
+    #[error("nothing new can be asked while {candidates} candidates await their answers")]
+    #[non_exhaustive]
+    Unanswered {
+        /// How many candidates await an answer.
+        candidates: usize,
+    },
+    /// [`tell`](crate::AskTell::tell) was given an id that awaits no answer.
+    #[error("candidate {id} was never asked for, or has been told already")]
+    #[non_exhaustive]
+    UnknownCandidate {
+        /// The id.
+        id: u64,
+    },
+    /// A checkpoint could not be read or written. The file is as it was.
+    #[error("checkpoint {}: {fault}", path.display())]
+    #[non_exhaustive]
+    Checkpoint {
+        /// The file.
+        path: std::path::PathBuf,
+        /// What is wrong.
+        #[source]
+        fault: CheckpointFault,
+    },
     /// A text is damaged, unsupported or too large.
     #[error("line {line}: {cause}")]
     #[non_exhaustive]
@@ -64,6 +97,32 @@ pub enum Error {
         line: usize,
         /// What is wrong there.
         cause: String,
+    },
+}
+
+/// What is wrong with a checkpoint.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum CheckpointFault {
+    /// The file could not be read or written.
+    #[error(transparent)]
+    Io(#[from] std::io::Error),
+    /// The file is damaged in this way, or is no checkpoint.
+    #[error("the file cannot be used: {0}")]
+    Damaged(String),
+    /// The file has this format, which only a later release can read.
+    #[error("the file has format {0}, which needs a later release of microbat")]
+    NewerFormat(u32),
+    /// The file is from another search.
+    #[error("the file is for another {what} ({saved}) than this search's ({current})")]
+    #[non_exhaustive]
+    Mismatch {
+        /// What differs: `space`, `optimizer`, `direction`, `seed` or `objective`.
+        what: &'static str,
+        /// What it was when the file was saved.
+        saved: String,
+        /// What it is now.
+        current: String,
     },
 }
 

@@ -14,8 +14,8 @@ mod search;
 mod space;
 
 pub use cost::{Constrained, Cost, Direction, Gap, Score, Violation};
-pub use error::{Error, Failure, Result};
-pub use objective::{ByRef, CostOf, IntoCost, Objective, Tracker};
+pub use error::{CheckpointFault, Error, Failure, Result};
+pub use objective::{Batched, ByRef, CostOf, IntoCost, Objective, Tracker};
 pub use optimizer::MembranePso;
 pub use optimizer::{AntColony, SimulatedAnnealing, TabuSearch};
 pub use optimizer::{BaGaHybrid, Hybrid};
@@ -23,6 +23,7 @@ pub use optimizer::{BatAlgorithm, GeneticAlgorithm};
 pub use optimizer::{Islands, Migration};
 pub use optimizer::{MAX_POPULATION, MAX_VARIABLES, Optimizer, RandomSearch, Solution};
 pub use rng::Rng;
+pub use search::{AskTell, Candidate, External, Resumed};
 pub use search::{Cancel, Improvement, Observer, Outcome, Problem, Progress, Run, Search};
 pub use search::{SearchError, SearchResult, StopReason};
 pub use space::{BitstringSpace, Flips, PermutationMove, PermutationSpace};
@@ -32,7 +33,7 @@ pub use space::{PinnedSpace, Repaired, RepairedMove};
 
 /// What only the author of a new [`SearchSpace`] or [`Optimizer`] needs.
 pub mod extend {
-    pub use crate::optimizer::{Halt, Proposal, Round, Walked, Walker};
+    pub use crate::optimizer::{Halt, Proposal, Round, Signature, Walked, Walker};
     pub use crate::space::Feedback;
 }
 
@@ -47,7 +48,7 @@ pub mod prelude {
         Problem, RandomSearch, Rng, Search, SearchSpace, Solution, StopReason, Tracker, optimize,
     };
     #[doc(no_inline)]
-    pub use crate::{Constrained, PinnedSpace, Repaired};
+    pub use crate::{Batched, Constrained, PinnedSpace, Repaired};
     #[doc(no_inline)]
     pub use crate::{Edits, Exchange, IntegerSpace, Islands, Migration, RealSpace, SubsetSpace};
 }

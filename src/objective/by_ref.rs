@@ -38,6 +38,14 @@ impl<S: SearchSpace, O: Objective<S> + ?Sized> Objective<S> for ByRef<'_, O, S> 
         self.0.evaluate(point)
     }
 
+    fn is_batched(&self) -> bool {
+        self.0.is_batched()
+    }
+
+    fn evaluate_all(&self, points: &[&S::Point]) -> Vec<O::Output> {
+        self.0.evaluate_all(points)
+    }
+
     fn tracker(&self) -> Option<impl Tracker<S, CostOf<O, S>>> {
         self.0.tracker()
     }

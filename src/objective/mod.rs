@@ -1,8 +1,10 @@
 //! Objectives: what a search asks about a point.
 
+mod batched;
 mod by_ref;
 mod tracker;
 
+pub use batched::Batched;
 pub use by_ref::ByRef;
 pub use tracker::Tracker;
 
@@ -93,6 +95,16 @@ pub trait Objective<S: SearchSpace> {
 
     /// The cost of `point`.
     fn evaluate(&self, point: &S::Point) -> Self::Output;
+
+    /// Whether searches are to call [`evaluate_all`](Self::evaluate_all), as for a [`Batched`].
+    fn is_batched(&self) -> bool {
+        false
+    }
+
+    /// The costs of `points`, in order.
+    fn evaluate_all(&self, points: &[&S::Point]) -> Vec<Self::Output> {
+        points.iter().map(|point| self.evaluate(point)).collect()
+    }
 
     /// A fresh tracker, which makes walks quick. It is asked for a few times a round, on the thread
     /// that walks, so leave any real work to [`Tracker::reset`].

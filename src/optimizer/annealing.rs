@@ -2,7 +2,7 @@
 
 use super::rover::{Rover, draw_or_suggest, neighbourhood};
 use super::thermostat::Thermostat;
-use super::{Halt, Optimizer, Proposal, Round, Solution, Walker};
+use super::{Halt, Optimizer, Proposal, Round, Signature, Solution, Walker};
 use crate::{Cost, Error, Point, Result, Rng, Score, SearchSpace};
 
 /// A cycle takes all that is left of a budget once that is less than this many times its length.
@@ -135,6 +135,10 @@ impl<S: SearchSpace> Optimizer<S> for SimulatedAnnealing {
 
     fn start<C: Cost>(&self, _: &S, starts: Vec<Solution<S::Point, C>>) -> Self::State<C> {
         starts.into_iter().next().map(Cooling::new)
+    }
+
+    fn signature(&self) -> Signature {
+        Signature::new("SimulatedAnnealing", 1).settings(self)
     }
 
     fn advance<C: Cost>(

@@ -10,6 +10,7 @@ mod membrane;
 mod random;
 mod round;
 mod rover;
+mod signature;
 mod solution;
 mod tabu;
 mod thermostat;
@@ -24,6 +25,7 @@ pub use membrane::MembranePso;
 pub use random::RandomSearch;
 pub(crate) use round::Sealed;
 pub use round::{Halt, Proposal, Round, Walked, Walker};
+pub use signature::Signature;
 pub use solution::Solution;
 pub use tabu::TabuSearch;
 
@@ -109,6 +111,12 @@ pub trait Optimizer<S: SearchSpace>: Sync {
     /// [`Error::Setting`](crate::Error::Setting), naming the one at fault.
     fn validate(&self, _space: &S) -> Result<()> {
         Ok(())
+    }
+
+    /// What a checkpoint knows this optimizer by. By default: the type's name, revision 0 and no
+    /// settings.
+    fn signature(&self) -> Signature {
+        Signature::new(crate::space::bare_name::<Self>(), 0)
     }
 
     /// How many points a state holds at most, so that sizes can be checked.

@@ -1,6 +1,6 @@
 //! Random search.
 
-use super::{Halt, Optimizer, Round, Solution, room_for};
+use super::{Halt, Optimizer, Round, Signature, Solution, room_for};
 use crate::{Cost, Rng, SearchSpace};
 
 /// Samples the space again and again: the floor that any other method must beat.
@@ -24,6 +24,10 @@ impl<S: SearchSpace> Optimizer<S> for RandomSearch {
     type State<C: Cost> = ();
 
     fn start<C: Cost>(&self, _: &S, _: Vec<Solution<S::Point, C>>) {}
+
+    fn signature(&self) -> Signature {
+        Signature::new("RandomSearch", 1)
+    }
 
     fn advance<C: Cost>(
         &self,

@@ -1,7 +1,7 @@
 //! Tabu search.
 
 use super::rover::{Rover, draw_or_suggest, neighbourhood};
-use super::{Halt, Optimizer, Proposal, Round, Solution, Walker};
+use super::{Halt, Optimizer, Proposal, Round, Signature, Solution, Walker};
 use crate::error::ensure_within;
 use crate::{Cost, MAX_SIZE, Point, Result, Rng, Score, SearchSpace};
 
@@ -102,6 +102,10 @@ impl<S: SearchSpace> Optimizer<S> for TabuSearch {
 
     fn start<C: Cost>(&self, _: &S, starts: Vec<Solution<S::Point, C>>) -> Self::State<C> {
         starts.into_iter().next().map(Roaming::new)
+    }
+
+    fn signature(&self) -> Signature {
+        Signature::new("TabuSearch", 1).settings(self)
     }
 
     fn advance<C: Cost>(

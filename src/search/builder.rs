@@ -2,20 +2,12 @@
 
 use std::borrow::Borrow;
 use std::fmt;
-use std::hash::{BuildHasher, RandomState};
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::clock::{Clock, TimeSource};
-use super::crew::Threads;
-use super::ledger::Ledger;
-use super::rules::Rules;
-use super::run::{Run, Standing};
-use super::stop::Stops;
-use super::{Cancel, Observer, Progress, SearchResult};
-use crate::error::ensure_within;
-use crate::optimizer::{ensure_room, room_for};
-use crate::{CostOf, Direction, Error, MAX_SIZE, Objective, Optimizer, Owned, Result, SearchSpace};
+use super::settings::Settings;
+use super::{Cancel, Observer, Progress, Run, SearchResult};
+use crate::{CostOf, Direction, Objective, Optimizer, Result, SearchSpace};
 
 /// A search to be set up and [run](Self::run). No setter fails; `run` checks them all.
 ///
@@ -40,40 +32,27 @@ use crate::{CostOf, Direction, Error, MAX_SIZE, Objective, Optimizer, Owned, Res
 /// ```
 #[must_use = "a search does nothing until it is run"]
 pub struct Search<O: Objective<S>, S: SearchSpace, A: Optimizer<S>, W = ()> {
-    objective: O,
-    space: S,
-    optimizer: A,
-    observer: W,
+    pub(super) objective: O,
+    pub(super) space: S,
+    pub(super) optimizer: A,
+    pub(super) observer: W,
     pub(super) settings: Settings<O, S>,
-}
-
-pub(super) struct Settings<O: Objective<S>, S: SearchSpace> {
-    pub direction: Direction,
-    pub stops: Stops<CostOf<O, S>>,
-    seed: Option<u64>,
-    batch: Option<usize>,
-    threads: Option<Threads<O>>,
-    starts: Vec<Owned<S>>,
-    time_source: Option<TimeSource>,
-    tolerate_failures: bool,
-    check_tracker: bool,
+    #[cfg(feature = "checkpoint")]
+    pub(super) checkpoint: Option<super::checkpoint::Checkpoint<S, A, CostOf<O, S>>>,
 }
 
 impl<O: Objective<S>, S: SearchSpace, A: Optimizer<S>> Search<O, S, A> {
     /// A search for the point of `space` at which `objective` is lowest.
     pub fn new(objective: O, space: S, optimizer: A) -> Self {
-        let settings = Settings {
-            direction: Direction::Minimize,
-            stops: Stops::new(),
-            seed: None,
-            batch: None,
-            threads: None,
-            starts: Vec::new(),
-            time_source: None,
-            tolerate_failures: false,
-            check_tracker: false,
-        };
-        Self { objective, space, optimizer, observer: (), settings }
+        Self {
+            objective,
+            space,
+            optimizer,
+            observer: (),
+            settings: Settings::new(),
+            #[cfg(feature = "checkpoint")]
+            checkpoint: None,
+        }
     }
 
     /// Calls `observer` after every round. To end the search from there, use a [`Cancel`].
@@ -82,7 +61,15 @@ impl<O: Objective<S>, S: SearchSpace, A: Optimizer<S>> Search<O, S, A> {
         W: FnMut(&Progress<'_, S::Point, CostOf<O, S>>),
     {
         let Self { objective, space, optimizer, settings, .. } = self;
-        Search { objective, space, optimizer, observer, settings }
+        Search {
+            objective,
+            space,
+            optimizer,
+            observer,
+            settings,
+            #[cfg(feature = "checkpoint")]
+            checkpoint: self.checkpoint,
+        }
     }
 }
 
@@ -170,15 +157,41 @@ impl<O: Objective<S>, S: SearchSpace, A: Optimizer<S>, W> Search<O, S, A, W> {
     where
         O: Sync,
     {
-        self.settings.threads = Some(Threads::new(count));
+        self.settings.threads = Some(super::crew::Threads::new(count));
         self
     }
 
     /// How many points a sequential method, such as a walk, has in flight at once: 1 by default,
-    /// or 8 with threads. More keep more threads busy, and waste some evaluations.
+    /// or 8 with threads or a batch objective. More keep more threads busy, and waste some evaluations.
     /// A walk with a tracker, or on an island, always has 1.
     pub fn batch(mut self, points: usize) -> Self {
         self.settings.batch = Some(points);
+        self
+    }
+
+    /// Remembers the costs of the last `points` distinct points, and calls the objective once for
+    /// each, even on threads. It pays from a few microseconds an evaluation.
+    ///
+    /// The search takes the same course with a cache as without: a [hit](crate::Outcome::cache_hits)
+    /// still counts as an evaluation. Checkpoints do not hold the cache.
+    pub fn cache(mut self, points: usize) -> Self {
+        self.settings.cache = Some(points);
+        self
+    }
+
+    /// Keeps the best `count` distinct points of all that are evaluated, as
+    /// [`Outcome::solutions`](crate::Outcome::solutions). To collect many perfect ones, add
+    /// [`keep_going`](Self::keep_going). Each point that earns a place is copied, even in a tracked walk.
+    pub fn keep_best(mut self, count: usize) -> Self {
+        self.settings.kept = Some(count);
+        self
+    }
+
+    /// Shows the best cost, the rate and, if there is a limit, the time left, on standard error.
+    /// It is silent unless that is a terminal.
+    #[cfg(feature = "progress")]
+    pub fn progress_bar(mut self) -> Self {
+        self.settings.bar = true;
         self
     }
 
@@ -189,8 +202,9 @@ impl<O: Objective<S>, S: SearchSpace, A: Optimizer<S>, W> Search<O, S, A, W> {
         self
     }
 
-    /// Compares every move that a tracker prices with a recount, and ends with [`Error::Tracker`]
-    /// if they differ by more than rounding. The recounts are not counted as evaluations.
+    /// Compares every move that a tracker prices with a recount, and ends with
+    /// [`Error::Tracker`](crate::Error::Tracker) if they differ by more than rounding. The recounts
+    /// are not counted as evaluations.
     pub fn check_tracker(mut self) -> Self {
         self.settings.check_tracker = true;
         self
@@ -220,49 +234,16 @@ impl<O: Objective<S>, S: SearchSpace, A: Optimizer<S>, W> Search<O, S, A, W> {
     /// Starts the search, to be stepped round by round.
     ///
     /// # Errors
-    /// If a setting or a start is wrong.
+    /// If a setting or a start is wrong, or a checkpoint cannot be used.
     pub fn start(self) -> Result<Run<O, S, A, W>> {
-        self.validate()?;
-        let Self { objective, space, optimizer, observer, settings } = self;
-        let Settings { direction, stops, starts, threads, .. } = settings;
-        let usual_batch = if threads.is_some() { room_for(&space).min(8) } else { 1 };
-        let rules = Rules {
-            direction,
-            seed: settings.seed.unwrap_or_else(|| RandomState::new().hash_one(())),
-            batch: settings.batch.unwrap_or(usual_batch),
-            patience: stops.patience(&space),
-            stops,
-            clock: Clock::start(settings.time_source),
-            tolerate_failures: settings.tolerate_failures,
-            check_tracker: settings.check_tracker,
-        };
-        let crew = threads.map(|threads| threads.hire()).transpose()?.flatten();
-        let standing =
-            Standing { state: None, ledger: Ledger::new(direction), iterations: 0, idle_rounds: 0 };
-        Ok(Run {
-            objective,
-            space,
-            optimizer,
-            observer,
-            rules,
-            crew,
-            starts,
-            standing,
-            ending: None,
-        })
-    }
-
-    fn validate(&self) -> Result<()> {
-        let Self { space, optimizer, settings, .. } = self;
-        ensure_within("size", space.size(), 0..=MAX_SIZE)?;
-        space.validate()?;
-        optimizer.validate(space)?;
-        ensure_room("population", optimizer.capacity(space), 0, space)?;
-        ensure_room("batch", settings.batch.unwrap_or(1), 1, space)?;
-        settings.stops.validate()?;
-        settings.starts.iter().enumerate().try_for_each(|(index, start)| {
-            space.fault(start.borrow()).map_or(Ok(()), |fault| Err(Error::Start { index, fault }))
-        })
+        #[cfg(feature = "progress")]
+        let bar = self.settings.bar;
+        let run = self.prepare()?;
+        #[cfg(feature = "checkpoint")]
+        let run = run.open_checkpoint()?;
+        #[cfg(feature = "progress")]
+        let run = run.with_bar(bar);
+        Ok(run)
     }
 }
 

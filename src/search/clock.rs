@@ -9,6 +9,8 @@ pub(super) type TimeSource = Arc<dyn Fn() -> Duration + Send + Sync>;
 pub(super) struct Clock {
     now: TimeSource,
     started: Duration,
+    /// The time taken before a checkpoint.
+    pub earlier: Duration,
 }
 
 impl Clock {
@@ -18,10 +20,10 @@ impl Clock {
             let origin = Instant::now();
             Arc::new(move || origin.elapsed())
         });
-        Self { started: now(), now }
+        Self { started: now(), now, earlier: Duration::ZERO }
     }
 
     pub fn elapsed(&self) -> Duration {
-        (self.now)().saturating_sub(self.started)
+        (self.now)().saturating_sub(self.started).saturating_add(self.earlier)
     }
 }

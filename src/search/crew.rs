@@ -1,7 +1,7 @@
 //! Sharing work among threads.
 
-use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
+use std::sync::{Barrier, Mutex};
 
 use crate::Result;
 
@@ -33,15 +33,17 @@ impl<O> Threads<O> {
             let pool = rayon::ThreadPoolBuilder::new().num_threads(count - 1).build();
             let refused =
                 |cause| crate::Error::setting("threads", count, format!("fewer: {cause}"));
-            Ok(Crew { pool: pool.map_err(refused)?, broadcast })
+            Ok(Crew { pool: pool.map_err(refused)?, broadcast, muster: None })
         };
         Self { count, hire }
     }
 
-    /// Starts the threads; for a count of 1, the caller's is enough.
-    pub fn hire(&self) -> Result<Option<Crew<O>>> {
+    /// Starts the threads; for a count of 1, the caller's is enough. `may_wait` is for tasks that
+    /// can wait for each other.
+    pub fn hire(&self, may_wait: bool) -> Result<Option<Crew<O>>> {
         crate::error::ensure_within("threads", self.count, 1..=1024)?;
-        (self.count > 1).then(|| (self.hire)(self.count)).transpose()
+        let crew = (self.count > 1).then(|| (self.hire)(self.count)).transpose()?;
+        Ok(crew.map(|crew| Crew { muster: may_wait.then(|| Barrier::new(self.count)), ..crew }))
     }
 }
 
@@ -67,6 +69,9 @@ fn broadcast<O: Sync>(pool: &Pool, objective: &O, job: Job<'_, O>) {
 pub(super) struct Crew<O> {
     pool: Pool,
     broadcast: Broadcast<O>,
+    /// Gives every thread its job before any starts. Otherwise an objective that uses rayon could
+    /// pick up a second job in the middle of its first, and then wait for itself.
+    muster: Option<Barrier>,
 }
 
 /// What one task gave, and whether the tasks after it are still wanted.
@@ -102,7 +107,10 @@ pub(super) fn share<O, T: Send>(
         finished.lock().expect("nothing panics under this lock").append(&mut mine);
     };
     match crew {
-        Some(crew) if count > 1 => (crew.broadcast)(&crew.pool, objective, &job),
+        Some(crew) if count > 1 => (crew.broadcast)(&crew.pool, objective, &|objective| {
+            crew.muster.as_ref().map(Barrier::wait);
+            job(objective);
+        }),
         _ => job(objective),
     }
     let mut finished = finished.into_inner().expect("nothing panics under this lock");

@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use super::ledger::{Counts, Ledger};
 use super::rules::Rules;
+use super::standing::Tally;
 use super::{Improvement, StopReason};
 use crate::{Cost, Point, Solution};
 
@@ -21,38 +22,88 @@ use crate::{Cost, Point, Solution};
 /// # Ok::<(), microbat::Error>(())
 /// ```
 pub struct Outcome<P: ?Sized + Point, C> {
-    best: Solution<P, C>,
+    /// Best first, and never empty.
+    solutions: Vec<Solution<P, C>>,
     cost: C,
     counts: Counts,
     history: Vec<Improvement<C>>,
     iterations: u64,
     elapsed: Duration,
     seed: u64,
+    origin: Origin,
     stop_reason: StopReason,
+}
+
+/// How a search was taken up from its checkpoint.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Resumed {
+    /// The optimizer went on from its saved state.
+    WithState,
+    /// The optimizer or its settings had changed, so it started afresh from the saved best point
+    /// and population. The counts and the history went on.
+    FromPopulation,
+}
+
+impl fmt::Display for Resumed {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::WithState => "from the saved state",
+            Self::FromPopulation => "from the saved population, as the optimizer has changed",
+        })
+    }
+}
+
+/// How this sitting of a search began.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Origin {
+    pub resumed: Option<Resumed>,
+    /// The evaluations made to check the checkpoint.
+    pub checks: u64,
 }
 
 impl<P: ?Sized + Point, C: Cost> Outcome<P, C> {
     /// The outcome of a search, unless no point had a cost.
     pub(super) fn new(
-        ledger: Ledger<P, C>,
-        iterations: u64,
+        Tally { ledger, iterations }: Tally<P, C>,
         rules: &Rules<C>,
+        origin: Origin,
         stop_reason: StopReason,
     ) -> Option<Self> {
-        let Ledger { best, counts, history, .. } = ledger;
+        let Ledger { best, counts, history, podium, .. } = ledger;
         let best = best?;
         let (cost, elapsed, seed) = (best.cost()?.clone(), rules.clock.elapsed(), rules.seed);
-        Some(Self { best, cost, counts, history, iterations, elapsed, seed, stop_reason })
+        let others = podium.iter().flat_map(|podium| podium.best_first()).map(|(_, other)| other);
+        let others = others.filter(|other| other.point() != best.point());
+        let solutions = [&best].into_iter().chain(others).take(rules.kept.unwrap_or(1));
+        let solutions = solutions.cloned().collect();
+        Some(Self {
+            solutions,
+            cost,
+            counts,
+            history,
+            iterations,
+            elapsed,
+            seed,
+            origin,
+            stop_reason,
+        })
     }
 
     /// The best point that was evaluated.
     pub fn best(&self) -> &P {
-        self.best.point()
+        self.solutions[0].point()
     }
 
     /// The best point, owned.
-    pub fn into_best(self) -> P::Owned {
-        self.best.into_point()
+    pub fn into_best(mut self) -> P::Owned {
+        self.solutions.swap_remove(0).into_point()
+    }
+
+    /// The best distinct solutions, best first: one, or as many as
+    /// [`keep_best`](crate::Search::keep_best) asked for and the search found.
+    pub fn solutions(&self) -> &[Solution<P, C>] {
+        &self.solutions
     }
 
     /// The cost of the best point, in the objective's own type and sign.
@@ -85,10 +136,26 @@ impl<P: ?Sized + Point, C: Cost> Outcome<P, C> {
         self.counts.failed
     }
 
+    /// The full evaluations that the [cache](crate::Search::cache) answered without a call.
+    pub fn cache_hits(&self) -> u64 {
+        self.counts.cached
+    }
+
     /// The evaluations that other threads made past the one that ended the search. They are in no
     /// other count and their results are dropped, so that the thread count changes nothing else.
     pub fn surplus_evaluations(&self) -> u64 {
         self.counts.surplus
+    }
+
+    /// The evaluations made on resuming, to check that the objective is the checkpoint's: 0 or 1.
+    /// They are in no other count.
+    pub fn resume_evaluations(&self) -> u64 {
+        self.origin.checks
+    }
+
+    /// How the search was taken up from a checkpoint, if it was.
+    pub fn resumed(&self) -> Option<Resumed> {
+        self.origin.resumed
     }
 
     /// The rounds played, counting a last one that was cut short.
@@ -96,7 +163,7 @@ impl<P: ?Sized + Point, C: Cost> Outcome<P, C> {
         self.iterations
     }
 
-    /// The time taken.
+    /// The time taken, with that before any checkpoint that the search resumed from.
     pub fn elapsed(&self) -> Duration {
         self.elapsed
     }
@@ -121,7 +188,7 @@ impl<P: ?Sized + Point, C: Cost> Outcome<P, C> {
 impl<P: ?Sized + Point, C: Clone> Clone for Outcome<P, C> {
     fn clone(&self) -> Self {
         Self {
-            best: self.best.clone(),
+            solutions: self.solutions.clone(),
             cost: self.cost.clone(),
             history: self.history.clone(),
             ..*self
@@ -131,13 +198,13 @@ impl<P: ?Sized + Point, C: Clone> Clone for Outcome<P, C> {
 
 impl<P: ?Sized + Point, C: Cost> fmt::Display for Outcome<P, C> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Counts { evaluations, full, nan, failed, .. } = self.counts;
+        let Counts { evaluations, full, nan, failed, cached, .. } = self.counts;
         let mark = if self.is_feasible() { "" } else { " (infeasible)" };
         writeln!(f, "cost         {:?}{mark}", self.cost)?;
         writeln!(f, "best         {:?}", Abbreviated(self.best()))?;
         write!(f, "evaluations  {evaluations}")?;
-        for (count, kind) in [(evaluations - full, "incremental"), (nan, "NaN"), (failed, "failed")]
-        {
+        let incremental = (evaluations - full, "incremental");
+        for (count, kind) in [incremental, (cached, "cached"), (nan, "NaN"), (failed, "failed")] {
             if count > 0 {
                 write!(f, ", {count} {kind}")?;
             }
@@ -145,6 +212,9 @@ impl<P: ?Sized + Point, C: Cost> fmt::Display for Outcome<P, C> {
         writeln!(f, "\niterations   {}", self.iterations)?;
         writeln!(f, "time         {:.2?}", self.elapsed)?;
         writeln!(f, "seed         {}", self.seed)?;
+        if let Some(resumed) = self.origin.resumed {
+            writeln!(f, "resumed      {resumed}")?;
+        }
         write!(f, "stopped      {}", self.stop_reason)
     }
 }

@@ -3,7 +3,7 @@
 use std::fmt::Debug;
 use std::ops::RangeInclusive;
 
-use super::length_fault;
+use super::{hash_words, length_fault};
 use crate::{Error, Result, Rng};
 
 /// Spaces with more genes than this learn nothing about them, as their memory would be a burden.
@@ -44,6 +44,12 @@ impl<T: Copy + Debug + PartialOrd> Bounds<T> {
             }
         }
         Ok(())
+    }
+
+    /// Names the space by its `genes` and a hash of the `bits` of their ranges' ends.
+    pub fn describe(&self, genes: &str, bits: impl Fn(T) -> u64) -> String {
+        let ends = self.ranges.iter().flat_map(|range| [*range.start(), *range.end()]).map(bits);
+        format!("{} {genes} with bounds {:016x}", self.ranges.len(), hash_words(ends))
     }
 
     pub fn fault(&self, point: &[T]) -> Option<String> {

@@ -4,6 +4,7 @@ mod bitstring;
 mod bounds;
 mod cardinality;
 mod edits;
+mod fingerprint;
 mod flight;
 pub(crate) mod genes;
 mod integer;
@@ -22,6 +23,7 @@ use std::fmt::Debug;
 pub use bitstring::{BitstringSpace, Flips};
 pub use cardinality::Cardinality;
 pub use edits::Edits;
+pub(crate) use fingerprint::{bare_name, hash_words};
 pub use integer::IntegerSpace;
 pub(crate) use permutation::breed;
 pub use permutation::{PermutationMove, PermutationSpace};
@@ -132,6 +134,18 @@ pub trait SearchSpace: Sync {
     /// Says why a point from outside, such as a warm start, is not in the space.
     fn fault(&self, _point: &Self::Point) -> Option<String> {
         None
+    }
+
+    /// Says which points the space holds, so that a checkpoint of another space is refused. Files
+    /// keep these words, so they must never change. By default: the type's name and the size.
+    fn describe(&self) -> String {
+        format!("{} of size {}", bare_name::<Self>(), self.size())
+    }
+
+    /// A hash of `point`, for caches and checkpoints: the same for equal points, and all but never
+    /// for others. The default hashes the debug form, which is slow.
+    fn fingerprint(&self, point: &Self::Point) -> u64 {
+        fingerprint::hash_debug(point)
     }
 
     /// How many points there are.

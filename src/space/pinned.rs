@@ -2,7 +2,9 @@
 
 use std::ops::Range;
 
-use super::{Cardinality, Feedback, MAX_SIZE, PermutationMove, PermutationSpace, SearchSpace};
+use super::{
+    Cardinality, Feedback, MAX_SIZE, PermutationMove, PermutationSpace, SearchSpace, hash_words,
+};
 use crate::error::ensure_within;
 use crate::{Error, Result, Rng};
 
@@ -164,6 +166,15 @@ impl SearchSpace for PinnedSpace {
             }
         }
         Ok(())
+    }
+
+    fn describe(&self) -> String {
+        let pins = hash_words(self.pins.iter().flat_map(|&(at, item)| [at as u64, item as u64]));
+        format!("permutations of {} with pins {pins:016x}", self.items)
+    }
+
+    fn fingerprint(&self, point: &[usize]) -> u64 {
+        self.whole().fingerprint(point)
     }
 
     fn fault(&self, point: &[usize]) -> Option<String> {

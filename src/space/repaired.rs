@@ -175,6 +175,14 @@ where
         self.space.validate()
     }
 
+    fn describe(&self) -> String {
+        format!("repaired {}", self.space.describe())
+    }
+
+    fn fingerprint(&self, point: &S::Point) -> u64 {
+        self.space.fingerprint(point)
+    }
+
     fn fault(&self, point: &S::Point) -> Option<String> {
         self.space.fault(point).or_else(|| {
             let mut repaired = point.to_owned();

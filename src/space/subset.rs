@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::bounds::pair_key;
-use super::{Cardinality, Feedback, MAX_SIZE, SearchSpace, length_fault};
+use super::{Cardinality, Feedback, MAX_SIZE, SearchSpace, hash_words, length_fault};
 use crate::error::ensure_within;
 use crate::{Result, Rng};
 
@@ -149,6 +149,14 @@ impl SearchSpace for SubsetSpace {
     fn validate(&self) -> Result<()> {
         ensure_within("n", self.n, 0..=MAX_SIZE)?;
         ensure_within("k", self.k, 0..=self.n)
+    }
+
+    fn describe(&self) -> String {
+        format!("subsets of {} from {}", self.k, self.n)
+    }
+
+    fn fingerprint(&self, point: &[usize]) -> u64 {
+        hash_words(point.iter().map(|&item| item as u64))
     }
 
     fn fault(&self, point: &[usize]) -> Option<String> {

@@ -4,7 +4,7 @@ use std::borrow::{Borrow, BorrowMut};
 use std::fmt;
 
 use super::bounds::pair_key;
-use super::{Cardinality, Feedback, Owned, SearchSpace};
+use super::{Cardinality, Feedback, Owned, SearchSpace, hash_words};
 use crate::{Result, Rng};
 
 /// What the move of a tuple of spaces does to one part: that part's own move, or nothing.
@@ -125,6 +125,14 @@ macro_rules! tuple_space {
             fn validate(&self) -> Result<()> {
                 $(self.$index.validate()?;)+
                 Ok(())
+            }
+
+            fn describe(&self) -> String {
+                format!("({})", [$(self.$index.describe()),+].join(", "))
+            }
+
+            fn fingerprint(&self, point: &Self::Point) -> u64 {
+                hash_words([$(self.$index.fingerprint(point.$index.borrow())),+])
             }
 
             fn fault(&self, point: &Self::Point) -> Option<String> {

@@ -5,7 +5,7 @@ mod trails;
 use trails::{Scent, Trails};
 
 use super::annealing::Metropolis;
-use super::{Halt, Optimizer, Round, Solution, ensure_room, sort_best_first};
+use super::{Halt, Optimizer, Round, Signature, Solution, ensure_room, sort_best_first};
 use crate::error::ensure_within;
 use crate::{Cost, Error, PermutationSpace, Result, Rng, SearchSpace};
 
@@ -121,6 +121,10 @@ impl Optimizer<PermutationSpace> for AntColony {
         starts: Vec<Solution<[usize], C>>,
     ) -> Option<Nest<C>> {
         starts.into_iter().next().map(Nest::new)
+    }
+
+    fn signature(&self) -> Signature {
+        Signature::new("AntColony", 1).settings(self)
     }
 
     fn advance<C: Cost>(

@@ -4,7 +4,7 @@ use std::borrow::BorrowMut;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use super::{Halt, Optimizer, Round, Solution, ensure_room, room_for};
+use super::{Halt, Optimizer, Round, Signature, Solution, ensure_room, room_for};
 use crate::error::ensure_within;
 use crate::{Cost, Point, Result, Rng, SearchSpace};
 
@@ -187,6 +187,10 @@ impl<S: SearchSpace> Optimizer<S> for BatAlgorithm {
         let mut colony = Colony { bats: Vec::new(), best: None, rounds: 0 };
         self.welcome(space, &mut colony, &starts);
         colony
+    }
+
+    fn signature(&self) -> Signature {
+        Signature::new("BatAlgorithm", 1).settings(self)
     }
 
     fn advance<C: Cost>(

@@ -5,7 +5,7 @@ mod tests;
 
 use std::borrow::{Borrow, BorrowMut};
 
-use super::{Halt, Optimizer, Round, Solution, ensure_room, room_for, sort_best_first};
+use super::{Halt, Optimizer, Round, Signature, Solution, ensure_room, room_for, sort_best_first};
 use crate::error::ensure_within;
 use crate::operators::{Crossover, Mutation, Selection, SpaceDefault, TournamentSelection};
 use crate::{Cost, Owned, Result, Rng, SearchSpace};
@@ -151,6 +151,10 @@ where
     fn start<C: Cost>(&self, space: &S, mut starts: Self::State<C>) -> Self::State<C> {
         starts.truncate(self.capacity(space));
         starts
+    }
+
+    fn signature(&self) -> Signature {
+        Signature::new("GeneticAlgorithm", 1).settings(&self.numbers)
     }
 
     fn advance<C: Cost>(

@@ -10,7 +10,7 @@ mod pilot;
 use classic::Classic;
 use colony::Colony;
 
-use super::{Halt, Optimizer, Round, Solution, ensure_room, room_for, sort_best_first};
+use super::{Halt, Optimizer, Round, Signature, Solution, ensure_room, room_for, sort_best_first};
 use crate::error::ensure_within;
 use crate::{Cost, Result, Rng, SearchSpace};
 
@@ -57,6 +57,10 @@ impl<S: SearchSpace> Optimizer<S> for BaGaHybrid {
     fn start<C: Cost>(&self, space: &S, mut starts: Vec<Solution<S::Point, C>>) -> Self::State<C> {
         starts.truncate(self.capacity(space));
         Colony::new(starts)
+    }
+
+    fn signature(&self) -> Signature {
+        Signature::new("BaGaHybrid", 1).settings(self)
     }
 
     fn advance<C: Cost>(

@@ -1,6 +1,6 @@
 //! Several copies of one optimizer, which search apart and trade their best points.
 
-use super::{Halt, Optimizer, Round, Solution, room_for, sort_best_first};
+use super::{Halt, Optimizer, Round, Signature, Solution, room_for, sort_best_first};
 use crate::error::ensure_within;
 use crate::{Cost, Result, Rng, SearchSpace};
 
@@ -137,6 +137,11 @@ impl<S: SearchSpace, A: Optimizer<S>> Optimizer<S> for Islands<A> {
         let dealt = |first| starts.iter().skip(first).step_by(self.count).cloned().collect();
         let islands = (0..self.count).map(|island| self.optimizer.start(space, dealt(island)));
         Archipelago { islands: islands.collect(), apart_for: 0 }
+    }
+
+    fn signature(&self) -> Signature {
+        let settings = (self.count, self.migration, self.interval, self.migrants);
+        Signature::new("Islands", 1).settings(settings).of(&self.optimizer.signature())
     }
 
     fn advance<C: Cost>(

@@ -5,7 +5,7 @@ mod skin;
 use std::borrow::{Borrow, BorrowMut};
 
 use self::skin::{Particle, Skin};
-use super::{Halt, Optimizer, Proposal, Round, Solution, Walker, ensure_room, room_for};
+use super::{Halt, Optimizer, Proposal, Round, Signature, Solution, Walker, ensure_room, room_for};
 use crate::error::ensure_within;
 use crate::{Cost, Error, Owned, Result, Rng, Score, SearchSpace};
 
@@ -135,6 +135,10 @@ impl<S: SearchSpace> Optimizer<S> for MembranePso {
 
     fn start<C: Cost>(&self, _: &S, starts: Vec<Solution<S::Point, C>>) -> Self::State<C> {
         Skin::new(self.membranes, starts.into_iter().take(self.membranes * self.particles))
+    }
+
+    fn signature(&self) -> Signature {
+        Signature::new("MembranePso", 1).settings(self)
     }
 
     fn advance<C: Cost>(

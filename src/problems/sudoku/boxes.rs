@@ -98,6 +98,10 @@ impl SearchSpace for BoxSpace {
         self.apply(grid, step);
     }
 
+    fn describe(&self) -> String {
+        format!("Sudoku boxes for {:?}", self.puzzle.cells())
+    }
+
     fn fault(&self, grid: &[u8]) -> Option<String> {
         self.puzzle.mismatch(grid).or_else(|| {
             (1..).zip(&self.boxes).find_map(|(number, gaps)| {

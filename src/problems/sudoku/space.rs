@@ -145,6 +145,10 @@ impl SearchSpace for SudokuSpace {
         self.apply(grid, step);
     }
 
+    fn describe(&self) -> String {
+        format!("Sudoku grids for {:?}", self.puzzle.cells())
+    }
+
     fn fault(&self, grid: &[u8]) -> Option<String> {
         let clash = || Some(format!("it has {}", self.fixed.shape.first_fault(grid)?.1));
         self.fixed.mismatch(grid).or_else(clash)

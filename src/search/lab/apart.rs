@@ -6,15 +6,18 @@ use super::{Allowance, Ending, Lab};
 use crate::optimizer::Halt;
 use crate::search::crew::{Done, share};
 use crate::search::ledger::Ledger;
+use crate::search::run::MOST_IDLE_ROUNDS;
 use crate::search::stop::{Patience, StopReason};
+use crate::space::hash_words;
 use crate::{CostOf, Objective, Optimizer, Point, Rng, SearchSpace};
 
 /// What one state's lab came back with.
-struct Lane<T, P: ?Sized + Point, C> {
+pub(in crate::search) struct Lane<T, P: ?Sized + Point, C> {
+    pub index: usize,
     /// The state after its last whole round, if it played any.
-    state: Option<T>,
-    page: Ledger<P, C>,
-    ending: Option<Ending<P>>,
+    pub state: Option<T>,
+    pub page: Ledger<P, C>,
+    pub ending: Option<Ending<P>>,
 }
 
 impl<T, P: ?Sized + Point, C> Lane<T, P, C> {
@@ -25,59 +28,99 @@ impl<T, P: ?Sized + Point, C> Lane<T, P, C> {
     }
 }
 
-pub(super) fn advance_apart<O: Objective<S>, S: SearchSpace, A: Optimizer<S>>(
+/// Where a lane stands between two of its rounds.
+#[derive(Clone)]
+struct Course<T> {
+    state: Option<T>,
+    rng: Rng,
+    rounds: u64,
+}
+
+pub(super) fn advance_apart<O: Objective<S>, S: SearchSpace, T: Clone + Send + Sync + 'static>(
     lab: &mut Lab<'_, O, S>,
-    optimizer: &A,
-    states: &[A::State<CostOf<O, S>>],
+    optimizer: &impl Optimizer<S, State<CostOf<O, S>> = T>,
+    states: &[T],
     evaluations: u64,
     rng: &mut Rng,
-) -> Result<Vec<A::State<CostOf<O, S>>>, Halt> {
+) -> Result<Vec<T>, Halt> {
     lab.admit(true)?;
-    let (space, rules, seed) = (lab.space, lab.rules, rng.bits());
-    let (page, opened_at) = (lab.page.page(), lab.page.counts.evaluations);
+    let (space, rules, aids, seed) = (lab.space, lab.rules, lab.aids, rng.bits());
+    let page = lab.page.page();
     let allowances: Vec<_> =
         (0..states.len()).map(|index| lab.allot(index, states.len())).collect();
     let first_cut = AtomicUsize::new(usize::MAX);
     let lanes = share(lab.crew, lab.objective, states.len(), &|objective, index| {
-        let mut lab = Lab::new(objective, space, rules, None, allowances[index], page.page());
-        let (mut state, mut rng) = (None, Rng::stream(seed, index as u64));
+        let mut lab = Lab::new(objective, space, rules, None, aids, allowances[index], page.page());
+        lab.lane = hash_words([seed, index as u64]);
+        let start = || Course { state: None, rng: Rng::stream(seed, index as u64), rounds: 0 };
+        let mut course = lab.turn_to_bookmark().unwrap_or_else(start);
         // Counting rounds too ends the loop for an optimizer that has stopped evaluating.
-        for _ in 0..evaluations.min(crate::search::run::MOST_IDLE_ROUNDS) {
-            if lab.made() >= evaluations || first_cut.load(Relaxed) < index {
-                break;
-            }
-            let current = state.as_ref().unwrap_or(&states[index]);
-            match lab.attempt(|lab| optimizer.advance(space, current, lab, &mut rng)) {
-                Some(next) => state = Some(next),
+        while course.rounds < evaluations.min(MOST_IDLE_ROUNDS)
+            && lab.made() < evaluations
+            && first_cut.load(Relaxed) >= index
+        {
+            let current = course.state.as_ref().unwrap_or(&states[index]);
+            match lab.attempt(|lab| optimizer.advance(space, current, lab, &mut course.rng)) {
+                Some(next) => (course.state, course.rounds) = (Some(next), course.rounds + 1),
                 None => break,
             }
+            lab.leave_bookmark(&course);
         }
-        let lane = Lane { state, page: lab.page, ending: lab.ending };
+        let lane = Lane { index, state: course.state, page: lab.page, ending: lab.ending };
         if lane.cuts() {
             first_cut.fetch_min(index, Relaxed);
         }
         Done { go_on: !lane.cuts(), value: lane }
     });
-
-    let (mut advanced, mut cut, mut ending) = (Vec::with_capacity(states.len()), false, None);
-    for (lane, before) in lanes.into_iter().zip(states) {
-        if cut {
-            lab.page.counts.surplus += lane.page.counts.evaluations - opened_at;
-            continue;
-        }
-        cut = lane.cuts();
-        lab.page.merge(lane.page, opened_at, rules.direction);
-        advanced.push(lane.state.unwrap_or_else(|| before.clone()));
-        // One lane running out of its share does not end the others.
-        if !matches!(lane.ending, None | Some(Ending::Stopped(StopReason::MaxEvaluations))) {
-            ending = lane.ending;
-        }
-    }
-    lab.move_deadline();
-    ending.map_or(Ok(advanced), |ending| Err(lab.end(ending)))
+    lab.join(lanes, states)
 }
 
 impl<O: Objective<S>, S: SearchSpace> Lab<'_, O, S> {
+    /// Enters the pages of `lanes` in order, and returns their states: new, or else as `before`.
+    fn join<T: Clone>(
+        &mut self,
+        lanes: Vec<Lane<T, S::Point, CostOf<O, S>>>,
+        before: &[T],
+    ) -> Result<Vec<T>, Halt> {
+        let opened_at = self.page.counts.evaluations;
+        let (mut advanced, mut cut, mut ending) = (Vec::with_capacity(before.len()), false, None);
+        for lane in lanes {
+            if cut {
+                self.page.counts.surplus += lane.page.counts.evaluations - opened_at;
+                continue;
+            }
+            cut = lane.cuts();
+            self.page.merge(lane.page, opened_at, self.rules.direction);
+            advanced.push(lane.state.unwrap_or_else(|| before[lane.index].clone()));
+            // One lane running out of its share does not end the others, and a lane that waits for
+            // answers may yet end the search before a later one does.
+            if !matches!(lane.ending, None | Some(Ending::Stopped(StopReason::MaxEvaluations)))
+                && !matches!(ending, Some(Ending::Waiting))
+            {
+                ending = lane.ending;
+            }
+        }
+        self.skip_beats();
+        ending.map_or(Ok(advanced), |ending| Err(self.end(ending)))
+    }
+
+    /// Notes how far this lane has come, if it is likely to be played again soon.
+    fn leave_bookmark<T: Clone + Send + 'static>(&self, course: &Course<T>) {
+        if let Some(journal) = self.aids.journal.filter(|_| self.rules.asks) {
+            let bookmark = Box::new((course.clone(), self.page.clone()));
+            journal.notes().bookmarks.insert(self.lane, bookmark);
+        }
+    }
+
+    fn turn_to_bookmark<T: Clone + 'static>(&mut self) -> Option<Course<T>> {
+        let notes = self.aids.journal?.notes();
+        let bookmark = notes.bookmarks.get(&self.lane)?;
+        let course;
+        (course, self.page) = bookmark.downcast_ref::<(Course<T>, Ledger<_, _>)>()?.clone();
+        self.skip_beats();
+        Some(course)
+    }
+
     /// An even share of this lab's allowance, for lane `index` of `lanes`.
     fn allot(&self, index: usize, lanes: usize) -> Allowance {
         let (index, lanes) = (index as u64, lanes as u64);

@@ -2,15 +2,32 @@
 
 use std::borrow::Borrow;
 
-use super::{Lab, guarded};
+use super::answer::{Answer, Reply};
+use super::{Ending, Lab, guarded};
 use crate::optimizer::Halt;
-use crate::search::crew::{Done, share};
-use crate::{Cost, CostOf, Error, IntoCost, Objective, Owned, Score, SearchSpace};
+use crate::{Cost, CostOf, Error, IntoCost, Objective, Owned, Score, SearchSpace, Solution};
 
 type Scores<O, S> = Vec<Score<CostOf<O, S>>>;
 
+/// A checked float cost may be off by this many roundings: 1e-12 of an `f64`, 0.05% of an `f32`.
+const TOLERATED_ROUNDINGS: f64 = 4096.0;
+
+/// Whether two costs of one point differ by no more than rounding. A float that has fallen to
+/// nearly nothing still carries the `coarsest` rounding of its past, which this keeps up to date.
+pub(in crate::search) fn agree<C: Cost>(a: &C, b: &C, coarsest: &mut f64) -> bool {
+    if a.is_nan() || b.is_nan() {
+        return a.is_nan() == b.is_nan();
+    }
+    let mut gap = a.gap(b);
+    *coarsest = coarsest.max(gap.rounding);
+    if gap.rounding > 0.0 || C::LEVELS == 1 {
+        gap.rounding = *coarsest;
+    }
+    !gap.exceeds_roundings(TOLERATED_ROUNDINGS)
+}
+
 #[inline]
-pub(super) fn call<O: Objective<S>, S: SearchSpace>(
+pub(in crate::search) fn call<O: Objective<S>, S: SearchSpace>(
     objective: &O,
     point: &S::Point,
 ) -> Result<CostOf<O, S>, Error> {
@@ -20,7 +37,7 @@ pub(super) fn call<O: Objective<S>, S: SearchSpace>(
 impl<O: Objective<S>, S: SearchSpace> Lab<'_, O, S> {
     /// Whether points are better evaluated together than one after another.
     pub(super) fn evaluates_together(&self) -> bool {
-        self.crew.is_some()
+        self.crew.is_some() || self.objective.is_batched() || self.rules.asks
     }
 
     /// Evaluates `point` and pushes its score, even if that score ends the round.
@@ -30,6 +47,10 @@ impl<O: Objective<S>, S: SearchSpace> Lab<'_, O, S> {
         point: &S::Point,
         scores: &mut Scores<O, S>,
     ) -> Result<(), Halt> {
+        if self.objective.is_batched() || self.aids.cache.is_some() || self.open_journal().is_some()
+        {
+            return self.measure_together(&[point], scores);
+        }
         self.admit(true)?;
         let answer = call(self.objective, point);
         self.settle(point, answer, scores)
@@ -44,35 +65,64 @@ impl<O: Objective<S>, S: SearchSpace> Lab<'_, O, S> {
         if !self.evaluates_together() {
             return points.iter().try_for_each(|point| self.measure(point.borrow(), scores));
         }
-        let mut waiting = points;
+        self.measure_together(&points.iter().map(Borrow::borrow).collect::<Vec<_>>(), scores)
+    }
+
+    #[inline(never)]
+    fn measure_together(
+        &mut self,
+        mut waiting: &[&S::Point],
+        scores: &mut Scores<O, S>,
+    ) -> Result<(), Halt> {
         while !waiting.is_empty() {
             self.admit(true)?;
             // A gain may move the deadline, so the rest waits for the next pass.
             let allowed = (self.deadline - self.page.counts.evaluations).min(waiting.len() as u64);
-            let mut answers = self.answer(&waiting[..allowed as usize]).into_iter();
-            let (answered, rest) = waiting.split_at(answers.len());
-            let settled = answered
-                .iter()
-                .zip(&mut answers)
-                .try_for_each(|(point, answer)| self.settle(point.borrow(), answer, scores));
-            self.page.counts.surplus += answers.len() as u64;
-            settled?;
-            waiting = rest;
+            let replies = self.answer(&waiting[..allowed as usize]);
+            let unbroken = replies.iter().take_while(|reply| reply.is_some()).count();
+            let lacking = unbroken < replies.len();
+            let mut replies =
+                waiting.iter().zip(replies).filter_map(|(p, reply)| Some((*p, reply?)));
+            let settled = (replies.by_ref().take(unbroken))
+                .try_for_each(|(point, reply)| self.settle_reply(point, reply, scores));
+            if settled.is_ok() && lacking && self.rules.asks {
+                return Err(self.wait(replies));
+            }
+            self.skip_beats();
+            if settled.is_err() {
+                self.page.counts.surplus +=
+                    replies.filter(|(_, reply)| !reply.cached).count() as u64;
+                return settled;
+            }
+            waiting = &waiting[unbroken..];
         }
         Ok(())
     }
 
-    /// The answers for the first few of `points`: all, unless the search is about to end.
-    fn answer(&self, points: &[Owned<S>]) -> Vec<Result<CostOf<O, S>, Error>> {
-        let rules = self.rules;
-        share(self.crew, self.objective, points.len(), &|objective, index| {
-            let value = call::<O, S>(objective, points[index].borrow());
-            let ends = match &value {
-                Ok(cost) => !cost.is_nan() && rules.stops.met_by(cost, rules.direction).is_some(),
-                Err(_) => !rules.tolerate_failures,
-            };
-            Done { value, go_on: !ends && rules.interruption().is_none() }
-        })
+    /// Breaks off the round for want of an answer. Those told out of turn go on the page all the
+    /// same, which counts only if the search is finished before the round is played again.
+    fn wait<'p>(
+        &mut self,
+        told: impl Iterator<Item = (&'p S::Point, Reply<CostOf<O, S>>)>,
+    ) -> Halt {
+        let (halt, mut scores) = (self.end(Ending::Waiting), Vec::new());
+        for (point, reply) in told {
+            let _ = self.settle_reply(point, reply, &mut scores);
+            if let Some(score) = scores.pop().filter(|score| *score <= self.page.record) {
+                self.page.offer(&Solution::new(point.to_owned(), score));
+            }
+        }
+        halt
+    }
+
+    fn settle_reply(
+        &mut self,
+        point: &S::Point,
+        reply: Reply<CostOf<O, S>>,
+        scores: &mut Scores<O, S>,
+    ) -> Result<(), Halt> {
+        self.page.counts.cached += u64::from(reply.cached);
+        self.settle(point, reply.answer, scores)
     }
 
     /// Enters the objective's answer for `point` in the books.
@@ -80,16 +130,20 @@ impl<O: Objective<S>, S: SearchSpace> Lab<'_, O, S> {
     fn settle(
         &mut self,
         point: &S::Point,
-        answer: Result<CostOf<O, S>, Error>,
+        answer: Answer<CostOf<O, S>>,
         scores: &mut Scores<O, S>,
     ) -> Result<(), Halt> {
         self.page.counts.full += 1;
         match answer {
-            Ok(cost) => self.settle_cost(cost, scores),
+            Ok(cost) => {
+                let settled = self.settle_cost(cost, scores);
+                scores.last().inspect(|score| self.page.nominate(self.space, point, score));
+                settled
+            }
             Err(error) => {
                 self.page.counts.evaluations += 1;
                 self.page.counts.failed += 1;
-                if !(self.rules.tolerate_failures && matches!(error, Error::Objective(_))) {
+                if !self.rules.tolerates(&error) {
                     return Err(self.fail(error, Some(point.to_owned())));
                 }
                 scores.push(Score::last(self.rules.direction));

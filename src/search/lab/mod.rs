@@ -1,18 +1,25 @@
 //! The one place where the objective is called, counted and stopped.
 
+mod answer;
 mod apart;
 mod evaluate;
 mod keeper;
 mod walk;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::time::Instant;
 
+use super::cache::Cache;
 use super::crew::{Crew, Done, share};
+use super::journal::Journal;
 use super::ledger::Ledger;
+use super::pulse::{Countdown, Listener};
 use super::rules::Rules;
 use super::stop::{Patience, StopReason};
 use crate::optimizer::{Halt, Round, Sealed, Walked, Walker};
 use crate::{CostOf, Error, Objective, Optimizer, Owned, Point, Rng, Score, SearchSpace, Solution};
+#[cfg(feature = "checkpoint")]
+pub(super) use evaluate::{agree, call};
 
 type Found<O, S> = Solution<<S as SearchSpace>::Point, CostOf<O, S>>;
 
@@ -22,6 +29,15 @@ pub(super) enum Ending<P: ?Sized + Point> {
     Stopped(StopReason),
     /// With the point that was being evaluated, if one was.
     Failed(Error, Option<P::Owned>),
+    /// Not for good: the round lacks answers that have yet to be told.
+    Waiting,
+}
+
+/// What all the labs of a round share besides the rules, if the search uses it.
+pub(super) struct Aids<'a, P: ?Sized + Point, C> {
+    pub journal: Option<&'a Journal<P, C>>,
+    pub cache: Option<&'a Cache<P, C>>,
+    pub listener: Option<Listener<'a, C>>,
 }
 
 /// The part of the budget that one lab works with.
@@ -43,10 +59,16 @@ pub(super) struct Lab<'a, O: Objective<S>, S: SearchSpace> {
     space: &'a S,
     rules: &'a Rules<CostOf<O, S>>,
     crew: Option<&'a Crew<O>>,
+    aids: &'a Aids<'a, S::Point, CostOf<O, S>>,
     allowance: Allowance,
+    /// Tells this lab from the round's others; 0 for the driver's own.
+    lane: u64,
     opened_at: u64,
     /// The evaluation count at which the budget or the patience runs out; 0 after any ending.
     deadline: u64,
+    /// The deadline or the next beat, whichever is first, so that one comparison serves for both.
+    alarm: u64,
+    pub countdown: Countdown,
     pub page: Ledger<S::Point, CostOf<O, S>>,
     pub ending: Option<Ending<S::Point>>,
 }
@@ -67,6 +89,7 @@ impl<'a, O: Objective<S>, S: SearchSpace> Lab<'a, O, S> {
         space: &'a S,
         rules: &'a Rules<CostOf<O, S>>,
         crew: Option<&'a Crew<O>>,
+        aids: &'a Aids<'a, S::Point, CostOf<O, S>>,
         allowance: Allowance,
         page: Ledger<S::Point, CostOf<O, S>>,
     ) -> Self {
@@ -76,14 +99,25 @@ impl<'a, O: Objective<S>, S: SearchSpace> Lab<'a, O, S> {
             space,
             rules,
             crew,
+            aids,
             allowance,
+            lane: 0,
             opened_at,
             deadline: 0,
+            alarm: 0,
+            countdown: Countdown::default(),
             page,
             ending: None,
         };
-        lab.move_deadline();
+        lab.skip_beats();
         lab
+    }
+
+    /// Goes on with the `countdown` of the round before, beginning with a beat.
+    pub fn take_pulse(&mut self, countdown: Countdown) {
+        self.countdown = countdown;
+        self.countdown.skip_to(self.opened_at);
+        self.beat();
     }
 
     /// Runs `work`, which gives nothing if the round was cut short; `ending` then says why.
@@ -97,19 +131,40 @@ impl<'a, O: Objective<S>, S: SearchSpace> Lab<'a, O, S> {
     #[inline]
     pub fn admit(&mut self, timed: bool) -> Result<(), Halt> {
         let made = self.page.counts.evaluations;
-        if made >= self.deadline {
-            let spent = made >= self.allowance.limit;
-            return Err(self.stop(if spent {
-                StopReason::MaxEvaluations
-            } else {
-                StopReason::Stalled
-            }));
+        if made >= self.alarm {
+            self.wake()?;
         }
         // The first evaluation is always made, so that there is an answer.
         match (timed && made > 0).then(|| self.rules.interruption()).flatten() {
             Some(reason) => Err(self.stop(reason)),
             None => Ok(()),
         }
+    }
+
+    #[cold]
+    fn wake(&mut self) -> Result<(), Halt> {
+        match self.page.counts.evaluations {
+            made if made >= self.allowance.limit => Err(self.stop(StopReason::MaxEvaluations)),
+            made if made >= self.deadline => Err(self.stop(StopReason::Stalled)),
+            _ => {
+                self.beat();
+                Ok(())
+            }
+        }
+    }
+
+    fn beat(&mut self) {
+        if let Some(listener) = self.aids.listener {
+            let Ledger { counts, record, .. } = &self.page;
+            listener(self.countdown.beat(Instant::now(), counts.evaluations, record));
+        }
+        self.move_deadline();
+    }
+
+    /// Counts to the next beat from here, as the evaluations so far had beats of their own.
+    fn skip_beats(&mut self) {
+        self.countdown.skip_to(self.page.counts.evaluations);
+        self.move_deadline();
     }
 
     /// Counts one evaluation, and ends the round if its score meets a stop.
@@ -132,6 +187,8 @@ impl<'a, O: Objective<S>, S: SearchSpace> Lab<'a, O, S> {
         let stalled_at = self.allowance.patience.runs_out(self.page.last_gain.1);
         self.deadline =
             if self.ending.is_some() { 0 } else { stalled_at.min(self.allowance.limit) };
+        self.alarm =
+            self.deadline.min(self.aids.listener.map_or(u64::MAX, |_| self.countdown.due()));
     }
 
     fn made(&self) -> u64 {
@@ -151,7 +208,7 @@ impl<'a, O: Objective<S>, S: SearchSpace> Lab<'a, O, S> {
     /// The first ending is the one that is named.
     fn end(&mut self, ending: Ending<S::Point>) -> Halt {
         self.ending.get_or_insert(ending);
-        self.deadline = 0;
+        (self.deadline, self.alarm) = (0, 0);
         Halt(())
     }
 

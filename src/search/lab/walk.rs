@@ -2,7 +2,7 @@
 
 use std::borrow::{Borrow, BorrowMut};
 
-use super::evaluate::call;
+use super::evaluate::{agree, call};
 use super::keeper::Keeper;
 use super::{Found, Lab};
 use crate::optimizer::{Halt, Proposal, Walked, Walker};
@@ -13,9 +13,6 @@ const MOST_REFUSALS: usize = 100;
 
 /// The clock is read once in this many tracked steps, as reading it takes longer than most do.
 const STEPS_PER_CLOCK: u64 = 64;
-
-/// A checked float cost may be off by this many roundings: 1e-12 of an `f64`, 0.05% of an `f32`.
-const TOLERATED_ROUNDINGS: f64 = 4096.0;
 
 struct Walk<'l, 'a, O: Objective<S>, S: SearchSpace, T> {
     lab: &'l mut Lab<'a, O, S>,
@@ -136,7 +133,11 @@ impl<O: Objective<S>, S: SearchSpace, T: Tracker<S, CostOf<O, S>>> Walk<'_, '_, 
                     if self.lab.rules.check_tracker {
                         self.check(slot, &tracked)?;
                     }
-                    return self.lab.settle_cost(tracked, &mut self.scores);
+                    let settled = self.lab.settle_cost(tracked, &mut self.scores);
+                    if self.lab.page.podium.is_some() {
+                        self.nominate(slot);
+                    }
+                    return settled;
                 }
             }
         }
@@ -211,8 +212,9 @@ impl<O: Objective<S>, S: SearchSpace, T: Tracker<S, CostOf<O, S>>> Walk<'_, '_, 
     #[cold]
     fn check(&mut self, slot: usize, tracked: &CostOf<O, S>) -> Result<(), Halt> {
         let objective = self.lab.objective;
+        self.rounding = self.rounding.max(self.score.gap(&self.score).rounding);
         let (error, point) = match self.visit(slot, |walk| call(objective, walk.point.borrow())) {
-            Ok(recounted) if self.agree(tracked, &recounted) => return Ok(()),
+            Ok(recounted) if agree(tracked, &recounted, &mut self.rounding) => return Ok(()),
             Ok(recounted) => {
                 let step = format!("{:?}", self.steps[slot]);
                 let (tracked, recounted) = (format!("{tracked:?}"), format!("{recounted:?}"));
@@ -223,16 +225,13 @@ impl<O: Objective<S>, S: SearchSpace, T: Tracker<S, CostOf<O, S>>> Walk<'_, '_, 
         Err(self.lab.fail(error, Some(point)))
     }
 
-    fn agree(&mut self, tracked: &CostOf<O, S>, recounted: &CostOf<O, S>) -> bool {
-        if tracked.is_nan() || recounted.is_nan() {
-            return tracked.is_nan() == recounted.is_nan();
+    /// Offers the point after the move in `slot`, just priced by the tracker, to the best few.
+    #[cold]
+    fn nominate(&mut self, slot: usize) {
+        if self.lab.page.has_place_for(&self.scores[slot]) {
+            self.visit(slot, |Self { lab, point, scores, .. }| {
+                lab.page.nominate(lab.space, (*point).borrow(), &scores[slot]);
+            });
         }
-        let mut gap = tracked.gap(recounted);
-        // A float that has fallen to nearly nothing still carries the rounding of its past.
-        self.rounding = self.rounding.max(gap.rounding).max(self.score.gap(&self.score).rounding);
-        if gap.rounding > 0.0 || CostOf::<O, S>::LEVELS == 1 {
-            gap.rounding = self.rounding;
-        }
-        !gap.exceeds_roundings(TOLERATED_ROUNDINGS)
     }
 }

@@ -3,7 +3,7 @@
 mod aim;
 mod graft;
 
-use super::{Cardinality, SearchSpace, hamming, length_fault};
+use super::{Cardinality, SearchSpace, hamming, hash_words, length_fault};
 use crate::Rng;
 use crate::extend::Feedback;
 
@@ -91,6 +91,18 @@ impl SearchSpace for BitstringSpace {
     #[inline]
     fn moved_variables(&self, _: &[bool], step: &Flips) -> Option<[usize; 2]> {
         Some([*step.bits().first()?, *step.bits().last()?])
+    }
+
+    fn describe(&self) -> String {
+        format!("strings of {} bits", self.bits)
+    }
+
+    fn fingerprint(&self, point: &[bool]) -> u64 {
+        hash_words(
+            point
+                .chunks(64)
+                .map(|bits| bits.iter().fold(0, |word, &bit| word << 1 | u64::from(bit))),
+        )
     }
 
     fn fault(&self, point: &[bool]) -> Option<String> {

@@ -7,7 +7,7 @@ use std::ops::RangeInclusive;
 use rand::RngExt;
 
 use super::bounds::{Bounds, graft_run, pair_key};
-use super::{Cardinality, Edits, Feedback, SearchSpace, hamming};
+use super::{Cardinality, Edits, Feedback, SearchSpace, hamming, hash_words};
 use crate::{Error, Result, Rng};
 use moves::{IntegerMemory, KINDS};
 
@@ -110,6 +110,14 @@ impl SearchSpace for IntegerSpace {
             return Err(Error::setting("categorical", gene, expected));
         }
         self.bounds.validate(|_| true)
+    }
+
+    fn describe(&self) -> String {
+        self.bounds.describe("integers", |end| end as u64)
+    }
+
+    fn fingerprint(&self, point: &[i64]) -> u64 {
+        hash_words(point.iter().map(|&gene| gene as u64))
     }
 
     fn fault(&self, point: &[i64]) -> Option<String> {

@@ -7,7 +7,7 @@ mod moves;
 
 pub use moves::PermutationMove;
 
-use super::{Cardinality, SearchSpace, hamming, length_fault};
+use super::{Cardinality, SearchSpace, hamming, hash_words, length_fault};
 use crate::Rng;
 use crate::extend::Feedback;
 
@@ -94,6 +94,14 @@ impl SearchSpace for PermutationSpace {
             }
         };
         Some([*block.first()?, *block.last()?])
+    }
+
+    fn describe(&self) -> String {
+        format!("permutations of {}", self.items)
+    }
+
+    fn fingerprint(&self, point: &[usize]) -> u64 {
+        hash_words(point.iter().map(|&item| item as u64))
     }
 
     fn fault(&self, point: &[usize]) -> Option<String> {

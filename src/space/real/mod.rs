@@ -6,7 +6,7 @@ mod moves;
 use std::ops::RangeInclusive;
 
 use super::bounds::{Bounds, graft_run};
-use super::{Cardinality, Edits, Feedback, SearchSpace, hamming};
+use super::{Cardinality, Edits, Feedback, SearchSpace, hamming, hash_words};
 use crate::{Result, Rng};
 use moves::{KINDS, RealMemory};
 
@@ -117,6 +117,14 @@ impl SearchSpace for RealSpace {
 
     fn validate(&self) -> Result<()> {
         self.bounds.validate(f64::is_finite)
+    }
+
+    fn describe(&self) -> String {
+        self.bounds.describe("reals", f64::to_bits)
+    }
+
+    fn fingerprint(&self, point: &[f64]) -> u64 {
+        hash_words(point.iter().map(|gene| gene.to_bits()))
     }
 
     fn fault(&self, point: &[f64]) -> Option<String> {

@@ -1,0 +1,115 @@
+//! Files of format 1, which every later release must open.
+//!
+//! The tests claim nothing about the optimizers' states, which may have changed since. Once a
+//! release has shipped with these files, they must never be written again.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use microbat::SearchResult;
+use microbat::prelude::*;
+use microbat::problems::queens::attacks;
+
+use crate::harness::{Plan, Probe, Subject, genetic, subjects};
+
+/// The evaluations that each file holds.
+const SAVED: u64 = 1_234;
+
+fn fixture(name: &str, extension: &str) -> PathBuf {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/long_runs/format_1");
+    folder.join(name.replace(' ', "_")).with_extension(extension)
+}
+
+/// What a search reports, as text, and how good its best is: higher is better.
+type Report = (String, f64);
+
+fn report<P: ?Sized + microbat::Point, C: Cost>(found: SearchResult<P, C>, sign: f64) -> Report {
+    let outcome = found.unwrap();
+    let history: Vec<_> =
+        outcome.history().iter().map(|gain| (gain.evaluations, &gain.cost)).collect();
+    let text = format!(
+        "evaluations {}\nseed {}\nbest {:?}\ncost {:?}\nhistory {history:?}\n",
+        outcome.evaluations(),
+        outcome.seed(),
+        outcome.best(),
+        outcome.cost()
+    );
+    (text, sign * outcome.cost().to_f64())
+}
+
+type Mixed = (Vec<bool>, Vec<i64>, Vec<f64>, Vec<usize>);
+
+/// Runs the search that the fixture `name` belongs to. It must keep its space and objective.
+fn run(name: &str, file: &Path, budget: u64) -> Report {
+    if let Some((_, subject)) = subjects().into_iter().find(|(known, _)| *known == name) {
+        let plan =
+            Plan { size: 40, seed: None, budget, file: Some(file.into()), ..Plan::default() };
+        let probe = Probe { cost: &|board, _| Ok(attacks(board)), ..Probe::default() };
+        return report(subject.run(&plan, &probe).found, -1.0);
+    }
+    let space = (
+        BitstringSpace::new(5),
+        IntegerSpace::new([3..=13, -9..=9]),
+        RealSpace::new([-5.0..=5.0]),
+        SubsetSpace::new(9, 3),
+    );
+    let worth = |(bits, genes, x, items): &Mixed| {
+        f64::from(bits[0]) + (genes[0] * genes[1]) as f64 - x[0] * x[0] + items[0] as f64
+    };
+    let search = Search::new(worth, space, RandomSearch::default()).maximize();
+    report(search.max_evaluations(budget).checkpoint(file, Duration::MAX).run(), 1.0)
+}
+
+const NAMES: [&str; 5] = ["hybrid", "genetic", "bat", "islands", "mixed"];
+
+#[test]
+fn each_file_gives_back_its_search_and_goes_on() {
+    for name in NAMES {
+        let folder = tempfile::tempdir().unwrap();
+        let file = folder.path().join("copy");
+        fs::copy(fixture(name, "checkpoint"), &file).unwrap();
+        // A budget that is already spent shows the file as it is.
+        let (text, merit) = run(name, &file, 1);
+        assert_eq!(text, fs::read_to_string(fixture(name, "txt")).unwrap().replace('\r', ""));
+        let (text, later_merit) = run(name, &file, 2 * SAVED);
+        assert!(text.starts_with(&format!("evaluations {}\n", 2 * SAVED)) && later_merit >= merit);
+    }
+}
+
+/// Reads a file as docs/checkpoint-format.md describes it, with none of the crate's code.
+#[test]
+fn the_envelope_is_written_as_documented() {
+    type Member = (Vec<u64>, Option<u64>);
+    type Books = ([u64; 7], Vec<(u64, u64)>, (u64, Option<u64>), Option<Member>, Vec<Member>);
+    type Envelope = ((String, String, bool, u64), u64, Books, Vec<Member>);
+
+    let (plan, _folder) = Plan::default().saved();
+    let ended = genetic().run(&plan, &Probe::default());
+    let (outcome, bytes) = (ended.outcome(), fs::read(plan.file.unwrap()).unwrap());
+    let (header, body) = bytes.split_at(24);
+    let (length, checksum) =
+        ((body.len() as u64).to_le_bytes(), crc32fast::hash(body).to_le_bytes());
+    assert_eq!(header, [&b"microbat\x01\0\0\0"[..], &length, &checksum].concat());
+
+    let (heading, _, books, population): Envelope = postcard::from_bytes(body).unwrap();
+    let (counts, history, last_gain, best, kept) = books;
+    assert_eq!(heading, ("permutations of 24".into(), "GeneticAlgorithm".into(), false, 7));
+    assert_eq!(counts, [outcome.iterations(), 700, 700, 0, 0, 0, 0]);
+    let cost = outcome.cost() as u64;
+    assert_eq!(best, Some((outcome.best().iter().map(|&item| item as u64).collect(), Some(cost))));
+    assert_eq!((history.last(), last_gain.1), (Some(&(last_gain.0, cost)), Some(cost)));
+    assert_eq!((kept.len(), population.len()), (3, 16));
+}
+
+#[test]
+#[ignore = "writes the fixtures, if MICROBAT_WRITE_FIXTURES is set"]
+fn write_fixtures() {
+    for name in NAMES.into_iter().filter(|_| std::env::var_os("MICROBAT_WRITE_FIXTURES").is_some())
+    {
+        let file = fixture(name, "checkpoint");
+        fs::create_dir_all(file.parent().unwrap()).unwrap();
+        let _ = fs::remove_file(&file);
+        fs::write(fixture(name, "txt"), run(name, &file, SAVED).0).unwrap();
+    }
+}
