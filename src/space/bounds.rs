@@ -3,24 +3,27 @@
 use std::fmt::Debug;
 use std::ops::RangeInclusive;
 
-use super::{hash_words, length_fault};
+use super::{MAX_SIZE, hash_words, length_fault};
+use crate::error::ensure_within;
 use crate::{Error, Result, Rng};
-
-/// Spaces with more genes than this learn nothing about them, as their memory would be a burden.
-pub(super) const MOST_REMEMBERED: usize = 1 << 16;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) struct Bounds<T> {
     pub ranges: Vec<RangeInclusive<T>>,
     /// The genes that have more than one value.
     pub free: Vec<usize>,
+    /// The least number of ranges that were on offer. An absurd number is refused, not collected.
+    offered: usize,
 }
 
 impl<T: Copy + Debug + PartialOrd> Bounds<T> {
     pub fn new(ranges: impl IntoIterator<Item = RangeInclusive<T>>) -> Self {
-        let ranges: Vec<_> = ranges.into_iter().collect();
+        let ranges = ranges.into_iter();
+        let offered = ranges.size_hint().0;
+        let ranges: Vec<_> =
+            ranges.take(if offered > MAX_SIZE { 0 } else { MAX_SIZE + 1 }).collect();
         let free = (0..ranges.len()).filter(|&gene| ranges[gene].start() < ranges[gene].end());
-        Self { free: free.collect(), ranges }
+        Self { free: free.collect(), ranges, offered }
     }
 
     /// The lowest and highest values of `gene`.
@@ -37,6 +40,7 @@ impl<T: Copy + Debug + PartialOrd> Bounds<T> {
 
     /// Refuses the first range that is empty, or has an end that is not `finite`.
     pub fn validate(&self, finite: impl Fn(T) -> bool) -> Result<()> {
+        ensure_within("size", self.offered, 0..=MAX_SIZE)?;
         for (gene, range) in self.ranges.iter().enumerate() {
             if range.is_empty() || !finite(*range.start()) || !finite(*range.end()) {
                 let value = format_args!("{range:?} for gene {gene}");

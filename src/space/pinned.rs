@@ -196,6 +196,10 @@ impl SearchSpace for PinnedSpace {
         self.whole().move_kinds()
     }
 
+    fn move_bias(&self, kind: usize) -> f64 {
+        self.whole().move_bias(kind)
+    }
+
     fn aim_move(
         &self,
         kind: usize,

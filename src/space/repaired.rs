@@ -204,6 +204,10 @@ where
         self.space.move_kinds()
     }
 
+    fn move_bias(&self, kind: usize) -> f64 {
+        self.space.move_bias(kind)
+    }
+
     fn aim_move(
         &self,
         kind: usize,

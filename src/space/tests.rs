@@ -19,7 +19,8 @@ fn exercise<S: SearchSpace>(space: &S) {
         }
         let change = [-1.0, 0.0, 1.0, f64::INFINITY][rng.below(4)];
         space.learn(&mut memory, point.borrow(), &step, Feedback::new(change, change <= 0.0));
-        space.move_key(point.borrow(), &step);
+        let moved = space.moved_variables(point.borrow(), &step);
+        assert!(moved.iter().flatten().all(|&variable| variable < space.size().max(1)));
         let before = point.clone();
         space.apply(point.borrow_mut(), &mut step);
         let after = point.clone();

@@ -61,6 +61,12 @@ fn mobility(space: &impl SearchSpace) -> usize {
     if frozen { 0 } else { space.size() }
 }
 
+/// The kinds of move that `space` adds to a tuple's.
+#[inline]
+fn kinds(space: &impl SearchSpace) -> usize {
+    if mobility(space) == 0 { 0 } else { space.move_kinds() }
+}
+
 /// The part that holds item `index`, given how many each holds, and the item's index within it.
 #[inline]
 fn locate(counts: &[usize], mut index: usize) -> Option<(usize, usize)> {
@@ -154,7 +160,15 @@ macro_rules! tuple_space {
 
             /// The kinds of each part in turn, and then one that moves two parts together.
             fn move_kinds(&self) -> usize {
-                1 $(+ mobility(&self.$index).min(1) * self.$index.move_kinds())+
+                1 $(+ kinds(&self.$index))+
+            }
+
+            fn move_bias(&self, kind: usize) -> f64 {
+                let kinds = [$(kinds(&self.$index)),+];
+                match locate(&kinds, kind) {
+                    $(Some(($index, kind)) => self.$index.move_bias(kind),)+
+                    _ => 1.0,
+                }
             }
 
             fn aim_move(
@@ -165,7 +179,7 @@ macro_rules! tuple_space {
                 step: &mut Self::Move,
                 rng: &mut Rng,
             ) {
-                let mut kinds = [$(mobility(&self.$index).min(1) * self.$index.move_kinds()),+];
+                let mut kinds = [$(kinds(&self.$index)),+];
                 let aims = locate(&kinds, kind).map(|aim| [Some(aim), None]).unwrap_or_else(|| {
                     [(); 2].map(|()| {
                         let part = pick(kinds, rng)?;
@@ -202,6 +216,18 @@ macro_rules! tuple_space {
                     key = pair_key(pair_key(key, $index), own);
                 })+
                 Some(key)
+            }
+
+            /// Those of the first part that moves and names any.
+            fn moved_variables(&self, point: &Self::Point, step: &Self::Move) -> Option<[usize; 2]> {
+                let sizes = [$(self.$index.size()),+];
+                $(if let Some(step) = step.$index.get()
+                    && let Some(moved) = self.$index.moved_variables(point.$index.borrow(), step)
+                {
+                    let before: usize = sizes[..$index].iter().sum();
+                    return Some(moved.map(|variable| before + variable));
+                })+
+                None
             }
 
             fn distance(&self, a: &Self::Point, b: &Self::Point) -> usize {

@@ -7,9 +7,9 @@ use std::ops::RangeInclusive;
 use rand::RngExt;
 
 use super::bounds::{Bounds, graft_run, pair_key};
-use super::{Cardinality, Edits, Feedback, SearchSpace, hamming, hash_words};
+use super::{Cardinality, Edits, SearchSpace, hamming, hash_words};
 use crate::{Error, Result, Rng};
-use moves::{IntegerMemory, KINDS};
+use moves::KINDS;
 
 /// Vectors of integers, each within its own inclusive bounds. A point is an `[i64]`.
 ///
@@ -75,7 +75,7 @@ impl IntegerSpace {
 impl SearchSpace for IntegerSpace {
     type Point = [i64];
     type Move = Edits<i64>;
-    type Memory = IntegerMemory;
+    type Memory = ();
 
     fn size(&self) -> usize {
         self.bounds.ranges.len()
@@ -91,7 +91,7 @@ impl SearchSpace for IntegerSpace {
     /// Changes one gene, or one time in four, two.
     #[inline]
     fn draw_move(&self, point: &[i64], step: &mut Edits<i64>, rng: &mut Rng) {
-        self.write_move(moves::usual_kind(rng), point, &IntegerMemory::default(), step, rng);
+        self.write_move(moves::usual_kind(rng), point, step, rng);
     }
 
     #[inline]
@@ -105,11 +105,12 @@ impl SearchSpace for IntegerSpace {
     }
 
     fn validate(&self) -> Result<()> {
+        self.bounds.validate(|_| true)?;
         if let Some(gene) = self.stray {
             let expected = format_args!("below {}, the number of genes", self.size());
             return Err(Error::setting("categorical", gene, expected));
         }
-        self.bounds.validate(|_| true)
+        Ok(())
     }
 
     fn describe(&self) -> String {
@@ -129,7 +130,7 @@ impl SearchSpace for IntegerSpace {
         self.bounds.free.iter().map(values).fold(Cardinality::new(1), |all, one| all * one)
     }
 
-    /// The mean over a few evenly spaced genes. A quantity counts two moves per doubling of its span.
+    /// Judged by a few evenly spaced genes. A quantity counts two moves per doubling of its span.
     fn branching(&self) -> usize {
         let probed = self.bounds.free.iter().step_by(self.bounds.free.len() / 8 + 1);
         let moves = |&gene: &usize| {
@@ -137,11 +138,17 @@ impl SearchSpace for IntegerSpace {
             let most = if self.categorical[gene] { 1_000 } else { 2 * span.ilog2() + 1 };
             span.min(most.into()) as usize
         };
-        probed.clone().map(moves).sum::<usize>() / probed.len().max(1)
+        let alone = probed.clone().map(moves).sum::<usize>() / probed.len().max(1);
+        // Swaps add to these. Counting all would drown the rest, and make bits seem like orders.
+        alone + (self.bounds.free.len() / 2).min(4 * alone.saturating_sub(1))
     }
 
     fn move_kinds(&self) -> usize {
         KINDS.len()
+    }
+
+    fn move_bias(&self, kind: usize) -> f64 {
+        KINDS[kind % KINDS.len()].1
     }
 
     #[inline]
@@ -149,16 +156,11 @@ impl SearchSpace for IntegerSpace {
         &self,
         kind: usize,
         point: &[i64],
-        memory: &mut IntegerMemory,
+        (): &mut (),
         step: &mut Edits<i64>,
         rng: &mut Rng,
     ) {
-        self.write_move(KINDS[kind % KINDS.len()], point, memory, step, rng);
-    }
-
-    #[inline]
-    fn learn(&self, memory: &mut IntegerMemory, point: &[i64], step: &Edits<i64>, how: Feedback) {
-        memory.learn(point, step, how);
+        self.write_move(KINDS[kind % KINDS.len()].0, point, step, rng);
     }
 
     #[inline]

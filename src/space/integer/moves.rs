@@ -1,11 +1,10 @@
-//! The moves on integers, and what a walk learns about them.
+//! The moves on integers.
 
 use rand::RngExt;
 
 use super::IntegerSpace;
 use crate::Rng;
-use crate::space::bounds::MOST_REMEMBERED;
-use crate::space::{Edits, Feedback};
+use crate::space::Edits;
 
 #[derive(Clone, Copy)]
 pub(super) enum Kind {
@@ -17,16 +16,13 @@ pub(super) enum Kind {
     Swap,
     /// Two quantities move equally far, which keeps their sum or difference; or two labels change.
     Pair,
-    /// A jump of a gene whose moves have lately done no harm, such as one that is in a conflict.
-    Lively,
 }
 
-pub(super) const KINDS: [Kind; 5] = [Kind::Step, Kind::Jump, Kind::Swap, Kind::Pair, Kind::Lively];
+/// Each kind with its [bias](crate::SearchSpace::move_bias). Changing two genes more often fails.
+pub(super) const KINDS: [(Kind, f64); 4] =
+    [(Kind::Step, 1.0), (Kind::Jump, 1.0), (Kind::Swap, 0.3), (Kind::Pair, 0.5)];
 
-/// How many random genes compete to be the liveliest.
-const CONTESTANTS: usize = 6;
-
-/// The kind of a move that is drawn without any learning.
+/// The kind of a move that is not aimed.
 #[inline]
 pub(super) fn usual_kind(rng: &mut Rng) -> Kind {
     match rng.below(8) {
@@ -34,34 +30,6 @@ pub(super) fn usual_kind(rng: &mut Rng) -> Kind {
         1 => Kind::Pair,
         2 | 3 => Kind::Step,
         _ => Kind::Jump,
-    }
-}
-
-/// What a walk has learnt about an [`IntegerSpace`].
-#[derive(Clone, Debug, Default)]
-#[cfg_attr(feature = "checkpoint", derive(serde::Serialize, serde::Deserialize))]
-pub struct IntegerMemory {
-    /// Per gene, a running share of its moves that were accepted.
-    liveliness: Vec<f32>,
-}
-
-impl IntegerMemory {
-    #[inline]
-    pub(super) fn learn(&mut self, point: &[i64], step: &Edits<i64>, feedback: Feedback) {
-        if let (&[(gene, _)], ..=MOST_REMEMBERED) = (step.genes(), point.len()) {
-            self.liveliness.resize(point.len(), 0.5);
-            let liveliness = &mut self.liveliness[gene];
-            *liveliness += 0.1 * (f32::from(feedback.accepted) - *liveliness);
-        }
-    }
-
-    /// The liveliest of a few genes from `draw`.
-    #[inline]
-    fn liveliest(&self, mut draw: impl FnMut() -> usize) -> usize {
-        (1..CONTESTANTS).fold(draw(), |best, _| {
-            let rival = draw();
-            if self.liveliness.get(rival) > self.liveliness.get(best) { rival } else { best }
-        })
     }
 }
 
@@ -88,17 +56,13 @@ impl IntegerSpace {
         &self,
         kind: Kind,
         point: &[i64],
-        memory: &IntegerMemory,
         step: &mut Edits<i64>,
         rng: &mut Rng,
     ) {
         if self.bounds.free.is_empty() {
             return step.set([]);
         }
-        let gene = match kind {
-            Kind::Lively => memory.liveliest(|| self.bounds.pick(rng)),
-            _ => self.bounds.pick(rng),
-        };
+        let gene = self.bounds.pick(rng);
         if let Kind::Swap = kind
             && let Some(other) = self.swap_partner(gene, point, rng)
         {

@@ -143,6 +143,10 @@ impl SearchSpace for RealSpace {
         KINDS.len()
     }
 
+    fn move_bias(&self, kind: usize) -> f64 {
+        KINDS[kind % KINDS.len()].1
+    }
+
     #[inline]
     fn aim_move(
         &self,
@@ -152,7 +156,7 @@ impl SearchSpace for RealSpace {
         step: &mut Edits<f64>,
         rng: &mut Rng,
     ) {
-        self.write_move(KINDS[kind % KINDS.len()], point, memory, step, rng);
+        self.write_move(KINDS[kind % KINDS.len()].0, point, memory, step, rng);
     }
 
     #[inline]

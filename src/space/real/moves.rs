@@ -2,7 +2,6 @@
 
 use super::RealSpace;
 use crate::Rng;
-use crate::space::bounds::MOST_REMEMBERED;
 use crate::space::{Edits, Feedback};
 
 #[derive(Clone, Copy)]
@@ -17,7 +16,13 @@ pub(super) enum Kind {
     Momentum,
 }
 
-pub(super) const KINDS: [Kind; 4] = [Kind::Step, Kind::Leap, Kind::Several, Kind::Momentum];
+/// Each kind with its [bias](crate::SearchSpace::move_bias). Steps gain little at a time, but they
+/// alone give precision, and teach the step sizes.
+pub(super) const KINDS: [(Kind, f64); 4] =
+    [(Kind::Step, 8.0), (Kind::Leap, 1.0), (Kind::Several, 1.0), (Kind::Momentum, 2.0)];
+
+/// With more genes than this, a walk learns no step sizes, as copying them would be a burden.
+const MOST_REMEMBERED: usize = 1 << 16;
 
 /// The most genes in a move of the kind [`Kind::Several`].
 const MOST_TOGETHER: usize = 16;
@@ -126,13 +131,14 @@ impl RealSpace {
         !step.0.is_empty()
     }
 
-    /// Another value for a free `gene`, a normal step of this `size` from `value`.
+    /// Another value for a free `gene`, about `size` away from `value`.
     #[inline]
     fn shifted(&self, gene: usize, value: f64, size: f64, rng: &mut Rng) -> f64 {
-        let ((low, high), draw) = (self.bounds.ends(gene), rng.normal());
-        let length = size * draw.abs();
+        let ((low, high), upwards) = (self.bounds.ends(gene), rng.chance(0.5));
+        // Unlike a normal step, this is never far too short to matter.
+        let length = size * (0.4 + 1.2 * rng.unit());
         // A step out from a bound, or one lost in rounding, would waste an evaluation.
-        if value == low || (value != high && draw > 0.0) {
+        if value == low || (value != high && upwards) {
             (value + length).max(value.next_up()).min(high)
         } else {
             (value - length).min(value.next_down()).max(low)
