@@ -54,8 +54,13 @@ pub(super) fn advance_apart<O: Objective<S>, S: SearchSpace, T: Clone + Send + S
         lab.lane = hash_words([seed, index as u64]);
         let start = || Course { state: None, rng: Rng::stream(seed, index as u64), rounds: 0 };
         let mut course = lab.turn_to_bookmark().unwrap_or_else(start);
+        // A search always makes its first evaluation, but one lane is enough for that.
+        if let Some(reason) = (index > 0).then(|| rules.interruption()).flatten() {
+            lab.stop(reason);
+        }
         // Counting rounds too ends the loop for an optimizer that has stopped evaluating.
-        while course.rounds < evaluations.min(MOST_IDLE_ROUNDS)
+        while lab.ending.is_none()
+            && course.rounds < evaluations.min(MOST_IDLE_ROUNDS)
             && lab.made() < evaluations
             && first_cut.load(Relaxed) >= index
         {
