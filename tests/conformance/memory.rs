@@ -58,6 +58,20 @@ fn a_walk_allocates_nothing_per_step() {
 }
 
 #[test]
+fn the_walking_optimizers_allocate_per_round_and_not_per_step() {
+    let walks = |subject: &Subject| {
+        ["hybrid", "annealing", "tabu"].contains(&subject.optimizer)
+            && subject.space == "permutations"
+    };
+    for subject in subjects::all().filter(walks) {
+        let case =
+            Case { size: 100, max_evaluations: Some(30_000), audited: false, ..Case::default() };
+        let allocations = measure(|| drop(subject.solve(&case))).count_total;
+        assert!(allocations < 15_000, "{allocations} allocations");
+    }
+}
+
+#[test]
 fn a_tracked_walk_allocates_nothing_per_step() {
     assert_steps_are_free(|steps| {
         let queens = Queens::new(200).greedy_start(false);

@@ -80,6 +80,19 @@ fn the_random_stream_is_pinned() {
 #[test]
 fn searches_are_pinned() {
     const GOLDEN: &[(&str, &str, u32)] = &[
+        ("classic hybrid", "permutations", 1419957003),
+        ("classic hybrid", "bits", 1345983039),
+        ("bat", "permutations", 3983226095),
+        ("bat", "bits", 2124966365),
+        ("genetic", "permutations", 1071632561),
+        ("genetic", "bits", 4155619616),
+        ("membrane", "permutations", 1416341463),
+        ("membrane", "bits", 2449016531),
+        ("annealing", "permutations", 432474506),
+        ("annealing", "bits", 4032522244),
+        ("tabu", "permutations", 2133337941),
+        ("tabu", "bits", 3142059543),
+        ("ants", "permutations", 705617672),
         ("random", "permutations", 3653016388),
         ("random", "bits", 242737243),
         ("climber", "permutations", 1297530489),

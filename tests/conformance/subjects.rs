@@ -9,6 +9,7 @@ use crate::outside::{Climber, Dice};
 fn general<S: TestSpace>() -> Vec<Subject> {
     vec![
         subject::<S>("hybrid", Hybrid::default()),
+        subject::<S>("classic hybrid", BaGaHybrid::classic()),
         subject::<S>("bat", BatAlgorithm::default()),
         subject::<S>("genetic", GeneticAlgorithm::default()),
         subject::<S>("membrane", MembranePso::default()),
