@@ -89,6 +89,15 @@ pub enum Error {
         #[source]
         fault: CheckpointFault,
     },
+    /// Another process of the same search could not go on, for a cause other than its objective.
+    #[error("rank {rank}: {cause}")]
+    #[non_exhaustive]
+    Rank {
+        /// Its number, from 0.
+        rank: usize,
+        /// What went wrong there.
+        cause: String,
+    },
     /// A text is damaged, unsupported or too large.
     #[error("line {line}: {cause}")]
     #[non_exhaustive]

@@ -34,6 +34,8 @@ pub use space::{PinnedSpace, Repaired, RepairedMove};
 /// What only the author of a new [`SearchSpace`] or [`Optimizer`] needs.
 pub mod extend {
     pub use crate::optimizer::{Halt, Proposal, Round, Signature, Walked, Walker};
+    #[cfg(feature = "distributed")]
+    pub use crate::search::Transport;
     pub use crate::space::Feedback;
 }
 

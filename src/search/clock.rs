@@ -9,8 +9,8 @@ pub(super) type TimeSource = Arc<dyn Fn() -> Duration + Send + Sync>;
 pub(super) struct Clock {
     now: TimeSource,
     started: Duration,
-    /// The time taken before a checkpoint.
-    pub earlier: Duration,
+    /// The time that had been taken when this clock started.
+    earlier: Duration,
 }
 
 impl Clock {
@@ -21,6 +21,12 @@ impl Clock {
             Arc::new(move || origin.elapsed())
         });
         Self { started: now(), now, earlier: Duration::ZERO }
+    }
+
+    /// Goes on from the time that was taken elsewhere: before a checkpoint, or on another rank.
+    #[cfg(feature = "checkpoint")]
+    pub fn set(&mut self, elapsed: Duration) {
+        (self.started, self.earlier) = ((self.now)(), elapsed);
     }
 
     pub fn elapsed(&self) -> Duration {

@@ -19,6 +19,8 @@ mod outcome;
 mod podium;
 mod problem;
 mod pulse;
+#[cfg(feature = "distributed")]
+mod ranks;
 mod rules;
 mod run;
 mod settings;
@@ -34,6 +36,8 @@ pub use history::Improvement;
 pub use observer::{Observer, Progress};
 pub use outcome::{Outcome, Resumed};
 pub use problem::Problem;
+#[cfg(feature = "distributed")]
+pub use ranks::Transport;
 pub use run::Run;
 pub use stop::{Cancel, StopReason};
 

@@ -36,6 +36,7 @@ pub struct Outcome<P: ?Sized + Point, C> {
 
 /// How a search was taken up from its checkpoint.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "distributed", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub enum Resumed {
     /// The optimizer went on from its saved state.
@@ -56,6 +57,7 @@ impl fmt::Display for Resumed {
 
 /// How this sitting of a search began.
 #[derive(Clone, Copy, Debug, Default)]
+#[cfg_attr(feature = "distributed", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Origin {
     pub resumed: Option<Resumed>,
     /// The evaluations made to check the checkpoint.

@@ -9,7 +9,7 @@ use super::cache::Cache;
 use super::checkpoint::{Checkpoint, Snapshot};
 use super::crew::Crew;
 use super::journal::Journal;
-use super::lab::{Aids, Allowance, Ending, Lab, guarded};
+use super::lab::{Aids, Allowance, Ending, Lab, Remote, guarded};
 use super::observer::{Observer, Progress};
 use super::outcome::{Origin, Outcome};
 use super::pulse::{Beat, Countdown};
@@ -66,11 +66,15 @@ where
 {
     /// Plays one round, and says whether the search goes on.
     pub fn step(&mut self) -> bool {
+        self.step_with(&Remote::NONE)
+    }
+
+    pub(super) fn step_with(&mut self, remote: &Remote<'_, S, CostOf<O, S>>) -> bool {
         if self.ending.is_none() && self.standing.state.is_none() {
-            self.evaluate_starts();
+            self.evaluate_starts(remote);
         }
         if self.ending.is_none() {
-            self.play_round();
+            self.play_round(remote);
         }
         self.ending.is_none()
     }
@@ -88,7 +92,7 @@ where
     pub fn finish(mut self) -> SearchResult<S::Point, CostOf<O, S>> {
         let failed = matches!(self.ending, Some(Ending::Failed(..)));
         if self.standing.latest().ledger.counts.evaluations == 0 && !failed && !self.rules.asks {
-            self.evaluate_one(StopReason::Cancelled);
+            self.evaluate_one(&Remote::NONE, StopReason::Cancelled);
         }
         #[cfg(feature = "checkpoint")]
         if let Err(error) = self.save() {
@@ -111,11 +115,11 @@ where
         .ok_or_else(|| Error::NoCost { evaluations }.into())
     }
 
-    fn evaluate_starts(&mut self) {
+    fn evaluate_starts(&mut self, remote: &Remote<'_, S, CostOf<O, S>>) {
         if self.space.cardinality().exact() == Some(1) {
-            return self.evaluate_one(StopReason::Exhausted);
+            return self.evaluate_one(remote, StopReason::Exhausted);
         }
-        self.standing.state = self.in_lab(|run, lab, _| {
+        self.standing.state = self.in_lab(remote, |run, lab, _| {
             let mut starts = lab.evaluate_all(run.starts.clone())?;
             sort_best_first(&mut starts);
             Ok(run.optimizer.start(&run.space, starts))
@@ -123,8 +127,8 @@ where
     }
 
     /// Gets an answer for a search that would otherwise end with none, and ends it.
-    fn evaluate_one(&mut self, reason: StopReason) {
-        self.in_lab(|run, lab, rng| {
+    fn evaluate_one(&mut self, remote: &Remote<'_, S, CostOf<O, S>>, reason: StopReason) {
+        self.in_lab(remote, |run, lab, rng| {
             match run.starts.first() {
                 Some(start) => lab.evaluate(start.clone()).map(drop)?,
                 None => lab.spawn(1, rng).map(drop)?,
@@ -133,9 +137,9 @@ where
         });
     }
 
-    fn play_round(&mut self) {
+    fn play_round(&mut self, remote: &Remote<'_, S, CostOf<O, S>>) {
         let before = self.standing.whole.ledger.counts.evaluations;
-        let next = self.in_lab(|run, lab, rng| {
+        let next = self.in_lab(remote, |run, lab, rng| {
             lab.admit(true)?;
             let Standing { state, whole, idle_rounds, .. } = &run.standing;
             if run.rules.stops.max_iterations.is_some_and(|limit| whole.iterations >= limit) {
@@ -168,9 +172,13 @@ where
     /// Runs `work` in a lab on a new page of the ledger, and enters what it did.
     fn in_lab<T>(
         &mut self,
+        remote: &Remote<'_, S, CostOf<O, S>>,
         work: impl FnOnce(&Self, &mut Lab<'_, O, S>, &mut Rng) -> Result<T, Halt>,
     ) -> Option<T> {
-        let allowance = self.allowance();
+        let Some(allowance) = self.allowance(remote) else {
+            self.end(Ending::Waiting);
+            return None;
+        };
         let (result, page, ending, countdown) = {
             let Tally { ledger, iterations } = &self.standing.whole;
             let (rules, crew, listener) = (&self.rules, self.crew.as_ref(), self.listener());
@@ -178,6 +186,7 @@ where
                 journal: self.journal.as_ref(),
                 cache: self.cache.as_ref(),
                 listener: self.countdown.is_some().then_some(&listener),
+                remote,
             };
             let page = ledger.page();
             let mut lab =
@@ -218,17 +227,19 @@ impl<O: Objective<S>, S: SearchSpace, A: Optimizer<S>, W> Run<O, S, A, W> {
         }
     }
 
-    fn allowance(&mut self) -> Allowance {
+    /// The allowance for the next round, unless another rank has ended the search.
+    fn allowance(&mut self, remote: &Remote<'_, S, CostOf<O, S>>) -> Option<Allowance> {
         let (rules, Tally { ledger, iterations }) = (&self.rules, &self.standing.whole);
         let spent = ledger.counts.evaluations;
         let left = rules.evaluations_left(spent, *iterations);
-        Allowance {
+        let left = remote.peers.map_or(Some(left), |peers| peers.agree_on(left))?;
+        Some(Allowance {
             spent,
             left: self.journal.as_mut().map_or(left, |journal| journal.begin(left)),
             limit: rules.stops.max_evaluations.unwrap_or(u64::MAX),
             patience: rules.patience,
             batch: rules.batch,
-        }
+        })
     }
 
     /// What happens at each beat of a round. It borrows only what threads may share.

@@ -19,7 +19,9 @@ use crate::optimizer::{ensure_room, room_for};
 use crate::{CostOf, Direction, Error, MAX_SIZE, Objective, Optimizer, Owned, Result, SearchSpace};
 
 /// The batch of a search that has any way to evaluate several points at once.
-const SHARED_BATCH: usize = 8;
+pub(super) fn shared_batch(space: &impl SearchSpace) -> usize {
+    room_for(space).min(8)
+}
 
 pub(super) struct Settings<O: Objective<S>, S: SearchSpace> {
     pub direction: Direction,
@@ -66,7 +68,7 @@ impl<O: Objective<S>, S: SearchSpace, A: Optimizer<S>, W> Search<O, S, A, W> {
         let Self { objective, space, optimizer, observer, settings, .. } = self;
         let Settings { direction, stops, starts, threads, cache, kept, asks, .. } = settings;
         let shares = threads.is_some() || objective.is_batched();
-        let usual_batch = if shares { room_for(&space).min(SHARED_BATCH) } else { 1 };
+        let usual_batch = if shares { shared_batch(&space) } else { 1 };
         let rules = Rules {
             direction,
             seed: settings.seed.unwrap_or_else(|| RandomState::new().hash_one(())),

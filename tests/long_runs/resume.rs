@@ -132,8 +132,7 @@ fn a_time_limit_is_a_total_and_keeps_the_best_of_a_round_that_it_cut() {
             .unwrap()
     });
     assert_eq!((again.best(), again.evaluations()), (first.best(), 10));
-    // Each resumption spent a second on checking the objective.
-    assert_eq!((longer.evaluations(), longer.elapsed().as_secs()), (28, 30));
+    assert_eq!((longer.evaluations(), longer.elapsed().as_secs()), (30, 30));
 }
 
 #[test]

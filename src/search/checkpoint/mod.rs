@@ -164,7 +164,7 @@ impl<O: Objective<S>, S: SearchSpace, A: Optimizer<S>, W> Run<O, S, A, W> {
 
         let Restored { seed, elapsed, standing, journal, resumed } = restored;
         (self.rules.seed, self.standing, self.journal) = (seed, standing, Some(journal));
-        self.rules.clock.earlier = elapsed;
+        self.rules.clock.set(elapsed);
         self.origin = Origin { resumed: Some(resumed), checks };
         let record = self.standing.whole.ledger.record.cost();
         let met = record.and_then(|cost| self.rules.stops.met_by(cost, self.rules.direction));

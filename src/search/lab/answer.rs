@@ -1,4 +1,4 @@
-//! Getting answers: from the journal, the cache, the threads or a batch objective.
+//! Getting answers: from the journal, the cache, the threads, a batch objective or a farm.
 
 use std::time::Instant;
 
@@ -119,6 +119,9 @@ impl<'a, O: Objective<S>, S: SearchSpace> Lab<'a, O, S> {
         points: &[&S::Point],
         hear: Hearer<'_, CostOf<O, S>>,
     ) -> Vec<Answer<CostOf<O, S>>> {
+        if let Some(farm) = self.aids.remote.farm {
+            return farm(points, hear);
+        }
         if self.objective.is_batched() {
             let answers = self.fetch_batch(points).unwrap_or_else(|error| vec![Err(error)]);
             answers.iter().enumerate().for_each(|(index, answer)| _ = hear(index, answer));

@@ -1,5 +1,6 @@
 //! Advancing several states side by side, each in a lab of its own.
 
+use std::any::{Any, TypeId};
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use super::{Allowance, Ending, Lab};
@@ -26,6 +27,11 @@ impl<T, P: ?Sized + Point, C> Lane<T, P, C> {
         use StopReason::{Ideal, Target};
         matches!(self.ending, Some(Ending::Stopped(Target | Ideal) | Ending::Failed(..)))
     }
+
+    fn convert<U>(self, convert: impl FnOnce(T) -> Option<U>) -> Lane<U, P, C> {
+        let Self { index, state, page, ending } = self;
+        Lane { index, state: state.and_then(convert), page, ending }
+    }
 }
 
 /// Where a lane stands between two of its rounds.
@@ -49,7 +55,13 @@ pub(super) fn advance_apart<O: Objective<S>, S: SearchSpace, T: Clone + Send + S
     let allowances: Vec<_> =
         (0..states.len()).map(|index| lab.allot(index, states.len())).collect();
     let first_cut = AtomicUsize::new(usize::MAX);
-    let lanes = share(lab.crew, lab.objective, states.len(), &|objective, index| {
+    // Islands within islands stay with their rank.
+    let peers = aids.remote.peers.filter(|_| lab.lane == 0);
+    let ours = peers.and_then(|peers| peers.our_lanes(TypeId::of::<T>(), states.len()));
+    let peers = peers.filter(|_| ours.is_some());
+    let ours = ours.unwrap_or_else(|| (0..states.len()).collect());
+    let lanes = share(lab.crew, lab.objective, ours.len(), &|objective, nth| {
+        let index = ours[nth];
         let mut lab = Lab::new(objective, space, rules, None, aids, allowances[index], page.page());
         lab.lane = hash_words([seed, index as u64]);
         let start = || Course { state: None, rng: Rng::stream(seed, index as u64), rounds: 0 };
@@ -77,7 +89,14 @@ pub(super) fn advance_apart<O: Objective<S>, S: SearchSpace, T: Clone + Send + S
         }
         Done { go_on: !lane.cuts(), value: lane }
     });
-    lab.join(lanes, states)
+    let Some(peers) = peers else { return lab.join(lanes, states) };
+
+    let boxed = |state| Some(Box::new(state) as Box<dyn Any + Send>);
+    let mut lanes = lanes.into_iter().map(|lane| lane.convert(boxed)).collect();
+    let ending = peers.trade(&mut lanes, space, rules);
+    let unboxed = |state: Box<dyn Any + Send>| state.downcast().ok().map(|state| *state);
+    let joined = lab.join(lanes.into_iter().map(|lane| lane.convert(unboxed)).collect(), states);
+    ending.map_or(joined, |ending| Err(lab.end(ending)))
 }
 
 impl<O: Objective<S>, S: SearchSpace> Lab<'_, O, S> {

@@ -37,7 +37,17 @@ pub(in crate::search) fn call<O: Objective<S>, S: SearchSpace>(
 impl<O: Objective<S>, S: SearchSpace> Lab<'_, O, S> {
     /// Whether points are better evaluated together than one after another.
     pub(super) fn evaluates_together(&self) -> bool {
-        self.crew.is_some() || self.objective.is_batched() || self.rules.asks
+        self.crew.is_some()
+            || self.objective.is_batched()
+            || self.rules.asks
+            || self.aids.remote.farm.is_some()
+    }
+
+    #[inline]
+    fn takes_detour(&self) -> bool {
+        self.open_journal().is_some()
+            || self.aids.cache.is_some()
+            || self.aids.remote.farm.is_some()
     }
 
     /// Evaluates `point` and pushes its score, even if that score ends the round.
@@ -47,8 +57,7 @@ impl<O: Objective<S>, S: SearchSpace> Lab<'_, O, S> {
         point: &S::Point,
         scores: &mut Scores<O, S>,
     ) -> Result<(), Halt> {
-        if self.objective.is_batched() || self.aids.cache.is_some() || self.open_journal().is_some()
-        {
+        if self.objective.is_batched() || (!self.direct && self.takes_detour()) {
             return self.measure_together(&[point], scores);
         }
         self.admit(true)?;

@@ -4,6 +4,7 @@ mod answer;
 mod apart;
 mod evaluate;
 mod keeper;
+mod remote;
 mod walk;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -18,8 +19,13 @@ use super::rules::Rules;
 use super::stop::{Patience, StopReason};
 use crate::optimizer::{Halt, Round, Sealed, Walked, Walker};
 use crate::{CostOf, Error, Objective, Optimizer, Owned, Point, Rng, Score, SearchSpace, Solution};
+pub(super) use answer::{Answer, Hearer};
+pub(super) use apart::Lane;
 #[cfg(feature = "checkpoint")]
 pub(super) use evaluate::{agree, call};
+pub(super) use remote::Remote;
+#[cfg(feature = "distributed")]
+pub(super) use remote::{AnyLane, Peers};
 
 type Found<O, S> = Solution<<S as SearchSpace>::Point, CostOf<O, S>>;
 
@@ -29,15 +35,16 @@ pub(super) enum Ending<P: ?Sized + Point> {
     Stopped(StopReason),
     /// With the point that was being evaluated, if one was.
     Failed(Error, Option<P::Owned>),
-    /// Not for good: the round lacks answers that have yet to be told.
+    /// The round lacks answers that have yet to be told, or a rank that has yet to say why it left.
     Waiting,
 }
 
 /// What all the labs of a round share besides the rules, if the search uses it.
-pub(super) struct Aids<'a, P: ?Sized + Point, C> {
-    pub journal: Option<&'a Journal<P, C>>,
-    pub cache: Option<&'a Cache<P, C>>,
+pub(super) struct Aids<'a, S: SearchSpace, C> {
+    pub journal: Option<&'a Journal<S::Point, C>>,
+    pub cache: Option<&'a Cache<S::Point, C>>,
     pub listener: Option<Listener<'a, C>>,
+    pub remote: &'a Remote<'a, S, C>,
 }
 
 /// The part of the budget that one lab works with.
@@ -59,10 +66,12 @@ pub(super) struct Lab<'a, O: Objective<S>, S: SearchSpace> {
     space: &'a S,
     rules: &'a Rules<CostOf<O, S>>,
     crew: Option<&'a Crew<O>>,
-    aids: &'a Aids<'a, S::Point, CostOf<O, S>>,
+    aids: &'a Aids<'a, S, CostOf<O, S>>,
     allowance: Allowance,
     /// Tells this lab from the round's others; 0 for the driver's own.
     lane: u64,
+    /// Whether a lone point always goes straight to the objective.
+    direct: bool,
     opened_at: u64,
     /// The evaluation count at which the budget or the patience runs out; 0 after any ending.
     deadline: u64,
@@ -89,7 +98,7 @@ impl<'a, O: Objective<S>, S: SearchSpace> Lab<'a, O, S> {
         space: &'a S,
         rules: &'a Rules<CostOf<O, S>>,
         crew: Option<&'a Crew<O>>,
-        aids: &'a Aids<'a, S::Point, CostOf<O, S>>,
+        aids: &'a Aids<'a, S, CostOf<O, S>>,
         allowance: Allowance,
         page: Ledger<S::Point, CostOf<O, S>>,
     ) -> Self {
@@ -102,6 +111,7 @@ impl<'a, O: Objective<S>, S: SearchSpace> Lab<'a, O, S> {
             aids,
             allowance,
             lane: 0,
+            direct: aids.journal.is_none() && aids.cache.is_none() && aids.remote.farm.is_none(),
             opened_at,
             deadline: 0,
             alarm: 0,

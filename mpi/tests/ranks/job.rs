@@ -1,0 +1,149 @@
+//! What each rank does, and what one process does without MPI.
+
+use std::fs;
+use std::path::Path;
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::time::Duration;
+
+use microbat::SearchResult;
+use microbat::prelude::*;
+use microbat::problems::queens::{Queens, attacks};
+use microbat_mpi::Cluster;
+
+/// Words such as `farm`, `tracked` or `error=2`. A trouble names the rank that has it.
+#[derive(Clone, Copy)]
+pub struct Orders<'a>(pub &'a str);
+
+impl Orders<'_> {
+    fn has(self, word: &str) -> bool {
+        self.0.split(' ').any(|given| given == word)
+    }
+
+    fn value(self, key: &str) -> Option<u64> {
+        self.0.split(' ').find_map(|word| word.strip_prefix(key)?.strip_prefix('=')?.parse().ok())
+    }
+}
+
+/// Queens, with the troubles that are ordered for this rank.
+struct Troubled<'a> {
+    orders: Orders<'a>,
+    rank: u64,
+    queens: Queens,
+    calls: AtomicU64,
+    cancel: Cancel,
+    file: &'a Path,
+    last_saved: Mutex<Option<Vec<u8>>>,
+}
+
+impl Troubled<'_> {
+    fn has(&self, trouble: &str) -> bool {
+        self.orders.value(trouble) == Some(self.rank)
+    }
+
+    /// Dawdles until the checkpoint has been saved again, and then dies as if its machine had.
+    fn die_after_a_save(&self) {
+        let now = fs::read(self.file).unwrap();
+        if *self.last_saved.lock().unwrap().get_or_insert_with(|| now.clone()) != now {
+            let ourselves = format!("kill -KILL {}", std::process::id());
+            std::process::Command::new("sh").args(["-c", &ourselves]).status().unwrap();
+        }
+        std::thread::sleep(Duration::from_millis(1));
+    }
+}
+
+impl Objective<PermutationSpace> for Troubled<'_> {
+    type Output = Result<usize, &'static str>;
+
+    fn evaluate(&self, board: &[usize]) -> Self::Output {
+        if self.calls.fetch_add(1, Relaxed) >= 400 {
+            assert!(!self.has("panic"), "the solver crashed");
+            if self.has("error") {
+                return Err("no licence");
+            } else if self.has("cancel") {
+                self.cancel.cancel();
+            } else if self.has("kill") {
+                self.die_after_a_save();
+            }
+        }
+        let is_cursed = self.orders.has("cursed") && board[0] == 5 && attacks(board) < 20;
+        if is_cursed { Err("a cursed board") } else { Ok(attacks(board)) }
+    }
+
+    fn tracker(&self) -> Option<impl Tracker<PermutationSpace, usize>> {
+        self.queens.tracker().filter(|_| self.orders.has("tracked"))
+    }
+}
+
+fn set_up<'a, A: Optimizer<PermutationSpace>>(
+    objective: &'a Troubled<'a>,
+    optimizer: A,
+) -> Search<microbat::ByRef<'a, Troubled<'a>, PermutationSpace>, PermutationSpace, A> {
+    let orders = objective.orders;
+    let size = orders.value("size").unwrap_or(30) as usize + usize::from(objective.has("bigger"));
+    let mut search = Search::new(objective.by_ref(), PermutationSpace::new(size), optimizer)
+        .keep_best(5)
+        .cancel_with(&objective.cancel)
+        .threads(orders.value("threads").unwrap_or(1) as usize);
+    if !orders.has("solve") {
+        search = search.keep_going();
+    }
+    if !orders.has("unseeded") {
+        search = search.seed(3);
+    }
+    match orders.value("milliseconds") {
+        Some(limit) => search.time_limit(Duration::from_millis(limit)),
+        None => search.max_evaluations(orders.value("budget").unwrap_or(6_001)),
+    }
+}
+
+/// Searches as ordered, with a checkpoint in `folder` if it is to be `saved`.
+pub fn search(orders: Orders<'_>, folder: &Path, cluster: Option<&Cluster>) -> String {
+    let file = &folder.join("checkpoint");
+    let rank = cluster.map_or(0, Cluster::rank) as u64;
+    let (calls, cancel, last_saved) = Default::default();
+    let queens = Queens::new(0);
+    let objective = Troubled { orders, rank, queens, calls, cancel, file, last_saved };
+    if objective.has("leave") {
+        return "left".to_owned();
+    }
+    assert!(!objective.has("crash"), "a panic outside the search");
+    let found = if orders.has("farm") {
+        let search = set_up(&objective, Hybrid::default());
+        let search =
+            if orders.has("saved") { search.checkpoint(file, Duration::ZERO) } else { search };
+        match cluster {
+            Some(cluster) => search.run_farmed(cluster),
+            None => search.run(),
+        }
+    } else {
+        let search = set_up(&objective, Islands::new(Hybrid::default(), 5).interval(100));
+        let search =
+            if orders.has("saved") { search.checkpoint(file, Duration::ZERO) } else { search };
+        match cluster {
+            Some(cluster) => search.run_spread(cluster),
+            None => search.run(),
+        }
+    };
+    format!("{}\ncalls {}", describe(&found), objective.calls.into_inner())
+}
+
+/// All of a result that must be the same on every rank.
+fn describe(found: &SearchResult<[usize], usize>) -> String {
+    let error = found.as_ref().err().map(|error| format!("{error}, at {:?}", error.point()));
+    let outcome = found.as_ref().map_or_else(|error| error.outcome(), Some).map(|outcome| {
+        let counts = [outcome.evaluations(), outcome.full_evaluations(), outcome.iterations()];
+        let (reason, seed) = (outcome.stop_reason(), outcome.seed());
+        assert_eq!(attacks(outcome.best()), outcome.cost());
+        format!(
+            "{reason}, seed {seed}, {counts:?} {:?} {:?}",
+            outcome.solutions(),
+            outcome.history()
+        )
+    });
+    format!(
+        "error: {}\noutcome: {}",
+        error.as_deref().unwrap_or("none"),
+        outcome.as_deref().unwrap_or("none")
+    )
+}

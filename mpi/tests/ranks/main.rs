@@ -1,0 +1,145 @@
+//! Searches under a real `mpirun`, which starts this same binary as each rank.
+
+mod job;
+mod launch;
+
+use std::fs;
+use std::path::Path;
+
+use job::{Orders, search};
+use launch::{ORDERS, launch};
+use microbat_mpi::{Cluster, JoinError};
+use tempfile::tempdir;
+
+/// A rank's part: one search for each line of its orders, after the first, which names a folder.
+#[test]
+#[ignore = "the other tests run this under mpirun"]
+fn be_a_rank() {
+    let Ok(orders) = std::env::var(ORDERS) else { return };
+    let (folder, searches) = orders.split_once('\n').unwrap();
+    let cluster = Cluster::join().unwrap();
+    assert_eq!(Cluster::join().unwrap_err(), JoinError::AlreadyStarted);
+    for (index, orders) in searches.lines().enumerate() {
+        let report = search(Orders(orders), folder.as_ref(), Some(&cluster));
+        fs::write(Path::new(folder).join(format!("{index}.{}", cluster.rank())), report).unwrap();
+    }
+}
+
+fn split(report: &str) -> (String, u64) {
+    let (result, calls) = report.rsplit_once("\ncalls ").unwrap_or((report, "0"));
+    (result.to_owned(), calls.parse().unwrap())
+}
+
+/// For each search, each rank's result and calls; nothing if the job was aborted.
+fn on_ranks(ranks: usize, folder: &Path, searches: &[&str]) -> Option<Vec<Vec<(String, u64)>>> {
+    let orders = format!("{}\n{}", folder.display(), searches.join("\n"));
+    let (ended_well, _) = launch(ranks, &orders, &["--ignored", "--exact", "be_a_rank"]);
+    let report =
+        |index, rank| split(&fs::read_to_string(folder.join(format!("{index}.{rank}"))).unwrap());
+    let reports = |index| (0..ranks).map(|rank| report(index, rank)).collect();
+    ended_well.then(|| (0..searches.len()).map(reports).collect())
+}
+
+/// The result that every rank has.
+fn common(reports: &[(String, u64)]) -> &str {
+    reports.iter().for_each(|(result, _)| assert_eq!(result, &reports[0].0));
+    &reports[0].0
+}
+
+fn without_mpi(orders: &str) -> String {
+    split(&search(Orders(orders), tempdir().unwrap().path(), None)).0
+}
+
+#[test]
+fn a_seed_gives_one_result_on_any_number_of_ranks_and_without_mpi() {
+    let searches = [
+        "islands",
+        "islands threads=2",
+        "islands tracked budget=100001",
+        "islands solve size=9 budget=99999",
+        "islands cursed",
+        "farm",
+        "farm tracked budget=9001",
+        "farm solve size=9 budget=99999",
+        "farm cursed size=9",
+    ];
+    let expected = searches.map(without_mpi);
+    for ranks in [1, 2, 4] {
+        let all = on_ranks(ranks, tempdir().unwrap().path(), &searches).unwrap();
+        for ((orders, expected), reports) in searches.iter().zip(&expected).zip(&all) {
+            assert_eq!(common(reports), expected, "{orders} on {ranks} ranks");
+            assert_eq!(expected.contains("a cursed board"), orders.contains("cursed"), "{orders}");
+        }
+        // The work was shared, not repeated.
+        let [islands, farm] =
+            [0, 5].map(|at| Vec::from_iter(all[at].iter().map(|(_, calls)| *calls)));
+        assert_eq!([&islands, &farm].map(|calls| calls.iter().sum::<u64>()), [6_001; 2]);
+        assert!(islands.iter().chain(&farm[1..]).all(|&calls| calls > 0));
+    }
+}
+
+#[test]
+fn trouble_on_one_rank_ends_all_with_its_cause_and_the_best_so_far() {
+    let cases = [
+        ("islands error=2", "the objective failed: no licence"),
+        ("islands panic=1 threads=2", "the search panicked: the solver crashed"),
+        ("islands error=0", "the objective failed: no licence"),
+        ("islands cancel=2", "outcome: cancelled"),
+        ("islands milliseconds=50 unseeded", "outcome: time limit reached"),
+        ("farm error=1", "the objective failed: no licence"),
+        ("farm panic=1", "the search panicked: the solver crashed"),
+        ("farm milliseconds=50 unseeded", "outcome: time limit reached"),
+    ];
+    let all = on_ranks(3, tempdir().unwrap().path(), &cases.map(|(orders, _)| orders)).unwrap();
+    for ((orders, cause), reports) in cases.iter().zip(&all) {
+        let result = common(reports);
+        assert!(result.contains(cause) && !result.contains("outcome: none"), "{orders}: {result}");
+    }
+}
+
+#[test]
+fn ranks_that_cannot_begin_together_say_why() {
+    let folder = tempdir().unwrap();
+    fs::write(folder.path().join("checkpoint"), "a shopping list").unwrap();
+    let cases = [
+        ("islands bigger=1", "rank 1: its space is permutations of 31"),
+        ("farm threads=1 budget=0", "`max_evaluations` is 0"),
+        ("islands saved", "not a microbat checkpoint"),
+        ("farm leave=1", "rank 1: it left without searching"),
+    ];
+    let all = on_ranks(2, folder.path(), &cases.map(|(orders, _)| orders)).unwrap();
+    for ((orders, cause), reports) in cases.iter().zip(&all) {
+        for (result, calls) in reports.iter().filter(|(result, _)| result != "left") {
+            assert!(result.contains(cause) && *calls == 0, "{orders}: {result}");
+        }
+    }
+    assert_eq!(fs::read(folder.path().join("checkpoint")).unwrap(), b"a shopping list");
+}
+
+#[test]
+fn a_panic_outside_the_search_ends_the_job() {
+    assert_eq!(on_ranks(2, tempdir().unwrap().path(), &["islands crash=1"]), None);
+}
+
+#[test]
+fn a_job_that_loses_a_rank_restarts_on_any_number_and_ends_as_an_unbroken_one() {
+    for mode in ["islands", "farm"] {
+        let folder = tempdir().unwrap();
+        let orders = format!("{mode} budget=20001 saved");
+        for (ranks, victim) in [(3, 2), (2, 1)] {
+            assert_eq!(on_ranks(ranks, folder.path(), &[&format!("{orders} kill={victim}")]), None);
+        }
+        let reports = &on_ranks(4, folder.path(), &[&orders]).unwrap()[0];
+        assert_eq!(common(reports), without_mpi(&format!("{mode} budget=20001")));
+        assert!(reports.iter().map(|(_, calls)| calls).sum::<u64>() < 20_001, "{mode} began again");
+    }
+}
+
+#[test]
+fn after_an_error_no_rank_repeats_a_call_that_succeeded() {
+    let folder = tempdir().unwrap();
+    let all = on_ranks(3, folder.path(), &["islands saved error=1", "islands saved"]).unwrap();
+    assert_eq!(common(&all[1]), without_mpi("islands"));
+    // Besides the budget: the failed call, and each rank's check of the objective.
+    assert_eq!(all.iter().flatten().map(|(_, calls)| calls).sum::<u64>(), 6_001 + 1 + 3);
+}
