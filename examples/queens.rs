@@ -9,6 +9,8 @@ mod picture;
 #[cfg(feature = "plot")]
 #[path = "support/save.rs"]
 mod save;
+#[path = "support/watch.rs"]
+mod watch;
 
 use std::io::{self, Write};
 use std::process::ExitCode;
@@ -88,7 +90,7 @@ fn search(
     options: &Options,
 ) -> microbat::Result<Outcome<[usize], usize>> {
     let queens = Queens::new(options.size).greedy_start(!options.random_start);
-    let mut search = queens.search(optimizer);
+    let mut search = watch::watched(queens.search(optimizer));
     if let Some(seed) = options.seed {
         search = search.seed(seed);
     }

@@ -4,6 +4,8 @@
 
 #[path = "support/text.rs"]
 mod text;
+#[path = "support/watch.rs"]
+mod watch;
 
 use std::fs::File;
 use std::io::{self, Read, Write};
@@ -69,6 +71,9 @@ fn solve_all(options: &Options) -> Result<bool, Failure> {
         let (grid, verdict) = solve(puzzle, options)?;
         writeln!(out, "Puzzle {number}: {verdict}\n{grid}\n")?;
         solved += usize::from(grid.is_solved());
+        if watch::CTRL_C.is_cancelled() {
+            break;
+        }
     }
     writeln!(out, "{solved} of {} solved", puzzles.len())?;
     Ok(solved == puzzles.len())
@@ -125,6 +130,6 @@ fn run<S: SearchSpace<Point = [u8]>>(
 ) -> microbat::Result<Outcome<[u8], usize>> {
     // A small puzzle with no solution should not take up the whole time limit.
     let patience = 5_000 * space.size().max(1) as u64;
-    let search = Search::new(cost, space, optimizer).seed(options.seed);
+    let search = watch::watched(Search::new(cost, space, optimizer)).seed(options.seed);
     Ok(search.stall_limit(patience).time_limit(options.time_limit).run()?)
 }

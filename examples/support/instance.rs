@@ -2,6 +2,8 @@
 
 #[path = "text.rs"]
 pub mod text;
+#[path = "watch.rs"]
+mod watch;
 
 use std::fs::File;
 use std::io::{self, ErrorKind, Read, Write};
@@ -29,7 +31,7 @@ pub struct Limits {
 }
 
 impl Limits {
-    /// Sets those that were given.
+    /// Sets those that were given, and adds the progress bar and Ctrl-C.
     pub fn apply<O: Objective<S>, S: SearchSpace, A: Optimizer<S>>(
         &self,
         mut search: Search<O, S, A>,
@@ -43,7 +45,7 @@ impl Limits {
         if let Some(seed) = self.seed {
             search = search.seed(seed);
         }
-        search
+        watch::watched(search)
     }
 }
 
