@@ -160,6 +160,30 @@ fn sweep(n: usize, seeds: &Range<u64>) -> Result<(), Failure> {
     Ok(print(&title, &row("pulse rate", LEVELS), &table)?)
 }
 
+/// The paper's figure 4: how its three methods converge.
+#[cfg(feature = "plot")]
+fn figure(seeds: &Range<u64>) -> Result<String, Failure> {
+    fn descents(
+        method: impl Optimizer<PermutationSpace> + Clone,
+        seeds: &Range<u64>,
+    ) -> microbat::Result<Vec<Vec<(u64, f64)>>> {
+        let descent = |seed| {
+            let mut costs = Vec::new();
+            let search = queens(100, method.clone()).seed(seed).max_iterations(ITERATIONS);
+            search.observe(|now| costs.extend(now.cost().map(|cost| cost as f64))).run()?;
+            Ok((1..).zip(costs).collect())
+        };
+        seeds.clone().map(descent).collect()
+    }
+    let plot = microbat::report::Convergence::new()
+        .title(&format!("100 queens: median and quartiles of {} runs", seeds.end - seeds.start))
+        .axes("iterations", "attacks")
+        .curve("BA", descents(bat(), seeds)?)
+        .curve("GA", descents(genetic(), seeds)?)
+        .curve("classic hybrid", descents(Hybrid::classic(), seeds)?);
+    Ok(plot.to_svg())
+}
+
 fn run(options: &Options) -> Result<(), Failure> {
     let (sizes, runs) = if options.quick { (&SIZES[..3], 2) } else { (&SIZES[..], 10) };
     let seeds = u64::from(options.seed)..u64::from(options.seed) + runs;
@@ -169,11 +193,7 @@ fn run(options: &Options) -> Result<(), Failure> {
     let head = row("N", sizes);
 
     #[cfg(feature = "plot")]
-    save::save(options.svg.as_deref(), || {
-        let title = format!("100 queens, 100 iterations: median and quartiles of {runs} runs");
-        let plot = as_in_the_paper(100, seeds.clone())?.convergence();
-        Ok(plot.title(&title).axes("evaluations", "attacks").to_svg())
-    })?;
+    save::save(options.svg.as_deref(), || figure(&seeds))?;
 
     let ours = at_each_size(as_in_the_paper)?;
     let mut table = rows(&ours, best_to_worst);

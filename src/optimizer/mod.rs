@@ -154,6 +154,18 @@ pub(crate) fn ensure_room(
     ensure_within(name, points, least..=room_for(space))
 }
 
+/// Puts `record` in place of the worst of `solutions`, if it beats them all.
+fn keep_record<P: ?Sized + crate::Point, C: Cost>(
+    solutions: &mut [Solution<P, C>],
+    record: &Solution<P, C>,
+) {
+    if solutions.iter().all(|solution| record.score() < solution.score())
+        && let Some(worst) = solutions.iter_mut().max_by(|a, b| a.score().cmp(b.score()))
+    {
+        *worst = record.clone();
+    }
+}
+
 /// Sorts the best to the front, keeping the order of ties.
 pub(crate) fn sort_best_first<P: ?Sized + crate::Point, C: Cost>(solutions: &mut [Solution<P, C>]) {
     solutions.sort_by(|a, b| a.score().cmp(b.score()));

@@ -4,7 +4,7 @@ use std::borrow::BorrowMut;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use super::{Halt, Optimizer, Round, Signature, Solution, ensure_room, room_for};
+use super::{Halt, Optimizer, Round, Signature, Solution, ensure_room, keep_record, room_for};
 use crate::error::ensure_within;
 use crate::{Cost, Point, Result, Rng, SearchSpace};
 
@@ -249,11 +249,8 @@ impl<S: SearchSpace> Optimizer<S> for BatAlgorithm {
     /// The bats' places; the best point stands in for the worst of them if it beats them all.
     fn population<C: Cost>(&self, colony: &Self::State<C>) -> Vec<Solution<S::Point, C>> {
         let mut places: Vec<_> = colony.bats.iter().map(|bat| bat.place.clone()).collect();
-        if let Some(best) = &colony.best
-            && places.iter().all(|place| best.score() < place.score())
-            && let Some(worst) = places.iter_mut().max_by(|a, b| a.score().cmp(b.score()))
-        {
-            *worst = best.clone();
+        if let Some(best) = &colony.best {
+            keep_record(&mut places, best);
         }
         places
     }

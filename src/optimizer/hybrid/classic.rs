@@ -2,7 +2,7 @@
 
 use std::borrow::{Borrow, BorrowMut};
 
-use crate::optimizer::{Halt, Round};
+use crate::optimizer::{Halt, Round, keep_record};
 use crate::{Cost, Rng, SearchSpace, Solution};
 
 pub(super) struct Classic {
@@ -37,10 +37,35 @@ impl Classic {
             }
             child
         })?;
-        let next = round.evaluate_all(candidates)?.into_iter().zip(bats).map(|(candidate, bat)| {
+        let candidates = round.evaluate_all(candidates)?;
+        let choose = |(candidate, bat): (&Solution<S::Point, C>, &Solution<S::Point, C>)| {
             let taken = candidate.score() <= bat.score() && rng.chance(self.loudness);
-            if taken { candidate } else { bat.clone() }
-        });
-        Ok(next.collect())
+            if taken { candidate.clone() } else { bat.clone() }
+        };
+        let mut next: Vec<_> = candidates.iter().zip(bats).map(choose).collect();
+        // A new best that its own bat was too quiet to take displaces the worst bat instead.
+        if let Some(record) = candidates.iter().min_by_key(|candidate| candidate.score()) {
+            keep_record(&mut next, record);
+        }
+        Ok(next)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::problems::queens::attacks;
+    use crate::{BaGaHybrid, PermutationSpace, Search};
+
+    #[test]
+    fn even_a_silent_colony_holds_the_best_point() {
+        let silent = BaGaHybrid::classic().population(5).loudness(0.0);
+        let search = Search::new(attacks, PermutationSpace::new(50), silent);
+        let mut run = search.seed(0).max_iterations(50).start().unwrap();
+        while run.step() {
+            let progress = run.progress();
+            let held = progress.population().iter().filter_map(|bat| bat.cost().copied()).min();
+            assert_eq!(held, progress.cost());
+        }
+        assert_eq!(run.progress().evaluations(), 250);
     }
 }
