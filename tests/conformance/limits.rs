@@ -76,7 +76,10 @@ fn ties_and_rounding_count_as_stalling() {
         ] {
             for case in case.every_way() {
                 let summary = subject.solve(&case);
-                assert_eq!((summary.evaluations, summary.reason), (301, Stalled));
+                // Islands are judged only when they meet, after up to a stride each.
+                let most = if subject.optimizer.starts_with("islands") { 13_000 } else { 301 };
+                assert_eq!(summary.reason, Stalled);
+                assert!((301..=most).contains(&summary.evaluations), "{summary:?}");
             }
         }
     }

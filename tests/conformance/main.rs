@@ -3,6 +3,7 @@
 //! An optimizer or a space joins with a line in [`subjects`].
 
 mod books;
+mod bounds;
 mod costs;
 mod failures;
 mod harness;
@@ -12,6 +13,7 @@ mod outside;
 mod seeds;
 mod settings;
 mod small;
+mod spaces;
 mod starts;
 mod subjects;
 #[cfg(feature = "parallel")]

@@ -4,6 +4,7 @@ use microbat::prelude::*;
 
 use crate::harness::{Subject, TestSpace, subject};
 use crate::outside::{Climber, Dice};
+use crate::spaces;
 
 /// The optimizers that search any space, with their defaults.
 fn general<S: TestSpace>() -> Vec<Subject> {
@@ -32,6 +33,8 @@ pub fn all() -> impl Iterator<Item = Subject> {
     [general::<PermutationSpace>(), general::<BitstringSpace>(), general::<Dice>(), special]
         .into_iter()
         .flatten()
+        .chain(general::<spaces::Mixed>())
+        .chain(spaces::alone())
         // The output of a failed test then ends with the subject at fault.
         .inspect(|subject| println!("{} on {}", subject.optimizer, subject.space))
 }
