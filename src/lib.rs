@@ -16,6 +16,7 @@ mod space;
 pub use cost::{Constrained, Cost, Direction, Gap, Score, Violation};
 pub use error::{CheckpointFault, Error, Failure, Result};
 pub use objective::{Batched, ByRef, CostOf, IntoCost, Objective, Tracker};
+pub use optimizer::HybridPart;
 pub use optimizer::MembranePso;
 pub use optimizer::{AntColony, SimulatedAnnealing, TabuSearch};
 pub use optimizer::{BaGaHybrid, Hybrid};

@@ -244,7 +244,7 @@ impl<S: SearchSpace, C: Cost> Walker<S, C> for Metropolis<'_, S> {
     ) -> Option<usize> {
         let best = (0..scores.len()).min_by_key(|&slot| &scores[slot]);
         best.filter(|&slot| scores[slot] <= *current).or_else(|| {
-            scores.iter().position(|score| self.thermostat.accepts(score.gap(current), 1.0, rng))
+            scores.iter().position(|score| self.thermostat.accepts(score.gap(current), true, rng))
         })
     }
 }

@@ -19,7 +19,7 @@ pub use annealing::SimulatedAnnealing;
 pub use ants::AntColony;
 pub use bat::BatAlgorithm;
 pub use genetic::GeneticAlgorithm;
-pub use hybrid::{BaGaHybrid, Hybrid};
+pub use hybrid::{BaGaHybrid, Hybrid, HybridPart};
 pub use islands::{Islands, Migration};
 pub use membrane::MembranePso;
 pub use random::RandomSearch;

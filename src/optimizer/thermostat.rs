@@ -33,10 +33,11 @@ impl Thermostat {
         (self.wanted, self.agility) = (wanted, agility);
     }
 
+    /// Stops steering, and multiplies every temperature by `factor`.
     pub fn cool(&mut self, factor: f64) {
-        self.locked = true;
+        self.agility = 0.0;
         for level in &mut self.levels {
-            level.temperature *= factor;
+            *level = Level { temperature: level.temperature * factor, gain: 0.0 };
         }
     }
 
@@ -45,19 +46,16 @@ impl Thermostat {
         self.levels[level.min(LEVELS - 1)].temperature
     }
 
-    /// Notes an uphill move that was turned down unseen.
+    /// Notes an uphill move that was turned down.
     #[inline]
     pub fn refuse(&mut self, level: usize) {
-        if self.locked {
-            return;
-        }
         let level = &mut self.levels[level.min(LEVELS - 1)];
         level.temperature = (level.temperature * (1.0 + level.gain * self.wanted)).min(f64::MAX);
     }
 
-    /// Whether to take a move that is worse by `gap`.
+    /// Whether to take a move that is worse by `gap`. Taking it counts only if it is `novel`.
     #[inline]
-    pub fn accepts(&mut self, gap: Gap, weight: f64, rng: &mut Rng) -> bool {
+    pub fn accepts(&mut self, gap: Gap, novel: bool, rng: &mut Rng) -> bool {
         if self.wanted == 0.0 || !gap.size.is_finite() {
             return false;
         }
@@ -66,15 +64,11 @@ impl Thermostat {
             *level = Level { temperature: gap.size * self.wanted, gain: 0.5 };
         }
         let accepted = passes(gap.size / level.temperature, rng.unit());
-        if self.locked {
-            return accepted;
-        }
-        if accepted {
-            let weight = weight * (1.0 + 0.0_f64 * ((gap.size / level.temperature).min(3.0) - 1.0));
-            level.temperature /= 1.0 + level.gain * weight * (1.0 - self.wanted);
-            level.gain = (level.gain * 0.9).max(self.agility);
-        } else {
+        if !accepted {
             self.refuse(gap.level);
+        } else if novel {
+            level.temperature /= 1.0 + level.gain * (1.0 - self.wanted);
+            level.gain = (level.gain * 0.9).max(self.agility);
         }
         accepted
     }
@@ -82,7 +76,7 @@ impl Thermostat {
 
 /// Whether `draw < exp(-rise)`, which a cheap bound settles for most moves.
 #[inline]
-fn passes(rise: f64, draw: f64) -> bool {
+pub(crate) fn passes(rise: f64, draw: f64) -> bool {
     draw * (1.0 + rise * (1.0 + rise * (0.5 + rise / 6.0))) < 1.0 && draw < libm::exp(-rise)
 }
 
@@ -97,7 +91,7 @@ mod tests {
         for (level, scale) in [(0, 1e-9), (1, 1e12)] {
             let mut step = || {
                 let gap = Gap::new(scale * (0.1 + rng.unit())).after(level);
-                thermostat.accepts(gap, 1.0, &mut rng)
+                thermostat.accepts(gap, true, &mut rng)
             };
             let accepted = (0..40_000).filter(|_| step()).count();
             assert!(accepted.abs_diff(2_000) < 100, "{accepted}");
@@ -107,8 +101,8 @@ mod tests {
     #[test]
     fn nothing_passes_when_silent_or_infinitely_worse() {
         let (mut thermostat, mut rng) = (Thermostat::default(), Rng::new(0));
-        assert!(!(0..100).any(|_| thermostat.accepts(Gap::new(1e-300), 1.0, &mut rng)));
+        assert!(!(0..100).any(|_| thermostat.accepts(Gap::new(1e-300), true, &mut rng)));
         thermostat.set(0.9, 0.2);
-        assert!(!(0..100).any(|_| thermostat.accepts(Gap::new(f64::INFINITY), 1.0, &mut rng)));
+        assert!(!(0..100).any(|_| thermostat.accepts(Gap::new(f64::INFINITY), true, &mut rng)));
     }
 }

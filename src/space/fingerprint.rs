@@ -37,6 +37,13 @@ pub(crate) fn bare_name<T: ?Sized>() -> &'static str {
     path.rsplit("::").next().unwrap_or_default()
 }
 
+/// A well-spread number for `value`, so that sums of them tell sets apart.
+#[inline]
+pub(super) fn scramble(value: usize) -> u64 {
+    let spread = (value as isize as u64).wrapping_add(2).wrapping_mul(0xd6e8_feb8_6659_fd93);
+    (spread ^ spread >> 32).wrapping_mul(0xd6e8_feb8_6659_fd93)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

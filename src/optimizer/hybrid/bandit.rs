@@ -3,35 +3,40 @@
 use crate::Rng;
 
 /// The odds are worked out again after this many trials.
-const REFRESH: u32 = 32;
+const REFRESH: u32 = 48;
 
-/// Draws each kind of move in proportion to the square of its recent reward per trial.
+/// The share of draws that goes by bias alone, so that no kind is written off.
+const FLOOR: f64 = 0.1;
+
+/// Each kind is credited with this many average trials, so that one lucky draw counts for little.
+const PRIOR_TRIALS: f64 = 5.0;
+
+/// How many trials are remembered. The first few hundred go stale quickly, so it grows to this.
+const HORIZON: f64 = 5_000.0;
+
+/// Draws each kind of move in proportion to its bias and the cube of its recent reward per trial.
 #[derive(Clone, Debug)]
 #[cfg_attr(feature = "checkpoint", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Bandit {
     arms: Vec<Arm>,
+    /// For each arm but the last, the chance of drawing it or an earlier one.
+    thresholds: Vec<f32>,
+    horizon: f64,
     until_refresh: u32,
-    /// The share of draws that is spread evenly, so that no kind is written off.
-    floor: f64,
 }
 
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug)]
 #[cfg_attr(feature = "checkpoint", derive(serde::Serialize, serde::Deserialize))]
 struct Arm {
     bias: f64,
     trials: f64,
     reward: f64,
-    /// The chance of drawing this arm or an earlier one.
-    threshold: f64,
 }
 
 impl Bandit {
-    pub fn new(biases: impl Iterator<Item = f64>, floor: f64) -> Self {
-        Self {
-            arms: biases.map(|bias| Arm { bias, ..Arm::default() }).collect(),
-            until_refresh: 0,
-            floor,
-        }
+    pub fn new(biases: impl Iterator<Item = f64>) -> Self {
+        let arms = biases.map(|bias| Arm { bias, trials: 0.0, reward: 0.0 }).collect();
+        Self { arms, thresholds: Vec::new(), horizon: 150.0, until_refresh: 0 }
     }
 
     /// Draws a kind, and counts a trial of it.
@@ -41,35 +46,65 @@ impl Bandit {
             self.refresh();
         }
         self.until_refresh -= 1;
-        let draw = rng.unit();
+        let draw = rng.unit() as f32;
         let kind =
-            self.arms[..self.arms.len() - 1].iter().filter(|arm| arm.threshold <= draw).count();
+            self.thresholds.iter().map(|&below| u32::from(below <= draw)).sum::<u32>() as usize;
         self.arms[kind].trials += 1.0;
         kind
     }
 
     #[inline]
     pub fn reward(&mut self, kind: usize, reward: f64) {
-        self.arms[kind].reward = (self.arms[kind].reward + reward).min(1e300);
+        self.arms[kind].reward += reward;
     }
 
     fn refresh(&mut self) {
-        self.until_refresh = REFRESH;
-        let count = self.arms.len() as f64;
-        let trials: f64 = self.arms.iter().map(|arm| arm.trials).sum();
-        let reward: f64 = self.arms.iter().map(|arm| arm.reward).sum();
-        let (prior, power) = (10.0_f64, 2.0_f64);
-        // Each arm is credited with a few average trials, so that one lucky draw counts for little.
+        let sum = |part: &dyn Fn(&Arm) -> f64| self.arms.iter().map(part).sum::<f64>();
+        let (trials, reward) = (sum(&|arm| arm.trials), sum(&|arm| arm.reward));
         let odds = |arm: &Arm| {
-            let share = if reward > 0.0 { arm.reward / reward * trials } else { arm.trials };
-            let rate = (share + prior) / (arm.trials + prior);
-            arm.bias * if power == 2.0 { rate * rate } else { rate.powf(power) }
+            let earned = if reward > 0.0 { arm.reward / reward * trials } else { arm.trials };
+            let rate = (earned + PRIOR_TRIALS) / (arm.trials + PRIOR_TRIALS);
+            arm.bias * rate * rate * rate
         };
-        let total: f64 = self.arms.iter().map(odds).sum();
-        let (mut threshold, kept) = (0.0, 1.0 - f64::from(REFRESH) / 6000.0_f64);
+        let (per_bias, per_odds) = (FLOOR / sum(&|arm| arm.bias), (1.0 - FLOOR) / sum(&odds));
+        let (mut threshold, kept) = (0.0, 1.0 - f64::from(REFRESH) / self.horizon);
+        self.thresholds.clear();
         for arm in &mut self.arms {
-            threshold += self.floor / count + (1.0 - self.floor) * odds(arm) / total;
-            *arm = Arm { trials: arm.trials * kept, reward: arm.reward * kept, threshold, ..*arm };
+            threshold += per_bias * arm.bias + per_odds * odds(arm);
+            self.thresholds.push(threshold as f32);
+            (arm.trials, arm.reward) = (arm.trials * kept, arm.reward * kept);
         }
+        self.thresholds.pop();
+        self.horizon = (self.horizon + 0.6 * f64::from(REFRESH)).min(HORIZON);
+        self.until_refresh = REFRESH;
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn shares(bandit: &mut Bandit, paying: Option<usize>) -> [f64; 3] {
+        let (mut rng, mut shares) = (Rng::new(0), [0.0; 3]);
+        for _ in 0..40_000 {
+            let kind = bandit.draw(&mut rng);
+            bandit.reward(kind, f64::from(Some(kind) == paying));
+            shares[kind] += 1.0 / 40_000.0;
+        }
+        shares
+    }
+
+    #[test]
+    fn without_rewards_draws_follow_the_biases() {
+        let shares = shares(&mut Bandit::new([1.0, 1.0, 2.0].into_iter()), None);
+        assert!(shares.iter().zip([0.25, 0.25, 0.5]).all(|(got, due)| (got - due).abs() < 0.01));
+    }
+
+    #[test]
+    fn draws_follow_the_reward_when_it_moves() {
+        let mut bandit = Bandit::new([1.0; 3].into_iter());
+        assert!(shares(&mut bandit, Some(0))[0] > 0.9);
+        let later = shares(&mut bandit, Some(2));
+        assert!(later[2] > 0.8 && later[1] > 0.02, "{later:?}");
     }
 }

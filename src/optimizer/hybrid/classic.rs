@@ -2,16 +2,25 @@
 
 use std::borrow::{Borrow, BorrowMut};
 
-use crate::optimizer::{Halt, Round, keep_record};
+use super::BaGaHybrid;
+use crate::optimizer::{Halt, Round, keep_record, room_for};
 use crate::{Cost, Rng, SearchSpace, Solution};
 
 pub(super) struct Classic {
-    pub population: usize,
-    pub loudness: f64,
-    pub pulse_rate: f64,
+    pub bats: usize,
+    loudness: f64,
+    pulse_rate: f64,
 }
 
 impl Classic {
+    pub fn new(settings: &BaGaHybrid, space: &impl SearchSpace) -> Self {
+        Self {
+            bats: settings.population.unwrap_or(room_for(space).min(50)),
+            loudness: settings.loudness.unwrap_or(0.5),
+            pulse_rate: settings.pulse_rate.unwrap_or(0.5),
+        }
+    }
+
     /// The colony after one iteration, in which each bat tries one candidate.
     pub fn advance<S: SearchSpace, C: Cost>(
         &self,
@@ -21,8 +30,8 @@ impl Classic {
         rng: &mut Rng,
     ) -> Result<Vec<Solution<S::Point, C>>, Halt> {
         let best = bats.iter().min_by_key(|bat| bat.score());
-        let Some(best) = best.filter(|_| bats.len() >= self.population) else {
-            return Ok([bats, &round.spawn(self.population - bats.len(), rng)?].concat());
+        let Some(best) = best.filter(|_| bats.len() >= self.bats) else {
+            return Ok([bats, &round.spawn(self.bats - bats.len(), rng)?].concat());
         };
         let candidates = round.build(bats.len(), rng, |index, rng| {
             let (parent, mut child) = if rng.chance(self.pulse_rate) {

@@ -1,122 +1,135 @@
 //! One bat's flight: a walk whose loudness falls, and then a silent descent.
 
+use super::Tuning;
 use super::pilot::{Pilot, Senses};
 use crate::optimizer::thermostat::Thermostat;
 use crate::optimizer::{Halt, Round};
 use crate::{Cost, Point, Rng, SearchSpace, Solution};
 
+/// For this share of a flight the temperature follows the loudness. Later too few moves pass to
+/// steer by, so it just falls, by `FINAL_COOLING` in all.
+const STEERED: f64 = 0.6;
+const FINAL_COOLING: f64 = 2.5;
+
+/// The share of the budget that the last flight leaves for its landing.
+const RESERVE: f64 = 0.01;
+
+/// The stretch of a flight in which uphill moves are accepted.
 #[derive(Clone, Copy, Debug)]
 #[cfg_attr(feature = "checkpoint", derive(serde::Serialize, serde::Deserialize))]
-pub(super) enum Course {
-    /// Accepts a share of uphill moves that falls from `loud` to `quiet`.
-    Loud {
-        loud: f64,
-        quiet: f64,
-        /// The evaluations to spend, or else nearly all that are left.
-        length: Option<u64>,
-        flown: f64,
-    },
-    /// Accepts no uphill move, and lands after `patience` evaluations without a gain.
-    Silent {
-        patience: u64,
-        idle: u64,
-        most: u64,
-    },
-    Landed,
+pub(super) struct Cruise {
+    /// The share of uphill moves to accept, at first and when steering ends.
+    pub loudness: [f64; 2],
+    /// The evaluations to spend, or else all that are left.
+    pub length: Option<u64>,
+    /// The share that has been flown.
+    pub flown: f64,
 }
 
-#[cfg_attr(
-    feature = "checkpoint",
-    derive(serde::Serialize, serde::Deserialize),
-    serde(bound(
-        serialize = "Solution<P, C>: serde::Serialize",
-        deserialize = "Solution<P, C>: serde::Deserialize<'de>"
-    ))
-)]
-#[derive(Debug)]
-pub(super) struct Flight<P: ?Sized + Point, C> {
-    pub position: Solution<P, C>,
-    pub best: Solution<P, C>,
-    pub course: Course,
-    pub thermostat: Thermostat,
+/// The stretch in which none is.
+#[derive(Clone, Copy, Debug)]
+#[cfg_attr(feature = "checkpoint", derive(serde::Serialize, serde::Deserialize))]
+pub(super) struct Descent {
+    /// It ends after this many evaluations without a gain, or `longest` in all.
+    pub patience: u64,
+    pub longest: u64,
 }
 
-impl<P: ?Sized + Point, C: Clone> Clone for Flight<P, C> {
-    fn clone(&self) -> Self {
-        let Self { position, best, course, thermostat } = self;
+#[derive(Clone, Debug)]
+#[cfg_attr(feature = "checkpoint", derive(serde::Serialize, serde::Deserialize))]
+pub(super) struct Flight<Bat> {
+    position: Bat,
+    pub best: Bat,
+    cruise: Option<Cruise>,
+    descent: Descent,
+    thermostat: Thermostat,
+    /// The evaluations made, and those of the descent since it last gained.
+    pub spent: u64,
+    idle: u64,
+}
+
+impl<P: ?Sized + Point, C: Cost> Flight<Solution<P, C>> {
+    pub fn new(start: Solution<P, C>, cruise: Option<Cruise>, descent: Descent) -> Self {
+        let thermostat = Thermostat::default();
         Self {
-            position: position.clone(),
-            best: best.clone(),
-            course: *course,
-            thermostat: thermostat.clone(),
+            position: start.clone(),
+            best: start,
+            cruise,
+            descent,
+            thermostat,
+            spent: 0,
+            idle: 0,
         }
     }
-}
 
-impl<P: ?Sized + Point, C: Cost> Flight<P, C> {
-    pub fn new(start: Solution<P, C>, course: Course) -> Self {
-        Self { position: start.clone(), best: start, course, thermostat: Thermostat::default() }
+    pub fn has_landed(&self) -> bool {
+        self.idle >= self.descent.patience || self.spent >= self.descent.longest
     }
 
     /// Flies on for at most a stride.
     pub fn fly<S: SearchSpace<Point = P>>(
         &mut self,
         space: &S,
+        tuning: &Tuning,
         senses: &mut Senses<S::Memory>,
         round: &mut impl Round<S, C>,
         rng: &mut Rng,
     ) -> Result<(), Halt> {
-        let mut steps = round.stride();
-        match &mut self.course {
-            Course::Loud { loud, quiet, length, flown } => {
-                let to_go = match *length {
-                    Some(length) => (1.0 - *flown) * length as f64,
-                    None => {
-                        let left = round.left().unwrap_or(0) as f64;
-                        left - (left + round.spent() as f64) * 0.02_f64
-                    }
-                };
-                let whole = to_go.max(1.0) / (1.0 - *flown);
-                steps = steps.min((whole / 16.0) as u64 + 1);
-                let agility = (0.03_f64 * libm::sqrt(20_000.0 / whole)).min(0.2);
-                self.thermostat.set(*loud * libm::pow(*quiet / *loud, *flown), agility);
-                if *flown > 2.0_f64 {
-                    self.thermostat
-                        .cool(libm::pow(4.0_f64, -(steps as f64 / whole) / (1.0 - 2.0_f64)));
-                }
-                *flown += steps as f64 / whole;
-            }
-            Course::Silent { patience, idle, .. } => steps = steps.min(*patience - *idle),
-            Course::Landed => return Ok(()),
-        }
-        let mut pilot = Pilot::new(space, senses, &mut self.thermostat, round.batch());
+        let steps = match &mut self.cruise {
+            Some(cruise) => cruise.advance(&mut self.thermostat, senses.ties, round),
+            None => (self.descent.patience - self.idle).min(self.descent.longest - self.spent),
+        };
+        let steps = steps.min(round.stride());
+        let mut pilot = Pilot::new(space, tuning, senses, &mut self.thermostat, round.batch());
         let walked = round.walk(&self.position, steps, &mut pilot, rng)?;
-        let gained = walked.best.score().gap(self.best.score()).exceeds_roundings(2.0)
-            && walked.best.score() < self.best.score();
-        if walked.best.score() <= self.best.score() {
+
+        let (best, before) = (walked.best.score(), self.best.score());
+        let gained = best < before && best.gap(before).exceeds_roundings(2.0);
+        if best <= before {
             self.best = walked.best;
         }
         self.position = walked.end;
-        match &mut self.course {
-            Course::Loud { flown, .. } if *flown >= 1.0 => {
-                let patience = (space.size() as f64
-                    * if space.branching() > 1 { 5.0_f64 } else { 1.5_f64 })
-                    as u64
-                    + 1;
-                *self = Self::new(
-                    self.best.clone(),
-                    Course::Silent { patience, idle: 0, most: u64::MAX },
-                );
+        self.spent += steps;
+        match self.cruise {
+            Some(cruise) if cruise.flown < 1.0 => {}
+            Some(_) => {
+                *self =
+                    Self { spent: self.spent, ..Self::new(self.best.clone(), None, self.descent) }
             }
-            Course::Silent { patience, idle, most } => {
-                *idle = if gained { 0 } else { *idle + steps };
-                *most = most.saturating_sub(steps);
-                if idle >= patience || *most == 0 {
-                    self.course = Course::Landed;
-                }
-            }
-            _ => {}
+            None => self.idle = if gained { 0 } else { self.idle + steps },
         }
         Ok(())
+    }
+}
+
+impl Cruise {
+    /// Sets the thermostat for the next stretch, and returns that stretch's length.
+    fn advance<S: SearchSpace, C: Cost>(
+        &mut self,
+        thermostat: &mut Thermostat,
+        ties: f64,
+        round: &impl Round<S, C>,
+    ) -> u64 {
+        // What is left may be an estimate, so the whole is worked out afresh each time.
+        let whole = self.length.map_or_else(
+            || {
+                let left = round.left().unwrap_or(0) as f64;
+                (left - RESERVE * (left + round.spent() as f64)).max(1.0) / (1.0 - self.flown)
+            },
+            |length| length as f64,
+        );
+        let steps = round.stride().min((whole / 16.0) as u64 + 1);
+        let share = steps as f64 / whole;
+        if self.flown < STEERED {
+            let [loud, quiet] = self.loudness;
+            let loudness = loud * libm::pow(quiet / loud, self.flown / STEERED);
+            // A bat that can drift across ties has less need to climb.
+            let wanted = loudness / (1.0 + 30.0 * ties.min(0.05));
+            thermostat.set(wanted, (4.0 / libm::sqrt(whole)).min(0.2));
+        } else {
+            thermostat.cool(libm::pow(FINAL_COOLING, -share / (1.0 - STEERED)));
+        }
+        self.flown += share;
+        steps
     }
 }

@@ -6,61 +6,123 @@ mod colony;
 mod echoes;
 mod flight;
 mod pilot;
+mod scouts;
+mod tuning;
 
 use classic::Classic;
 use colony::Colony;
+use tuning::Tuning;
 
-use super::{Halt, Optimizer, Round, Signature, Solution, ensure_room, room_for, sort_best_first};
+use super::{Halt, Optimizer, Round, Signature, Solution, ensure_room, sort_best_first};
 use crate::error::ensure_within;
 use crate::{Cost, Result, Rng, SearchSpace};
 
 /// The short name of [`BaGaHybrid`].
 pub type Hybrid = BaGaHybrid;
 
-/// The bat and genetic hybrid.
+/// The bat and genetic hybrid. Its default tunes itself, and is the optimizer to try first.
+///
+/// ```
+/// use microbat::prelude::*;
+/// use microbat::problems::queens::attacks;
+///
+/// assert_eq!(optimize(attacks, PermutationSpace::new(50), Hybrid::default())?.cost(), 0);
+/// # Ok::<(), microbat::Error>(())
+/// ```
+///
+/// # The default
+///
+/// One bat descends greedily. Then bats fly, one at a time, and each flight:
+///
+/// 1. **starts** from the best bat; or, at the *pulse rate*, from one of the four best, moved a
+///    random share (the *frequency*) of the way to it; or afresh;
+/// 2. **cruises**, accepting a falling share of uphill moves (the *loudness*), so that no cost
+///    scale is ever set, and learns which moves pay;
+/// 3. **lands** by a descent, replaces the worst bat, and is *crossed* piece by piece with the best.
+///
+/// Flights grow longer as the search goes on. If a limit is set, about the last two thirds of it
+/// go to one flight, so a search that knows its budget does better than one that is cut short.
+/// An iteration is a stretch of a flight: 100 to 1,000 evaluations, or more with a tracker.
+///
+/// The frame is that of the paper below. The long flights and every [`HybridPart`] are our own.
+///
+/// # The classic form
+///
+/// [`classic`](Self::classic) follows Al-Gburi, Naim and Boraik, "Hybridization of Bat and Genetic
+/// Algorithm to Solve N-Queens Problem" (2018). In an iteration each bat tries one candidate: at
+/// the pulse rate a crossover with a mate, and otherwise a mutant of the best bat. It takes a
+/// candidate that is no worse, with the loudness as the chance. The paper gives no population,
+/// selection or mutation; we use 50 bats, a binary tournament and the space's usual operators.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct BaGaHybrid {
     classic: bool,
     population: Option<usize>,
     loudness: Option<f64>,
     pulse_rate: Option<f64>,
+    switched_off: u32,
+}
+
+/// A part of the default [`Hybrid`] that can be [switched off](BaGaHybrid::without), to see what
+/// it earns.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum HybridPart {
+    /// Trying most often the kinds of move that have lately paid.
+    Bandit,
+    /// Aiming moves by what the space has [learnt](SearchSpace::learn).
+    Memory,
+    /// Passing over moves that lately proved bad, and discounting those that go to and fro.
+    Echoes,
+    /// Grafting pieces of other bats onto the best at each landing.
+    Crossover,
+    /// Starting afresh: half of the flights or, on bits, quick scouts between them.
+    Newcomers,
+}
+
+impl HybridPart {
+    fn flag(self) -> u32 {
+        1 << self as u32
+    }
 }
 
 impl BaGaHybrid {
-    /// The method of the paper: 50 bats, with loudness and pulse rate 0.5.
+    /// The method of the paper: 50 bats, with a loudness and a pulse rate of 0.5.
     pub fn classic() -> Self {
         Self { classic: true, ..Self::default() }
     }
 
-    /// The most bats in the colony, at least 1.
+    /// The most bats in the colony, at least 1. The default form keeps 8, or 128 on bits.
     #[must_use]
     pub fn population(self, bats: usize) -> Self {
         Self { population: Some(bats), ..self }
     }
 
-    /// The loudness, from 0 to 1.
+    /// The loudness, from 0 to 1. In the default form it is the share of uphill moves that a
+    /// flight starts by accepting: 0.12, or 0.2 on bits or with a tracker.
     #[must_use]
     pub fn loudness(self, loudness: f64) -> Self {
         Self { loudness: Some(loudness), ..self }
     }
 
-    /// The pulse rate, from 0 to 1.
+    /// The chance, from 0 to 1, of working from another bat than the best; 0.5 by default.
     #[must_use]
     pub fn pulse_rate(self, rate: f64) -> Self {
         Self { pulse_rate: Some(rate), ..self }
     }
+
+    /// Switches off a part of the default form. The classic form has none of them.
+    #[must_use]
+    pub fn without(self, part: HybridPart) -> Self {
+        Self { switched_off: self.switched_off | part.flag(), ..self }
+    }
 }
 
 impl<S: SearchSpace> Optimizer<S> for BaGaHybrid {
-    type State<C: Cost> = Colony<S::Point, S::Memory, C>;
+    type State<C: Cost> = Colony<Solution<S::Point, C>, S::Memory>;
 
     fn start<C: Cost>(&self, space: &S, mut starts: Vec<Solution<S::Point, C>>) -> Self::State<C> {
         starts.truncate(self.capacity(space));
         Colony::new(starts)
-    }
-
-    fn signature(&self) -> Signature {
-        Signature::new("BaGaHybrid", 1).settings(self)
     }
 
     fn advance<C: Cost>(
@@ -71,15 +133,12 @@ impl<S: SearchSpace> Optimizer<S> for BaGaHybrid {
         rng: &mut Rng,
     ) -> Result<Self::State<C>, Halt> {
         if self.classic {
-            let classic = Classic {
-                population: self.capacity(space),
-                loudness: self.loudness.unwrap_or(0.5),
-                pulse_rate: self.pulse_rate.unwrap_or(0.5),
-            };
-            return classic.advance(space, &colony.bats, round, rng).map(Colony::new);
+            return Classic::new(self, space)
+                .advance(space, &colony.bats, round, rng)
+                .map(Colony::new);
         }
         let mut colony = colony.clone();
-        colony.advance(space, round, rng)?;
+        colony.advance(space, &Tuning::new(self, space), round, rng)?;
         Ok(colony)
     }
 
@@ -89,12 +148,18 @@ impl<S: SearchSpace> Optimizer<S> for BaGaHybrid {
         ensure_within("pulse_rate", self.pulse_rate.unwrap_or(0.0), 0.0..=1.0)
     }
 
+    fn signature(&self) -> Signature {
+        Signature::new("BaGaHybrid", 1).settings(self)
+    }
+
     fn capacity(&self, space: &S) -> usize {
-        self.population.unwrap_or_else(|| room_for(space).min(50))
+        if self.classic { Classic::new(self, space).bats } else { Tuning::new(self, space).bats }
     }
 
     fn population<C: Cost>(&self, colony: &Self::State<C>) -> Vec<Solution<S::Point, C>> {
-        colony.population()
+        let mut bats = colony.population();
+        sort_best_first(&mut bats);
+        bats
     }
 
     fn welcome<C: Cost>(
@@ -103,8 +168,9 @@ impl<S: SearchSpace> Optimizer<S> for BaGaHybrid {
         colony: &mut Self::State<C>,
         migrants: &[Solution<S::Point, C>],
     ) {
-        colony.bats.extend_from_slice(migrants);
         sort_best_first(&mut colony.bats);
-        colony.bats.truncate(self.capacity(space));
+        for migrant in migrants {
+            colony.admit(migrant.clone(), self.capacity(space));
+        }
     }
 }

@@ -1,58 +1,116 @@
 //! Steering a flight, move by move.
 
 use super::bandit::Bandit;
-use super::echoes::Echoes;
-use crate::extend::Feedback;
-use crate::optimizer::thermostat::Thermostat;
+use super::echoes::{Echo, Echoes};
+use super::{HybridPart, Tuning};
+use crate::optimizer::thermostat::{Thermostat, passes};
 use crate::optimizer::{Proposal, Walker};
+use crate::space::Feedback;
 use crate::{Cost, Rng, Score, SearchSpace};
 
-/// What the colony has learnt about moves, which every flight uses and adds to.
+/// A tracker's suggestions start out this many times as likely as all of the space's moves.
+const SUGGESTION_BIAS: f64 = 10.0;
+
+/// A tie earns this share of what a usual change does, and a move made lately earns this share
+/// of what a novel one does.
+const TIE_REWARD: f64 = 0.1;
+const STALE_REWARD: f64 = 0.2;
+
+/// What has been learnt about moves, which passes from one flight to the next.
 #[derive(Clone, Debug)]
 #[cfg_attr(feature = "checkpoint", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Senses<M> {
-    pub bandit: Bandit,
+    bandit: Bandit,
     memory: M,
     echoes: Option<Echoes>,
-    /// The mean change of a recent accepted move, by which a tie is rewarded.
+    /// The mean change of a recent accepted move, which is the unit of reward.
     usual_change: f64,
+    /// The share of recent moves that were novel ties.
+    pub ties: f64,
 }
 
 impl<M: Default> Senses<M> {
-    pub fn new(space: &impl SearchSpace, tracked: bool) -> Self {
-        let moves = space.size().saturating_mul(space.branching()).saturating_mul(8.0_f64 as usize);
+    pub fn new(space: &impl SearchSpace, tuning: &Tuning, tracked: bool) -> Self {
+        let biases = (0..space.move_kinds().max(1)).map(|kind| space.move_bias(kind));
+        let suggestions = tracked.then(|| 1.0 * SUGGESTION_BIAS * biases.clone().sum::<f64>());
+        let moves = space.size().saturating_mul(space.branching()).saturating_mul(8);
         Self {
-            // A tracker's suggestions are one more kind.
-            bandit: Bandit::new(
-                (0..space.move_kinds().max(1))
-                    .map(|kind| space.move_bias(kind))
-                    .chain(tracked.then_some(10.0_f64)),
-                if space.branching() > 1 { 0.1_f64 } else { 0.03_f64 },
-            ),
+            bandit: Bandit::new(biases.chain(suggestions)),
             memory: M::default(),
             // A tracked move is priced about as quickly as it is looked up.
-            echoes: (!tracked && 1.0_f64 > 0.0).then(|| Echoes::new(moves)),
+            echoes: (!tracked && tuning.uses(HybridPart::Echoes)).then(|| Echoes::new(moves)),
             usual_change: 0.0,
+            ties: 0.0,
         }
     }
 }
 
+impl<M> Senses<M> {
+    /// The reward for an accepted move: how far it takes the cost, up or down.
+    #[inline]
+    fn reward(&mut self, distance: f64) -> f64 {
+        if distance == 0.0 || distance.is_infinite() {
+            return TIE_REWARD;
+        }
+        if self.usual_change == 0.0 {
+            self.usual_change = distance;
+        }
+        let reward = (distance / self.usual_change).min(4.0);
+        self.usual_change *= 0.95 + 0.05 * reward;
+        reward
+    }
+}
+
+/// What the pilot knew of a move when it proposed it.
+#[derive(Clone, Copy, Default)]
+struct Proposed {
+    kind: usize,
+    key: Option<u64>,
+    /// It was accepted last time too. Such moves rattle to and fro, and lead nowhere.
+    stale: bool,
+}
+
 pub(super) struct Pilot<'a, S: SearchSpace> {
     space: &'a S,
+    tuning: &'a Tuning,
     senses: &'a mut Senses<S::Memory>,
     thermostat: &'a mut Thermostat,
-    /// The kind and key of the move in each slot.
-    proposed: Vec<(usize, Option<u64>)>,
+    proposed: Vec<Proposed>,
 }
 
 impl<'a, S: SearchSpace> Pilot<'a, S> {
     pub fn new(
         space: &'a S,
+        tuning: &'a Tuning,
         senses: &'a mut Senses<S::Memory>,
         thermostat: &'a mut Thermostat,
         batch: usize,
     ) -> Self {
-        Self { space, senses, thermostat, proposed: vec![(0, None); batch] }
+        Self { space, tuning, senses, thermostat, proposed: vec![Proposed::default(); batch] }
+    }
+
+    /// Tells every sense how one move fared.
+    #[inline]
+    fn learn(
+        &mut self,
+        slot: usize,
+        point: &S::Point,
+        step: &S::Move,
+        feedback: Feedback,
+        rise: f64,
+    ) {
+        let (senses, Proposed { kind, key, stale }) = (&mut *self.senses, self.proposed[slot]);
+        if self.tuning.uses(HybridPart::Memory) {
+            self.space.learn(&mut senses.memory, point, step, feedback);
+        }
+        if let Some((echoes, key)) = senses.echoes.as_mut().zip(key) {
+            echoes.note(key, if feedback.accepted { Echo::Accepted } else { Echo::Refused(rise) });
+        }
+        if feedback.accepted && self.tuning.uses(HybridPart::Bandit) {
+            let reward = senses.reward(feedback.change.abs());
+            senses.bandit.reward(kind, if stale { STALE_REWARD * reward } else { reward });
+        }
+        senses.ties += 0.001 * (f64::from(feedback.change == 0.0 && !stale) - senses.ties);
     }
 }
 
@@ -67,23 +125,21 @@ impl<S: SearchSpace, C: Cost> Walker<S, C> for Pilot<'_, S> {
     ) -> Proposal {
         let Senses { bandit, memory, echoes, .. } = self.senses;
         let kind = bandit.draw(rng);
-        self.proposed[slot] = (kind, None);
+        self.proposed[slot] = Proposed { kind, key: None, stale: false };
         if kind >= self.space.move_kinds() {
             return Proposal::Suggested;
         }
-        loop {
+        // Passing over a move costs no evaluation, but it costs time; and echoes go out of date.
+        for passes_left in (0..=3).rev() {
             self.space.aim_move(kind, point, memory, step, rng);
             let Some(echoes) = echoes else { break };
-            let Some(key) = self.space.move_key(point, step) else { break };
-            self.proposed[slot].1 = Some(key);
-            let (rise, temperature) =
-                (echoes.recall(key), self.thermostat.temperature(C::LEVELS - 1));
-            if rise <= 1e-290 {
-                break;
-            }
-            let excess = rise / (temperature * 1.3_f64) - 1.0_f64;
-            let retry = if excess > 6.0 { 0.0 } else { libm::exp(-excess) };
-            if rng.chance(retry.max(0.05_f64)) {
+            let key = self.space.move_key(point, step);
+            let echo = key.and_then(|key| echoes.recall(key));
+            self.proposed[slot] = Proposed { kind, key, stale: echo == Some(Echo::Accepted) };
+            let Some(Echo::Refused(rise)) = echo else { break };
+            // The benefit of the doubt: it is tried as often as a rather smaller rise would pass.
+            let doubted = rise / (1.5 * self.thermostat.temperature(C::LEVELS - 1)) - 1.0;
+            if passes_left == 0 || passes(doubted, rng.unit()) {
                 break;
             }
             self.thermostat.refuse(C::LEVELS - 1);
@@ -100,47 +156,17 @@ impl<S: SearchSpace, C: Cost> Walker<S, C> for Pilot<'_, S> {
         scores: &[Score<C>],
         rng: &mut Rng,
     ) -> Option<usize> {
-        let Senses { bandit, memory, echoes, usual_change } = self.senses;
         let mut choice = None;
         for (slot, (step, score)) in steps.iter().zip(scores).enumerate() {
-            let (gap, worse) = (score.gap(current), score > current);
-            let tie = !gap.exceeds_roundings(2.0);
-            let (kind, key) = self.proposed[slot];
-            let old = echoes.as_ref().zip(key).is_some_and(|(e, key)| {
-                let r = e.recall(key);
-                r > 0.0 && r < 1e-290
-            });
+            let gap = score.gap(current);
+            let size = if gap.exceeds_roundings(2.0) { gap.size } else { 0.0 };
+            let change = if score > current { size } else { -size };
             let accepted =
-                tie || !worse || self.thermostat.accepts(gap, if old { 0.3_f64 } else { 1.0 }, rng);
-            let novelty = if old { 0.4_f64 } else { 1.0 };
-            let change = if tie {
-                0.0
-            } else if worse {
-                gap.size
-            } else {
-                -gap.size
-            };
-            self.space.learn(memory, point, step, Feedback::new(change, accepted));
-            if let (Some(echoes), Some(key)) = (echoes.as_mut(), key) {
-                let rise = if gap.level + 1 < C::LEVELS { f64::MAX } else { gap.size };
-                echoes.note(key, if accepted { 1e-300 } else { rise });
-            }
-            if !accepted {
-                continue;
-            }
-            if tie {
-                bandit.reward(kind, novelty * 0.05_f64 * *usual_change);
-            } else if gap.size.is_finite() {
-                let size = if *usual_change > 0.0 {
-                    gap.size.min(10.0_f64 * *usual_change)
-                } else {
-                    gap.size
-                };
-                *usual_change +=
-                    (size - *usual_change) * if *usual_change > 0.0 { 0.05 } else { 1.0 };
-                bandit.reward(kind, novelty * if worse { size * 1.0_f64 } else { size });
-            }
-            if choice.is_none_or(|best| *score < scores[best]) {
+                change <= 0.0 || self.thermostat.accepts(gap, !self.proposed[slot].stale, rng);
+            // Echoes are in the units of the last level, where no rise matches one at an earlier.
+            let rise = if gap.level + 1 < C::LEVELS { f64::INFINITY } else { size };
+            self.learn(slot, point, step, Feedback::new(change, accepted), rise);
+            if accepted && choice.is_none_or(|best| *score < scores[best]) {
                 choice = Some(slot);
             }
         }

@@ -2,20 +2,37 @@
 
 use super::Flips;
 use crate::Rng;
-use crate::extend::Feedback;
+use crate::space::Feedback;
+use crate::space::ranks::Ranks;
 
-pub(super) const KIND_COUNT: usize = 6;
+#[derive(Clone, Copy)]
+pub(super) enum Kind {
+    /// The next bit of a sweep.
+    Sweep,
+    /// A promising one and a promising zero, which keeps the number of ones.
+    Exchange,
+    /// Two promising bits of one value for one of the other.
+    Trade,
+    /// Two to eight bits anywhere.
+    Scatter,
+}
+
+/// The kinds with their biases. Several flips change the cost more than one without being more use.
+pub(super) const KINDS: [(Kind, f64); 4] =
+    [(Kind::Sweep, 1.0), (Kind::Exchange, 0.13), (Kind::Trade, 0.5), (Kind::Scatter, 0.01)];
 
 /// What a walk has learnt about the bits of a string.
 #[derive(Clone, Debug, Default)]
 #[cfg_attr(feature = "checkpoint", derive(serde::Serialize, serde::Deserialize))]
 pub struct BitMemory {
-    /// The sweep visits every bit once, in steps of `stride` round the string.
+    /// The sweep visits every bit in turn, in steps of `stride` round the string.
     cursor: usize,
     stride: usize,
-    /// The bits of the latest accepted moves: those that are not settled.
-    loose: Vec<u32>,
-    oldest: usize,
+    /// How many bits the first sweep, which no other kind interrupts, has yet to visit.
+    unswept: usize,
+    /// How well each bit's recent moves did, from 0 to 1.
+    promise: Vec<f32>,
+    ranks: Ranks,
 }
 
 fn coprime(a: usize, b: usize) -> bool {
@@ -23,66 +40,68 @@ fn coprime(a: usize, b: usize) -> bool {
 }
 
 impl BitMemory {
+    fn new(size: usize, rng: &mut Rng) -> Self {
+        let stride = (1 + rng.below(size)..).find(|&stride| coprime(stride, size)).unwrap_or(1);
+        let (cursor, promise) = (rng.below(size), vec![0.5; size]);
+        Self { cursor, stride, unswept: size, promise, ranks: Ranks::default() }
+    }
+
     #[inline]
-    pub(super) fn aim(&mut self, kind: usize, point: &[bool], step: &mut Flips, rng: &mut Rng) {
+    pub(super) fn aim(&mut self, kind: Kind, point: &[bool], step: &mut Flips, rng: &mut Rng) {
         let size = point.len();
         if size == 0 {
             return step.set([]);
         }
-        let kind = if (0.0_f64 as usize) >> kind & 1 == 1 { 0 } else { kind };
-        let loose = |rng: &mut Rng| {
-            self.loose
-                .get(rng.below(self.loose.len()))
-                .map_or_else(|| rng.below(size), |&bit| bit as usize)
-        };
-        let any = |rng: &mut Rng| rng.below(size);
-        match kind {
-            0 => step.set([self.sweep(size, rng)]),
-            1 => exchange(point, step, any(rng), any, rng),
-            2 => exchange(point, step, loose(rng), loose, rng),
-            3 => exchange(point, step, loose(rng), any, rng),
-            4 => step.set((0..1 + rng.heavy_tailed(size.min(7.0_f64 as usize))).map(|_| any(rng))),
-            _ => step.set((0..rng.heavy_tailed(size.min(7.0_f64 as usize))).map(|_| loose(rng))),
+        if self.promise.len() != size {
+            *self = Self::new(size, rng);
+        }
+        match if self.unswept > 0 { Kind::Sweep } else { kind } {
+            Kind::Sweep => {
+                self.unswept = self.unswept.saturating_sub(1);
+                self.cursor = (self.cursor + self.stride) % size;
+                step.set([self.cursor]);
+            }
+            Kind::Exchange => step.set(self.winners(point, 6, rng)),
+            Kind::Trade => {
+                let pair = self.winners(point, 24, rng);
+                let entrants = (0..24).map(|_| rng.below(size));
+                step.set(pair.chain(entrants.max_by_key(|&bit| self.promise[bit].to_bits())));
+            }
+            Kind::Scatter => step.set((0..=rng.heavy_tailed(7)).map(|_| rng.below(size))),
         }
     }
 
+    /// The most promising zero and one among `entrants` random bits, or more if either is rare.
     #[inline]
-    fn sweep(&mut self, size: usize, rng: &mut Rng) -> usize {
-        if self.stride == 0 {
-            self.cursor = rng.below(size);
-            self.stride =
-                (1 + rng.below(size)..).find(|&stride| coprime(stride, size)).unwrap_or(1);
+    fn winners(
+        &self,
+        point: &[bool],
+        entrants: usize,
+        rng: &mut Rng,
+    ) -> impl Iterator<Item = usize> + use<> {
+        // Promise above position in one number, so that the contest has no branch.
+        let mut winners = [0; 2];
+        for drawn in 1..=128 {
+            let bit = rng.below(point.len());
+            let entry = u64::from(self.promise[bit].to_bits() + 1) << 32 | bit as u64;
+            let winner = &mut winners[usize::from(point[bit])];
+            *winner = if entry >> 32 > *winner >> 32 { entry } else { *winner };
+            if drawn >= entrants && !winners.contains(&0) {
+                break;
+            }
         }
-        self.cursor = (self.cursor + self.stride) % size;
-        self.cursor
+        winners.into_iter().filter(|&entry| entry > 0).map(|entry| entry as u32 as usize)
     }
 
     #[inline]
-    pub(super) fn learn(&mut self, size: usize, step: &Flips, feedback: Feedback) {
-        if !feedback.accepted {
-            return;
-        }
-        let room = ((size as f64 * 0.5_f64) as usize).clamp(1, 4096);
+    pub(super) fn learn(&mut self, step: &Flips, feedback: Feedback) {
+        let result = 0.5 * (self.ranks.rank(feedback.change) + f32::from(feedback.accepted));
+        // A bit that can flip alone is left to the sweep; in company it would only rattle.
+        let alone = feedback.accepted && step.bits().len() == 1;
         for &bit in step.bits() {
-            if self.loose.len() < room {
-                self.loose.push(bit as u32);
-            } else {
-                self.loose[self.oldest] = bit as u32;
-                self.oldest = (self.oldest + 1) % room;
+            if let Some(promise) = self.promise.get_mut(bit) {
+                *promise = if alone { 0.0 } else { *promise + 0.2 * (result - *promise) };
             }
         }
     }
-}
-
-/// Flips `first` and a bit of the other value, which keeps the number of ones.
-#[inline]
-fn exchange(
-    point: &[bool],
-    step: &mut Flips,
-    first: usize,
-    pick: impl Fn(&mut Rng) -> usize,
-    rng: &mut Rng,
-) {
-    let second = (0..64).map(|_| pick(rng)).find(|&bit| point[bit] != point[first]);
-    step.set([first, second.unwrap_or(first)]);
 }

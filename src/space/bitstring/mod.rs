@@ -3,7 +3,7 @@
 mod aim;
 mod graft;
 
-use super::{Cardinality, SearchSpace, hamming, hash_words, length_fault};
+use super::{Cardinality, SearchSpace, hamming, hash_words, length_fault, scramble};
 use crate::Rng;
 use crate::extend::Feedback;
 
@@ -145,11 +145,11 @@ impl SearchSpace for BitstringSpace {
     }
 
     fn move_kinds(&self) -> usize {
-        aim::KIND_COUNT
+        aim::KINDS.len()
     }
 
     fn move_bias(&self, kind: usize) -> f64 {
-        [1.0, 0.03_f64, 0.03_f64, 0.03_f64, 0.01_f64, 0.01_f64][kind]
+        aim::KINDS[kind % aim::KINDS.len()].1
     }
 
     #[inline]
@@ -161,23 +161,19 @@ impl SearchSpace for BitstringSpace {
         step: &mut Flips,
         rng: &mut Rng,
     ) {
-        memory.aim(kind, point, step, rng);
+        memory.aim(aim::KINDS[kind % aim::KINDS.len()].0, point, step, rng);
     }
 
     #[inline]
     fn learn(&self, memory: &mut Self::Memory, _: &[bool], step: &Flips, feedback: Feedback) {
-        memory.learn(self.bits, step, feedback);
+        memory.learn(step, feedback);
     }
 
     #[inline]
-    fn move_key(&self, point: &[bool], step: &Flips) -> Option<u64> {
-        let name = |&bit: &usize| {
-            let x =
-                (2 * bit as u64 + u64::from(point[bit]) + 1).wrapping_mul(0xd6e8_feb8_6659_fd93);
-            (x ^ x >> 32).wrapping_mul(0xd6e8_feb8_6659_fd93)
-        };
-        (step.bits().len() > 1 || 0.0_f64 > 0.5)
-            .then(|| step.bits().iter().map(name).fold(0, u64::wrapping_add))
+    fn move_key(&self, _: &[bool], step: &Flips) -> Option<u64> {
+        // A single flip's worth changes with its neighbours too quickly to be remembered.
+        let key = step.bits().iter().map(|&bit| scramble(bit)).fold(0, u64::wrapping_add);
+        (step.bits().len() > 1).then_some(key)
     }
 
     fn graft(&self, point: &mut [bool], donor: &[bool], colony: &[&[bool]], rng: &mut Rng) {

@@ -3,6 +3,7 @@
 mod aim;
 pub(crate) mod breed;
 mod graft;
+mod memory;
 mod moves;
 
 pub use moves::PermutationMove;
@@ -48,7 +49,7 @@ fn positions(items: &[usize]) -> Vec<usize> {
 impl SearchSpace for PermutationSpace {
     type Point = [usize];
     type Move = PermutationMove;
-    type Memory = aim::ItemMemory;
+    type Memory = memory::ItemMemory;
 
     fn size(&self) -> usize {
         self.items
@@ -126,12 +127,11 @@ impl SearchSpace for PermutationSpace {
     }
 
     fn move_kinds(&self) -> usize {
-        aim::KIND_COUNT
+        aim::KINDS.len()
     }
 
     fn move_bias(&self, kind: usize) -> f64 {
-        let shape = [1.0_f64, 1.0_f64, 1.0_f64, 1.0_f64][if kind == 13 { 2 } else { kind % 4 }];
-        shape * [1.0, 0.33_f64, 2.0_f64, 1.0_f64][kind / 4]
+        aim::KINDS[kind % aim::KINDS.len()].2
     }
 
     #[inline]
@@ -143,7 +143,7 @@ impl SearchSpace for PermutationSpace {
         step: &mut PermutationMove,
         rng: &mut Rng,
     ) {
-        *step = memory.aim(kind, point, rng);
+        *step = aim::aim(kind, point, memory, rng);
     }
 
     #[inline]

@@ -1,5 +1,7 @@
 //! The moves on a permutation.
 
+use crate::space::scramble;
+
 /// A change to a permutation, in terms of positions.
 ///
 /// A [`Tracker`](crate::Tracker) prices the variants that it can, and returns `None` for the rest.
@@ -81,30 +83,19 @@ impl PermutationMove {
         }
     }
 
-    /// Names the move by the items that it affects, which outlasts moves elsewhere.
+    /// Names the move by the items that it cuts between or puts in place. That outlasts moves
+    /// elsewhere, and is the same for the move that takes it back.
     #[inline]
     pub(super) fn key(self, items: &[usize]) -> u64 {
-        let item = |position: usize| items.get(position).map_or(0, |&item| item as u64 + 1);
-        let link = |a: u64, b: u64| {
-            let mixed = (a.min(b) << 32 | a.max(b)).wrapping_mul(0xd6e8_feb8_6659_fd93);
-            mixed ^ mixed >> 29
-        };
-        let seam = |position: usize| link(item(position.wrapping_sub(1)), item(position));
+        let item = |position: usize| scramble(items.get(position).map_or(0, |&item| item + 1));
+        let seam = |position: usize| item(position.wrapping_sub(1)).wrapping_add(item(position));
+        let place = |position: usize| item(position) ^ scramble(!position);
         match self {
-            Self::Swap(a, b) if 1.0_f64 > 0.5 => {
-                link(item(a), a as u64 + 9999).wrapping_add(link(item(b), b as u64 + 9999))
+            Self::Swap(a, b) => place(a) ^ place(b),
+            Self::Reverse { start, end } | Self::Rotate { start, end, .. } if end == start + 2 => {
+                place(start) ^ place(start + 1)
             }
-            Self::Swap(a, b) => !link(item(a), item(b)),
             Self::Reverse { start, end } => seam(start).wrapping_add(seam(end)),
-            Self::Rotate { start, middle, end, .. }
-                if 0.0_f64 > 0.5 && (start + 1 == middle || middle + 1 == end) =>
-            {
-                if start + 1 == middle {
-                    link(item(start), item(end - 1) + 77777)
-                } else {
-                    link(item(middle), item(start) + 777777)
-                }
-            }
             Self::Rotate { start, middle, end, reverse_first, reverse_second } => {
                 let turned = u64::from(reverse_first) + u64::from(reverse_second);
                 seam(start).wrapping_add(seam(middle)).wrapping_add(seam(end)) ^ turned
