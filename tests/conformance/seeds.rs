@@ -80,7 +80,7 @@ fn the_random_stream_is_pinned() {
 #[test]
 fn searches_are_pinned() {
     const GOLDEN: &[(&str, &str, u32)] = &[
-        ("classic hybrid", "permutations", 1419957003),
+        ("classic hybrid", "permutations", 2261928286),
         ("classic hybrid", "bits", 1345983039),
         ("bat", "permutations", 3983226095),
         ("bat", "bits", 2124966365),

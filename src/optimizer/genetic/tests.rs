@@ -5,10 +5,12 @@ use crate::{
     BitstringSpace, Direction, Error, MAX_SIZE, PermutationSpace, Score, Search, StopReason,
 };
 
+type Attacks = fn(&[usize]) -> usize;
+
 fn search(
     genetic: GeneticAlgorithm,
     n: usize,
-) -> Search<fn(&[usize]) -> usize, PermutationSpace, GeneticAlgorithm> {
+) -> Search<Attacks, PermutationSpace, GeneticAlgorithm> {
     Search::new(attacks, PermutationSpace::new(n), genetic)
 }
 

@@ -47,11 +47,11 @@ impl Classic {
             child
         })?;
         let candidates = round.evaluate_all(candidates)?;
-        let choose = |(candidate, bat): (&Solution<S::Point, C>, &Solution<S::Point, C>)| {
+        let next = candidates.iter().zip(bats).map(|(candidate, bat)| {
             let taken = candidate.score() <= bat.score() && rng.chance(self.loudness);
             if taken { candidate.clone() } else { bat.clone() }
-        };
-        let mut next: Vec<_> = candidates.iter().zip(bats).map(choose).collect();
+        });
+        let mut next: Vec<_> = next.collect();
         // A new best that its own bat was too quiet to take displaces the worst bat instead.
         if let Some(record) = candidates.iter().min_by_key(|candidate| candidate.score()) {
             keep_record(&mut next, record);
