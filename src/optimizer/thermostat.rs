@@ -63,7 +63,7 @@ impl Thermostat {
         if level.temperature == 0.0 {
             *level = Level { temperature: gap.size * self.wanted, gain: 0.5 };
         }
-        let accepted = passes(gap.size / level.temperature, rng.unit());
+        let accepted = passes(gap.size, level.temperature, rng);
         if !accepted {
             self.refuse(gap.level);
         } else if novel {
@@ -74,10 +74,14 @@ impl Thermostat {
     }
 }
 
-/// Whether `draw < exp(-rise)`, which a cheap bound settles for most moves.
+/// True with probability `exp(-rise / temperature)`. Cheap bounds settle most moves.
 #[inline]
-pub(crate) fn passes(rise: f64, draw: f64) -> bool {
-    draw * (1.0 + rise * (1.0 + rise * (0.5 + rise / 6.0))) < 1.0 && draw < libm::exp(-rise)
+pub(crate) fn passes(rise: f64, temperature: f64, rng: &mut Rng) -> bool {
+    if rise >= 12.0 * temperature {
+        return false;
+    }
+    let (x, draw) = (rise / temperature, rng.unit());
+    draw * (1.0 + x * (1.0 + x * (0.5 + x * (1.0 / 6.0)))) < 1.0 && draw < libm::exp(-x)
 }
 
 #[cfg(test)]

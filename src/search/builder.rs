@@ -12,7 +12,7 @@ use crate::{CostOf, Direction, Objective, Optimizer, Result, SearchSpace};
 /// A search to be set up and [run](Self::run). No setter fails; `run` checks them all.
 ///
 /// With no limit on evaluations, iterations or time, a search ends when it stalls: after
-/// 10,000 evaluations without a gain, plus 100 a variable, plus as many as the last gain took
+/// 10,000 evaluations without a gain, plus 200 a variable, plus as many as the last gain took
 /// (and sooner in a tiny space). Any of those limits turns that off, so that the budget is spent.
 ///
 /// ```

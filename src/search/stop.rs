@@ -147,7 +147,7 @@ impl<C: Cost> Stops<C> {
             Some(limit) => Patience::Fixed(limit),
             None if budgeted => Patience::Fixed(u64::MAX),
             None => {
-                let by_size = 10_000 + 100 * space.size() as u64;
+                let by_size = 10_000 + 200 * space.size() as u64;
                 // A tiny space is all but certain to be covered by 40 draws a point.
                 let by_count =
                     space.cardinality().exact().map_or(u128::MAX, |n| n.saturating_mul(40));

@@ -77,7 +77,7 @@ impl<P: ?Sized + Point, C: Cost> Flight<Solution<P, C>> {
     ) -> Result<(), Halt> {
         let steps = match &mut self.cruise {
             Some(cruise) => cruise.advance(&mut self.thermostat, senses.ties, round),
-            None => (self.descent.patience - self.idle).min(self.descent.longest - self.spent),
+            None => self.descent.patience.min(self.descent.longest - self.spent),
         };
         let steps = steps.min(round.stride());
         let mut pilot = Pilot::new(space, tuning, senses, &mut self.thermostat, round.batch());
@@ -96,7 +96,10 @@ impl<P: ?Sized + Point, C: Cost> Flight<Solution<P, C>> {
                 *self =
                     Self { spent: self.spent, ..Self::new(self.best.clone(), None, self.descent) }
             }
-            None => self.idle = if gained { 0 } else { self.idle + steps },
+            None if gained => self.idle = 0,
+            // A descent that drifts across ties may yet find a way down, so it is given longer.
+            None if !tuning.binary => self.idle += steps.div_ceil(1 + (200.0 * senses.ties).min(5.0) as u64),
+            None => self.idle += steps,
         }
         Ok(())
     }

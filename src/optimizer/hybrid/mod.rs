@@ -80,6 +80,7 @@ pub enum HybridPart {
 }
 
 impl HybridPart {
+    #[inline]
     fn flag(self) -> u32 {
         1 << self as u32
     }

@@ -16,6 +16,9 @@ const SUGGESTION_BIAS: f64 = 10.0;
 const TIE_REWARD: f64 = 0.1;
 const STALE_REWARD: f64 = 0.2;
 
+/// Passing over a move costs no evaluation, but it costs time; and echoes go out of date.
+const MOST_DRAWS: usize = 4;
+
 /// What has been learnt about moves, which passes from one flight to the next.
 #[derive(Clone, Debug)]
 #[cfg_attr(feature = "checkpoint", derive(serde::Serialize, serde::Deserialize))]
@@ -32,8 +35,8 @@ pub(super) struct Senses<M> {
 impl<M: Default> Senses<M> {
     pub fn new(space: &impl SearchSpace, tuning: &Tuning, tracked: bool) -> Self {
         let biases = (0..space.move_kinds().max(1)).map(|kind| space.move_bias(kind));
-        let suggestions = tracked.then(|| 1.0 * SUGGESTION_BIAS * biases.clone().sum::<f64>());
-        let moves = space.size().saturating_mul(space.branching()).saturating_mul(8);
+        let suggestions = tracked.then(|| SUGGESTION_BIAS * biases.clone().sum::<f64>());
+        let moves = space.size().saturating_mul(space.branching()).saturating_mul(4);
         Self {
             bandit: Bandit::new(biases.chain(suggestions)),
             memory: M::default(),
@@ -129,17 +132,16 @@ impl<S: SearchSpace, C: Cost> Walker<S, C> for Pilot<'_, S> {
         if kind >= self.space.move_kinds() {
             return Proposal::Suggested;
         }
-        // Passing over a move costs no evaluation, but it costs time; and echoes go out of date.
-        for passes_left in (0..=3).rev() {
+        for passes_left in (0..MOST_DRAWS).rev() {
             self.space.aim_move(kind, point, memory, step, rng);
             let Some(echoes) = echoes else { break };
             let key = self.space.move_key(point, step);
             let echo = key.and_then(|key| echoes.recall(key));
             self.proposed[slot] = Proposed { kind, key, stale: echo == Some(Echo::Accepted) };
             let Some(Echo::Refused(rise)) = echo else { break };
-            // The benefit of the doubt: it is tried as often as a rather smaller rise would pass.
-            let doubted = rise / (1.5 * self.thermostat.temperature(C::LEVELS - 1)) - 1.0;
-            if passes_left == 0 || passes(doubted, rng.unit()) {
+            // The benefit of the doubt: it is tried as often as it would pass if it were warmer.
+            let warmer = 1.5 * self.thermostat.temperature(C::LEVELS - 1);
+            if passes_left == 0 || passes(rise - warmer, warmer, rng) {
                 break;
             }
             self.thermostat.refuse(C::LEVELS - 1);

@@ -262,7 +262,7 @@ impl<O: Objective<S>, S: SearchSpace> Round<S, CostOf<O, S>> for Lab<'_, O, S> {
 
     fn stride(&self) -> u64 {
         let by_size = 4 * self.space.size() as u64;
-        if self.is_tracked() { by_size.max(4096) } else { by_size.clamp(100, 1_000) }
+        if self.is_tracked() { by_size.max(4096) } else { (2 * by_size).clamp(100, 1_000) }
     }
 
     fn build<T: Send>(

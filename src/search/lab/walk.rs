@@ -85,7 +85,9 @@ impl<O: Objective<S>, S: SearchSpace, T: Tracker<S, CostOf<O, S>>> Walk<'_, '_, 
             }
             let choice =
                 walker.choose(self.point.borrow(), &self.score, &self.steps, &self.scores, rng);
-            self.keep_best_priced(choice);
+            if self.scores.iter().any(|score| *score < self.keeper.score) {
+                self.keep_best_priced(choice);
+            }
             if let Some(slot) = choice {
                 self.take(slot);
             }
@@ -198,7 +200,6 @@ impl<O: Objective<S>, S: SearchSpace, T: Tracker<S, CostOf<O, S>>> Walk<'_, '_, 
     }
 
     /// Copies any new best among this turn's moves, unless the one `taken` is as good.
-    #[inline]
     fn keep_best_priced(&mut self, taken: Option<usize>) {
         for slot in 0..self.scores.len() {
             let score = &self.scores[slot];

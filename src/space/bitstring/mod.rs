@@ -144,6 +144,7 @@ impl SearchSpace for BitstringSpace {
         vec![point]
     }
 
+    #[inline]
     fn move_kinds(&self) -> usize {
         aim::KINDS.len()
     }

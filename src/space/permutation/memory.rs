@@ -22,6 +22,7 @@ pub struct ItemMemory {
     /// The most promising item that has been seen; random ones keep challenging it.
     champion: usize,
     ranks: Ranks,
+    ties: u8,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -114,7 +115,7 @@ impl ItemMemory {
         let last_seen = &mut self.items[item].last_seen;
         if point[usize::from(*last_seen)] != item {
             // Whole chunks are compared at once, which is several times quicker.
-            let chunk = point.chunks(16).position(|chunk| chunk.contains(&item)).unwrap_or(0);
+            let chunk = point.chunks(16).position(|chunk| chunk.iter().fold(false, |seen, &other| seen | (other as u32 == item as u32))).unwrap_or(0);
             let within = point[16 * chunk..].iter().position(|&other| other == item).unwrap_or(0);
             *last_seen = (16 * chunk + within) as u16;
         }
@@ -143,7 +144,9 @@ impl ItemMemory {
                 if feedback.accepted { 0.0 } else { item.pull + RECENCY * (push - item.pull) };
             item.pull = if crossing[side] { pull } else { item.pull };
         }
-        if feedback.accepted {
+        // Ties can be most of all moves, and say little, so only a quarter of them are noted.
+        self.ties = self.ties.wrapping_add(u8::from(feedback.change == 0.0));
+        if feedback.accepted && (feedback.change != 0.0 || self.ties.is_multiple_of(4)) {
             self.note_surroundings(point, step);
         }
     }

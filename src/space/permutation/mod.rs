@@ -126,6 +126,7 @@ impl SearchSpace for PermutationSpace {
         self.items / 2
     }
 
+    #[inline]
     fn move_kinds(&self) -> usize {
         aim::KINDS.len()
     }
