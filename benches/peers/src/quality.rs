@@ -2,6 +2,7 @@
 
 use clap::ValueEnum;
 use microbat::Hybrid;
+use microbat::HybridPart;
 use peers::problems::Problem;
 
 use crate::Result;
@@ -69,9 +70,13 @@ pub fn ablation(selection: &Selection, effort: Effort) -> Result<()> {
     let variants = [
         ("default", Hybrid::default()),
         ("no loudness", Hybrid::default().loudness(0.0)),
-        ("one bat", Hybrid::default().population(1)),
+        ("no bandit", Hybrid::default().without(HybridPart::Bandit)),
+        ("no memory", Hybrid::default().without(HybridPart::Memory)),
+        ("no echoes", Hybrid::default().without(HybridPart::Echoes)),
+        ("no newcomers", Hybrid::default().without(HybridPart::Newcomers)),
+        ("no crossover", Hybrid::default().without(HybridPart::Crossover)),
         ("pulse rate 0", Hybrid::default().pulse_rate(0.0)),
-        ("pulse rate 1", Hybrid::default().pulse_rate(1.0)),
+        ("one bat", Hybrid::default().population(1)),
     ];
     compare(selection, effort, variants.iter().map(|(title, _)| *title), |problem| {
         variants.iter().map(|(_, hybrid)| Task::new(problem, effort).runs(hybrid)).collect()

@@ -98,7 +98,9 @@ impl<P: ?Sized + Point, C: Cost> Flight<Solution<P, C>> {
             }
             None if gained => self.idle = 0,
             // A descent that drifts across ties may yet find a way down, so it is given longer.
-            None if !tuning.binary => self.idle += steps.div_ceil(1 + (200.0 * senses.ties).min(5.0) as u64),
+            None if !tuning.binary => {
+                self.idle += steps.div_ceil(1 + (200.0 * senses.ties).min(5.0) as u64)
+            }
             None => self.idle += steps,
         }
         Ok(())

@@ -99,7 +99,7 @@ impl BaGaHybrid {
     }
 
     /// The loudness, from 0 to 1. In the default form it is the share of uphill moves that a
-    /// flight starts by accepting: 0.12, or 0.2 on bits or with a tracker.
+    /// flight starts by accepting: 0.1, or 0.2 on bits or with a tracker.
     #[must_use]
     pub fn loudness(self, loudness: f64) -> Self {
         Self { loudness: Some(loudness), ..self }

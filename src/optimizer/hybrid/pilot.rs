@@ -113,7 +113,9 @@ impl<'a, S: SearchSpace> Pilot<'a, S> {
             let reward = senses.reward(feedback.change.abs());
             senses.bandit.reward(kind, if stale { STALE_REWARD * reward } else { reward });
         }
-        senses.ties += 0.001 * (f64::from(feedback.change == 0.0 && !stale) - senses.ties);
+        // The floor keeps the mean from fading into subnormal numbers, which are slow.
+        let tie = if feedback.change == 0.0 && !stale { 1.0 } else { 1e-9 };
+        senses.ties += 0.001 * (tie - senses.ties);
     }
 }
 

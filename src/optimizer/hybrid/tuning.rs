@@ -68,13 +68,7 @@ impl Tuning {
     /// The cruise of a flight, unless it is to be silent.
     pub fn cruise(&self, length: Option<u64>, tracked: bool) -> Option<Cruise> {
         // Where no echo tells stale moves from novel ones, more must pass for the same effect.
-        let [loud, quiet] = if self.binary {
-            [0.2, 0.018]
-        } else if tracked {
-            [0.2, 0.018]
-        } else {
-            [0.12, 0.006]
-        };
+        let [loud, quiet] = if self.binary || tracked { [0.2, 0.02] } else { [0.1, 0.008] };
         let chosen = self.loudness.unwrap_or(loud);
         (chosen > 0.0).then_some(Cruise {
             loudness: [chosen, chosen * quiet / loud],

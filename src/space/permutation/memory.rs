@@ -115,7 +115,12 @@ impl ItemMemory {
         let last_seen = &mut self.items[item].last_seen;
         if point[usize::from(*last_seen)] != item {
             // Whole chunks are compared at once, which is several times quicker.
-            let chunk = point.chunks(16).position(|chunk| chunk.iter().fold(false, |seen, &other| seen | (other as u32 == item as u32))).unwrap_or(0);
+            let chunk = point
+                .chunks(16)
+                .position(|chunk| {
+                    chunk.iter().fold(false, |seen, &other| seen | (other as u32 == item as u32))
+                })
+                .unwrap_or(0);
             let within = point[16 * chunk..].iter().position(|&other| other == item).unwrap_or(0);
             *last_seen = (16 * chunk + within) as u16;
         }
