@@ -1,4 +1,44 @@
-//! Black-box and combinatorial optimisation with no tuning.
+//! Black-box and combinatorial optimisation: a good answer, soon, with no tuning.
+//!
+//! ```
+//! use microbat::prelude::*;
+//!
+//! // Seat 12 guests in a row so that neighbours differ as little in age as they can.
+//! let ages = [34_u32, 8, 71, 45, 12, 66, 29, 5, 52, 38, 80, 17];
+//! let gaps = |seats: &[usize]| -> u32 {
+//!     seats.windows(2).map(|pair| ages[pair[0]].abs_diff(ages[pair[1]])).sum()
+//! };
+//! let outcome = optimize(gaps, PermutationSpace::new(12), Hybrid::default())?;
+//! println!("{outcome}");
+//! assert_eq!(outcome.cost(), 75);
+//! # Ok::<(), microbat::Error>(())
+//! ```
+//!
+//! A search has three parts. Each is a trait that you can implement too.
+//!
+//! | part | trait | ready-made |
+//! |---|---|---|
+//! | What a point costs | [`Objective`] | any closure; [`Batched`]; the [`problems`] |
+//! | Which points there are | [`SearchSpace`] | [`PermutationSpace`], [`BitstringSpace`], [`IntegerSpace`], [`RealSpace`], [`SubsetSpace`], and tuples of them |
+//! | How to look | [`Optimizer`] | [`Hybrid`] first; [`GeneticAlgorithm`], [`BatAlgorithm`], [`MembranePso`], [`SimulatedAnnealing`], [`TabuSearch`], [`AntColony`], [`RandomSearch`]; [`Islands`] of any |
+//!
+//! | to | see |
+//! |---|---|
+//! | Maximise, or set a seed, a limit, threads or starts | [`Search`] |
+//! | Keep to hard rules | [`Constrained`], [`Repaired`], [`PinnedSpace`] |
+//! | Go much faster | [`Tracker`] |
+//! | Evaluate points yourself, in your own loop | [`AskTell`] |
+//! | Compare optimizers on your problem | [`report`] |
+//!
+//! # Features
+//!
+//! | feature | adds |
+//! |---|---|
+//! | `parallel` (default) | `Search::threads` |
+//! | `checkpoint` | `Search::checkpoint`, which saves and resumes |
+//! | `progress` | `Search::progress_bar` |
+//! | `plot` | SVG convergence curves in [`report`] |
+//! | `distributed` | the hooks on which the crate `microbat-mpi` is built |
 #![cfg_attr(docsrs, feature(doc_cfg))]
 #![warn(clippy::missing_errors_doc)]
 
@@ -16,21 +56,21 @@ mod space;
 pub use cost::{Constrained, Cost, Direction, Gap, Score, Violation};
 pub use error::{CheckpointFault, Error, Failure, Result};
 pub use objective::{Batched, ByRef, CostOf, IntoCost, Objective, Tracker};
-pub use optimizer::HybridPart;
-pub use optimizer::MembranePso;
-pub use optimizer::{AntColony, SimulatedAnnealing, TabuSearch};
-pub use optimizer::{BaGaHybrid, Hybrid};
-pub use optimizer::{BatAlgorithm, GeneticAlgorithm};
-pub use optimizer::{Islands, Migration};
-pub use optimizer::{MAX_POPULATION, MAX_VARIABLES, Optimizer, RandomSearch, Solution};
+pub use optimizer::{
+    AntColony, BaGaHybrid, BatAlgorithm, GeneticAlgorithm, Hybrid, HybridPart, Islands,
+    MAX_POPULATION, MAX_VARIABLES, MembranePso, Migration, Optimizer, RandomSearch,
+    SimulatedAnnealing, Solution, TabuSearch,
+};
 pub use rng::Rng;
-pub use search::{AskTell, Candidate, External, Resumed};
-pub use search::{Cancel, Improvement, Observer, Outcome, Problem, Progress, Run, Search};
-pub use search::{SearchError, SearchResult, StopReason};
-pub use space::{BitstringSpace, Flips, PermutationMove, PermutationSpace};
-pub use space::{Cardinality, MAX_SIZE, Owned, Point, SearchSpace};
-pub use space::{Edits, Exchange, IntegerSpace, PartMove, RealSpace, SubsetSpace};
-pub use space::{PinnedSpace, Repaired, RepairedMove};
+pub use search::{
+    AskTell, Cancel, Candidate, External, Improvement, Observer, Outcome, Problem, Progress,
+    Resumed, Run, Search, SearchError, SearchResult, StopReason,
+};
+pub use space::{
+    BitstringSpace, Cardinality, Edits, Exchange, Flips, IntegerSpace, MAX_SIZE, Owned, PartMove,
+    PermutationMove, PermutationSpace, PinnedSpace, Point, RealSpace, Repaired, RepairedMove,
+    SearchSpace, SubsetSpace,
+};
 
 /// What only the author of a new [`SearchSpace`] or [`Optimizer`] needs.
 pub mod extend {
@@ -43,17 +83,13 @@ pub mod extend {
 /// The items that most programs use: `use microbat::prelude::*;`.
 pub mod prelude {
     #[doc(no_inline)]
-    pub use crate::{AntColony, SimulatedAnnealing, TabuSearch};
-    #[doc(no_inline)]
     pub use crate::{
-        BaGaHybrid, BatAlgorithm, BitstringSpace, Cancel, Cost, Direction, Flips, GeneticAlgorithm,
-        Hybrid, MembranePso, Objective, Optimizer, Outcome, PermutationMove, PermutationSpace,
-        Problem, RandomSearch, Rng, Search, SearchSpace, Solution, StopReason, Tracker, optimize,
+        AntColony, BaGaHybrid, BatAlgorithm, Batched, BitstringSpace, Cancel, Constrained, Cost,
+        Direction, Edits, Exchange, Flips, GeneticAlgorithm, Hybrid, IntegerSpace, Islands,
+        MembranePso, Migration, Objective, Optimizer, Outcome, PermutationMove, PermutationSpace,
+        PinnedSpace, Problem, RandomSearch, RealSpace, Repaired, Rng, Search, SearchSpace,
+        SimulatedAnnealing, Solution, StopReason, SubsetSpace, TabuSearch, Tracker, optimize,
     };
-    #[doc(no_inline)]
-    pub use crate::{Batched, Constrained, PinnedSpace, Repaired};
-    #[doc(no_inline)]
-    pub use crate::{Edits, Exchange, IntegerSpace, Islands, Migration, RealSpace, SubsetSpace};
 }
 
 /// Finds the point of `space` at which `objective` is lowest, and stops when gains dry up.
@@ -83,4 +119,31 @@ where
     A: Optimizer<S>,
 {
     Search::new(objective, space, optimizer).run()
+}
+
+/// Compiles and runs the code in the README and the manual.
+#[cfg(all(
+    doctest,
+    feature = "parallel",
+    feature = "checkpoint",
+    feature = "plot",
+    feature = "progress"
+))]
+mod manual {
+    macro_rules! pages {
+        ($($name:ident $path:literal)*) => {$(
+            #[doc = include_str!($path)]
+            mod $name {}
+        )*};
+    }
+    pages! {
+        readme "../README.md"
+        comparing "../docs/comparing.md"
+        constraints "../docs/constraints.md"
+        instances "../docs/instances.md"
+        objectives "../docs/objectives.md"
+        spaces "../docs/spaces.md"
+        sudoku "../docs/sudoku.md"
+        threads "../docs/threads.md"
+    }
 }
