@@ -13,7 +13,6 @@ pub(crate) struct Thermostat {
     levels: [Level; LEVELS],
     wanted: f64,
     agility: f64,
-    locked: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
