@@ -82,7 +82,7 @@ fn solve(args: &Args) -> Result<(), Failure> {
     let outcome = watch::watched(search).run()?;
     writeln!(io::stdout(), "{outcome}\n\nthe best designs, with their profits:")?;
     for design in outcome.solutions() {
-        writeln!(io::stdout(), "{:2?} {}", design.point(), design.cost().unwrap_or(&0))?;
+        writeln!(io::stdout(), "{:2?} {}", design.point(), design.cost().unwrap_or(0))?;
     }
     Ok(())
 }

@@ -83,7 +83,7 @@ fn plan(&Options { weeks, nurses, seed }: &Options) -> Result<bool, Failure> {
         writeln!(out, "{day}{}", letters.collect::<String>())?;
     }
     let cost = outcome.cost();
-    writeln!(out, "\nrules broken {}\nwishes unmet {}", cost.violation(), cost.cost())?;
+    writeln!(out, "\nrules broken {}\nwishes unmet {}", cost.violation(), cost.value())?;
     writeln!(out, "\n{outcome}")?;
     Ok(outcome.is_feasible())
 }

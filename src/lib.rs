@@ -53,31 +53,37 @@ mod rng;
 mod search;
 mod space;
 
-pub use cost::{Constrained, Cost, Direction, Gap, Score, Violation};
+pub use cost::{Constrained, Cost, Direction};
 pub use error::{CheckpointFault, Error, Failure, Result};
-pub use objective::{Batched, ByRef, CostOf, IntoCost, Objective, Tracker};
+pub use objective::{Batched, ByRef, CostOf, Objective, Tracker};
 pub use optimizer::{
     AntColony, BaGaHybrid, BatAlgorithm, GeneticAlgorithm, Hybrid, HybridPart, Islands,
-    MAX_POPULATION, MAX_VARIABLES, MembranePso, Migration, Optimizer, RandomSearch,
+    MAX_POPULATION, MAX_TOTAL_SIZE, MembranePso, Migration, Optimizer, RandomSearch,
     SimulatedAnnealing, Solution, TabuSearch,
 };
 pub use rng::Rng;
 pub use search::{
-    AskTell, Cancel, Candidate, External, Improvement, Observer, Outcome, Problem, Progress,
-    Resumed, Run, Search, SearchError, SearchResult, StopReason,
+    AskTell, Cancel, Candidate, External, Improvement, Outcome, Problem, Progress, Resumed, Run,
+    Search, SearchError, SearchResult, StopReason,
 };
 pub use space::{
-    BitstringSpace, Cardinality, Edits, Exchange, Flips, IntegerSpace, MAX_SIZE, Owned, PartMove,
+    BitstringSpace, Edits, Exchange, Flips, IntegerSpace, MAX_SIZE, Owned, PartMove,
     PermutationMove, PermutationSpace, PinnedSpace, Point, RealSpace, Repaired, RepairedMove,
     SearchSpace, SubsetSpace,
 };
 
-/// What only the author of a new [`SearchSpace`] or [`Optimizer`] needs.
+use extend::{Gap, IntoCost, Observer, Score};
+
+/// What only the author of a new [`Cost`], [`SearchSpace`], [operator](operators) or [`Optimizer`]
+/// needs, and the bounds for code that is generic over searches.
 pub mod extend {
+    pub use crate::cost::{Gap, Score, Violation};
+    pub use crate::objective::IntoCost;
     pub use crate::optimizer::{Halt, Proposal, Round, Signature, Walked, Walker};
+    pub use crate::search::Observer;
     #[cfg(feature = "distributed")]
     pub use crate::search::Transport;
-    pub use crate::space::Feedback;
+    pub use crate::space::{Cardinality, Feedback};
 }
 
 /// The items that most programs use: `use microbat::prelude::*;`.

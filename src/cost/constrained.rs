@@ -1,16 +1,17 @@
 //! A cost that carries how far its point breaks the rules.
 
 use std::cmp::Ordering;
+use std::fmt;
 
 use super::{Cost, Direction, Gap};
 
 /// A cost with hard constraints, and no penalty weight to tune.
 ///
-/// The smaller violation is the better, whether the search minimises or maximises, and the cost
+/// The smaller violation is the better, whether the search minimises or maximises, and the value
 /// decides between equal violations. So every feasible point outranks every infeasible one. If no
 /// feasible point is found, the least violation comes back and
 /// [`Outcome::is_feasible`](crate::Outcome::is_feasible) is false. These are Deb's rules (2000),
-/// except that the cost also breaks ties among infeasible points.
+/// except that the value also breaks ties among infeasible points.
 ///
 /// ```
 /// use microbat::prelude::*;
@@ -28,7 +29,7 @@ use super::{Cost, Direction, Gap};
 #[cfg_attr(feature = "checkpoint", derive(serde::Serialize, serde::Deserialize))]
 pub struct Constrained<C, V = f64> {
     violation: V,
-    cost: C,
+    value: C,
 }
 
 /// A type that measures how far constraints are broken: any primitive number, or a
@@ -41,26 +42,29 @@ macro_rules! violations {
 violations!(u8 u16 u32 u64 u128 usize i8 i16 i32 i64 i128 isize f32 f64 std::time::Duration);
 
 impl<C, V: Violation> Constrained<C, V> {
-    /// The `cost` of a point that breaks the constraints by `violation`.
+    /// The `value` of a point that breaks the constraints by `violation`.
     ///
     /// A negative violation is slack, and counts as 0; so clamp each of several before you add
     /// them. A NaN violation is infeasible, and ranks last like any NaN.
     #[inline]
-    pub fn new(cost: C, violation: V) -> Self {
+    pub fn new(value: C, violation: V) -> Self {
         let none = V::default();
-        Self { violation: if violation <= none { none } else { violation }, cost }
+        Self { violation: if violation <= none { none } else { violation }, value }
     }
 
-    /// The `cost` of a point that meets every constraint, as for a [target](crate::Search::target).
+    /// The `value` of a point that meets every constraint, as for a [target](crate::Search::target).
     #[inline]
-    pub fn feasible(cost: C) -> Self {
-        Self { violation: V::default(), cost }
+    pub fn feasible(value: C) -> Self {
+        Self { violation: V::default(), value }
     }
 
-    /// The cost, apart from the violation.
+    /// The value, apart from the violation.
     #[inline]
-    pub fn cost(&self) -> &C {
-        &self.cost
+    pub fn value(&self) -> C
+    where
+        C: Clone,
+    {
+        self.value.clone()
     }
 
     /// The violation, which is never negative.
@@ -70,7 +74,20 @@ impl<C, V: Violation> Constrained<C, V> {
     }
 }
 
-/// Plots show the cost, not the violation.
+/// The value, followed by the violation if there is one. A format applies to both.
+impl<C: fmt::Display, V: Violation + fmt::Display> fmt::Display for Constrained<C, V> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(&self.value, f)?;
+        if self.violation == V::default() {
+            return Ok(());
+        }
+        f.write_str(" (violation ")?;
+        fmt::Display::fmt(&self.violation, f)?;
+        f.write_str(")")
+    }
+}
+
+/// Plots show the value, not the violation.
 impl<C: Cost, V: Violation> Cost for Constrained<C, V> {
     const LEVELS: usize = V::LEVELS + C::LEVELS;
     const EXACT: bool = V::EXACT && C::EXACT;
@@ -78,34 +95,34 @@ impl<C: Cost, V: Violation> Cost for Constrained<C, V> {
     #[inline]
     fn gap(&self, other: &Self) -> Gap {
         if self.violation == other.violation {
-            self.cost.gap(&other.cost).after(V::LEVELS)
+            self.value.gap(&other.value).after(V::LEVELS)
         } else {
             self.violation.gap(&other.violation)
         }
     }
 
     fn to_f64(&self) -> f64 {
-        self.cost.to_f64()
+        self.value.to_f64()
     }
 
     #[inline]
     fn rank(&self, other: &Self, direction: Direction) -> Ordering {
         let by_violation = self.violation.rank(&other.violation, Direction::Minimize);
-        by_violation.then_with(|| self.cost.rank(&other.cost, direction))
+        by_violation.then_with(|| self.value.rank(&other.value, direction))
     }
 
     #[inline]
     fn is_nan(&self) -> bool {
-        self.violation.is_nan() || self.cost.is_nan()
+        self.violation.is_nan() || self.value.is_nan()
     }
 
     #[inline]
     fn is_feasible(&self) -> bool {
-        self.violation == V::default() && self.cost.is_feasible()
+        self.violation == V::default() && self.value.is_feasible()
     }
 
     fn is_ideal(&self, direction: Direction) -> bool {
-        self.is_feasible() && self.cost.is_ideal(direction)
+        self.is_feasible() && self.value.is_ideal(direction)
     }
 }
 
@@ -137,6 +154,12 @@ mod tests {
         assert_eq!(Constrained::new(1, i64::MIN), Constrained::feasible(1));
         assert!(Constrained::new(1, -0.0f64).violation().is_sign_positive());
         assert!(Constrained::new(0u8, -1).is_ideal(Direction::Minimize));
+    }
+
+    #[test]
+    fn a_violation_is_shown_only_if_there_is_one() {
+        assert_eq!(Constrained::new(7, -1).to_string(), "7");
+        assert_eq!(format!("{:.1}", Constrained::new(7.0, 0.52)), "7.0 (violation 0.5)");
     }
 
     #[test]

@@ -38,7 +38,8 @@ impl Direction {
 /// order) and [`Reverse`](std::cmp::Reverse) of a cost (which runs against the direction) are costs.
 ///
 /// ```
-/// use microbat::{Cost, Gap};
+/// use microbat::Cost;
+/// use microbat::extend::Gap;
 ///
 /// #[derive(Clone, Debug, PartialEq, PartialOrd)]
 /// struct Cents(i64);
@@ -55,7 +56,8 @@ impl Direction {
 /// ```
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a cost",
-    note = "a cost is an integer, a float, a `Duration`, a `Constrained` or a tuple of them"
+    note = "a cost is an integer, a float, a `Duration`, a `Constrained` or a tuple of them",
+    note = "instead of a `bool`, count what is wrong; instead of an `Option`, return a `Result`"
 )]
 pub trait Cost: Clone + Debug + PartialOrd + Send + Sync + 'static {
     /// How many parts are compared, one after another.

@@ -16,7 +16,8 @@ pub type CostOf<O, S> = <<O as Objective<S>>::Output as IntoCost>::Cost;
 /// What an objective may return: a [`Cost`], or a `Result` of one.
 #[diagnostic::on_unimplemented(
     message = "an objective cannot return `{Self}`",
-    note = "return an integer, a float, a tuple of them, or a `Result` of one whose error is `Send + Sync`"
+    note = "return an integer, a float, a tuple of them, or a `Result` of one whose error is `Send + Sync`",
+    note = "instead of `Box<dyn Error>`, write `Box<dyn Error + Send + Sync>`"
 )]
 pub trait IntoCost {
     /// The cost inside.
@@ -51,7 +52,8 @@ impl<C: Cost, E: Into<Failure>> IntoCost for Result<C, E> {
 ///
 /// Every `Fn(&Point) -> cost` is one. Implement the trait to add a [`Tracker`] or good starts.
 ///
-/// A closure needs a typed parameter:
+/// A closure needs a typed parameter. Without one, the compiler asks for type annotations, or says
+/// that its "implementation of `Fn` is not general enough".
 ///
 /// ```
 /// # use microbat::prelude::*;

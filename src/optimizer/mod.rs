@@ -36,7 +36,7 @@ use crate::{Cost, Result, Rng, SearchSpace};
 pub const MAX_POPULATION: usize = 1_000_000;
 
 /// The most variables that a population or batch may hold over all its points: 250 million.
-pub const MAX_VARIABLES: usize = 250_000_000;
+pub const MAX_TOTAL_SIZE: usize = 250_000_000;
 
 /// A search method. The value holds settings only; a search's progress is its [`State`](Self::State).
 ///
@@ -141,7 +141,7 @@ pub trait Optimizer<S: SearchSpace>: Sync {
 
 /// The most points of `space` that may be held at once.
 pub(crate) fn room_for(space: &impl SearchSpace) -> usize {
-    (MAX_VARIABLES / space.size().max(1)).min(MAX_POPULATION)
+    (MAX_TOTAL_SIZE / space.size().max(1)).min(MAX_POPULATION)
 }
 
 /// Refuses a number of points that is below `least`, or that would take too much memory.

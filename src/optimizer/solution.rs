@@ -32,8 +32,8 @@ impl<P: ?Sized + Point, C: Cost> Solution<P, C> {
     }
 
     /// The cost, unless it was NaN or the evaluation failed.
-    pub fn cost(&self) -> Option<&C> {
-        self.score.cost()
+    pub fn cost(&self) -> Option<C> {
+        self.score.cost().cloned()
     }
 
     /// The cost as a rank, by which lower is always better.

@@ -41,6 +41,17 @@ pub struct Search<O: Objective<S>, S: SearchSpace, A: Optimizer<S>, W = ()> {
     pub(super) checkpoint: Option<super::checkpoint::Checkpoint<S, A, CostOf<O, S>>>,
 }
 
+/// [`Borrow`] under another name, so that the compiler can say what to write instead.
+#[diagnostic::on_unimplemented(
+    message = "`start_from` takes a list of points, and `{Self}` is not a `{P}`",
+    note = "for one point, write `start_from([point])`",
+    note = "for a list that you want to keep, write `start_from(points.iter().cloned())`"
+)]
+pub trait AsPoint<P: ?Sized>: Borrow<P> {}
+
+#[diagnostic::do_not_recommend]
+impl<P: ?Sized, T: Borrow<P>> AsPoint<P> for T {}
+
 impl<O: Objective<S>, S: SearchSpace, A: Optimizer<S>> Search<O, S, A> {
     /// A search for the point of `space` at which `objective` is lowest.
     pub fn new(objective: O, space: S, optimizer: A) -> Self {
@@ -142,7 +153,20 @@ impl<O: Objective<S>, S: SearchSpace, A: Optimizer<S>, W> Search<O, S, A, W> {
     }
 
     /// Evaluates these points first, and starts from the best of them. Further calls add more.
-    pub fn start_from<P: Borrow<S::Point>>(mut self, points: impl IntoIterator<Item = P>) -> Self {
+    ///
+    /// Each may be anything that [borrows](Borrow) as a point:
+    ///
+    /// ```
+    /// # use microbat::prelude::*;
+    /// # use microbat::problems::queens::attacks;
+    /// let saved = vec![vec![3, 2, 1, 0], vec![2, 0, 3, 1]];
+    /// let search = Search::new(attacks, PermutationSpace::new(4), Hybrid::default())
+    ///     .start_from([[0, 1, 2, 3]])
+    ///     .start_from(saved.iter().map(Vec::as_slice));
+    /// assert_eq!(search.run()?.best(), saved[1]);
+    /// # Ok::<(), microbat::Error>(())
+    /// ```
+    pub fn start_from(mut self, points: impl IntoIterator<Item: AsPoint<S::Point>>) -> Self {
         self.settings.starts.extend(points.into_iter().map(|point| point.borrow().to_owned()));
         self
     }

@@ -125,7 +125,7 @@ impl<P: ?Sized + Point, C: Cost> Ledger<P, C> {
     #[inline]
     pub fn offer(&mut self, solution: &Solution<P, C>) {
         let beats = |best: &Solution<P, C>| solution.score() < best.score();
-        if solution.cost().is_some() && self.best.as_ref().is_none_or(beats) {
+        if solution.score().cost().is_some() && self.best.as_ref().is_none_or(beats) {
             self.best = Some(solution.clone());
         }
     }

@@ -25,7 +25,18 @@ impl<P: ?Sized + Point, C, F: FnMut(&Progress<'_, P, C>)> Observer<P, C> for F {
 
 type Census<'a, P, C> = Box<dyn Fn() -> Vec<Solution<P, C>> + 'a>;
 
-/// A search as it stands after a round.
+/// A search as it stands after a round. It prints as one line.
+///
+/// ```
+/// use microbat::prelude::*;
+/// use microbat::problems::queens::attacks;
+///
+/// let mut log = Vec::new();
+/// let search = Search::new(attacks, PermutationSpace::new(20), Hybrid::default());
+/// search.observe(|progress| log.push(progress.to_string())).run()?;
+/// assert!(log[0].starts_with("iteration 1: cost "));
+/// # Ok::<(), microbat::Error>(())
+/// ```
 pub struct Progress<'a, P: ?Sized + Point, C> {
     ledger: &'a Ledger<P, C>,
     iterations: u64,
@@ -50,7 +61,7 @@ impl<'a, P: ?Sized + Point, C: Cost> Progress<'a, P, C> {
 
     /// The cost of [`best`](Self::best).
     pub fn cost(&self) -> Option<C> {
-        self.ledger.best.as_ref()?.cost().cloned()
+        self.ledger.best.as_ref()?.cost()
     }
 
     /// The evaluations so far, full and incremental together.
@@ -71,6 +82,17 @@ impl<'a, P: ?Sized + Point, C: Cost> Progress<'a, P, C> {
     /// The solutions that the optimizer holds after its last whole round.
     pub fn population(&self) -> Vec<Solution<P, C>> {
         (self.population)()
+    }
+}
+
+impl<P: ?Sized + Point, C: Cost> fmt::Display for Progress<'_, P, C> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "iteration {}: ", self.iterations)?;
+        match self.cost() {
+            Some(cost) => write!(f, "cost {cost:?}")?,
+            None => write!(f, "no cost")?,
+        }
+        write!(f, " after {} evaluations and {:.2?}", self.evaluations(), self.elapsed())
     }
 }
 

@@ -99,6 +99,10 @@ pub type Owned<S> = <<S as SearchSpace>::Point as ToOwned>::Owned;
 /// assert_eq!(optimize(typos, Words(8), Hybrid::default())?.best(), b"microbat");
 /// # Ok::<(), microbat::Error>(())
 /// ```
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a search space",
+    note = "a search takes an objective, a space and an optimizer, in that order and by value"
+)]
 pub trait SearchSpace: Sync {
     /// What an objective borrows.
     type Point: ?Sized + Point;

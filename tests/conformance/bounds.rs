@@ -54,7 +54,7 @@ fn the_widest_bounds_do_not_overflow() {
             let integers = (n[0] as f64 - n[1] as f64) / i64::MAX as f64;
             Constrained::feasible(integers + x[0] / f64::MAX - x[1] / f64::MAX)
         };
-        assert!(search(&spread).cost().cost() * better > 3.8);
+        assert!(search(&spread).cost().value() * better > 3.8);
     });
 }
 

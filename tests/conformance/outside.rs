@@ -1,9 +1,8 @@
 //! A space, an objective and an optimizer, written with the public API alone. The space and the
 //! optimizer go through the rest of the suite too.
 
-use microbat::extend::{Halt, Proposal, Round, Walker};
+use microbat::extend::{Halt, Proposal, Round, Score, Walker};
 use microbat::prelude::*;
-use microbat::{Score, SearchSpace};
 
 /// The throws of this many dice: only the required methods, and a check of starts.
 pub struct Dice(pub usize);

@@ -132,7 +132,7 @@ impl<T> Saveable for T {}
 impl Plan {
     fn apply<O, A>(&self, search: Search<O, PermutationSpace, A>) -> Search<O, PermutationSpace, A>
     where
-        O: Objective<PermutationSpace, Output: microbat::IntoCost<Cost = usize>> + Sync,
+        O: Objective<PermutationSpace, Output: microbat::extend::IntoCost<Cost = usize>> + Sync,
         A: Optimizer<PermutationSpace, State<usize>: Saveable>,
     {
         let mut search = search.keep_going().max_evaluations(self.budget).batch(self.batch);
@@ -191,7 +191,7 @@ impl Ended {
         let outcome = self.outcome();
         let solutions = outcome.solutions().iter();
         Summary {
-            solutions: solutions.map(|s| (s.point().to_vec(), *s.cost().unwrap())).collect(),
+            solutions: solutions.map(|s| (s.point().to_vec(), s.cost().unwrap())).collect(),
             evaluations: outcome.evaluations(),
             full_and_failed: [outcome.full_evaluations(), outcome.failed_evaluations()],
             iterations: outcome.iterations(),

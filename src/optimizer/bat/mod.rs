@@ -30,7 +30,7 @@ const FLOCK: usize = 256;
 ///
 /// | setting | default |
 /// |---|---|
-/// | [`population`](Self::population) | 30, or as many as fit in [`MAX_VARIABLES`](crate::MAX_VARIABLES) |
+/// | [`population`](Self::population) | 30, or as many as fit in [`MAX_TOTAL_SIZE`](crate::MAX_TOTAL_SIZE) |
 /// | [`frequency`](Self::frequency) | 0 to 1 |
 /// | [`loudness`](Self::loudness), [`loudness_decay`](Self::loudness_decay) | 0.9, 0.98 |
 /// | [`pulse_rate`](Self::pulse_rate), [`pulse_growth`](Self::pulse_growth) | 0.2, 0.9 |

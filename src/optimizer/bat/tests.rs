@@ -60,7 +60,7 @@ fn silent_bats_stay_put_in_every_flock_but_their_finds_count() {
     let after = run.progress().population();
     assert_eq!(run.progress().evaluations(), 6 * (FLOCK as u64 + 3));
     let changed = before.iter().zip(&after).filter(|(a, b)| a.point() != b.point());
-    assert!(changed.map(|(_, b)| b.cost().copied()).eq([run.progress().cost()]));
+    assert!(changed.map(|(_, b)| b.cost()).eq([run.progress().cost()]));
 }
 
 #[test]

@@ -19,7 +19,7 @@ const USUAL_POPULATION: usize = 60;
 ///
 /// | setting | default |
 /// |---|---|
-/// | [`population`](Self::population) | 60, or as many as fit in [`MAX_VARIABLES`](crate::MAX_VARIABLES) |
+/// | [`population`](Self::population) | 60, or as many as fit in [`MAX_TOTAL_SIZE`](crate::MAX_TOTAL_SIZE) |
 /// | [`elites`](Self::elites) | a third of the population |
 /// | [`selection`](Self::selection) | tournaments of 4 |
 /// | [`crossover`](Self::crossover), [`crossover_rate`](Self::crossover_rate) | [the space's](SearchSpace::crossover), 0.5 |

@@ -72,7 +72,7 @@ mod tests {
         let mut run = search.seed(0).max_iterations(50).start().unwrap();
         while run.step() {
             let progress = run.progress();
-            let held = progress.population().iter().filter_map(|bat| bat.cost().copied()).min();
+            let held = progress.population().iter().filter_map(|bat| bat.cost()).min();
             assert_eq!(held, progress.cost());
         }
         assert_eq!(run.progress().evaluations(), 250);

@@ -160,7 +160,7 @@ mod tests {
     }
 
     fn best_costs(skin: &Skin<Tagged>) -> Vec<u32> {
-        skin.particles_with_leaders().map(|[particle, _]| *particle.best.cost().unwrap()).collect()
+        skin.particles_with_leaders().map(|[particle, _]| particle.best.cost().unwrap()).collect()
     }
 
     #[test]

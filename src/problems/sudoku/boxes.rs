@@ -2,7 +2,8 @@
 
 use super::grid::Shape;
 use super::{Sudoku, differing_cells};
-use crate::{Cardinality, Rng, SearchSpace};
+use crate::extend::Cardinality;
+use crate::{Rng, SearchSpace};
 
 /// The cost of a point of a [`BoxSpace`]: how many digits are missing, over all rows and columns.
 ///

@@ -4,7 +4,8 @@ use std::mem;
 
 use super::propagation::Cover;
 use super::{Sudoku, differing_cells};
-use crate::{Cardinality, Objective, Problem, Rng, SearchSpace};
+use crate::extend::Cardinality;
+use crate::{Objective, Problem, Rng, SearchSpace};
 
 /// The cost of a point of a [`SudokuSpace`]: how many of its cells are 0.
 pub fn empty_cells(grid: &[u8]) -> usize {

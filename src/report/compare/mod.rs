@@ -60,7 +60,7 @@ impl<P: ?Sized + Point, C: Cost> Comparison<P, C> {
     /// and all searches have one direction.
     pub fn run<O, S, A, W>(
         mut self,
-        label: impl Into<String>,
+        label: &str,
         mut search: impl FnMut() -> Search<O, S, A, W>,
     ) -> Result<Self>
     where
@@ -82,7 +82,7 @@ impl<P: ?Sized + Point, C: Cost> Comparison<P, C> {
             outcomes.push(search.run()?);
         }
         let direction = shared.unwrap_or_default();
-        self.entries.push(Entry { label: label.into(), direction, outcomes });
+        self.entries.push(Entry { label: label.to_owned(), direction, outcomes });
         Ok(self)
     }
 

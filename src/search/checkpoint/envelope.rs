@@ -78,7 +78,7 @@ pub(in crate::search) struct Books<P, C> {
 
 impl<P, C: Cost> Member<P, C> {
     pub fn of<Q: ?Sized + Point + ToOwned<Owned = P>>(solution: &Solution<Q, C>) -> Self {
-        Self(solution.point().to_owned(), solution.cost().cloned())
+        Self(solution.point().to_owned(), solution.cost())
     }
 
     /// The solution, or why its point is not in the space.

@@ -179,7 +179,7 @@ impl<O: Objective<S>, S: SearchSpace, A: Optimizer<S>, W> Run<O, S, A, W> {
         restored: &Restored<S, A, CostOf<O, S>>,
     ) -> Result<u64> {
         let (ledger, notes) = (&restored.standing.latest().ledger, restored.journal.notes());
-        let best = ledger.best.as_ref().and_then(|best| Some((best.point(), best.cost()?)));
+        let best = ledger.best.as_ref().and_then(|best| Some((best.point(), best.score().cost()?)));
         let witness = notes.witness.as_ref().map(|(point, cost)| (point.borrow(), cost));
         let Some((point, saved)) = best.or(witness) else { return Ok(0) };
         let current = call::<O, S>(&self.objective, point)?;
