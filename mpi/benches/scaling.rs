@@ -17,7 +17,7 @@ use microbat::{Failure, Result};
 use microbat_mpi::Cluster;
 
 const ISLANDS: usize = 8;
-const REPEATS: usize = 3;
+const REPEATS: usize = 5;
 
 /// A cluster that notes the bytes of each gathering.
 struct Metered<'a>(&'a Cluster, AtomicUsize);
@@ -90,10 +90,10 @@ fn be_a_rank(case: &str) -> Result<(), Failure> {
     let (genetic, nap) = (GeneticAlgorithm::default().population(64), Duration::from_millis(20));
     let naps = if cluster.size() == 1 { 40 } else { 320 };
     let [rate, bytes] = match case {
-        "closure" => islands(cluster, attacks, 100, 0, 1_500_000),
+        "closure" => islands(cluster, attacks, 100, 0, 500_000),
         "closure, long" => islands(cluster, attacks, 100, 50_000, 1_600_000),
         "tracker" => islands(cluster, Queens::new(1_000), 1_000, 0, 4_000_000),
-        "tracker, long" => islands(cluster, Queens::new(1_000), 1_000, 250_000, 4_000_000),
+        "tracker, long" => islands(cluster, Queens::new(1_000), 1_000, 250_000, 6_000_000),
         "genetic" => farm(cluster, genetic, nap, false, naps),
         "hybrid" => farm(cluster, Hybrid::default(), nap, false, naps),
         _ => farm(cluster, genetic, Duration::from_micros(20), true, 10_000),
@@ -104,22 +104,18 @@ fn be_a_rank(case: &str) -> Result<(), Failure> {
     Ok(())
 }
 
-/// The rates on one rank and on `ranks`, each the median of runs that take turns, and the bytes.
+/// The rates on one rank and on `ranks`, and the bytes. Each rate is the best of several runs that
+/// take turns, as other work on the machine can only slow a run.
 fn measure(case: &str, ranks: usize, repeats: usize) -> Result<[f64; 3], Failure> {
-    let (mut rates, mut bytes) = ([Vec::new(), Vec::new()], 0.0);
+    let (mut rates, mut bytes) = ([0f64; 2], 0.0);
     for _ in 0..repeats {
-        for (rates, ranks) in rates.iter_mut().zip([1, ranks]) {
+        for (best, ranks) in rates.iter_mut().zip([1, ranks]) {
             let (_, printed) = launch(ranks, case, &[]);
             let figures = printed.trim().split_once(' ').ok_or("the job failed")?;
-            rates.push(figures.0.parse::<f64>()?);
-            bytes = figures.1.parse()?;
+            (*best, bytes) = (best.max(figures.0.parse()?), figures.1.parse()?);
         }
     }
-    let [alone, together] = rates.map(|mut rates| {
-        rates.sort_by(f64::total_cmp);
-        rates[rates.len() / 2]
-    });
-    Ok([alone, together, bytes])
+    Ok([rates[0], rates[1], bytes])
 }
 
 fn main() -> Result<(), Failure> {

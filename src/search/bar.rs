@@ -71,8 +71,8 @@ impl<C: Cost> Bar<C> {
         if beat.now >= figures.next_draw {
             figures.next_draw = beat.now + REDRAW;
             let done = rules.share_done(figures.settled + figures.heard, whole.iterations);
-            self.widget.set_position((done.unwrap_or(0.0) * STEPS as f64) as u64);
             self.widget.set_message(figures.describe(beat.now, done));
+            self.widget.set_position((done.unwrap_or(0.0) * STEPS as f64) as u64);
         }
     }
 }
