@@ -12,7 +12,7 @@ use crate::Point;
 /// Recording may take this long, and one part in [`SHARE`] of the run's time besides. So slow
 /// answers are always recorded, and quick ones, which are cheaper to get again, seldom are.
 const GRACE: Duration = Duration::from_millis(10);
-const SHARE: u32 = 200;
+const SHARE: u32 = 500;
 
 /// The time that an entry takes besides the hashing of its point.
 const ENTRY_TIME: Duration = Duration::from_nanos(500);
