@@ -28,7 +28,11 @@ fn assert_flat(subject: &Subject, short: u64, long: u64) {
 
 #[test]
 fn no_optimizer_hoards_memory() {
-    subjects::all().for_each(|subject| assert_flat(&subject, 10_000, 100_000));
+    for subject in subjects::all() {
+        // Three islands share the budget, so their colonies take longer to fill.
+        let short = if subject.optimizer.starts_with("islands") { 50_000 } else { 10_000 };
+        assert_flat(&subject, short, 10 * short);
+    }
 }
 
 #[test]
