@@ -178,7 +178,8 @@ mod tests {
     #[track_caller]
     fn assert_cumulative(below: impl Fn(f64) -> f64, draw: impl Fn(&RealSpace, &mut Rng) -> f64) {
         let space = RealSpace::new([0.0..=10.0]);
-        let edge = |at: u8| if at % 10 == 0 { f64::from(at / 10) } else { below(at.into()) };
+        let edge =
+            |at: u8| if at.is_multiple_of(10) { f64::from(at / 10) } else { below(at.into()) };
         let units = (0..10).map(|unit| (unit, edge(unit + 1) - edge(unit)));
         assert_distribution(units, |rng| (draw(&space, rng) as u8).min(9));
     }

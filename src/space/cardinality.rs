@@ -71,6 +71,7 @@ impl Cardinality {
 impl Mul for Cardinality {
     type Output = Self;
 
+    #[expect(clippy::suspicious_arithmetic_impl, reason = "logarithms add")]
     fn mul(self, other: Self) -> Self {
         let exact = self.exact.zip(other.exact).and_then(|(a, b)| a.checked_mul(b));
         exact.map_or(Self::from_log10(self.log10 + other.log10), Self::new)

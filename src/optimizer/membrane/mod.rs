@@ -5,6 +5,7 @@ mod skin;
 use std::borrow::{Borrow, BorrowMut};
 
 use self::skin::{Particle, Skin};
+use super::rover::draw_or_suggest;
 use super::{Halt, Optimizer, Proposal, Round, Signature, Solution, Walker, ensure_room, room_for};
 use crate::error::ensure_within;
 use crate::{Cost, Error, Owned, Result, Rng, Score, SearchSpace};
@@ -207,7 +208,7 @@ impl<S: SearchSpace> Optimizer<S> for MembranePso {
     }
 }
 
-/// Takes every move that is no worse.
+/// On a tracked walk, takes the first move on offer that is no worse.
 struct Descent<'a, S>(&'a S);
 
 impl<S: SearchSpace, C: Cost> Walker<S, C> for Descent<'_, S> {
@@ -218,11 +219,7 @@ impl<S: SearchSpace, C: Cost> Walker<S, C> for Descent<'_, S> {
         step: &mut S::Move,
         rng: &mut Rng,
     ) -> Proposal {
-        if rng.chance(0.5) {
-            return Proposal::Suggested;
-        }
-        self.0.draw_move(point, step, rng);
-        Proposal::Drawn
+        draw_or_suggest(self.0, true, point, step, rng)
     }
 
     fn choose(
