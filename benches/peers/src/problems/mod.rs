@@ -1,6 +1,7 @@
 //! Black-box problems: plain functions of a whole permutation or bit string, tied to no optimizer.
 
 mod generate;
+mod generated;
 mod held_out;
 mod instances;
 mod synthetic;
@@ -100,13 +101,13 @@ pub fn reference() -> io::Result<Vec<Problem>> {
     ])
 }
 
-/// Twelve more problems on which defaults may be tuned.
+/// Twenty-four more problems on which defaults may be tuned.
 ///
 /// # Errors
 ///
 /// As for [`reference()`].
 pub fn tuning() -> io::Result<Vec<Problem>> {
-    Ok(vec![
+    let mut all = vec![
         instances::euclidean_tour("berlin52", 52)?.optimum(7542.0),
         instances::euclidean_tour("a280", 280)?.optimum(2579.0),
         instances::asymmetric_tour("ftv33", 34)?.optimum(1286.0),
@@ -119,7 +120,10 @@ pub fn tuning() -> io::Result<Vec<Problem>> {
         instances::knapsack("knapPI_2_2000_1000_1")?.optimum(18051.0),
         synthetic::nk_landscape(150, 4),
         synthetic::set_cover(400, 120),
-    ])
+    ];
+    all.extend(generated::permutations::all());
+    all.extend(generated::bits::all());
+    Ok(all)
 }
 
 /// Twelve generated problems of other kinds. Tuning on these would void what they show.

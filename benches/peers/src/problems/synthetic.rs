@@ -1,4 +1,4 @@
-//! The generated problems that are not held out.
+//! Textbook test functions, and a graph to colour.
 
 use super::Problem;
 use super::generate::{Draws, chosen_sum, disguised};

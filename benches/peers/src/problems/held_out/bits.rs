@@ -5,104 +5,120 @@ use super::super::generate::{Draws, chosen_sum, disguised, distance};
 
 pub fn all() -> [Problem; 6] {
     [
-        independent_set(300),
-        multi_knapsack(250, 5),
-        facility_location(90, 120),
-        quadratic_binary(350),
-        low_autocorrelation(48),
-        hierarchical_iff(128),
+        graph_bisection(220),
+        quadratic_knapsack(110),
+        number_partition(36),
+        maximum_coverage(180, 20),
+        feature_selection(70),
+        auction(480),
     ]
 }
 
-/// The chosen vertices of a graph, less two for each edge between them.
-fn independent_set(vertices: usize) -> Problem {
-    let edges = Draws::new(21).edges(4 * vertices, vertices);
-    let value = move |chosen: &[bool]| {
-        let clashes = edges.iter().filter(|&&(u, v)| chosen[u] & chosen[v]).count();
-        chosen.iter().filter(|&&bit| bit).count() as f64 - 2.0 * clashes as f64
-    };
-    disguised(format!("independent-{vertices}"), vertices, value).maximize()
-}
-
-/// The profit within every capacity, else minus the total excess. Heavy items tend to pay more.
-fn multi_knapsack(items: usize, resources: usize) -> Problem {
-    let mut draws = Draws::new(22);
-    let weights: Vec<Vec<i32>> = (0..resources).map(|_| draws.integers(items, 1..=1000)).collect();
-    let capacities: Vec<i32> = weights.iter().map(|row| row.iter().sum::<i32>() / 4).collect();
-    let mut profits = draws.integers(items, 0..=500);
-    for (item, profit) in profits.iter_mut().enumerate() {
-        *profit += weights.iter().map(|row| row[item]).sum::<i32>() / resources as i32;
-    }
-    let value = move |packed: &[bool]| {
-        let over = |(row, capacity): (&Vec<i32>, &i32)| (chosen_sum(row, packed) - capacity).max(0);
-        let excess: i32 = weights.iter().zip(&capacities).map(over).sum();
-        f64::from(if excess > 0 { -excess } else { chosen_sum(&profits, packed) })
-    };
-    disguised(format!("multiknapsack-{items}"), items, value).maximize()
-}
-
-/// The price of the open sites, plus each customer's distance to the nearest of them.
-fn facility_location(sites: usize, customers: usize) -> Problem {
-    /// Longer than any distance: what a customer costs when no site is open.
-    const UNSERVED: i32 = 2000;
-    let mut draws = Draws::new(23);
-    let (prices, places) = (draws.integers(sites, 300..=500), draws.places(sites));
-    let nearest_first = |customer| {
-        let mut sites: Vec<_> = places.iter().map(|&at| distance(customer, at)).zip(0..).collect();
-        sites.sort_unstable();
-        sites
-    };
-    let choices: Vec<Vec<(i32, usize)>> =
-        draws.places(customers).into_iter().map(nearest_first).collect();
-    disguised(format!("facilities-{sites}"), sites, move |open| {
-        let trip = |sites: &Vec<(i32, usize)>| {
-            sites.iter().find(|&&(_, site)| open[site]).map_or(UNSERVED, |&(length, _)| length)
-        };
-        f64::from(chosen_sum(&prices, open) + choices.iter().map(trip).sum::<i32>())
+/// The edges cut between two sides of a mesh, plus the square of one side's surplus over half.
+fn graph_bisection(vertices: usize) -> Problem {
+    const REACH: i32 = 110;
+    let mut draws = Draws::new(41);
+    let places = draws.places(vertices);
+    let mut edges = draws.edges(usize::MAX, vertices);
+    edges.retain(|&(u, v)| distance(places[u], places[v]) <= REACH);
+    disguised(format!("bisection-{vertices}"), vertices, move |side| {
+        let cut = edges.iter().filter(|&&(u, v)| side[u] != side[v]).count();
+        let surplus = side.iter().filter(|&&bit| bit).count().abs_diff(vertices / 2);
+        (cut + surplus * surplus) as f64
     })
 }
 
-/// A sparse quadratic form with weights of both signs.
-fn quadratic_binary(size: usize) -> Problem {
-    let mut draws = Draws::new(24);
-    let pairs = draws.edges(4 * size, size);
-    let (linear, weights) =
-        (draws.integers(size, -100..=100), draws.integers(4 * size, -100..=100));
-    let value = move |bits: &[bool]| {
-        let terms = pairs.iter().zip(&weights).map(|(&(i, j), w)| w * i32::from(bits[i] & bits[j]));
-        f64::from(chosen_sum(&linear, bits) + terms.sum::<i32>())
-    };
-    disguised(format!("qubo-{size}"), size, value).maximize()
-}
-
-/// The sum of a sequence's squared autocorrelations, for at most 64 bits.
-fn low_autocorrelation(size: usize) -> Problem {
-    disguised(format!("labs-{size}"), size, move |bits| {
-        let word = bits.iter().fold(0, |word, &bit| word << 1 | u64::from(bit));
-        let correlation = |lag: usize| {
-            let overlap = size - lag;
-            let unequal = (word ^ word >> lag) & ((1 << overlap) - 1);
-            overlap as i32 - 2 * unequal.count_ones() as i32
-        };
-        f64::from((1..size).map(|lag| correlation(lag).pow(2)).sum::<i32>())
-    })
-}
-
-/// Watson's hierarchy: each aligned block of 2^k equal bits is worth its length.
-fn hierarchical_iff(size: usize) -> Problem {
-    /// The worth of a block, and its bit if it has only one.
-    fn worth(block: &[bool]) -> (usize, Option<bool>) {
-        if let [bit] = block {
-            return (1, Some(*bit));
+/// Projects that pay alone and in pairs: the profit within the budget, else minus the excess.
+fn quadratic_knapsack(projects: usize) -> Problem {
+    let mut draws = Draws::new(42);
+    let (prices, profits) = (draws.integers(projects, 1..=50), draws.integers(projects, 1..=100));
+    let budget = prices.iter().sum::<i32>() / 3;
+    let pairs = draws.edges(8 * projects, projects);
+    let bonuses = draws.integers(pairs.len(), 1..=100);
+    let value = move |funded: &[bool]| {
+        let excess = chosen_sum(&prices, funded) - budget;
+        if excess > 0 {
+            return f64::from(-excess);
         }
-        let (left, right) = block.split_at(block.len() / 2);
-        let ((left, left_bit), (right, right_bit)) = (worth(left), worth(right));
-        let bit = left_bit.filter(|_| left_bit == right_bit);
-        (left + right + bit.map_or(0, |_| block.len()), bit)
+        let both = pairs.iter().map(|&(a, b)| i32::from(funded[a] & funded[b]));
+        let bonus: i32 = both.zip(&bonuses).map(|(both, bonus)| both * bonus).sum();
+        f64::from(chosen_sum(&profits, funded) + bonus)
+    };
+    disguised(format!("quadknapsack-{projects}"), projects, value).maximize()
+}
+
+/// The difference between the sums of two heaps of large numbers.
+fn number_partition(count: usize) -> Problem {
+    let numbers = Draws::new(43).integers(count, 1..=i32::MAX / count as i32);
+    let total: i32 = numbers.iter().sum();
+    disguised(format!("partition-{count}"), count, move |heap| {
+        let sum = chosen_sum(&numbers, heap);
+        f64::from(sum.abs_diff(total - sum))
+    })
+}
+
+/// The homes within reach of at most `masts` chosen sites, else minus the sites too many.
+fn maximum_coverage(sites: usize, masts: usize) -> Problem {
+    const WORDS: usize = 16;
+    const REACH: i32 = 130;
+    let mut draws = Draws::new(44);
+    let homes = draws.places(64 * WORDS);
+    let reached_from = |site| -> [u64; WORDS] {
+        let push = |word: u64, &home| word << 1 | u64::from(distance(site, home) <= REACH);
+        std::array::from_fn(|word| homes[64 * word..][..64].iter().fold(0, push))
+    };
+    let reached: Vec<_> = draws.places(sites).into_iter().map(reached_from).collect();
+    let value = move |built: &[bool]| {
+        let excess = built.iter().filter(|&&bit| bit).count().saturating_sub(masts);
+        if excess > 0 {
+            return -(excess as f64);
+        }
+        let mut covered = [0; WORDS];
+        for (homes, _) in reached.iter().zip(built).filter(|&(_, &bit)| bit) {
+            covered.iter_mut().zip(homes).for_each(|(all, more)| *all |= more);
+        }
+        f64::from(covered.iter().map(|word| word.count_ones()).sum::<u32>())
+    };
+    disguised(format!("coverage-{sites}"), sites, value).maximize()
+}
+
+/// Five for each sample that a naive Bayes classifier gets wrong, plus one for each feature used.
+fn feature_selection(features: usize) -> Problem {
+    const SAMPLES: usize = 256;
+    let mut draws = Draws::new(45);
+    // A feature's evidence for each sample's true class. Some features are only noise.
+    let mut evidence = vec![[0_i16; SAMPLES]; features];
+    for (row, signal) in evidence.iter_mut().zip(draws.integers(features, -8..=12)) {
+        for (vote, noise) in row.iter_mut().zip(draws.integers(SAMPLES, -100..=100)) {
+            *vote = (signal.max(0) + noise) as i16;
+        }
     }
-    disguised(format!("hiff-{size}"), size, |bits| worth(bits).0 as f64)
-        .maximize()
-        .optimum(size as f64 * f64::from(size.ilog2() + 1))
+    disguised(format!("features-{features}"), features, move |used| {
+        let (mut margins, mut count) = ([0; SAMPLES], 0);
+        for (row, _) in evidence.iter().zip(used).filter(|&(_, &bit)| bit) {
+            margins.iter_mut().zip(row).for_each(|(margin, vote)| *margin += vote);
+            count += 1;
+        }
+        (5 * margins.iter().filter(|&&margin| margin <= 0).count() + count) as f64
+    })
+}
+
+/// The takings from bids on bundles of goods, less more than any bid for each good sold again.
+fn auction(bids: usize) -> Problem {
+    const FINE: i32 = 1000;
+    let mut draws = Draws::new(46);
+    let (sizes, rates) = (draws.integers(bids, 2..=6), draws.integers(bids, 80..=150));
+    let offers: Vec<i32> = sizes.iter().zip(rates).map(|(size, rate)| size * rate).collect();
+    let bundle = |&size: &i32| -> u128 {
+        draws.distinct(size as usize, u128::BITS as usize).iter().map(|good| 1 << good).sum()
+    };
+    let bundles: Vec<u128> = sizes.iter().map(bundle).collect();
+    let value = move |accepted: &[bool]| {
+        let won = bundles.iter().zip(accepted).filter(|&(_, &bit)| bit);
+        let sold = won.fold(0, |all, (bundle, _)| all | bundle).count_ones() as i32;
+        f64::from(chosen_sum(&offers, accepted) - FINE * (chosen_sum(&sizes, accepted) - sold))
+    };
+    disguised(format!("auction-{bids}"), bids, value).maximize()
 }
 
 #[cfg(test)]
@@ -111,20 +127,18 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_barker_sequence_has_the_least_autocorrelation() {
-        let barker = [1, 1, 1, 1, 1, 0, 0, 1, 1, 0, 1, 0, 1].map(|bit| bit == 1);
-        assert_eq!(plain_value(&low_autocorrelation(13), &barker), 6.0);
+    fn one_sided_choices_pay_their_penalties() {
+        assert_eq!(plain_value(&graph_bisection(20), &[true; 20]), 100.0);
+        assert_eq!(plain_value(&maximum_coverage(30, 4), &[true; 30]), -26.0);
+        assert_eq!(plain_value(&feature_selection(10), &[false; 10]), 5.0 * 256.0);
+        assert!(plain_value(&quadratic_knapsack(30), &[true; 30]) < 0.0);
+        assert!(plain_value(&auction(100), &[true; 100]) < 0.0);
     }
 
     #[test]
-    fn the_hierarchy_rewards_equal_blocks() {
-        let problem = hierarchical_iff(4);
-        assert_eq!(Some(plain_value(&problem, &[false; 4])), problem.optimum);
-        assert_eq!(plain_value(&problem, &[true, true, false, true]), 6.0);
-    }
-
-    #[test]
-    fn every_edge_clashes_when_all_vertices_are_chosen() {
-        assert_eq!(plain_value(&independent_set(20), &[true; 20]), 20.0 - 2.0 * 80.0);
+    fn two_numbers_apart_leave_their_difference() {
+        let numbers = Draws::new(43).integers(2, 1..=i32::MAX / 2);
+        let difference = f64::from(numbers[0].abs_diff(numbers[1]));
+        assert_eq!(plain_value(&number_partition(2), &[true, false]), difference);
     }
 }
