@@ -1,0 +1,48 @@
+//! What an objective may return, and a cost of one's own.
+
+use std::cmp::Reverse;
+use std::time::Duration;
+
+use microbat::extend::{Gap, IntoCost, Score, Violation};
+use microbat::prelude::*;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, PartialOrd)]
+struct Cents(i64);
+
+impl Cost for Cents {
+    fn gap(&self, other: &Self) -> Gap {
+        Gap::new(self.0.abs_diff(other.0) as f64)
+    }
+    fn to_f64(&self) -> f64 {
+        self.0 as f64
+    }
+}
+
+impl Violation for Cents {}
+
+fn beats<C: Cost>(winner: C, loser: C) -> bool {
+    Score::new(winner, Direction::Minimize) < Score::new(loser, Direction::Minimize)
+}
+
+#[test]
+fn costs_rank_as_documented() {
+    assert!(beats(1_u8, 2) && beats(-1_i128, 0) && beats(f32::INFINITY, f32::NAN));
+    assert!(beats(Duration::ZERO, Duration::MAX) && beats(Cents(1), Cents(2)));
+    assert!(beats((1, 9.0), (2, 0.0)) && beats((0, 0, 0, Reverse(2)), (0, 0, 0, Reverse(1))));
+    assert!(beats(Constrained::feasible(9), Constrained::new(1, Cents(1))));
+    assert!(0_usize.is_ideal(Direction::Minimize) && !0_isize.is_ideal(Direction::Minimize));
+}
+
+#[test]
+fn a_gap_names_the_first_level_that_differs() {
+    let Gap { level, size, rounding, .. } = (1, Cents(5)).gap(&(1, Cents(2)));
+    assert_eq!((level, size, rounding), (1, 3.0, 0.0));
+    assert_eq!(Gap::new(3.0).after(1).level, 1);
+}
+
+#[test]
+fn any_error_that_can_cross_threads_may_be_returned() {
+    assert_eq!("7".parse::<u8>().into_cost().ok(), Some(7));
+    let failure: microbat::Failure = Err::<u8, _>("no licence").into_cost().unwrap_err();
+    assert_eq!(failure.to_string(), "no licence");
+}

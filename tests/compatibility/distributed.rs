@@ -1,0 +1,35 @@
+//! A transport of one's own.
+
+use microbat::extend::Transport;
+use microbat::prelude::*;
+
+use crate::queens;
+
+struct Alone;
+
+impl Transport for Alone {
+    fn rank(&self) -> usize {
+        0
+    }
+    fn size(&self) -> usize {
+        1
+    }
+    fn all_gather(&self, bytes: &[u8]) -> Vec<Vec<u8>> {
+        vec![bytes.to_vec()]
+    }
+    fn send(&self, _rank: usize, _bytes: &[u8]) {
+        unreachable!("there is no other rank")
+    }
+    fn receive(&self) -> (usize, Vec<u8>) {
+        unreachable!("there is no other rank")
+    }
+}
+
+#[test]
+fn one_rank_gives_the_result_of_a_run() -> microbat::Result<()> {
+    let search = || queens(7, Islands::new(RandomSearch::default(), 2)).batch(8);
+    let expected = search().run()?;
+    assert_eq!(search().run_farmed(&Alone)?.history(), expected.history());
+    assert_eq!(search().run_spread(&Alone)?.history(), expected.history());
+    Ok(())
+}

@@ -1,0 +1,45 @@
+//! Programs that every later release must compile and pass unchanged. Add to them; never edit them.
+//!
+//! None pins a random result: a search that must find the optimum has a tiny space or an easy cost.
+//! Each new type of objective compiles the whole driver again, so most reuse [`queens`], or take
+//! the optimizer that is quickest to compile.
+
+mod ask_and_tell;
+mod batches;
+#[cfg(feature = "checkpoint")]
+mod checkpoints;
+mod comparisons;
+mod costs;
+mod custom_optimizer;
+mod custom_space;
+#[cfg(feature = "distributed")]
+mod distributed;
+mod errors;
+mod feature_selection;
+mod first_programs;
+mod moves;
+mod not_sync;
+mod operators;
+mod optimizers;
+#[cfg(feature = "plot")]
+mod plots;
+mod problems;
+mod seating;
+mod settings;
+mod spaces;
+#[cfg(feature = "parallel")]
+mod threads;
+mod trackers;
+mod traits;
+mod watching;
+
+use microbat::prelude::*;
+use microbat::problems::queens::attacks;
+
+/// A seeded search for `size` queens, as a black box.
+fn queens<A: Optimizer<PermutationSpace>>(
+    size: usize,
+    optimizer: A,
+) -> Search<impl Objective<PermutationSpace, Output = usize> + Sync, PermutationSpace, A> {
+    Search::new(attacks, PermutationSpace::new(size), optimizer).seed(1)
+}
