@@ -147,6 +147,7 @@ mod manual {
         comparing "../docs/comparing.md"
         constraints "../docs/constraints.md"
         instances "../docs/instances.md"
+        long_runs "../docs/long-runs.md"
         objectives "../docs/objectives.md"
         spaces "../docs/spaces.md"
         sudoku "../docs/sudoku.md"

@@ -11,7 +11,7 @@ pub(super) struct Square {
 impl Square {
     /// `entries` holds `size` rows of `size`, one after another.
     pub fn new(size: usize, entries: Vec<i64>) -> Self {
-        debug_assert_eq!(entries.len(), size * size);
+        assert_eq!(entries.len(), size * size);
         Self { size, entries }
     }
 

@@ -80,6 +80,8 @@ fn the_random_stream_is_pinned() {
 #[test]
 fn searches_are_pinned() {
     const GOLDEN: &[(&str, &str, u32)] = &[
+        ("hybrid", "permutations", 1),
+        ("hybrid", "bits", 2),
         ("classic hybrid", "permutations", 2261928286),
         ("classic hybrid", "bits", 1345983039),
         ("bat", "permutations", 3983226095),
@@ -88,11 +90,11 @@ fn searches_are_pinned() {
         ("genetic", "bits", 4155619616),
         ("membrane", "permutations", 1416341463),
         ("membrane", "bits", 2449016531),
-        ("annealing", "permutations", 432474506),
-        ("annealing", "bits", 4032522244),
-        ("tabu", "permutations", 2133337941),
-        ("tabu", "bits", 3142059543),
-        ("ants", "permutations", 705617672),
+        ("annealing", "permutations", 1611772849),
+        ("annealing", "bits", 3348801932),
+        ("tabu", "permutations", 35840802),
+        ("tabu", "bits", 1389082562),
+        ("ants", "permutations", 901388652),
         ("random", "permutations", 3653016388),
         ("random", "bits", 242737243),
         ("climber", "permutations", 1297530489),

@@ -52,7 +52,8 @@ pub type Hybrid = BaGaHybrid;
 /// Algorithm to Solve N-Queens Problem" (2018). In an iteration each bat tries one candidate: at
 /// the pulse rate a crossover with a mate, and otherwise a mutant of the best bat. It takes a
 /// candidate that is no worse, with the loudness as the chance. The paper gives no population,
-/// selection or mutation; we use 50 bats, a binary tournament and the space's usual operators.
+/// selection or mutation; we use 50 bats, a binary tournament, and the space's usual crossover and
+/// mutation. So that no record is lost, a new best that its bat turns down replaces the worst bat.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct BaGaHybrid {
     classic: bool,
