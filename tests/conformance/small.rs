@@ -43,8 +43,8 @@ fn a_flat_objective_stalls() {
     for subject in subjects::all() {
         let summary = subject.solve(&Case { objective: &|_| Ok(1.0), size: 10, ..unlimited() });
         assert_eq!((summary.reason, summary.history), (Stalled, vec![(1, 1.0)]));
-        // The patience for ten variables is 12,000 evaluations at most.
-        assert!(summary.evaluations < 12_100, "{}", summary.evaluations);
+        // The patience for ten variables is 12,000 evaluations; islands notice when they next meet.
+        assert!(summary.evaluations < 12_500, "{}", summary.evaluations);
     }
 }
 
