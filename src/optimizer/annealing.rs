@@ -190,7 +190,7 @@ impl<S: SearchSpace> Optimizer<S> for SimulatedAnnealing {
     }
 
     fn population<C: Cost>(&self, state: &Self::State<C>) -> Vec<Solution<S::Point, C>> {
-        state.iter().flat_map(|state| state.rover.solutions()).collect()
+        state.as_ref().map_or(Vec::new(), |state| state.rover.solutions())
     }
 
     fn welcome<C: Cost>(

@@ -114,6 +114,13 @@ pub(super) fn share<O, T: Send>(
         _ => job(objective),
     }
     let mut finished = finished.into_inner().expect("nothing panics under this lock");
-    finished.sort_by_key(|(index, _)| *index);
+    // The indices have no holes, so swaps order them; a sort would be compiled for every `T`.
+    for place in 0..finished.len() {
+        while let index = finished[place].0
+            && index != place
+        {
+            finished.swap(place, index);
+        }
+    }
     finished.into_iter().map(|(_, value)| value).collect()
 }

@@ -75,10 +75,15 @@ impl<P: ?Sized + Point, C: Cost> Outcome<P, C> {
         let Ledger { best, counts, history, podium, .. } = ledger;
         let best = best?;
         let (cost, elapsed, seed) = (best.cost()?.clone(), rules.clock.elapsed(), rules.seed);
-        let others = podium.iter().flat_map(|podium| podium.best_first()).map(|(_, other)| other);
-        let others = others.filter(|other| other.point() != best.point());
-        let solutions = [&best].into_iter().chain(others).take(rules.kept.unwrap_or(1));
-        let solutions = solutions.cloned().collect();
+        let mut solutions = vec![best];
+        if let Some(podium) = podium {
+            for (_, other) in podium.best_first() {
+                if other.point() != solutions[0].point() {
+                    solutions.push(other.clone());
+                }
+            }
+        }
+        solutions.truncate(rules.kept.unwrap_or(1));
         Some(Self {
             solutions,
             cost,

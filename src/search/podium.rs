@@ -1,6 +1,6 @@
 //! The best few distinct solutions.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeSet, BinaryHeap};
 
 use crate::{Cost, Point, Score, Solution};
 
@@ -11,15 +11,17 @@ pub(super) struct Podium<P: ?Sized + Point, C> {
     /// What a solution must beat, once this podium or the one that it will join is full.
     bar: Option<Score<C>>,
     arrivals: u64,
-    /// Fingerprints, by score and arrival.
-    ranking: BTreeMap<(Score<C>, u64), u64>,
-    /// Solutions, by fingerprint and arrival.
-    members: BTreeMap<(u64, u64), Solution<P, C>>,
+    /// The solutions with their fingerprints, in no order.
+    seats: Vec<(u64, Solution<P, C>)>,
+    /// The score and arrival of each seat, the worst on top.
+    ranking: BinaryHeap<(Score<C>, u64, usize)>,
+    index: Index,
 }
 
 impl<P: ?Sized + Point, C: Cost> Podium<P, C> {
     pub fn new(places: usize) -> Self {
-        Self { places, bar: None, arrivals: 0, ranking: BTreeMap::new(), members: BTreeMap::new() }
+        let (seats, ranking, index) = Default::default();
+        Self { places, bar: None, arrivals: 0, seats, ranking, index }
     }
 
     /// An empty podium for what might get onto this one.
@@ -35,21 +37,24 @@ impl<P: ?Sized + Point, C: Cost> Podium<P, C> {
 
     /// Gives `point` a place if it deserves one and has none.
     pub fn offer(&mut self, point: &P, fingerprint: u64, score: &Score<C>) {
-        let mut alike = self.members.range((fingerprint, 0)..=(fingerprint, u64::MAX));
-        if !self.admits(score) || alike.any(|(_, member)| member.point() == point) {
+        let holds_it = |seat: usize| self.seats[seat].1.point() == point;
+        if !self.admits(score) || self.index.any(fingerprint, &holds_it) {
             return;
         }
-        self.arrivals += 1;
-        let solution = Solution::new(point.to_owned(), score.clone());
-        self.members.insert((fingerprint, self.arrivals), solution);
-        self.ranking.insert((score.clone(), self.arrivals), fingerprint);
-        if self.ranking.len() > self.places
-            && let Some(((_, arrival), fingerprint)) = self.ranking.pop_last()
-        {
-            self.members.remove(&(fingerprint, arrival));
+        let member = (fingerprint, Solution::new(point.to_owned(), score.clone()));
+        let mut seat = self.seats.len();
+        if seat < self.places {
+            self.seats.push(member);
+        } else if let Some((_, _, worst)) = self.ranking.pop() {
+            seat = worst;
+            self.index.remove(self.seats[seat].0, seat);
+            self.seats[seat] = member;
         }
-        if self.ranking.len() == self.places {
-            self.bar = self.ranking.last_key_value().map(|((worst, _), _)| worst.clone());
+        self.arrivals += 1;
+        self.index.insert(fingerprint, seat);
+        self.ranking.push((score.clone(), self.arrivals, seat));
+        if self.seats.len() == self.places {
+            self.bar = self.ranking.peek().map(|(worst, ..)| worst.clone());
         }
     }
 
@@ -61,14 +66,33 @@ impl<P: ?Sized + Point, C: Cost> Podium<P, C> {
 
     /// The solutions, each with its fingerprint.
     pub fn best_first(&self) -> impl Iterator<Item = (u64, &Solution<P, C>)> {
-        let ranking = self.ranking.iter();
-        ranking.map(|((_, arrival), &print)| (print, &self.members[&(print, *arrival)]))
+        let ranking = self.ranking.clone().into_sorted_vec().into_iter();
+        ranking.map(|(.., seat)| (self.seats[seat].0, &self.seats[seat].1))
     }
 }
 
 impl<P: ?Sized + Point, C: Clone> Clone for Podium<P, C> {
     fn clone(&self) -> Self {
-        let (ranking, members) = (self.ranking.clone(), self.members.clone());
-        Self { bar: self.bar.clone(), ranking, members, ..*self }
+        let (seats, ranking) = (self.seats.clone(), self.ranking.clone());
+        Self { bar: self.bar.clone(), seats, ranking, index: self.index.clone(), ..*self }
+    }
+}
+
+/// Seats by fingerprint. A B-tree is slow to compile, so this one is not generic: every program
+/// would pay for it again.
+#[derive(Clone, Debug, Default)]
+struct Index(BTreeSet<(u64, usize)>);
+
+impl Index {
+    fn insert(&mut self, fingerprint: u64, seat: usize) {
+        self.0.insert((fingerprint, seat));
+    }
+
+    fn remove(&mut self, fingerprint: u64, seat: usize) {
+        self.0.remove(&(fingerprint, seat));
+    }
+
+    fn any(&self, fingerprint: u64, test: &dyn Fn(usize) -> bool) -> bool {
+        self.0.range((fingerprint, 0)..=(fingerprint, usize::MAX)).any(|&(_, seat)| test(seat))
     }
 }

@@ -22,6 +22,9 @@ use crate::{CostOf, Error, Objective, Optimizer, Owned, Rng, SearchSpace};
 /// An optimizer that evaluates nothing for this many rounds has no new point to try.
 pub(super) const MOST_IDLE_ROUNDS: u64 = 1_000;
 
+/// What the run `R` does in a lab, to get the optimizer's next state `T`.
+type Work<'a, R, O, S, T> = &'a dyn Fn(&R, &mut Lab<'_, O, S>, &mut Rng) -> Result<T, Halt>;
+
 /// A search under way, from [`Search::start`](crate::Search::start), to be stepped round by round.
 ///
 /// ```
@@ -119,7 +122,7 @@ where
         if self.space.cardinality().exact() == Some(1) {
             return self.evaluate_one(remote, StopReason::Exhausted);
         }
-        self.standing.state = self.in_lab(remote, |run, lab, _| {
+        self.standing.state = self.in_lab(remote, &|run, lab, _| {
             let mut starts = lab.evaluate_all(run.starts.clone())?;
             sort_best_first(&mut starts);
             Ok(run.optimizer.start(&run.space, starts))
@@ -128,18 +131,18 @@ where
 
     /// Gets an answer for a search that would otherwise end with none, and ends it.
     fn evaluate_one(&mut self, remote: &Remote<'_, S, CostOf<O, S>>, reason: StopReason) {
-        self.in_lab(remote, |run, lab, rng| {
+        self.in_lab(remote, &|run, lab, rng| {
             match run.starts.first() {
                 Some(start) => lab.evaluate(start.clone()).map(drop)?,
                 None => lab.spawn(1, rng).map(drop)?,
             }
-            Err::<(), _>(lab.stop(reason))
+            Err(lab.stop(reason))
         });
     }
 
     fn play_round(&mut self, remote: &Remote<'_, S, CostOf<O, S>>) {
         let before = self.standing.whole.ledger.counts.evaluations;
-        let next = self.in_lab(remote, |run, lab, rng| {
+        let next = self.in_lab(remote, &|run, lab, rng| {
             lab.admit(true)?;
             let Standing { state, whole, idle_rounds, .. } = &run.standing;
             if run.rules.stops.max_iterations.is_some_and(|limit| whole.iterations >= limit) {
@@ -170,11 +173,11 @@ where
     }
 
     /// Runs `work` in a lab on a new page of the ledger, and enters what it did.
-    fn in_lab<T>(
+    fn in_lab(
         &mut self,
         remote: &Remote<'_, S, CostOf<O, S>>,
-        work: impl FnOnce(&Self, &mut Lab<'_, O, S>, &mut Rng) -> Result<T, Halt>,
-    ) -> Option<T> {
+        work: Work<'_, Self, O, S, A::State<CostOf<O, S>>>,
+    ) -> Option<A::State<CostOf<O, S>>> {
         let Some(allowance) = self.allowance(remote) else {
             self.end(Ending::Waiting);
             return None;

@@ -3,7 +3,7 @@
 use super::clock::Clock;
 use super::ledger::Ledger;
 use super::observer::Progress;
-use crate::{Cost, Direction, Optimizer, Point, SearchSpace};
+use crate::{Cost, Direction, Optimizer, Point, SearchSpace, Solution};
 
 /// What a search has done up to some moment.
 pub(super) struct Tally<P: ?Sized + Point, C> {
@@ -63,12 +63,20 @@ impl<T, P: ?Sized + Point, C: Cost> Standing<T, P, C> {
         self.partial = Some(tally);
     }
 
+    pub fn population<S, A>(&self, optimizer: &A) -> Vec<Solution<P, C>>
+    where
+        S: SearchSpace<Point = P>,
+        A: Optimizer<S, State<C> = T>,
+    {
+        self.state.as_ref().map_or(Vec::new(), |state| optimizer.population(state))
+    }
+
     pub fn progress<'a, S, A>(&'a self, optimizer: &'a A, clock: &'a Clock) -> Progress<'a, P, C>
     where
         S: SearchSpace<Point = P>,
         A: Optimizer<S, State<C> = T>,
     {
-        let population = move || self.state.iter().flat_map(|s| optimizer.population(s)).collect();
+        let population = move || self.population(optimizer);
         let Tally { ledger, iterations } = self.latest();
         Progress::new(ledger, *iterations, clock, Box::new(population))
     }

@@ -65,11 +65,10 @@ where
 {
     let Snapshot { space, optimizer, rules, standing, journal } = *search;
     let books = |tally: &Tally<_, _>| Books::of(&tally.ledger, tally.iterations);
-    let population = standing.state.iter().flat_map(|state| optimizer.population(state));
     let envelope = Envelope {
         elapsed_microseconds: rules.clock.elapsed().as_micros() as u64,
         books: books(standing.latest()),
-        population: population.map(|solution| Member::of(&solution)).collect(),
+        population: standing.population(optimizer).iter().map(Member::of).collect(),
     };
     let notes = journal.notes();
     let has_begun = standing.partial.is_some() || !notes.entries.is_empty();
@@ -142,12 +141,12 @@ fn unpack<S: SearchSpace, A: Optimizer<S>, C: Cost>(
     &Snapshot { space, optimizer, rules, .. }: &Snapshot<'_, S, A, C>,
 ) -> Result<StandingOf<S, A, C>, String> {
     let Detail { state, idle_rounds, whole, batch, left, mut entries, witness } = detail;
-    let held: Vec<_> = state.iter().flat_map(|state| optimizer.population(state)).collect();
+    let mut standing = Standing { state, whole: latest, idle_rounds, partial: None };
+    let held = standing.population(optimizer);
     let points = held.iter().map(Solution::point).chain(witness.iter().map(|(p, _)| p.borrow()));
     if let Some(fault) = points.into_iter().find_map(|point| space.fault(point)) {
         return Err(format!("its state holds a point that is not in the space: {fault}"));
     }
-    let mut standing = Standing { state, whole: latest, idle_rounds, partial: None };
     // With another batch the round would take another course, so what it did is final.
     if batch == rules.batch as u64 {
         if let Some(whole) = whole {
