@@ -9,6 +9,9 @@ mod picture;
 #[cfg(feature = "plot")]
 #[path = "support/save.rs"]
 mod save;
+#[path = "support/text.rs"]
+#[expect(dead_code, reason = "no file is read")]
+mod text;
 #[path = "support/watch.rs"]
 mod watch;
 
@@ -41,8 +44,8 @@ struct Options {
     #[arg(long)]
     random_start: bool,
     /// Stop after this many seconds, instead of when the search stalls
-    #[arg(long, value_parser = seconds)]
-    seconds: Option<Duration>,
+    #[arg(long, value_name = "SECONDS", value_parser = text::seconds)]
+    time_limit: Option<Duration>,
     /// Draw the board in this file
     #[cfg(feature = "plot")]
     #[arg(long, value_name = "FILE")]
@@ -54,10 +57,6 @@ enum Method {
     Hybrid,
     Bat,
     Genetic,
-}
-
-fn seconds(text: &str) -> Result<Duration, Failure> {
-    Ok(Duration::try_from_secs_f64(text.parse()?)?)
 }
 
 fn main() -> ExitCode {
@@ -94,7 +93,7 @@ fn search(
     if let Some(seed) = options.seed {
         search = search.seed(seed);
     }
-    if let Some(limit) = options.seconds {
+    if let Some(limit) = options.time_limit {
         search = search.time_limit(limit);
     }
     #[cfg(feature = "parallel")]

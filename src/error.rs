@@ -16,7 +16,8 @@ pub enum Error {
     #[error("`{name}` is {value}, but must be {expected}")]
     #[non_exhaustive]
     Setting {
-        /// The setting, named as its setter or argument is.
+        /// The setting, named as its setter or argument is. A name of several words, for a
+        /// quantity that follows from them, may be reworded in a later release.
         name: &'static str,
         /// What it was set to.
         value: String,

@@ -83,7 +83,7 @@ pub mod extend {
     pub use crate::search::Observer;
     #[cfg(feature = "distributed")]
     pub use crate::search::Transport;
-    pub use crate::space::{Cardinality, Feedback};
+    pub use crate::space::{Cardinality, Feedback, SliceOrSized};
 }
 
 /// The items that most programs use: `use microbat::prelude::*;`.

@@ -13,6 +13,9 @@ use super::{Cost, Direction, Gap};
 /// [`Outcome::is_feasible`](crate::Outcome::is_feasible) is false. These are Deb's rules (2000),
 /// except that the value also breaks ties among infeasible points.
 ///
+/// The operator `<` gives the order for minimising. To compare costs when maximising, use
+/// [`Cost::rank`].
+///
 /// ```
 /// use microbat::prelude::*;
 ///
@@ -101,8 +104,8 @@ impl<C: Cost, V: Violation> Cost for Constrained<C, V> {
         }
     }
 
-    fn to_f64(&self) -> f64 {
-        self.value.to_f64()
+    fn plot_value(&self) -> f64 {
+        self.value.plot_value()
     }
 
     #[inline]

@@ -45,10 +45,12 @@ impl Direction {
 /// struct Cents(i64);
 ///
 /// impl Cost for Cents {
+///     const EXACT: bool = true;
+///
 ///     fn gap(&self, other: &Self) -> Gap {
 ///         self.0.gap(&other.0)
 ///     }
-///     fn to_f64(&self) -> f64 {
+///     fn plot_value(&self) -> f64 {
 ///         self.0 as f64 / 100.0
 ///     }
 /// }
@@ -64,13 +66,13 @@ pub trait Cost: Clone + Debug + PartialOrd + Send + Sync + 'static {
     const LEVELS: usize = 1;
 
     /// Whether sums are free of rounding. If not, a tracked cost is recounted now and then.
-    const EXACT: bool = true;
+    const EXACT: bool = false;
 
     /// The level at which two costs first differ, and by how much.
     fn gap(&self, other: &Self) -> Gap;
 
     /// One number that stands for this cost in plots and tables. It never steers a search.
-    fn to_f64(&self) -> f64;
+    fn plot_value(&self) -> f64;
 
     /// `Less` if this cost is the better in `direction`. Neither cost is NaN.
     #[inline]

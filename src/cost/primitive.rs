@@ -15,12 +15,14 @@ fn extreme<T>(direction: Direction, lowest: T, highest: T) -> T {
 macro_rules! integer_costs {
     ($($integer:ty)*) => {$(
         impl Cost for $integer {
+            const EXACT: bool = true;
+
             #[inline]
             fn gap(&self, other: &Self) -> Gap {
                 Gap::new(self.abs_diff(*other) as f64)
             }
 
-            fn to_f64(&self) -> f64 {
+            fn plot_value(&self) -> f64 {
                 *self as f64
             }
 
@@ -35,8 +37,6 @@ integer_costs!(u8 u16 u32 u64 u128 usize i8 i16 i32 i64 i128 isize);
 macro_rules! float_costs {
     ($($float:ty)*) => {$(
         impl Cost for $float {
-            const EXACT: bool = false;
-
             #[inline]
             fn gap(&self, other: &Self) -> Gap {
                 // Equal infinities have no difference to subtract.
@@ -45,7 +45,7 @@ macro_rules! float_costs {
                 Gap { level: 0, size: size.into(), rounding: rounding.into() }
             }
 
-            fn to_f64(&self) -> f64 {
+            fn plot_value(&self) -> f64 {
                 (*self).into()
             }
 
@@ -58,11 +58,13 @@ macro_rules! float_costs {
 float_costs!(f32 f64);
 
 impl Cost for Duration {
+    const EXACT: bool = true;
+
     fn gap(&self, other: &Self) -> Gap {
         Gap::new(self.abs_diff(*other).as_secs_f64())
     }
 
-    fn to_f64(&self) -> f64 {
+    fn plot_value(&self) -> f64 {
         self.as_secs_f64()
     }
 
@@ -83,8 +85,8 @@ impl<C: Cost> Cost for Reverse<C> {
         self.0.gap(&other.0)
     }
 
-    fn to_f64(&self) -> f64 {
-        self.0.to_f64()
+    fn plot_value(&self) -> f64 {
+        self.0.plot_value()
     }
 
     fn rank(&self, other: &Self, direction: Direction) -> Ordering {
@@ -124,8 +126,8 @@ macro_rules! tuple_cost {
                 Gap::new(0.0).after(levels - 1)
             }
 
-            fn to_f64(&self) -> f64 {
-                self.0.to_f64()
+            fn plot_value(&self) -> f64 {
+                self.0.plot_value()
             }
 
             #[inline]

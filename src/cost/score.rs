@@ -6,7 +6,8 @@ use super::{Cost, Direction, Gap};
 
 /// A cost with a total order in which lower is always better, whatever the search's direction.
 ///
-/// NaN and failed evaluations have no cost, and rank last.
+/// NaN and failed evaluations have no cost, and rank last. Its serialised form is for an
+/// optimizer's state in a checkpoint, and may change in any release.
 #[derive(Clone, Debug)]
 #[cfg_attr(feature = "checkpoint", derive(serde::Serialize, serde::Deserialize))]
 pub struct Score<C> {

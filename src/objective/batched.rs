@@ -8,7 +8,7 @@ use crate::SearchSpace;
 /// An objective for vectorised code or a GPU: a slice of points in, their costs out, in order.
 ///
 /// A call gets a whole generation, or a [batch](crate::Search::batch) of a walk's neighbours
-/// (8 by default). Each cost may be a `Result`; to fail a whole call and end the search, return a
+/// (8 by default). Each cost may be a `Result`; to fail every point of a call, return a
 /// single `Err`. Each of several islands makes calls of its own.
 ///
 /// ```

@@ -72,13 +72,8 @@ pub trait Round<S: SearchSpace, C: Cost>: Sealed {
 
 /// Directs a walk. At each turn it proposes some moves, learns their scores and may take one.
 pub trait Walker<S: SearchSpace, C: Cost> {
-    /// How many moves to price at each turn, given the search's [batch](Round::batch).
-    fn width(&self, batch: usize) -> usize {
-        batch
-    }
-
-    /// Proposes the move for one `slot`, below the width, of this turn. It is asked again for
-    /// the same slot if a tracker declines the move or has nothing to suggest.
+    /// Proposes the move for one `slot` of this turn, below the [batch](Round::batch). It is asked
+    /// again for the same slot if a tracker declines the move or has nothing to suggest.
     fn propose(
         &mut self,
         slot: usize,

@@ -7,6 +7,8 @@ use std::sync::Arc;
 use crate::{Cost, Point, Score};
 
 /// A point that has been evaluated. Clones share the point, so they are cheap.
+///
+/// Its serialised form is for an optimizer's state in a checkpoint, and may change in any release.
 #[cfg_attr(
     feature = "checkpoint",
     derive(serde::Serialize, serde::Deserialize),

@@ -188,6 +188,10 @@ impl<O: Objective<S>, S: SearchSpace, A: Optimizer<S>, W> Search<O, S, A, W> {
     /// How many points a sequential method, such as a walk, has in flight at once: 1 by default,
     /// or 8 with threads or a batch objective. More keep more threads busy, and waste some evaluations.
     /// A walk with a tracker, or on an island, always has 1.
+    ///
+    /// This, [`cache`](Self::cache) and [`keep_best`](Self::keep_best) each take from 1 to
+    /// [`MAX_POPULATION`](crate::MAX_POPULATION) points, of at most
+    /// [`MAX_TOTAL_SIZE`](crate::MAX_TOTAL_SIZE) variables in all.
     pub fn batch(mut self, points: usize) -> Self {
         self.settings.batch = Some(points);
         self

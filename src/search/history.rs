@@ -2,7 +2,6 @@
 
 /// A new best cost, and when it was found.
 #[derive(Clone, Debug, PartialEq)]
-#[cfg_attr(feature = "checkpoint", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Improvement<C> {
     /// The evaluations made, including the one that found it.

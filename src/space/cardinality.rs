@@ -13,10 +13,18 @@ use std::ops::Mul;
 /// assert_eq!(BitstringSpace::new(64).cardinality().to_string(), "18446744073709551616");
 /// assert_eq!(PermutationSpace::new(100).cardinality().to_string(), "about 9.33e157");
 /// ```
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug)]
 pub struct Cardinality {
     exact: Option<u128>,
     log10: f64,
+}
+
+// Not derived, as `UNKNOWN` holds a NaN and must equal itself.
+impl PartialEq for Cardinality {
+    fn eq(&self, other: &Self) -> bool {
+        self.exact == other.exact
+            && (self.log10 == other.log10 || self.log10.is_nan() && other.log10.is_nan())
+    }
 }
 
 impl Cardinality {
@@ -106,5 +114,7 @@ mod tests {
         assert_eq!((half * half).to_string(), "about 3.40e38");
         assert_eq!(Cardinality::from_log10(49.99999).to_string(), "about 1.00e50");
         assert_eq!((half * Cardinality::UNKNOWN).to_string(), "unknown");
+        assert_eq!(half * Cardinality::UNKNOWN, Cardinality::UNKNOWN);
+        assert_ne!(Cardinality::INFINITE, Cardinality::UNKNOWN);
     }
 }

@@ -31,7 +31,7 @@ pub(crate) use permutation::breed;
 pub use permutation::{PermutationMove, PermutationSpace};
 pub use pinned::PinnedSpace;
 pub use real::RealSpace;
-pub use repaired::{Repaired, RepairedMove};
+pub use repaired::{Repaired, RepairedMove, SliceOrSized};
 pub use subset::{Exchange, SubsetSpace};
 pub use tuple::PartMove;
 

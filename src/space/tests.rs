@@ -205,3 +205,9 @@ fn every_point_of_a_repaired_space_is_repaired() {
 fn a_repair_may_not_leave_the_space() {
     Repaired::new(IntegerSpace::new([0..=1]), |genes, _| genes[0] = 2).sample(&mut Rng::new(0));
 }
+
+#[test]
+fn the_two_zeros_have_one_fingerprint() {
+    let space = RealSpace::new([-1.0..=1.0]);
+    assert_eq!(space.fingerprint(&[0.0]), space.fingerprint(&[-0.0]));
+}

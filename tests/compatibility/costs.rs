@@ -13,7 +13,7 @@ impl Cost for Cents {
     fn gap(&self, other: &Self) -> Gap {
         Gap::new(self.0.abs_diff(other.0) as f64)
     }
-    fn to_f64(&self) -> f64 {
+    fn plot_value(&self) -> f64 {
         self.0 as f64
     }
 }

@@ -3,6 +3,7 @@
 use microbat::Error;
 use microbat::prelude::*;
 use microbat::problems::queens::Queens;
+use microbat::problems::tsp::Tsp;
 
 use crate::harness::{Case, GOAL};
 use crate::subjects;
@@ -63,4 +64,13 @@ fn the_fault_of_a_start_is_spelt_out() {
             Queens::new(3).search(Hybrid::default()).start_from([start]).start().unwrap_err();
         assert_eq!(error.to_string(), format!("start 0 is not in the space: {fault}"));
     }
+}
+
+#[test]
+fn a_start_that_the_objective_builds_for_another_space_is_refused() {
+    let tsp = Tsp::from_coordinates(&[[0.0, 0.0]; 12]).unwrap();
+    let error = optimize(tsp.by_ref(), PermutationSpace::new(10), Hybrid::default());
+    let error = Error::from(error.unwrap_err());
+    assert!(matches!(error, Error::Setting { name: "space", .. }), "{error}");
+    assert!(error.to_string().ends_with("its length is 12, not 10"), "{error}");
 }

@@ -39,3 +39,15 @@ fn a_wrong_number_of_costs_or_a_failed_call_is_named() {
     assert_eq!(run(&|_| vec![Err("no GPU")]).to_string(), "the objective failed: no GPU");
     assert!(matches!(run(&|_| panic!("out of memory")), Error::Panic(_)));
 }
+
+#[test]
+fn a_failed_call_that_is_tolerated_fails_each_of_its_points() {
+    let first = std::cell::Cell::new(true);
+    let objective = Batched::new(|points: &[&[bool]]| match first.replace(false) {
+        true => vec![Err("no GPU")],
+        false => vec![Ok(1); points.len()],
+    });
+    let search = Search::new(objective, BitstringSpace::new(9), RandomSearch::default());
+    let outcome = search.tolerate_failures().max_evaluations(300).run().unwrap();
+    assert_eq!((outcome.failed_evaluations(), outcome.evaluations()), (100, 300));
+}

@@ -35,7 +35,7 @@ fn report<P: ?Sized + microbat::Point, C: Cost>(found: SearchResult<P, C>, sign:
         outcome.best(),
         outcome.cost()
     );
-    (text, sign * outcome.cost().to_f64())
+    (text, sign * outcome.cost().plot_value())
 }
 
 type Mixed = (Vec<bool>, Vec<i64>, Vec<f64>, Vec<usize>);

@@ -222,3 +222,19 @@ fn a_changed_optimizer_goes_on_with_true_costs_and_says_how() {
         assert!(first.solutions.iter().all(|solution| second.solutions.contains(solution)));
     }
 }
+
+#[test]
+fn a_tolerated_failure_in_the_check_of_the_objective_does_not_stop_a_restart() {
+    let (folder, calls) = (tempfile::tempdir().unwrap(), AtomicU64::new(0));
+    let flaky = |board: &[usize]| match calls.fetch_add(1, Relaxed) {
+        100 => Err("no licence"),
+        _ => Ok(attacks(board)),
+    };
+    for budget in [100, 200] {
+        let search = Search::new(flaky, PermutationSpace::new(30), RandomSearch::default());
+        let search = search.checkpoint(folder.path().join("run"), Duration::from_secs(60));
+        let outcome = search.tolerate_failures().max_evaluations(budget).run().unwrap();
+        assert_eq!((outcome.evaluations(), outcome.failed_evaluations()), (budget, 0));
+    }
+    assert_eq!(calls.load(Relaxed), 201);
+}

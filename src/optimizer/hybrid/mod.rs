@@ -42,7 +42,7 @@ pub type Hybrid = BaGaHybrid;
 ///
 /// Flights grow longer as the search goes on. If a limit is set, about the last two thirds of it
 /// go to one flight, so a search that knows its budget does better than one that is cut short.
-/// An iteration is a stretch of a flight: 100 to 1,000 evaluations, or more with a tracker.
+/// An iteration is a stretch of a flight: up to 1,000 evaluations, or more with a tracker.
 ///
 /// The frame is that of the paper below. The long flights and every [`HybridPart`] are our own.
 ///

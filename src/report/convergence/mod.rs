@@ -10,7 +10,7 @@ const SAMPLES: u32 = 100;
 /// A plot of the best cost against the evaluations: for each curve the median of its runs, in a
 /// band from their lower to their upper quartile. Evaluations are on a logarithmic scale.
 ///
-/// A run that ends early keeps its last cost. Costs are shown by [`Cost::to_f64`], and left out
+/// A run that ends early keeps its last cost. Costs are shown by [`Cost::plot_value`], and left out
 /// while they are infinite or infeasible.
 ///
 /// ```
@@ -85,7 +85,7 @@ impl Convergence {
         let runs = outcomes.into_iter().map(|outcome| {
             let gains = outcome.history().iter().map(|gain| (gain.evaluations, gain.cost.clone()));
             let costs = gains.chain([(outcome.evaluations(), outcome.cost())]);
-            costs.filter(|(_, cost)| cost.is_feasible()).map(|(at, cost)| (at, cost.to_f64()))
+            costs.filter(|(_, cost)| cost.is_feasible()).map(|(at, cost)| (at, cost.plot_value()))
         });
         self.curve(label, runs)
     }

@@ -182,7 +182,10 @@ impl<O: Objective<S>, S: SearchSpace, A: Optimizer<S>, W> Run<O, S, A, W> {
         let best = ledger.best.as_ref().and_then(|best| Some((best.point(), best.score().cost()?)));
         let witness = notes.witness.as_ref().map(|(point, cost)| (point.borrow(), cost));
         let Some((point, saved)) = best.or(witness) else { return Ok(0) };
-        let current = call::<O, S>(&self.objective, point)?;
+        let current = match call::<O, S>(&self.objective, point) {
+            Err(error) if self.rules.tolerates(&error) => return Ok(1),
+            answer => answer?,
+        };
         // A tracked float carries the rounding of the costs that it came down from.
         let past = ledger.history.iter().filter(|_| self.objective.tracker().is_some());
         let past = past.map(|gain| gain.cost.gap(&gain.cost).rounding);

@@ -137,10 +137,13 @@ impl<'a, O: Objective<S>, S: SearchSpace> Lab<'a, O, S> {
         let outputs = guarded(|| self.objective.evaluate_all(points))?.into_iter();
         let answers: Vec<_> =
             outputs.map(|out| out.into_cost().map_err(Error::Objective)).collect();
-        let failed_whole = matches!(&answers[..], [Err(error)] if !self.rules.tolerates(error));
-        if answers.len() == points.len() || failed_whole {
-            return Ok(answers);
+        match &answers[..] {
+            [Err(error @ Error::Objective(cause))] if self.rules.tolerates(error) => {
+                Ok(points.iter().map(|_| Err(Error::Objective(cause.to_string().into()))).collect())
+            }
+            [Err(_)] => Ok(answers),
+            _ if answers.len() == points.len() => Ok(answers),
+            _ => Err(Error::Batch { points: points.len(), costs: answers.len() }),
         }
-        Err(Error::Batch { points: points.len(), costs: answers.len() })
     }
 }

@@ -7,6 +7,7 @@ mod keeper;
 mod remote;
 mod walk;
 
+use std::borrow::Borrow;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::Instant;
 
@@ -277,9 +278,17 @@ impl<O: Objective<S>, S: SearchSpace> Round<S, CostOf<O, S>> for Lab<'_, O, S> {
     fn spawn(&mut self, count: usize, rng: &mut Rng) -> Result<Vec<Found<O, S>>, Halt> {
         let space = self.space;
         let starts = self.build_with(count, rng, |objective, _, rng| {
-            objective.construct(space, rng).unwrap_or_else(|| space.sample(rng))
+            let Some(start) = objective.construct(space, rng) else { return Ok(space.sample(rng)) };
+            space.fault(start.borrow()).map_or(Ok(start), Err)
         })?;
-        self.evaluate_all(starts)
+        match starts.into_iter().collect() {
+            Ok(starts) => self.evaluate_all(starts),
+            Err(fault) => {
+                let expected =
+                    format!("one that holds the start that the objective built: {fault}");
+                Err(self.fail(Error::setting("space", space.describe(), expected), None))
+            }
+        }
     }
 
     fn evaluate(&mut self, point: Owned<S>) -> Result<Found<O, S>, Halt> {

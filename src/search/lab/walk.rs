@@ -40,7 +40,7 @@ pub(super) fn walk<O: Objective<S>, S: SearchSpace>(
 ) -> Result<Walked<S::Point, CostOf<O, S>>, Halt> {
     let (space, until) = (lab.space, lab.page.counts.evaluations.saturating_add(steps));
     let tracker = lab.objective.tracker();
-    let width = walker.width(if tracker.is_some() { 1 } else { lab.allowance.batch }).max(1);
+    let width = if tracker.is_some() { 1 } else { lab.allowance.batch };
     let mut walk = Walk {
         lab,
         tracker,

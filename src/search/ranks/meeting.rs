@@ -100,6 +100,9 @@ fn terms<O: Objective<S>, S: SearchSpace, A: Optimizer<S>, W>(
         ("seed", if rules.seed_was_given { rules.seed.to_string() } else { "not set".into() }),
         ("batch", rules.batch.to_string()),
         ("target, with its limits,", format!("{limits:?}")),
+        ("`keep_going`", (!stops.at_ideal).to_string()),
+        ("`keep_best`", format!("{:?}", rules.kept)),
+        ("`tolerate_failures`", rules.tolerate_failures.to_string()),
         ("hash of the starts", hash_words(starts).to_string()),
         ("checkpoint", if checkpoint.is_some() { "set" } else { "not set" }.into()),
     ];

@@ -124,7 +124,8 @@ impl SearchSpace for RealSpace {
     }
 
     fn fingerprint(&self, point: &[f64]) -> u64 {
-        hash_words(point.iter().map(|gene| gene.to_bits()))
+        // Adding zero turns -0.0 into 0.0, which it equals.
+        hash_words(point.iter().map(|gene| (gene + 0.0).to_bits()))
     }
 
     fn fault(&self, point: &[f64]) -> Option<String> {
