@@ -13,7 +13,7 @@ use crate::{Result, table};
 enum Set {
     /// The nine problems of the headline table
     Reference,
-    /// Twenty-four more on which the defaults were tuned
+    /// Thirty-six more on which the defaults were tuned
     Tuning,
     /// Twelve of other kinds, on which nothing was tuned
     HeldOut,

@@ -101,7 +101,7 @@ pub fn reference() -> io::Result<Vec<Problem>> {
     ])
 }
 
-/// Twenty-four more problems on which defaults may be tuned.
+/// Thirty-six more problems on which defaults may be tuned.
 ///
 /// # Errors
 ///
@@ -123,6 +123,8 @@ pub fn tuning() -> io::Result<Vec<Problem>> {
     ];
     all.extend(generated::permutations::all());
     all.extend(generated::bits::all());
+    all.extend(generated::sequences::all());
+    all.extend(generated::selections::all());
     Ok(all)
 }
 

@@ -2,3 +2,5 @@
 
 pub mod bits;
 pub mod permutations;
+pub mod selections;
+pub mod sequences;
