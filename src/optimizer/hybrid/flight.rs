@@ -76,7 +76,7 @@ impl<P: ?Sized + Point, C: Cost> Flight<Solution<P, C>> {
         rng: &mut Rng,
     ) -> Result<(), Halt> {
         let steps = match &mut self.cruise {
-            Some(cruise) => cruise.advance(&mut self.thermostat, senses.ties, round),
+            Some(cruise) => cruise.advance(&mut self.thermostat, senses.terrain.damping(), round),
             None => self.descent.patience.min(self.descent.longest - self.spent),
         };
         let steps = steps.min(round.stride());
@@ -99,7 +99,7 @@ impl<P: ?Sized + Point, C: Cost> Flight<Solution<P, C>> {
             None if gained => self.idle = 0,
             // A descent that drifts across ties may yet find a way down, so it is given longer.
             None if !tuning.binary => {
-                self.idle += steps.div_ceil(1 + (200.0 * senses.ties).min(5.0) as u64)
+                self.idle += steps.div_ceil(1 + (200.0 * senses.terrain.ties).min(5.0) as u64)
             }
             None => self.idle += steps,
         }
@@ -112,7 +112,7 @@ impl Cruise {
     fn advance<S: SearchSpace, C: Cost>(
         &mut self,
         thermostat: &mut Thermostat,
-        ties: f64,
+        damping: f64,
         round: &impl Round<S, C>,
     ) -> u64 {
         // What is left may be an estimate, so the whole is worked out afresh each time.
@@ -128,9 +128,7 @@ impl Cruise {
         if self.flown < STEERED {
             let [loud, quiet] = self.loudness;
             let loudness = loud * libm::pow(quiet / loud, self.flown / STEERED);
-            // A bat that can drift across ties has less need to climb.
-            let wanted = loudness / (1.0 + 30.0 * ties.min(0.05));
-            thermostat.set(wanted, (4.0 / libm::sqrt(whole)).min(0.2));
+            thermostat.set(loudness / damping, (4.0 / libm::sqrt(whole)).min(0.2));
         } else {
             thermostat.cool(libm::pow(FINAL_COOLING, -share / (1.0 - STEERED)));
         }

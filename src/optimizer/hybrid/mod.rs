@@ -7,6 +7,7 @@ mod echoes;
 mod flight;
 mod pilot;
 mod scouts;
+mod terrain;
 mod tuning;
 
 use classic::Classic;

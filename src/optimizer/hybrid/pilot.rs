@@ -2,19 +2,22 @@
 
 use super::bandit::Bandit;
 use super::echoes::{Echo, Echoes};
+use super::terrain::Terrain;
 use super::{HybridPart, Tuning};
 use crate::optimizer::thermostat::{Thermostat, passes};
 use crate::optimizer::{Proposal, Walker};
 use crate::space::Feedback;
-use crate::{Cost, Rng, Score, SearchSpace};
+use crate::{Cost, Gap, Rng, Score, SearchSpace};
 
 /// A tracker's suggestions start out this many times as likely as all of the space's moves.
 const SUGGESTION_BIAS: f64 = 10.0;
 
-/// A tie earns this share of what a usual change does, and a move made lately earns this share
-/// of what a novel one does.
-const TIE_REWARD: f64 = 0.1;
+/// A move made lately earns this share of what a novel one does.
 const STALE_REWARD: f64 = 0.2;
+
+/// A feasible bat stays feasible until it has been stuck for this many moves a variable. The way
+/// back takes no heed of the value, so leaving undoes much of its work.
+const PATIENCE_WITH_WALLS: u64 = 5;
 
 /// Passing over a move costs no evaluation, but it costs time; and echoes go out of date.
 const MOST_DRAWS: usize = 4;
@@ -26,10 +29,7 @@ pub(super) struct Senses<M> {
     bandit: Bandit,
     memory: M,
     echoes: Option<Echoes>,
-    /// The mean change of a recent accepted move, which is the unit of reward.
-    usual_change: f64,
-    /// The share of recent moves that were novel ties.
-    pub ties: f64,
+    pub terrain: Terrain,
 }
 
 impl<M: Default> Senses<M> {
@@ -42,25 +42,8 @@ impl<M: Default> Senses<M> {
             memory: M::default(),
             // A tracked move is priced about as quickly as it is looked up.
             echoes: (!tracked && tuning.uses(HybridPart::Echoes)).then(|| Echoes::new(moves)),
-            usual_change: 0.0,
-            ties: 0.0,
+            terrain: Terrain::default(),
         }
-    }
-}
-
-impl<M> Senses<M> {
-    /// The reward for an accepted move: how far it takes the cost, up or down.
-    #[inline]
-    fn reward(&mut self, distance: f64) -> f64 {
-        if distance == 0.0 || distance.is_infinite() {
-            return TIE_REWARD;
-        }
-        if self.usual_change == 0.0 {
-            self.usual_change = distance;
-        }
-        let reward = (distance / self.usual_change).min(4.0);
-        self.usual_change *= 0.95 + 0.05 * reward;
-        reward
     }
 }
 
@@ -110,12 +93,35 @@ impl<'a, S: SearchSpace> Pilot<'a, S> {
             echoes.note(key, if feedback.accepted { Echo::Accepted } else { Echo::Refused(rise) });
         }
         if feedback.accepted && self.tuning.uses(HybridPart::Bandit) {
-            let reward = senses.reward(feedback.change.abs());
+            let reward = senses.terrain.reward(feedback.change.abs());
             senses.bandit.reward(kind, if stale { STALE_REWARD * reward } else { reward });
         }
-        // The floor keeps the mean from fading into subnormal numbers, which are slow.
-        let tie = if feedback.change == 0.0 && !stale { 1.0 } else { 1e-9 };
-        senses.ties += 0.001 * (tie - senses.ties);
+        senses.terrain.note_move(feedback, !stale);
+    }
+
+    /// How far `score` is from `current`: endlessly far, if it breaks a constraint
+    /// while the bat can still get on without.
+    #[inline]
+    fn gap<C: Cost>(&self, score: &Score<C>, current: &Score<C>) -> Gap {
+        let is_feasible = |score: &Score<C>| score.cost().is_some_and(C::is_feasible);
+        let barred = !is_feasible(score)
+            && is_feasible(current)
+            && self.senses.terrain.idle < PATIENCE_WITH_WALLS * self.space.size() as u64;
+        if barred { Gap::new(f64::INFINITY) } else { score.gap(current) }
+    }
+
+    /// Whether to take a move that is worse by `gap`.
+    #[inline]
+    fn climbs<C: Cost>(&mut self, gap: Gap, novel: bool, rng: &mut Rng) -> bool {
+        let (terrain, last) = (&mut self.senses.terrain, C::LEVELS - 1);
+        if gap.level == last || gap.size.is_infinite() {
+            terrain.note_rise(gap.size, self.tuning.binary);
+        }
+        // A wall counts as a refusal, up to the temperature at which most other moves pass.
+        if gap.size.is_infinite() && self.thermostat.temperature(last) < terrain.usual_rise {
+            self.thermostat.refuse(last);
+        }
+        self.thermostat.accepts(gap, novel, rng)
     }
 }
 
@@ -162,11 +168,10 @@ impl<S: SearchSpace, C: Cost> Walker<S, C> for Pilot<'_, S> {
     ) -> Option<usize> {
         let mut choice = None;
         for (slot, (step, score)) in steps.iter().zip(scores).enumerate() {
-            let gap = score.gap(current);
+            let gap = self.gap(score, current);
             let size = if gap.exceeds_roundings(2.0) { gap.size } else { 0.0 };
             let change = if score > current { size } else { -size };
-            let accepted =
-                change <= 0.0 || self.thermostat.accepts(gap, !self.proposed[slot].stale, rng);
+            let accepted = change <= 0.0 || self.climbs::<C>(gap, !self.proposed[slot].stale, rng);
             // Echoes are in the units of the last level, where no rise matches one at an earlier.
             let rise = if gap.level + 1 < C::LEVELS { f64::INFINITY } else { size };
             self.learn(slot, point, step, Feedback::new(change, accepted), rise);
