@@ -40,6 +40,12 @@ impl Thermostat {
         }
     }
 
+    /// Whether it accepts no uphill move.
+    #[inline]
+    pub fn is_silent(&self) -> bool {
+        self.wanted == 0.0
+    }
+
     #[inline]
     pub fn temperature(&self, level: usize) -> f64 {
         self.levels[level.min(LEVELS - 1)].temperature
@@ -55,7 +61,7 @@ impl Thermostat {
     /// Whether to take a move that is worse by `gap`. Taking it counts only if it is `novel`.
     #[inline]
     pub fn accepts(&mut self, gap: Gap, novel: bool, rng: &mut Rng) -> bool {
-        if self.wanted == 0.0 || !gap.size.is_finite() {
+        if self.is_silent() || !gap.size.is_finite() {
             return false;
         }
         let level = &mut self.levels[gap.level.min(LEVELS - 1)];

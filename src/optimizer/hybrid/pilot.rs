@@ -93,7 +93,7 @@ impl<'a, S: SearchSpace> Pilot<'a, S> {
             echoes.note(key, if feedback.accepted { Echo::Accepted } else { Echo::Refused(rise) });
         }
         if feedback.accepted && self.tuning.uses(HybridPart::Bandit) {
-            let reward = senses.terrain.reward(feedback.change.abs());
+            let reward = senses.terrain.reward(feedback.change.abs(), !self.thermostat.is_silent());
             senses.bandit.reward(kind, if stale { STALE_REWARD * reward } else { reward });
         }
         senses.terrain.note_move(feedback, !stale);

@@ -5,8 +5,8 @@ use crate::space::Feedback;
 /// The weight of the latest move in a share.
 const RECENCY: f64 = 0.001;
 
-/// A tie earns at most this share of what a usual change does, and all ties together about this
-/// share of what all changes do. Otherwise moves that only ever tie would crowd out the rest.
+/// A tie earns this share of what a usual change does. In a cruise, all ties together earn at most
+/// about the second share of what all changes do, or moves that only tie would crowd out the rest.
 const TIE_REWARD: f64 = 0.1;
 const TIES_SHARE: f64 = 0.12;
 
@@ -63,9 +63,10 @@ impl Terrain {
 
     /// The reward for an accepted move: how far it takes the cost, up or down.
     #[inline]
-    pub fn reward(&mut self, distance: f64) -> f64 {
+    pub fn reward(&mut self, distance: f64, cruising: bool) -> f64 {
         if distance == 0.0 || distance.is_infinite() {
-            return TIE_REWARD.min(TIES_SHARE * self.changes / self.ties.max(0.01) + 0.001);
+            let share = TIES_SHARE * self.changes / self.ties.max(0.01) + 0.001;
+            return if cruising { share.min(TIE_REWARD) } else { TIE_REWARD };
         }
         if self.usual_change == 0.0 {
             self.usual_change = distance;
@@ -87,14 +88,15 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_tie_earns_less_the_more_ties_outnumber_changes() {
+    fn in_a_cruise_a_tie_earns_less_the_more_ties_outnumber_changes() {
         let tie_reward = |ties_per_change: usize| {
             let mut terrain = Terrain::default();
             for turn in 0..20_000 {
                 let change = f64::from(turn % (ties_per_change + 1) == 0);
                 terrain.note_move(Feedback::new(change, true), true);
             }
-            terrain.reward(0.0)
+            assert_eq!(terrain.reward(0.0, false), TIE_REWARD);
+            terrain.reward(0.0, true)
         };
         assert_eq!(tie_reward(1), TIE_REWARD);
         assert!((0.002..0.005).contains(&tie_reward(40)), "{}", tie_reward(40));
@@ -104,7 +106,7 @@ mod tests {
     fn walls_are_told_from_slopes_at_any_scale() {
         let damping = |rises: [f64; 3], binary: bool| {
             let mut terrain = Terrain::default();
-            terrain.reward(rises[0]);
+            terrain.reward(rises[0], true);
             (0..30_000).for_each(|turn| terrain.note_rise(rises[turn % 3], binary));
             terrain.damping().round()
         };
