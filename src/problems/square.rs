@@ -19,12 +19,12 @@ impl Square {
     pub fn from_rows(name: &'static str, rows: &[impl AsRef<[i64]>], most: usize) -> Result<Self> {
         let size = rows.len();
         if !(1..=most).contains(&size) {
-            let expected = format_args!("from 1 to {most} rows long");
+            let expected = format!("from 1 to {most} rows long");
             return Err(Error::setting(name, format_args!("{size} rows long"), expected));
         }
         let rows = || rows.iter().map(AsRef::as_ref);
         if let Some((index, row)) = rows().enumerate().find(|(_, row)| row.len() != size) {
-            let value = format_args!("{size} rows long with {} entries in row {index}", row.len());
+            let value = format!("{size} rows long with {} entries in row {index}", row.len());
             return Err(Error::setting(name, value, "square"));
         }
         Ok(Self::new(size, Vec::from_iter(rows()).concat()))

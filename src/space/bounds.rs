@@ -43,7 +43,7 @@ impl<T: Copy + Debug + PartialOrd> Bounds<T> {
         ensure_within("size", self.offered, 0..=MAX_SIZE)?;
         for (gene, range) in self.ranges.iter().enumerate() {
             if range.is_empty() || !finite(*range.start()) || !finite(*range.end()) {
-                let value = format_args!("{range:?} for gene {gene}");
+                let value = format!("{range:?} for gene {gene}");
                 return Err(Error::setting("bounds", value, "finite, with the lower end first"));
             }
         }

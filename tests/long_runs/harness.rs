@@ -89,6 +89,7 @@ pub struct Plan {
     pub budget: u64,
     pub batch: usize,
     pub target: Option<usize>,
+    #[cfg_attr(not(feature = "parallel"), expect(dead_code, reason = "there is one thread"))]
     pub threads: usize,
     pub cache: Option<usize>,
     pub keep: usize,

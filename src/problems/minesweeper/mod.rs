@@ -88,7 +88,7 @@ impl Minesweeper {
         let width = rows.first().map_or(0, |row| row.as_ref().len());
         cell_count(width, rows.len())?;
         if let Some(row) = rows.iter().position(|row| row.as_ref().len() != width) {
-            let value = format_args!("{} cells long in row {row}", rows[row].as_ref().len());
+            let value = format!("{} cells long in row {row}", rows[row].as_ref().len());
             return Err(Error::setting("rows", value, format_args!("{width} in each")));
         }
         Self::from_cells(width, rows.iter().flat_map(|row| row.as_ref()).copied().collect(), mines)
@@ -128,9 +128,8 @@ impl Minesweeper {
             let near = block(cell, width, cells.len() / width);
             let around: Vec<_> = near.filter_map(|near| hidden.binary_search(&near).ok()).collect();
             if usize::from(mines) > around.len() {
-                let value =
-                    format_args!("{mines} in row {}, column {}", cell / width, cell % width);
-                let expected = format_args!("at most the {} hidden cells around it", around.len());
+                let value = format!("{mines} in row {}, column {}", cell / width, cell % width);
+                let expected = format!("at most the {} hidden cells around it", around.len());
                 return Err(Error::setting("rows", value, expected));
             }
             around.iter().for_each(|&bit| clues_beside[bit].push(clues.len()));

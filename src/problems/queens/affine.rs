@@ -75,7 +75,7 @@ impl AffineClasses {
     /// [`Error::Setting`] unless `variables` is odd and at most [`MAX_VARIABLES`](Self::MAX_VARIABLES).
     pub fn new(variables: u32) -> Result<Self> {
         if variables.is_multiple_of(2) || variables > Self::MAX_VARIABLES {
-            let expected = format_args!("odd and at most {}", Self::MAX_VARIABLES);
+            let expected = format!("odd and at most {}", Self::MAX_VARIABLES);
             return Err(Error::setting("variables", variables, expected));
         }
         let deciding = deciding_inputs(variables);

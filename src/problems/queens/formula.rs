@@ -19,7 +19,7 @@ use crate::{Error, MAX_SIZE, Result};
 /// [`Error::Setting`] for 2 and 3, which have no solution, and above [`MAX_SIZE`].
 pub fn closed_form(size: usize) -> Result<Vec<usize>> {
     if size > MAX_SIZE || size == 2 || size == 3 {
-        let expected = format_args!("0, 1, or from 4 to {MAX_SIZE}: 2 and 3 have no solution");
+        let expected = format!("0, 1, or from 4 to {MAX_SIZE}: 2 and 3 have no solution");
         return Err(Error::setting("size", size, expected));
     }
     let (even, half) = (size - size % 2, size / 2);

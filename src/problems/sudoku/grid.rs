@@ -29,7 +29,7 @@ impl Sudoku {
     /// [`Error::Setting`] if the cells do not make a grid, or a digit is too large or clashes.
     pub fn from_cells(cells: Vec<u8>) -> Result<Self> {
         let Some(shape) = Shape::with_area(cells.len()) else {
-            let length = format_args!("{} long", cells.len());
+            let length = format!("{} long", cells.len());
             return Err(Error::setting("cells", length, "16, 81, 256, 625 or 1296 long"));
         };
         match shape.first_fault(&cells) {

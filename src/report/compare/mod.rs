@@ -76,7 +76,7 @@ impl<P: ?Sized + Point, C: Cost> Comparison<P, C> {
             let search = search().seed(seed).max_evaluations(self.evaluations);
             let direction = search.direction();
             if *shared.get_or_insert(direction) != direction {
-                let value = format_args!("{direction:?}");
+                let value = format!("{direction:?}");
                 return Err(Error::setting("direction", value, "that of the other searches"));
             }
             outcomes.push(search.run()?);

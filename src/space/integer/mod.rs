@@ -107,7 +107,7 @@ impl SearchSpace for IntegerSpace {
     fn validate(&self) -> Result<()> {
         self.bounds.validate(|_| true)?;
         if let Some(gene) = self.stray {
-            let expected = format_args!("below {}, the number of genes", self.size());
+            let expected = format!("below {}, the number of genes", self.size());
             return Err(Error::setting("categorical", gene, expected));
         }
         Ok(())
