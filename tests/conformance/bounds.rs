@@ -88,3 +88,26 @@ fn the_one_feasible_point_wins_with_the_worst_cost_of_all() {
         assert_eq!(outcome.nan_evaluations(), nans as u64);
     });
 }
+
+#[test]
+fn the_hybrid_fills_a_constrained_knapsack_as_well_as_a_penalised_one() {
+    let mut rng = Rng::new(0);
+    let items: Vec<_> = (0..150).map(|_| [0; 2].map(|_| 1 + rng.below(1_000) as i64)).collect();
+    let load = |packed: &[bool]| {
+        let chosen = items.iter().zip(packed).filter(|(_, packed)| **packed);
+        chosen.fold((0, -15_000), |(worth, excess), ([weight, bonus], _)| {
+            (worth + weight + bonus / 2, excess + weight)
+        })
+    };
+    let worth = |penalised: bool, seed| {
+        let judge = |packed: &[bool]| match load(packed) {
+            (_, excess) if penalised && excess > 0 => Constrained::new(-excess, 0),
+            (worth, excess) => Constrained::new(worth, excess),
+        };
+        let search = Search::new(judge, BitstringSpace::new(items.len()), Hybrid::default());
+        search.maximize().seed(seed).max_evaluations(30_000).run().unwrap().cost().value()
+    };
+    let [constrained, penalised] =
+        [false, true].map(|penalised| (0..5).map(|seed| worth(penalised, seed)).sum::<i64>());
+    assert!(constrained * 100 > penalised * 99, "{constrained} against {penalised}");
+}
