@@ -22,8 +22,9 @@ fn matrix(scanner: &mut Scanner, size: usize, which: &str) -> Result<Square> {
     let mut entries = Vec::new();
     for row in 1..=size {
         for column in 1..=size {
-            let what = format!("row {row}, column {column} of the {which} matrix");
-            entries.push(scanner.integer(what)?);
+            let entry = scanner
+                .integer(format_args!("row {row}, column {column} of the {which} matrix"))?;
+            entries.push(entry);
         }
     }
     Ok(Square::new(size, entries))
