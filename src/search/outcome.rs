@@ -75,13 +75,10 @@ impl<P: ?Sized + Point, C: Cost> Outcome<P, C> {
         let Ledger { best, counts, history, podium, .. } = ledger;
         let best = best?;
         let (cost, elapsed, seed) = (best.cost()?.clone(), rules.clock.elapsed(), rules.seed);
-        let mut solutions = vec![best];
+        let mut solutions = vec![best.clone()];
         if let Some(podium) = podium {
-            for (_, other) in podium.best_first() {
-                if other.point() != solutions[0].point() {
-                    solutions.push(other.clone());
-                }
-            }
+            let others = podium.best_first().map(|(_, other)| other);
+            solutions.extend(others.filter(|other| other.point() != best.point()).cloned());
         }
         solutions.truncate(rules.kept.unwrap_or(1));
         Some(Self {
