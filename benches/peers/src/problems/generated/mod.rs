@@ -1,4 +1,4 @@
-//! Twelve generated problems of the tuning set.
+//! The generated problems of the tuning set.
 
 pub mod bits;
 pub mod permutations;
