@@ -1,6 +1,6 @@
-//! What a progress bar and a checkpoint cost, and whether memory stays flat.
+//! What a progress bar, a checkpoint, kept solutions and asking cost, and whether memory stays flat.
 //!
-//! `cargo bench --features checkpoint,progress --bench long_runs [-- overhead | memory]`
+//! `cargo bench --features checkpoint,progress --bench long_runs [-- overhead | keeping | asking | memory]`
 //!
 //! The bar draws only on a terminal, so run it in one, or under `script -qec '...' /dev/null`.
 
@@ -91,13 +91,68 @@ fn memory() -> Result<(), Failure> {
     Ok(())
 }
 
-fn main() -> Result<(), Failure> {
-    let is_named = |part| std::env::args().any(|argument| argument == part);
-    if !is_named("memory") {
-        overhead()?;
+/// The least of five times that each way takes, as they take turns.
+fn quickest<const N: usize>(
+    run: impl Fn(usize) -> Result<(), Failure>,
+) -> Result<[Duration; N], Failure> {
+    let mut least = [Duration::MAX; N];
+    for way in (0..N).cycle().take(5 * N) {
+        let mut time = Duration::ZERO;
+        timed(&mut time, || run(way))?;
+        least[way] = least[way].min(time);
     }
-    if !is_named("overhead") {
-        memory()?;
+    Ok(least)
+}
+
+fn keeping() -> Result<(), Failure> {
+    println!(
+        "time with keep_best, against none: a tracked descent of 100,000 queens (target for 1: under +10%)"
+    );
+    let (queens, counts) = (Queens::new(100_000).greedy_start(false), [None, Some(1), Some(10)]);
+    let [none, one, ten] = quickest(|way| {
+        let search = queens.search(Hybrid::default()).seed(1).max_evaluations(500_000);
+        Ok(counts[way].into_iter().fold(search, Search::keep_best).run().map(drop)?)
+    })?;
+    for (count, time) in [(1, one), (10, ten)] {
+        println!("  keep_best({count}): {:+.1}%", 100.0 * (time.div_duration_f64(none) - 1.0));
     }
     Ok(())
+}
+
+fn asking() -> Result<(), Failure> {
+    const EVALUATIONS: u32 = 4_000;
+    fn ask(optimizer: impl Optimizer<RealSpace>, batch: usize) -> Result<(), Failure> {
+        let search = Search::external(RealSpace::new(vec![-5.0..=5.0; 1_000]), optimizer).seed(1);
+        let mut search = search.batch(batch).max_evaluations(EVALUATIONS.into()).ask_and_tell()?;
+        while let Some(candidates) = search.ask()? {
+            for candidate in candidates {
+                search
+                    .tell(candidate.id(), candidate.point().iter().map(|x| x * x).sum::<f64>())?;
+            }
+        }
+        Ok(())
+    }
+    println!("ask and tell on 1,000 reals, for an evaluation (target: under 50 microseconds)");
+    let times: [_; 5] = quickest(|way| match way {
+        0 => ask(Hybrid::default(), 1),
+        1 => ask(Hybrid::default(), 8),
+        2 => ask(GeneticAlgorithm::default(), 1),
+        3 => ask(SimulatedAnnealing::default(), 1),
+        _ => ask(TabuSearch::default(), 1),
+    })?;
+    for (name, time) in
+        ["hybrid", "hybrid, batch 8", "genetic", "annealing", "tabu"].into_iter().zip(times)
+    {
+        println!("  {name:32}{:.1?}", time / EVALUATIONS);
+    }
+    Ok(())
+}
+
+fn main() -> Result<(), Failure> {
+    type Part = (&'static str, fn() -> Result<(), Failure>);
+    let parts: [Part; 4] =
+        [("overhead", overhead), ("keeping", keeping), ("asking", asking), ("memory", memory)];
+    let is_named = |(name, _): &&Part| std::env::args().any(|argument| argument == *name);
+    let all = !parts.iter().any(|part| is_named(&part));
+    parts.iter().filter(|part| all || is_named(part)).try_for_each(|(_, run)| run())
 }

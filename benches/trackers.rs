@@ -43,6 +43,9 @@ struct Args {
     /// The size of a generated instance
     #[arg(long, default_value_t = 100_000, value_parser = clap::value_parser!(u32).range(..=10_000_000))]
     cities: u32,
+    /// Run each seed of a public instance on all cores too
+    #[arg(long)]
+    all_cores: bool,
     /// Start tours at random
     #[arg(long)]
     random_start: bool,
@@ -63,13 +66,20 @@ impl Args {
         tsp.greedy_start(!self.random_start).suggestions(!self.no_suggestions)
     }
 
-    fn run<P>(&self, problem: &P, run: u64, seconds: f64) -> Result<Outcome<[usize], i64>, Failure>
+    fn run<P>(
+        &self,
+        problem: &P,
+        run: u64,
+        seconds: f64,
+        all_cores: bool,
+    ) -> Result<Outcome<[usize], i64>, Failure>
     where
-        P: Problem<Space = PermutationSpace> + Objective<PermutationSpace, Output = i64>,
+        P: Problem<Space = PermutationSpace> + Objective<PermutationSpace, Output = i64> + Sync,
     {
         let limit = Duration::try_from_secs_f64(self.seconds.unwrap_or(seconds))?;
         let seed = u64::from(self.first_seed) + run;
-        Ok(problem.search(Hybrid::default()).seed(seed).time_limit(limit).run()?)
+        let search = problem.search(Hybrid::default()).seed(seed).time_limit(limit);
+        Ok(if all_cores { search.all_cores() } else { search }.run()?)
     }
 }
 
@@ -86,19 +96,28 @@ fn public_instances(args: &Args) -> Result<(), Failure> {
     for (name, file, best_known, aim) in wanted {
         let text =
             std::fs::read_to_string(folder.join(file)).map_err(|e| format!("{file}: {e}"))?;
-        let mut outcomes: Vec<_> = if file.ends_with(".tsp") {
+        // The two ways take turns, so that the machine's moods fall on both.
+        let ways = 1 + u64::from(args.all_cores);
+        let runs = (0..ways * args.seeds).map(|turn| (turn / ways, turn % ways == 1));
+        let outcomes: Vec<_> = if file.ends_with(".tsp") {
             let tsp = args.configure(Tsp::from_tsplib(&text)?);
-            (0..args.seeds).map(|run| args.run(&tsp, run, 5.0)).collect::<Result<_, _>>()?
+            runs.map(|(run, all)| args.run(&tsp, run, 5.0, all)).collect::<Result<_, _>>()?
         } else {
             let qap = Qap::from_qaplib(&text)?;
-            (0..args.seeds).map(|run| args.run(&qap, run, 5.0)).collect::<Result<_, _>>()?
+            runs.map(|(run, all)| args.run(&qap, run, 5.0, all)).collect::<Result<_, _>>()?
         };
-        outcomes.sort_by_key(Outcome::cost);
-        let middle = outcomes.len() / 2;
-        let [median, least, most] = [middle, 0, outcomes.len() - 1]
-            .map(|rank| 100.0 * (outcomes[rank].cost() - best_known) as f64 / best_known as f64);
-        let rate = million_a_second(&outcomes[middle]);
-        println!("| {name} | {median:.3} | {least:.3} | {most:.3} | {aim:.1} | {rate:.1} |");
+        for (way, cores) in ["", ", all cores"].into_iter().enumerate().take(ways as usize) {
+            let mut outcomes = Vec::from_iter(outcomes[way..].iter().step_by(ways as usize));
+            outcomes.sort_by_key(|outcome| outcome.cost());
+            let middle = outcomes.len() / 2;
+            let [median, least, most] = [middle, 0, outcomes.len() - 1].map(|rank| {
+                100.0 * (outcomes[rank].cost() - best_known) as f64 / best_known as f64
+            });
+            let rate = million_a_second(outcomes[middle]);
+            println!(
+                "| {name}{cores} | {median:.3} | {least:.3} | {most:.3} | {aim:.1} | {rate:.1} |"
+            );
+        }
     }
     println!();
     Ok(())
@@ -120,7 +139,7 @@ fn generated_instances(args: &Args) -> Result<(), Failure> {
         let started = Instant::now();
         let tsp = args.configure(Tsp::from_coordinates(&coordinates)?);
         let set_up = started.elapsed();
-        let outcome = args.run(&tsp, 0, 10.0)?;
+        let outcome = args.run(&tsp, 0, 10.0, false)?;
         // The history of a long run is thinned, so the same seed is run again for its start.
         let start = tsp.search(Hybrid::default()).seed(outcome.seed()).max_evaluations(1).run()?;
         let (first, last, search) = (start.cost(), outcome.cost(), outcome.elapsed());

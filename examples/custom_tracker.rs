@@ -4,6 +4,9 @@
 //!
 //! `cargo run --release --example custom_tracker`
 
+#[path = "support/cores.rs"]
+mod cores;
+
 use std::io::{self, Write};
 use std::process::ExitCode;
 
@@ -20,6 +23,8 @@ struct Options {
     /// The seed of the weights and of the searches
     #[arg(long, default_value_t = 1)]
     seed: u64,
+    #[command(flatten)]
+    cores: cores::Cores,
 }
 
 /// The parcels' weights. A point says for each whether it goes in the first van.
@@ -75,7 +80,7 @@ impl Tracker<BitstringSpace, u64> for Scales<'_> {
     }
 }
 
-fn balance(count: usize, seed: u64) -> Result<(), Failure> {
+fn balance(count: usize, seed: u64, cores: cores::Cores) -> Result<(), Failure> {
     let mut rng = Rng::new(seed);
     let parcels = Parcels((0..count).map(|_| 1 + rng.below(1_000_000_000) as i64).collect());
     let space = BitstringSpace::new(count);
@@ -84,15 +89,19 @@ fn balance(count: usize, seed: u64) -> Result<(), Failure> {
 
     // A wrong tracker misleads a search without a sign, so test a new one against recounts first.
     tracked().check_tracker().max_evaluations(10_000).run()?;
-    writeln!(out, "With the tracker\n{}\n", tracked().max_evaluations(50_000).run()?)?;
+    writeln!(out, "With the tracker\n{}\n", cores.apply(tracked()).max_evaluations(50_000).run()?)?;
 
     let plain = Search::new(|loads: &[bool]| parcels.evaluate(loads), space, Hybrid::default());
-    Ok(writeln!(out, "Without it\n{}", plain.seed(seed).max_evaluations(50_000).run()?)?)
+    Ok(writeln!(
+        out,
+        "Without it\n{}",
+        cores.apply(plain).seed(seed).max_evaluations(50_000).run()?
+    )?)
 }
 
 fn main() -> ExitCode {
-    let Options { parcels, seed } = Options::parse();
-    if let Err(error) = balance(parcels as usize, seed) {
+    let Options { parcels, seed, cores } = Options::parse();
+    if let Err(error) = balance(parcels as usize, seed, cores) {
         eprintln!("error: {error}");
         return ExitCode::FAILURE;
     }

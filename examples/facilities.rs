@@ -2,6 +2,9 @@
 //!
 //! `cargo run --release --example facilities -- --towns 200 --depots 8`
 
+#[path = "support/cores.rs"]
+mod cores;
+
 use std::io::{self, Write};
 use std::process::ExitCode;
 
@@ -21,6 +24,8 @@ struct Options {
     /// The seed of the map and of the search
     #[arg(long, default_value_t = 1)]
     seed: u64,
+    #[command(flatten)]
+    cores: cores::Cores,
 }
 
 struct Town {
@@ -63,7 +68,8 @@ fn choose(options: &Options) -> Result<(), Failure> {
         ways.sum::<f64>() / everyone as f64
     };
     let space = SubsetSpace::new(towns.len(), options.depots.into());
-    let outcome = Search::new(mean_way, space, Hybrid::default()).seed(options.seed).run()?;
+    let search = Search::new(mean_way, space, Hybrid::default()).seed(options.seed);
+    let outcome = options.cores.apply(search).run()?;
 
     let mut out = io::stdout().lock();
     writeln!(out, "town   east  north     serves")?;

@@ -4,8 +4,12 @@
 //!
 //! `cargo run --release --example knapsack -- knapPI_3_500_1000_1.txt --time-limit 1`
 
+#[path = "support/decimal.rs"]
+mod decimal;
 #[path = "support/instance.rs"]
 mod instance;
+#[path = "support/knapsack_file.rs"]
+mod knapsack_file;
 #[path = "support/numbers.rs"]
 mod numbers;
 
@@ -15,7 +19,6 @@ use std::process::ExitCode;
 use clap::Parser;
 use microbat::Failure;
 use microbat::prelude::*;
-use numbers::Numbers;
 
 /// Packs a knapsack. With no limit given, it stops when gains dry up.
 #[derive(Parser)]
@@ -30,15 +33,15 @@ struct Args {
     limits: instance::Limits,
 }
 
-/// One item, or the total of several.
+/// One item, or the total of several, in whole units so that totals are exact.
 #[derive(Clone, Copy, Default)]
 struct Load {
-    profit: i64,
-    weight: i64,
+    profit: i128,
+    weight: i128,
 }
 
 impl Load {
-    fn plus(self, times: i64, item: Self) -> Self {
+    fn plus(self, times: i128, item: Self) -> Self {
         Self {
             profit: self.profit + times * item.profit,
             weight: self.weight + times * item.weight,
@@ -48,7 +51,9 @@ impl Load {
 
 struct Knapsack {
     items: Vec<Load>,
-    capacity: i64,
+    capacity: i128,
+    /// A power of ten: 100 if the file has two decimal places.
+    units_in_one: f64,
 }
 
 impl Knapsack {
@@ -58,43 +63,33 @@ impl Knapsack {
     }
 
     /// A load that is too heavy is worth less than nothing, and less the heavier it is.
-    fn worth(&self, load: Load) -> i64 {
-        if load.weight <= self.capacity { load.profit } else { self.capacity - load.weight }
+    fn worth(&self, load: Load) -> f64 {
+        let units =
+            if load.weight <= self.capacity { load.profit } else { self.capacity - load.weight };
+        units as f64 / self.units_in_one
     }
 
     fn random(rng: &mut Rng) -> Self {
-        let mut draw = || 1 + rng.below(100) as i64;
+        let mut draw = || 1 + rng.below(100) as i128;
         let items = (0..100).map(|_| Load { profit: draw(), weight: draw() }).collect();
-        Self { items, capacity: 1000 }
+        Self { items, capacity: 1000, units_in_one: 1.0 }
     }
 
     fn parse(text: &str) -> microbat::Result<Self> {
-        let mut numbers = Numbers::new(text);
-        let count = numbers.next("the number of items", 1..=1_000_000)?;
-        let capacity = numbers.next("the capacity", 0..=i64::MAX)?;
-        let mut items = Vec::new();
-        for _ in 0..count {
-            let profit = numbers.next("a profit", 0..=1_000_000_000_000)?;
-            items.push(Load { profit, weight: numbers.next("a weight", 0..=1_000_000_000_000)? });
-        }
-        // Pisinger's files end with an optimal packing, which the search never sees.
-        if numbers.lines_left().len() == items.len() {
-            for _ in 0..count {
-                numbers.next("an entry of the packing after the items", 0..=1)?;
-            }
-        }
-        numbers.end().map(|()| Self { items, capacity })
+        let knapsack_file::Instance { items, capacity, places } = knapsack_file::read(text)?;
+        let items = items.into_iter().map(|[profit, weight]| Load { profit, weight }).collect();
+        Ok(Self { items, capacity, units_in_one: 10i128.pow(places) as f64 })
     }
 }
 
 impl Objective<BitstringSpace> for Knapsack {
-    type Output = i64;
+    type Output = f64;
 
-    fn evaluate(&self, packed: &[bool]) -> i64 {
+    fn evaluate(&self, packed: &[bool]) -> f64 {
         self.worth(self.load(packed))
     }
 
-    fn tracker(&self) -> Option<impl Tracker<BitstringSpace, i64>> {
+    fn tracker(&self) -> Option<impl Tracker<BitstringSpace, f64>> {
         Some(Scales { knapsack: self, load: Load::default() })
     }
 
@@ -118,12 +113,12 @@ impl Scales<'_> {
     }
 }
 
-impl Tracker<BitstringSpace, i64> for Scales<'_> {
+impl Tracker<BitstringSpace, f64> for Scales<'_> {
     fn reset(&mut self, packed: &[bool]) {
         self.load = self.knapsack.load(packed);
     }
 
-    fn peek(&mut self, packed: &[bool], _: &i64, flips: &Flips) -> Option<i64> {
+    fn peek(&mut self, packed: &[bool], _: &f64, flips: &Flips) -> Option<f64> {
         Some(self.knapsack.worth(self.after(packed, flips)))
     }
 
@@ -141,7 +136,9 @@ fn solve(args: Args) -> Result<String, Failure> {
     let search = Search::new(knapsack.by_ref(), BitstringSpace::new(count), Hybrid::default());
     let search = args.limits.apply(search.maximize());
     let outcome = if args.check_tracker { search.check_tracker() } else { search }.run()?;
-    let (Load { profit, weight }, capacity) = (knapsack.load(outcome.best()), knapsack.capacity);
+    let Load { profit, weight } = knapsack.load(outcome.best());
+    let [profit, weight, capacity] =
+        [profit, weight, knapsack.capacity].map(|units| units as f64 / knapsack.units_in_one);
     let items = instance::numbered((0..count).filter(|&item| outcome.best()[item]));
     Ok(format!(
         "{outcome}\n\nprofit {profit}, weight {weight} of {capacity}, items from 1:\n{items}"

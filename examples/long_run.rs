@@ -2,6 +2,8 @@
 //!
 //! `cargo run --release --features checkpoint,progress --example long_run -- line.checkpoint`
 
+#[path = "support/cores.rs"]
+mod cores;
 #[path = "support/watch.rs"]
 mod watch;
 
@@ -26,12 +28,14 @@ struct Args {
     /// How long a simulation takes
     #[arg(long, default_value_t = 20)]
     milliseconds: u16,
-    /// How many simulations run at once
-    #[arg(long, default_value_t = 4)]
-    threads: usize,
+    /// How many simulations run at once [default: 4, or one a core with --all-cores]
+    #[arg(long)]
+    threads: Option<usize>,
     /// The seed of the search [default: the checkpoint's, or a new one]
     #[arg(long)]
     seed: Option<u64>,
+    #[command(flatten)]
+    cores: cores::Cores,
 }
 
 const BUFFERS: usize = 8;
@@ -71,15 +75,17 @@ fn solve(args: &Args) -> Result<(), Failure> {
     let mut search = Search::new(simulate, space, Hybrid::default())
         .maximize()
         .max_evaluations(args.evaluations)
-        .threads(args.threads)
         .tolerate_failures()
         .cache(100_000)
         .keep_best(5)
         .checkpoint(&args.checkpoint, Duration::from_secs(1));
+    if let Some(threads) = args.threads.or((!args.cores.all_cores).then_some(4)) {
+        search = search.threads(threads);
+    }
     if let Some(seed) = args.seed {
         search = search.seed(seed);
     }
-    let outcome = watch::watched(search).run()?;
+    let outcome = watch::watched(args.cores.apply(search)).run()?;
     writeln!(io::stdout(), "{outcome}\n\nthe best designs, with their profits:")?;
     for design in outcome.solutions() {
         writeln!(io::stdout(), "{:2?} {}", design.point(), design.cost().unwrap_or(0))?;

@@ -4,6 +4,8 @@
 //!
 //! `cargo run --release --example max_cut -- G14.txt --time-limit 1`
 
+#[path = "support/graph_file.rs"]
+mod graph_file;
 #[path = "support/instance.rs"]
 mod instance;
 #[path = "support/numbers.rs"]
@@ -15,7 +17,6 @@ use std::process::ExitCode;
 use clap::Parser;
 use microbat::Failure;
 use microbat::prelude::*;
-use numbers::Numbers;
 
 /// Cuts a graph in two. With no limit given, it stops when gains dry up.
 #[derive(Parser)]
@@ -55,18 +56,6 @@ impl Graph {
 
     fn random(rng: &mut Rng) -> Self {
         Self::new(100, (0..400).map(|_| rng.pair(100)).map(|(a, b)| (a, b, 1)).collect())
-    }
-
-    fn parse(text: &str) -> microbat::Result<Self> {
-        let mut numbers = Numbers::new(text);
-        let vertices = numbers.next("the number of vertices", 1..=1_000_000)?;
-        let mut list = Vec::new();
-        for _ in 0..numbers.next("the number of edges", 0..=100_000_000)? {
-            let a = numbers.next("a vertex", 1..=vertices)? as usize - 1;
-            let b = numbers.next("a vertex", 1..=vertices)? as usize - 1;
-            list.push((a, b, numbers.next("a weight", -1_000_000_000..=1_000_000_000)?));
-        }
-        numbers.end().map(|()| Self::new(vertices as usize, list))
     }
 }
 
@@ -125,7 +114,10 @@ impl Tracker<BitstringSpace, i64> for Gains<'_> {
 
 fn solve(args: Args) -> Result<String, Failure> {
     let graph = match &args.file {
-        Some(file) => instance::load(file, Graph::parse)?,
+        Some(file) => {
+            let graph_file::Instance { vertices, edges } = instance::load(file, graph_file::read)?;
+            Graph::new(vertices, edges)
+        }
         None => Graph::random(&mut Rng::new(1)),
     };
     let search = args.limits.apply(graph.search(Hybrid::default()));

@@ -38,13 +38,16 @@ struct Args {
     /// Try this many boards, and print a summary instead of a layout
     #[arg(long, value_parser = clap::value_parser!(u64).range(1..))]
     boards: Option<u64>,
+    #[command(flatten)]
+    cores: instance::cores::Cores,
 }
 
 fn attempt(args: &Args, seed: u64) -> microbat::Result<(Minesweeper, Outcome<[bool], usize>)> {
     let revealed = args.revealed.unwrap_or(args.width.saturating_mul(args.height) / 2);
     let board =
         Minesweeper::generate(args.width, args.height, args.mines, revealed, &mut Rng::new(seed))?;
-    let outcome = board.search(Hybrid::default()).seed(seed).time_limit(args.time_limit).run()?;
+    let search = board.search(Hybrid::default()).seed(seed).time_limit(args.time_limit);
+    let outcome = args.cores.apply(search).run()?;
     Ok((board, outcome))
 }
 

@@ -2,6 +2,8 @@
 //!
 //! `cargo run --release --example queens -- 1000000`
 
+#[path = "support/cores.rs"]
+mod cores;
 #[cfg(feature = "plot")]
 #[path = "support/picture.rs"]
 #[expect(dead_code, reason = "no tour is drawn")]
@@ -50,6 +52,8 @@ struct Options {
     #[cfg(feature = "plot")]
     #[arg(long, value_name = "FILE")]
     svg: Option<std::path::PathBuf>,
+    #[command(flatten)]
+    cores: cores::Cores,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -100,7 +104,7 @@ fn search(
     if let Some(threads) = options.threads {
         search = search.threads(threads);
     }
-    Ok(search.run()?)
+    Ok(options.cores.apply(search).run()?)
 }
 
 /// Counts each queen's attackers by sorting, and shares no code with the search.

@@ -3,6 +3,9 @@
 //!
 //! `cargo run --release --example queens_bits`
 
+#[path = "support/cores.rs"]
+mod cores;
+
 use std::io::{self, Write};
 use std::process::ExitCode;
 
@@ -20,6 +23,8 @@ struct Options {
     /// The seed of both searches
     #[arg(long, default_value_t = 1)]
     seed: u64,
+    #[command(flatten)]
+    cores: cores::Cores,
 }
 
 /// The attacking pairs plus the missing queens. Nothing in a bit matrix keeps their number right,
@@ -38,13 +43,13 @@ fn faults(squares: &[bool], size: usize) -> usize {
     pairs + size.saturating_sub(queens)
 }
 
-fn compare(size: usize, seed: u64) -> Result<(), Failure> {
+fn compare(size: usize, seed: u64, cores: cores::Cores) -> Result<(), Failure> {
     let mut out = io::stdout().lock();
 
     let space = BitstringSpace::new(size * size);
     writeln!(out, "Bit matrix: {} points\n", space.cardinality())?;
     let cost = |squares: &[bool]| faults(squares, size);
-    let outcome = Search::new(cost, space, Hybrid::default()).seed(seed).run()?;
+    let outcome = cores.apply(Search::new(cost, space, Hybrid::default())).seed(seed).run()?;
     for row in outcome.best().chunks(size) {
         let squares: Vec<_> = row.iter().map(|&queen| if queen { "Q" } else { "." }).collect();
         writeln!(out, "{}", squares.join(" "))?;
@@ -53,13 +58,13 @@ fn compare(size: usize, seed: u64) -> Result<(), Failure> {
 
     let space = PermutationSpace::new(size);
     writeln!(out, "Permutation: {} points\n", space.cardinality())?;
-    let outcome = Search::new(attacks, space, Hybrid::default()).seed(seed).run()?;
+    let outcome = cores.apply(Search::new(attacks, space, Hybrid::default())).seed(seed).run()?;
     Ok(writeln!(out, "{}\n\n{outcome}", Board::new(outcome.best()))?)
 }
 
 fn main() -> ExitCode {
-    let Options { size, seed } = Options::parse();
-    if let Err(error) = compare(size.into(), seed) {
+    let Options { size, seed, cores } = Options::parse();
+    if let Err(error) = compare(size.into(), seed, cores) {
         eprintln!("error: {error}");
         return ExitCode::FAILURE;
     }

@@ -2,6 +2,9 @@
 //!
 //! `cargo run --release --example roster -- --weeks 2`
 
+#[path = "support/cores.rs"]
+mod cores;
+
 use std::io::{self, Write};
 use std::process::ExitCode;
 
@@ -29,6 +32,8 @@ struct Options {
     /// The seed of the search
     #[arg(long, default_value_t = 1)]
     seed: u64,
+    #[command(flatten)]
+    cores: cores::Cores,
 }
 
 /// The wishes that a roster misses, and as its violation the hard rules that it breaks.
@@ -70,11 +75,11 @@ fn main() -> ExitCode {
 }
 
 /// Prints a roster, and says whether it keeps the hard rules.
-fn plan(&Options { weeks, nurses, seed }: &Options) -> Result<bool, Failure> {
+fn plan(&Options { weeks, nurses, seed, cores }: &Options) -> Result<bool, Failure> {
     let genes = usize::from(weeks) * DAYS.len() * POSTS.len();
     let space = IntegerSpace::new(vec![0..=i64::from(nurses) - 1; genes]).categorical(0..genes);
     let objective = |roster: &[i64]| judge(roster, nurses);
-    let outcome = Search::new(objective, space, Hybrid::default()).seed(seed).run()?;
+    let outcome = cores.apply(Search::new(objective, space, Hybrid::default())).seed(seed).run()?;
 
     let mut out = io::stdout().lock();
     writeln!(out, "   {}", POSTS.map(|post| format!("{post:>7}")).concat())?;

@@ -2,6 +2,8 @@
 //!
 //! `cargo run --release --example sudoku -- puzzles.txt`
 
+#[path = "support/cores.rs"]
+mod cores;
 #[path = "support/text.rs"]
 mod text;
 #[path = "support/watch.rs"]
@@ -38,6 +40,8 @@ struct Options {
     /// The seed of each search
     #[arg(long, default_value_t = 1)]
     seed: u64,
+    #[command(flatten)]
+    cores: cores::Cores,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -131,5 +135,5 @@ fn run<S: SearchSpace<Point = [u8]>>(
     // A small puzzle with no solution should not take up the whole time limit.
     let patience = 5_000 * space.size().max(1) as u64;
     let search = watch::watched(Search::new(cost, space, optimizer)).seed(options.seed);
-    Ok(search.stall_limit(patience).time_limit(options.time_limit).run()?)
+    Ok(options.cores.apply(search).stall_limit(patience).time_limit(options.time_limit).run()?)
 }

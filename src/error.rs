@@ -40,11 +40,24 @@ pub enum Error {
     #[error("the search panicked: {0}")]
     Panic(String),
     /// The search ended without one usable cost.
-    #[error("no cost to report: {evaluations} evaluations were made, and each was NaN or failed")]
+    #[error(
+        "no cost to report: {evaluations} evaluations were made, and each was NaN or failed{}",
+        cause.as_ref().map_or(String::new(), |cause| format!(", at first with: {cause}"))
+    )]
     #[non_exhaustive]
     NoCost {
         /// How many evaluations were made.
         evaluations: u64,
+        /// The first error that was [tolerated](crate::Search::tolerate_failures), if any.
+        #[source]
+        cause: Option<Failure>,
+    },
+    /// Two costs are neither equal nor one better than the other: see [`Cost::rank`](crate::Cost::rank).
+    #[error("the costs {} and {} cannot be compared, but a search needs a total order", costs[0], costs[1])]
+    #[non_exhaustive]
+    Incomparable {
+        /// The costs.
+        costs: [String; 2],
     },
     /// A tracker disagreed with a recount under [`check_tracker`](crate::Search::check_tracker).
     #[error("the tracker priced {step} at {tracked}, but a recount gives {recounted}")]
@@ -123,6 +136,15 @@ pub enum CheckpointFault {
     /// The file has this format, which only a later release can read.
     #[error("the file has format {0}, which needs a later release of microbat")]
     NewerFormat(u32),
+    /// Another search, in this process or another, has the file open.
+    #[error("another search is using the file")]
+    InUse,
+    /// A point or a cost could be saved but never loaded, for this reason.
+    #[error(
+        "the points or costs could not be read back ({0}): the format does not describe itself, so \
+         serde's `tag`, `untagged`, `flatten` and `skip_serializing_if` cannot be used"
+    )]
+    Unreadable(String),
     /// The file is from another search.
     #[error("the file is for another {what} ({saved}) than this search's ({current})")]
     #[non_exhaustive]

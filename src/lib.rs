@@ -34,11 +34,13 @@
 //!
 //! | feature | adds |
 //! |---|---|
-//! | `parallel` (default) | `Search::threads` |
+//! | `parallel` (default) | `Search::threads` and `Search::all_cores` |
 //! | `checkpoint` | `Search::checkpoint`, which saves and resumes |
 //! | `progress` | `Search::progress_bar` |
 //! | `plot` | SVG convergence curves in [`report`] |
 //! | `distributed` | the hooks on which the crate `microbat-mpi` is built |
+//!
+//! Every search reads the system's clock, so `wasm32-unknown-unknown` is not supported.
 #![cfg_attr(docsrs, feature(doc_cfg))]
 #![warn(clippy::missing_errors_doc)]
 
@@ -47,18 +49,20 @@ mod error;
 mod objective;
 pub mod operators;
 mod optimizer;
+mod panics;
 pub mod problems;
 pub mod report;
 mod rng;
 mod search;
 mod space;
+mod threads;
 
 pub use cost::{Constrained, Cost, Direction};
 pub use error::{CheckpointFault, Error, Failure, Result};
 pub use objective::{Batched, ByRef, CostOf, Objective, Tracker};
 pub use optimizer::{
-    AntColony, BaGaHybrid, BatAlgorithm, GeneticAlgorithm, Hybrid, HybridPart, Islands,
-    MAX_POPULATION, MAX_TOTAL_SIZE, MembranePso, Migration, Optimizer, RandomSearch,
+    AntColony, BaGaHybrid, BatAlgorithm, CmaEs, GeneticAlgorithm, Hybrid, HybridPart, Islands,
+    MAX_POPULATION, MAX_TOTAL_SIZE, MembranePso, Migration, MoveCounts, Optimizer, RandomSearch,
     SimulatedAnnealing, Solution, TabuSearch,
 };
 pub use rng::Rng;
@@ -67,9 +71,10 @@ pub use search::{
     Search, SearchError, SearchResult, StopReason,
 };
 pub use space::{
-    BitstringSpace, Edits, Exchange, Flips, IntegerSpace, MAX_SIZE, Owned, PartMove,
-    PermutationMove, PermutationSpace, PinnedSpace, Point, RealSpace, Repaired, RepairedMove,
-    SearchSpace, SubsetSpace,
+    BitstringSpace, Edits, Exchange, Flips, IntegerSpace, ListsMove, ListsSpace, MAX_SIZE,
+    MultisetSpace, Owned, PartMove, PartitionMove, PartitionSpace, PermutationMove,
+    PermutationSpace, PinnedSpace, Point, RealSpace, Repaired, RepairedMove, SearchSpace, Splice,
+    SubsetSpace, Transfer,
 };
 
 use extend::{Gap, IntoCost, Observer, Score};
@@ -83,18 +88,19 @@ pub mod extend {
     pub use crate::search::Observer;
     #[cfg(feature = "distributed")]
     pub use crate::search::Transport;
-    pub use crate::space::{Cardinality, Feedback, SliceOrSized};
+    pub use crate::space::{Axis, Cardinality, Feedback, SliceOrSized};
 }
 
 /// The items that most programs use: `use microbat::prelude::*;`.
 pub mod prelude {
     #[doc(no_inline)]
     pub use crate::{
-        AntColony, BaGaHybrid, BatAlgorithm, Batched, BitstringSpace, Cancel, Constrained, Cost,
-        Direction, Edits, Exchange, Flips, GeneticAlgorithm, Hybrid, IntegerSpace, Islands,
-        MembranePso, Migration, Objective, Optimizer, Outcome, PermutationMove, PermutationSpace,
-        PinnedSpace, Problem, RandomSearch, RealSpace, Repaired, Rng, Search, SearchSpace,
-        SimulatedAnnealing, Solution, StopReason, SubsetSpace, TabuSearch, Tracker, optimize,
+        AntColony, BaGaHybrid, BatAlgorithm, Batched, BitstringSpace, Cancel, CmaEs, Constrained,
+        Cost, Direction, Edits, Exchange, Flips, GeneticAlgorithm, Hybrid, IntegerSpace, Islands,
+        ListsMove, ListsSpace, MembranePso, Migration, MultisetSpace, Objective, Optimizer,
+        Outcome, PartitionMove, PartitionSpace, PermutationMove, PermutationSpace, PinnedSpace,
+        Problem, RandomSearch, RealSpace, Repaired, Rng, Search, SearchSpace, SimulatedAnnealing,
+        Solution, StopReason, SubsetSpace, TabuSearch, Tracker, optimize,
     };
 }
 
@@ -148,6 +154,7 @@ mod manual {
         constraints "../docs/constraints.md"
         instances "../docs/instances.md"
         long_runs "../docs/long-runs.md"
+        modelling "../docs/modelling.md"
         objectives "../docs/objectives.md"
         spaces "../docs/spaces.md"
         sudoku "../docs/sudoku.md"

@@ -1,9 +1,11 @@
 //! Prints microbat's figures of speed, memory and reliability as Markdown tables.
 
+mod max_cut;
 mod measure;
 mod parallel;
 mod qs4;
 mod queens;
+mod steps;
 mod success;
 
 use std::process::ExitCode;
@@ -35,8 +37,16 @@ enum Section {
     Memory,
     /// How often the one-line call solves N-Queens
     Success,
+    /// A step with max-cut's table of gains, beside a dedicated annealer's
+    MaxCut,
+    /// A move on lists and on groups, in a small point and a large one
+    Steps,
     /// Two threads beside one, with a slow objective
     Threads,
+    /// Two threads beside one at every cost of an evaluation, on an idle machine and a busy one
+    Sharing,
+    /// All cores beside one, with a quick closure, a slow one and a tracker
+    AllCores,
     /// The evaluations that a batch of 8 wastes
     Batch,
     /// Two islands on two threads beside one, with quick objectives
@@ -54,7 +64,11 @@ fn print(Arguments { sections, bench, weigh }: Arguments) -> Result<()> {
             Section::RandomStart => queens::random_start(),
             Section::Memory => queens::memory(),
             Section::Success => success::print(),
+            Section::MaxCut => max_cut::print(),
+            Section::Steps => steps::print(),
             Section::Threads => parallel::threads(),
+            Section::Sharing => parallel::sharing(),
+            Section::AllCores => parallel::all_cores(),
             Section::Batch => parallel::batch(),
             Section::Islands => parallel::islands(),
         }?;

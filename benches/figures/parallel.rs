@@ -1,6 +1,7 @@
 //! What a second thread gains, and what it costs in evaluations.
 
 use std::hint::black_box;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::thread;
 use std::time::Duration;
 
@@ -45,6 +46,93 @@ pub fn threads() -> Result<()> {
     slow_queens("Hybrid", Hybrid::default(), steps)?;
     slow_queens("GeneticAlgorithm", GeneticAlgorithm::default(), steps)?;
     slow_queens("BatAlgorithm", BatAlgorithm::default(), steps)?;
+    println!("\nTwo threads that share nothing gain {:.2} on this machine.", ceiling());
+    Ok(())
+}
+
+/// A cost on any order that takes this many steps of work, and has no optimum to stop at.
+fn costly(steps: u64) -> impl Fn(&[usize]) -> i64 + Copy {
+    move |order| {
+        churn(steps);
+        order[..8].iter().zip(1..).map(|(&item, weight)| (item as i64 * weight) % 101).sum()
+    }
+}
+
+/// The evaluations that `run(true)` makes for each that `run(false)` does: the median of turns.
+fn ratio(turns: u64, run: impl Fn(bool, u64) -> Result<u64>) -> Result<f64> {
+    let thousandths = (1..=turns).map(|seed| Ok(1_000 * run(true, seed)? / run(false, seed)?));
+    Ok(median(thousandths.collect::<Result<_>>()?) as f64 / 1e3)
+}
+
+pub fn sharing() -> Result<()> {
+    fn two_against_one(
+        optimizer: impl Optimizer<PermutationSpace> + Clone,
+        steps: u64,
+        runs: u64,
+    ) -> Result<f64> {
+        ratio(runs, |two, seed| {
+            let search = Search::new(costly(steps), PermutationSpace::new(100), optimizer.clone());
+            let search = search.seed(seed).threads(1 + usize::from(two));
+            Ok(search.time_limit(Duration::from_millis(250)).run()?.evaluations())
+        })
+    }
+    let titles = ["an evaluation", "Hybrid, idle", "busy", "GeneticAlgorithm, idle", "busy"];
+    header(
+        "Evaluations in 0.25 s on 2 threads against 1, median of 31, or 9 from 10µs; busy is beside four spinning threads",
+        &titles,
+    );
+    for nanoseconds in [20, 500, 2_000, 10_000, 50_000, 200_000, 1_000_000, 5_000_000] {
+        let cost = Duration::from_nanos(nanoseconds);
+        let steps = steps_lasting(cost);
+        // On a busy machine one pair of runs is off by a tenth, which matters where the ratio is near 1.
+        let runs = if nanoseconds < 10_000 { 31 } else { 9 };
+        let hybrid = || two_against_one(Hybrid::default(), steps, runs);
+        let genetic = || two_against_one(GeneticAlgorithm::default(), steps, runs);
+        let ratios = [hybrid()?, while_busy(hybrid)?, genetic()?, while_busy(genetic)?];
+        println!("| {cost:?} | {} |", ratios.map(|ratio| format!("{ratio:.2}")).join(" | "));
+    }
+    Ok(())
+}
+
+fn while_busy<T>(work: impl FnOnce() -> T) -> T {
+    let done = AtomicBool::new(false);
+    thread::scope(|scope| {
+        for _ in 0..4 {
+            scope.spawn(|| {
+                while !done.load(Relaxed) {
+                    churn(1_000);
+                }
+            });
+        }
+        let result = work();
+        done.store(true, Relaxed);
+        result
+    })
+}
+
+pub fn all_cores() -> Result<()> {
+    fn row<O: Objective<PermutationSpace> + Sync>(
+        name: &str,
+        search: impl Fn() -> Search<O, PermutationSpace, Hybrid>,
+    ) -> Result<()> {
+        let ratio = ratio(7, |all, seed| {
+            let search = search().seed(seed).keep_going().time_limit(Duration::from_millis(500));
+            Ok(if all { search.all_cores() } else { search }.run()?.evaluations())
+        })?;
+        println!("| {name} | {ratio:.2} |");
+        Ok(())
+    }
+    header(
+        "Evaluations in 0.5 s with all_cores() against one core, median of 7",
+        &["objective", "ratio"],
+    );
+    for cost in [1, 10, 30, 1_000].map(Duration::from_micros) {
+        let closure = costly(steps_lasting(cost));
+        let search = || Search::new(closure, PermutationSpace::new(100), Hybrid::default());
+        row(&format!("a closure of {cost:?}"), search)?;
+    }
+    let queens = Queens::new(1_000);
+    row("the tracker of 1,000 queens", || queens.search(Hybrid::default()))?;
     println!("\nTwo threads that share nothing gain {:.2} on this machine.", ceiling());
     Ok(())
 }

@@ -1,5 +1,7 @@
 //! What the examples that solve an instance file share: their flags, reading and reporting.
 
+#[path = "cores.rs"]
+pub mod cores;
 #[path = "text.rs"]
 pub mod text;
 #[path = "watch.rs"]
@@ -28,11 +30,13 @@ pub struct Limits {
     /// The seed of the search [default: a new one each time]
     #[arg(long)]
     seed: Option<u64>,
+    #[command(flatten)]
+    cores: cores::Cores,
 }
 
 impl Limits {
     /// Sets those that were given, and adds the progress bar and Ctrl-C.
-    pub fn apply<O: Objective<S>, S: SearchSpace, A: Optimizer<S>>(
+    pub fn apply<O: Objective<S> + Sync, S: SearchSpace, A: Optimizer<S>>(
         &self,
         mut search: Search<O, S, A>,
     ) -> Search<O, S, A> {
@@ -45,7 +49,7 @@ impl Limits {
         if let Some(seed) = self.seed {
             search = search.seed(seed);
         }
-        watch::watched(search)
+        watch::watched(self.cores.apply(search))
     }
 }
 

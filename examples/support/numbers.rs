@@ -1,52 +1,96 @@
-//! Reads the whole numbers of a text, for the examples that bring their own file format.
+//! Reads the numbers of a text one by one, for the examples that bring their own file format.
 
 use std::ops::RangeInclusive;
 
+use microbat::problems::table::{Row, Table};
 use microbat::{Error, Result};
 
 pub struct Numbers<'a> {
-    /// Each word that is left, with its line, last word first.
-    words: Vec<(usize, &'a str)>,
+    /// The row and column of each number that is left, last first.
+    cells: Vec<(Row<'a>, usize)>,
     line: usize,
+    /// The line and text of the first word that was passed over among numbers. It may be damage.
+    doubtful: Option<(usize, &'a str)>,
 }
 
 impl<'a> Numbers<'a> {
-    /// Passes over captions, which start with a letter or have no digit, and `#` comments.
-    pub fn new(text: &'a str) -> Self {
-        let lines = text.trim_start_matches('\u{feff}').lines().flat_map(|line| line.split('\r'));
-        let mut words = Vec::new();
-        for (index, line) in lines.enumerate() {
-            let line = line.split_once('#').map_or(line, |(data, _)| data);
-            let worded = line.trim_start().starts_with(char::is_alphabetic);
-            if !worded && line.contains(|c: char| c.is_ascii_digit()) {
-                words.extend(line.split_whitespace().map(|word| (index + 1, word)));
+    /// Passes over captions, and over a name or a note at either end of a row of numbers.
+    pub fn new(table: &'a Table) -> Result<Self> {
+        let (mut cells, mut doubtful) = (Vec::new(), None);
+        for row in table.rows() {
+            let used =
+                Vec::from_iter((0..row.fields().len()).filter(|&at| !row.field(at).is_empty()));
+            let is_number = |&column: &usize| row.is_numeric(column);
+            let Some((first, last)) =
+                used.iter().position(is_number).zip(used.iter().rposition(is_number))
+            else {
+                continue;
+            };
+            if first > 0 && cells.is_empty() {
+                continue;
             }
+            let numbers = &used[first..=last];
+            if first == 0 || numbers.len() >= 2 && numbers.iter().all(is_number) {
+                cells.extend(numbers.iter().map(|&column| (row, column)));
+            }
+            let word = used.iter().find(|column| !is_number(column));
+            doubtful = doubtful.or(word.map(|&column| (row.line(), row.field(column))));
         }
-        words.reverse();
-        Self { words, line: 1 }
+        cells.reverse();
+        let is_data = |row: &Row| row.is_numeric(1) && row.is_numeric(2);
+        if let Some(row) = table.rows().find(is_data).filter(|_| cells.is_empty()) {
+            let cause = "the header is missing: a line of bare numbers must give the sizes first";
+            return Err(Error::parse(row.line(), cause));
+        }
+        Ok(Self { cells, line: 1, doubtful })
     }
 
     /// The next number, which must be in `range`. `what` names it in an error.
-    pub fn next(&mut self, what: &str, range: RangeInclusive<i64>) -> Result<i64> {
-        let Some((line, word)) = self.words.pop() else {
-            return Err(Error::parse(self.line, format!("the text ends before {what}")));
+    pub fn real(&mut self, what: &str, range: RangeInclusive<f64>) -> Result<f64> {
+        let Some((row, column)) = self.cells.pop() else {
+            return Err(self.miscount(format!("the text ends before {what}")));
         };
-        self.line = line;
-        word.parse().ok().filter(|number| range.contains(number)).ok_or_else(|| {
-            let (low, high, word) = (range.start(), range.end(), word.escape_debug().to_string());
-            Error::parse(line, format!("{what} is `{word:.32}`, but must be from {low} to {high}"))
-        })
+        self.line = row.line();
+        let number = row.number(column, what)?;
+        let (low, high) = (range.start(), range.end());
+        if !range.contains(&number) {
+            return Err(self.error(format!("{what} is {number}, but must be from {low} to {high}")));
+        }
+        Ok(number)
     }
 
-    /// The lines of the words that are left, in order.
-    pub fn lines_left(&self) -> impl ExactSizeIterator<Item = usize> {
-        self.words.iter().rev().map(|&(line, _)| line)
+    /// The same for a whole number, in a range that an `f64` holds exactly.
+    pub fn whole(&mut self, what: &str, range: RangeInclusive<i64>) -> Result<i64> {
+        let number = self.real(what, *range.start() as f64..=*range.end() as f64)?;
+        if number.fract() != 0.0 {
+            return Err(self.error(format!("{what} is {number}, but must be a whole number")));
+        }
+        Ok(number as i64)
+    }
+
+    /// How many numbers are left on each line that has any.
+    pub fn widths(&self) -> Vec<usize> {
+        self.cells.chunk_by(|a, b| a.0.line() == b.0.line()).rev().map(<[_]>::len).collect()
+    }
+
+    /// An error on the line of the last number read.
+    pub fn error(&self, cause: String) -> Error {
+        Error::parse(self.line, cause)
+    }
+
+    /// An error for a count that does not fit, which names a doubtful word if there is one.
+    pub fn miscount(&self, cause: String) -> Error {
+        let Some((line, word)) = self.doubtful else { return self.error(cause) };
+        let word = word.escape_debug().to_string();
+        Error::parse(line, format!("`{word:.32}` is not a number, and without it {cause}"))
     }
 
     /// Refuses a text that holds more than was read.
     pub fn end(self) -> Result<()> {
-        match self.lines_left().next() {
-            Some(line) => Err(Error::parse(line, "there are more numbers than the header says")),
+        match self.cells.last() {
+            Some((row, _)) => {
+                Err(Error::parse(row.line(), "there are more numbers than the header says"))
+            }
             None => Ok(()),
         }
     }

@@ -6,10 +6,10 @@ use plotters::prelude::*;
 
 const SIDE: u32 = 640;
 const MARGIN: f64 = 16.0;
-const INK: RGBColor = RGBColor(30, 40, 60);
+pub const INK: RGBColor = RGBColor(30, 40, 60);
 const ACCENT: RGBColor = RGBColor(213, 94, 0);
 
-fn picture(
+pub fn picture(
     draw: impl FnOnce(&DrawingArea<SVGBackend, Shift>) -> Result<(), Failure>,
 ) -> Result<String, Failure> {
     let mut svg = String::new();
@@ -22,7 +22,7 @@ fn picture(
 }
 
 /// The pixel at these shares of the width and the height.
-fn pixel(x: f64, y: f64) -> (i32, i32) {
+pub fn pixel(x: f64, y: f64) -> (i32, i32) {
     [x, y].map(|share| (MARGIN + share * (f64::from(SIDE) - 2.0 * MARGIN)).round() as i32).into()
 }
 
@@ -62,8 +62,8 @@ pub fn board(columns: &[usize]) -> Result<String, Failure> {
     })
 }
 
-/// A closed tour, to scale, with a dot for each city unless there are more than 2,000.
-pub fn tour(cities: &[[f64; 2]], order: &[usize]) -> Result<String, Failure> {
+/// Where to draw a place, on a map to scale that holds all the `cities`.
+pub fn projection(cities: &[[f64; 2]]) -> impl Fn(&[f64; 2]) -> (i32, i32) {
     let [(x_middle, width), (y_middle, height)] = [0, 1].map(|axis| {
         let values = cities.iter().map(|city| city[axis]);
         let (low, high) =
@@ -71,7 +71,12 @@ pub fn tour(cities: &[[f64; 2]], order: &[usize]) -> Result<String, Failure> {
         (low.midpoint(high), high - low)
     });
     let span = width.max(height).max(f64::MIN_POSITIVE);
-    let at = |&[x, y]: &[f64; 2]| pixel(0.5 + (x - x_middle) / span, 0.5 - (y - y_middle) / span);
+    move |&[x, y]| pixel(0.5 + (x - x_middle) / span, 0.5 - (y - y_middle) / span)
+}
+
+/// A closed tour, with a dot for each city unless there are more than 2,000.
+pub fn tour(cities: &[[f64; 2]], order: &[usize]) -> Result<String, Failure> {
+    let at = projection(cities);
     picture(|page| {
         let stops = order.iter().chain(order.first()).map(|&city| at(&cities[city]));
         page.draw(&PathElement::new(Vec::from_iter(stops), INK))?;

@@ -45,5 +45,5 @@ fn main() -> ExitCode {
     if let Some(file) = args.common.checkpoint {
         search = search.checkpoint(file, support::SAVE_EVERY);
     }
-    support::main(|cluster| search.run_farmed(cluster))
+    support::main(|cluster, cancel| search.cancel_with(cancel).run_farmed(cluster))
 }

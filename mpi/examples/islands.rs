@@ -48,5 +48,5 @@ fn main() -> ExitCode {
     if let Some(file) = args.common.checkpoint {
         search = search.checkpoint(file, support::SAVE_EVERY);
     }
-    support::main(|cluster| search.run_spread(cluster))
+    support::main(|cluster, cancel| search.cancel_with(cancel).run_spread(cluster))
 }

@@ -20,19 +20,27 @@
 //! ```
 #![warn(clippy::missing_errors_doc)]
 
-use std::fmt;
-use std::thread::{self, ThreadId};
+use std::cell::OnceCell;
+use std::mem::ManuallyDrop;
 use std::time::{Duration, Instant};
+use std::{env, fmt, thread};
 
 use microbat::extend::Transport;
 use mpi::datatype::PartitionMut;
 use mpi::environment::Universe;
 use mpi::topology::SimpleCommunicator;
 use mpi::traits::{Communicator, CommunicatorCollectives, Destination, MatchedReceiveVec, Source};
-use mpi::{Count, Rank, Tag, Threading};
+use mpi::{Count, Rank, Threading};
 
-/// Keeps a search's messages apart from any that the program sends itself.
-const TAG: Tag = 0x0ba7;
+thread_local! {
+    /// A duplicate of the world, so that no receive of the program's own can take our messages.
+    /// It is not `Sync`, as a cluster must be, and it lasts until MPI ends.
+    static COMMUNICATOR: OnceCell<ManuallyDrop<SimpleCommunicator>> = const { OnceCell::new() };
+}
+
+/// Where Open MPI, MPICH and Slurm say how many processes they started. Slurm is last, as the
+/// others may run inside one of its steps. (`SLURM_NTASKS` is set even without `srun`.)
+const TASK_COUNTS: [&str; 3] = ["OMPI_COMM_WORLD_SIZE", "PMI_SIZE", "SLURM_STEP_NUM_TASKS"];
 
 /// A rank that has waited this long for a message naps between looks, and leaves its core to others.
 const EAGER_WAIT: Duration = Duration::from_millis(1);
@@ -48,19 +56,26 @@ pub enum JoinError {
     /// The MPI library does not allow other threads beside the one that calls it.
     #[error("the MPI library lacks thread support: it must offer MPI_THREAD_FUNNELED")]
     NoThreadSupport,
+    /// Several processes were started, but MPI did not connect them. Each would run the whole
+    /// search as rank 0, with the same checkpoint.
+    #[error(
+        "several tasks were started, but MPI sees only this one: use `srun --mpi=pmix`, or the \
+         `mpirun` of the MPI library that the program was built with"
+    )]
+    LoneRank,
 }
 
 /// This process's place among those that `mpirun` or `srun` started. Without either, it is alone.
 ///
 /// Any number of searches may use it, one after another, from the thread that joined. Dropping it
 /// waits for the other ranks and ends MPI, so drop it before calling [`std::process::exit`].
+/// It has a communicator of its own, so the program may send and receive on MPI's world as it likes.
 ///
 /// # Panics
 /// A search panics if it uses the cluster from another thread, or if the islands' states take more
 /// than 2 GiB in all. That, like any panic that unwinds past the cluster, ends every rank.
 pub struct Cluster {
     universe: Universe,
-    home: ThreadId,
     rank: usize,
     size: usize,
 }
@@ -69,15 +84,22 @@ impl Cluster {
     /// Starts MPI.
     ///
     /// # Errors
-    /// If it has been started before, or cannot run beside threads.
+    /// If it has been started before, cannot run beside threads, or finds this process alone
+    /// although its launcher started several.
     pub fn join() -> Result<Self, JoinError> {
+        // Starting MPI may set these variables.
+        let tasks = TASK_COUNTS.iter().find_map(|name| env::var(name).ok()?.parse::<usize>().ok());
         let started = mpi::initialize_with_threading(Threading::Funneled);
         let (universe, threading) = started.ok_or(JoinError::AlreadyStarted)?;
         if threading < Threading::Funneled {
             return Err(JoinError::NoThreadSupport);
         }
         let (rank, size) = (universe.world().rank() as usize, universe.world().size() as usize);
-        Ok(Self { universe, home: thread::current().id(), rank, size })
+        if size == 1 && tasks.is_some_and(|tasks| tasks > 1) {
+            return Err(JoinError::LoneRank);
+        }
+        COMMUNICATOR.with(|ours| _ = ours.set(ManuallyDrop::new(universe.world().duplicate())));
+        Ok(Self { universe, rank, size })
     }
 
     /// This process's number, from 0. Let rank 0 do the printing.
@@ -89,11 +111,10 @@ impl Cluster {
     pub fn size(&self) -> usize {
         self.size
     }
+}
 
-    fn world(&self) -> SimpleCommunicator {
-        assert_eq!(thread::current().id(), self.home, "use a cluster on the thread that joined it");
-        self.universe.world()
-    }
+fn with_communicator<T>(work: impl FnOnce(&SimpleCommunicator) -> T) -> T {
+    COMMUNICATOR.with(|ours| work(ours.get().expect("use a cluster on the thread that joined it")))
 }
 
 fn count(bytes: u64) -> Count {
@@ -110,8 +131,8 @@ impl Transport for Cluster {
     }
 
     fn all_gather(&self, bytes: &[u8]) -> Vec<Vec<u8>> {
-        let (world, mut lengths) = (self.world(), vec![0u64; self.size]);
-        world.all_gather_into(&(bytes.len() as u64), &mut lengths[..]);
+        let mut lengths = vec![0u64; self.size];
+        with_communicator(|ranks| ranks.all_gather_into(&(bytes.len() as u64), &mut lengths[..]));
         let mut all = vec![0u8; count(lengths.iter().sum()) as usize];
         let counts: Vec<_> = lengths.into_iter().map(count).collect();
         let starts = counts.iter().scan(0, |end, count| Some(std::mem::replace(end, *end + count)));
@@ -120,20 +141,22 @@ impl Transport for Cluster {
         if !all.is_empty() {
             let bytes = if bytes.is_empty() { &[0][..0] } else { bytes };
             let mut parts = PartitionMut::new(&mut all[..], &counts[..], &starts[..]);
-            world.all_gather_varcount_into(bytes, &mut parts);
+            with_communicator(|ranks| ranks.all_gather_varcount_into(bytes, &mut parts));
         }
         let part = |(&start, &count)| all[start as usize..][..count as usize].to_vec();
         starts.iter().zip(&counts).map(part).collect()
     }
 
     fn send(&self, rank: usize, bytes: &[u8]) {
-        self.world().process_at_rank(rank as Rank).send_with_tag(bytes, TAG);
+        with_communicator(|ranks| ranks.process_at_rank(rank as Rank).send(bytes));
     }
 
     fn receive(&self) -> (usize, Vec<u8>) {
-        let (world, began) = (self.world(), Instant::now());
+        let began = Instant::now();
         loop {
-            if let Some(message) = world.any_process().immediate_matched_probe_with_tag(TAG) {
+            if let Some(message) =
+                with_communicator(|ranks| ranks.any_process().immediate_matched_probe())
+            {
                 let (bytes, status) = message.matched_receive_vec();
                 return (status.source_rank() as usize, bytes);
             }

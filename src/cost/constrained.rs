@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 use std::fmt;
 
-use super::{Cost, Direction, Gap};
+use super::{Cost, Direction, Gap, IGNORED_ROUNDINGS};
 
 /// A cost with hard constraints, and no penalty weight to tune.
 ///
@@ -12,6 +12,9 @@ use super::{Cost, Direction, Gap};
 /// feasible point is found, the least violation comes back and
 /// [`Outcome::is_feasible`](crate::Outcome::is_feasible) is false. These are Deb's rules (2000),
 /// except that the value also breaks ties among infeasible points.
+///
+/// If the value is one number, [`Hybrid`](crate::Hybrid), annealing, tabu search and
+/// [`CmaEs`](crate::CmaEs) also weigh the violation against it, to pass through infeasible points.
 ///
 /// The operator `<` gives the order for minimising. To compare costs when maximising, use
 /// [`Cost::rank`].
@@ -112,6 +115,30 @@ impl<C: Cost, V: Violation> Cost for Constrained<C, V> {
     fn rank(&self, other: &Self, direction: Direction) -> Ordering {
         let by_violation = self.violation.rank(&other.violation, Direction::Minimize);
         by_violation.then_with(|| self.value.rank(&other.value, direction))
+    }
+
+    #[inline]
+    fn rank_past_rounding(&self, other: &Self, direction: Direction) -> (Ordering, Gap) {
+        let gap = self.violation.gap(&other.violation);
+        if gap.exceeds_roundings(IGNORED_ROUNDINGS) {
+            return (self.violation.rank(&other.violation, Direction::Minimize), gap);
+        }
+        let (order, gap) = self.value.rank_past_rounding(&other.value, direction);
+        (order, gap.after(V::LEVELS))
+    }
+
+    #[inline]
+    fn trade_off(&self, other: &Self, direction: Direction) -> Option<[f64; 2]> {
+        fn loss<T: Cost>(ours: &T, theirs: &T, direction: Direction) -> f64 {
+            f64::from(ours.rank(theirs, direction) as i8) * ours.gap(theirs).size
+        }
+        let violation = loss(&self.violation, &other.violation, Direction::Minimize);
+        (Self::LEVELS == 2).then(|| [violation, loss(&self.value, &other.value, direction)])
+    }
+
+    #[inline]
+    fn infeasibility(&self) -> f64 {
+        self.violation.gap(&V::default()).size
     }
 
     #[inline]

@@ -75,9 +75,33 @@ pub trait Cost: Clone + Debug + PartialOrd + Send + Sync + 'static {
     fn plot_value(&self) -> f64;
 
     /// `Less` if this cost is the better in `direction`. Neither cost is NaN.
+    ///
+    /// It must be a total order. If two costs that `<` cannot compare tie here, as they do by
+    /// default, the search ends with [`Error::Incomparable`](crate::Error::Incomparable).
     #[inline]
     fn rank(&self, other: &Self, direction: Direction) -> Ordering {
         direction.orient(self.partial_cmp(other).unwrap_or(Ordering::Equal))
+    }
+
+    /// [`rank`](Self::rank) and [`gap`](Self::gap), but passing over any level before the last at
+    /// which the costs differ only by rounding. Walks go by this, so that they do not give up much
+    /// at one level for nothing at the one before.
+    #[inline]
+    fn rank_past_rounding(&self, other: &Self, direction: Direction) -> (Ordering, Gap) {
+        (self.rank(other, direction), self.gap(other))
+    }
+
+    /// For a cost that is a violation and a value: by how much each is worse than `other`'s, or
+    /// negative if it is better. A walk may then trade one for the other.
+    #[inline]
+    fn trade_off(&self, _other: &Self, _direction: Direction) -> Option<[f64; 2]> {
+        None
+    }
+
+    /// For such a cost, the size of the violation.
+    #[inline]
+    fn infeasibility(&self) -> f64 {
+        0.0
     }
 
     /// Whether any part is NaN. Such a cost ranks last in both directions.
@@ -128,4 +152,24 @@ impl Gap {
     pub(crate) fn exceeds_roundings(self, roundings: f64) -> bool {
         self.size > self.rounding * roundings
     }
+}
+
+/// A level at which two costs are within this many roundings does not decide between them.
+const IGNORED_ROUNDINGS: f64 = 4.0;
+
+/// A checked float cost may be off by this many roundings: 1e-12 of an `f64`, 0.05% of an `f32`.
+const TOLERATED_ROUNDINGS: f64 = 4096.0;
+
+/// Whether two costs of one point differ by no more than rounding. A float that has fallen to
+/// nearly nothing still carries the `coarsest` rounding of its past, which this keeps up to date.
+pub(crate) fn agree<C: Cost>(a: &C, b: &C, coarsest: &mut f64) -> bool {
+    if a.is_nan() || b.is_nan() {
+        return a.is_nan() == b.is_nan();
+    }
+    let mut gap = a.gap(b);
+    *coarsest = coarsest.max(gap.rounding);
+    if gap.rounding > 0.0 || C::LEVELS == 1 {
+        gap.rounding = *coarsest;
+    }
+    !gap.exceeds_roundings(TOLERATED_ROUNDINGS)
 }

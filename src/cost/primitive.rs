@@ -3,7 +3,7 @@
 use std::cmp::{Ordering, Reverse};
 use std::time::Duration;
 
-use super::{Cost, Direction, Gap};
+use super::{Cost, Direction, Gap, IGNORED_ROUNDINGS};
 
 fn extreme<T>(direction: Direction, lowest: T, highest: T) -> T {
     match direction {
@@ -93,6 +93,10 @@ impl<C: Cost> Cost for Reverse<C> {
         self.0.rank(&other.0, opposite(direction))
     }
 
+    fn rank_past_rounding(&self, other: &Self, direction: Direction) -> (Ordering, Gap) {
+        self.0.rank_past_rounding(&other.0, opposite(direction))
+    }
+
     fn is_nan(&self) -> bool {
         self.0.is_nan()
     }
@@ -134,6 +138,23 @@ macro_rules! tuple_cost {
             fn rank(&self, other: &Self, direction: Direction) -> Ordering {
                 other.is_feasible().cmp(&self.is_feasible())
                     $(.then_with(|| self.$index.rank(&other.$index, direction)))+
+            }
+
+            #[inline]
+            fn rank_past_rounding(&self, other: &Self, direction: Direction) -> (Ordering, Gap) {
+                if self.is_feasible() != other.is_feasible() {
+                    return (self.rank(other, direction), self.gap(other));
+                }
+                let mut levels = 0;
+                $(
+                    let (order, gap) = self.$index.rank_past_rounding(&other.$index, direction);
+                    let is_last = levels + $part::LEVELS == Self::LEVELS;
+                    if is_last || gap.exceeds_roundings(IGNORED_ROUNDINGS) {
+                        return (order, gap.after(levels));
+                    }
+                    levels += $part::LEVELS;
+                )+
+                (Ordering::Equal, Gap::new(0.0).after(levels - 1))
             }
 
             #[inline]

@@ -27,6 +27,16 @@ impl<C: Cost> Score<C> {
         Self { cost: None, direction }
     }
 
+    /// The score of a point that may have no cost.
+    pub(crate) fn of(cost: Option<C>, direction: Direction) -> Self {
+        cost.map_or(Self::last(direction), |cost| Self::new(cost, direction))
+    }
+
+    #[inline]
+    pub(crate) fn direction(&self) -> Direction {
+        self.direction
+    }
+
     /// The cost, in the objective's own type and sign.
     #[inline]
     pub fn cost(&self) -> Option<&C> {
@@ -40,6 +50,15 @@ impl<C: Cost> Score<C> {
             (Some(ours), Some(theirs)) => ours.gap(theirs),
             (None, None) => Gap::new(0.0),
             _ => Gap::new(f64::INFINITY),
+        }
+    }
+
+    /// The order and the gap, as [`Cost::rank_past_rounding`] has them.
+    #[inline]
+    pub(crate) fn compare(&self, other: &Self) -> (Ordering, Gap) {
+        match (&self.cost, &other.cost) {
+            (Some(ours), Some(theirs)) => ours.rank_past_rounding(theirs, self.direction),
+            _ => (self.cmp(other), self.gap(other)),
         }
     }
 }

@@ -1,7 +1,8 @@
 //! Simulated annealing.
 
-use super::rover::{Rover, draw_or_suggest, neighbourhood};
-use super::thermostat::Thermostat;
+use super::incumbent::{Incumbent, WalkState, draw_or_suggest, neighbourhood};
+use super::penalty::Penalty;
+use super::temperature::Temperature;
 use super::{Halt, Optimizer, Proposal, Round, Signature, Solution, Walker};
 use crate::{Cost, Error, Point, Result, Rng, Score, SearchSpace};
 
@@ -13,6 +14,7 @@ const LAST_CYCLE: u64 = 32;
 /// One point makes the space's [random moves](SearchSpace::draw_move), and takes those that are
 /// worse by `d` with probability `exp(-d / T)`. With a tracker, half the moves are its suggestions.
 /// A round is a [stride](Round::stride) of the walk.
+/// The violation of a [`Constrained`](crate::Constrained) cost has a price, which adapts.
 ///
 /// It departs from the source in two ways, so that nothing depends on the scale of the cost or on
 /// knowing the budget:
@@ -66,12 +68,12 @@ impl SimulatedAnnealing {
             return 0.0;
         }
         let branching = space.branching().max(1) as f64;
-        let leisure = (sweeps / 20.0).min(1.0);
-        let usual_first = leisure * (3.0 / branching).min(0.2);
+        let thoroughness = (sweeps / 20.0).min(1.0);
+        let usual_first = thoroughness * (3.0 / branching).min(0.2);
         let first = self
             .initial_acceptance
             .unwrap_or(usual_first.max(self.final_acceptance.unwrap_or(0.0)));
-        let last = self.final_acceptance.unwrap_or((leisure * 0.01 / branching).min(first));
+        let last = self.final_acceptance.unwrap_or((thoroughness * 0.01 / branching).min(first));
         first * libm::pow(last / first, progress)
     }
 }
@@ -86,21 +88,29 @@ impl SimulatedAnnealing {
         deserialize = "Solution<P, C>: serde::Deserialize<'de>"
     ))
 )]
-pub struct Cooling<P: ?Sized + Point, C> {
-    rover: Rover<P, C>,
-    thermostat: Thermostat,
+pub struct AnnealingState<P: ?Sized + Point, C> {
+    incumbent: Incumbent<P, C>,
+    temperature: Temperature,
     cycle: Cycle,
 }
 
-impl<P: ?Sized + Point, C: Cost> Cooling<P, C> {
+impl<P: ?Sized + Point, C: Cost> AnnealingState<P, C> {
     fn new(start: Solution<P, C>) -> Self {
-        Self { rover: Rover::at(start), thermostat: Thermostat::default(), cycle: Cycle::default() }
+        Self {
+            incumbent: Incumbent::at(start),
+            temperature: Temperature::default(),
+            cycle: Cycle::default(),
+        }
     }
 }
 
-impl<P: ?Sized + Point, C: Clone> Clone for Cooling<P, C> {
+impl<P: ?Sized + Point, C: Clone> Clone for AnnealingState<P, C> {
     fn clone(&self) -> Self {
-        Self { rover: self.rover.clone(), thermostat: self.thermostat.clone(), cycle: self.cycle }
+        Self {
+            incumbent: self.incumbent.clone(),
+            temperature: self.temperature.clone(),
+            cycle: self.cycle,
+        }
     }
 }
 
@@ -131,14 +141,20 @@ impl Cycle {
 }
 
 impl<S: SearchSpace> Optimizer<S> for SimulatedAnnealing {
-    type State<C: Cost> = Option<Cooling<S::Point, C>>;
+    type State<C: Cost> = WalkState<AnnealingState<S::Point, C>>;
 
     fn start<C: Cost>(&self, _: &S, starts: Vec<Solution<S::Point, C>>) -> Self::State<C> {
-        starts.into_iter().next().map(Cooling::new)
+        WalkState::starting(starts.into_iter().next().map(AnnealingState::new))
     }
 
     fn signature(&self) -> Signature {
-        Signature::new("SimulatedAnnealing", 1).settings(self)
+        Signature::new("SimulatedAnnealing", 1).fields(
+            "SimulatedAnnealing",
+            &[
+                ("initial_acceptance", &self.initial_acceptance),
+                ("final_acceptance", &self.final_acceptance),
+            ],
+        )
     }
 
     fn advance<C: Cost>(
@@ -148,22 +164,26 @@ impl<S: SearchSpace> Optimizer<S> for SimulatedAnnealing {
         round: &mut impl Round<S, C>,
         rng: &mut Rng,
     ) -> Result<Self::State<C>, Halt> {
-        let Some(state) = state else { return Ok(round.spawn(1, rng)?.pop().map(Cooling::new)) };
+        let Some((state, penalty)) = state.get() else {
+            return Ok(self.start(space, round.spawn(1, rng)?));
+        };
         let shortest = 500 + 20 * space.size() as u64;
         let mut cycle = state.cycle.ongoing(shortest, round.spent(), round.left());
-        let (from, mut thermostat) = match cycle.done {
-            0 => (&state.rover.best, Thermostat::default()),
-            _ => (&state.rover.here, state.thermostat.clone()),
+        let (from, mut temperature) = match cycle.done {
+            0 => (&state.incumbent.best, Temperature::default()),
+            _ => (&state.incumbent.current, state.temperature.clone()),
         };
         // A temperature that answers slowly is steadier, but must still keep up with the schedule.
-        let agility = (4.0 / libm::sqrt(cycle.length as f64)).min(0.2);
-        thermostat.set(self.acceptance(space, cycle.done, cycle.length), agility);
+        let responsiveness = (4.0 / libm::sqrt(cycle.length as f64)).min(0.2);
+        temperature.set(self.acceptance(space, cycle.done, cycle.length), responsiveness);
 
         let (steps, before) = (round.stride().min(cycle.length.div_ceil(8)), round.spent());
-        let mut walker = Metropolis { space, tracked: round.is_tracked(), thermostat };
-        let rover = state.rover.after(round.walk(from, steps, &mut walker, rng)?);
+        let mut walker =
+            Metropolis { space, tracked: round.is_tracked(), temperature, penalty: Some(penalty) };
+        let incumbent = state.incumbent.after(round.walk(from, steps, &mut walker, rng)?);
         cycle.done += round.spent() - before;
-        Ok(Some(Cooling { rover, thermostat: walker.thermostat, cycle }))
+        let state = AnnealingState { incumbent, temperature: walker.temperature, cycle };
+        Ok(WalkState::new(state, walker.penalty.unwrap_or_default()))
     }
 
     fn validate(&self, _: &S) -> Result<()> {
@@ -190,7 +210,7 @@ impl<S: SearchSpace> Optimizer<S> for SimulatedAnnealing {
     }
 
     fn population<C: Cost>(&self, state: &Self::State<C>) -> Vec<Solution<S::Point, C>> {
-        state.as_ref().map_or(Vec::new(), |state| state.rover.solutions())
+        state.get().map_or(Vec::new(), |(state, _)| state.incumbent.solutions())
     }
 
     fn welcome<C: Cost>(
@@ -199,25 +219,27 @@ impl<S: SearchSpace> Optimizer<S> for SimulatedAnnealing {
         state: &mut Self::State<C>,
         migrants: &[Solution<S::Point, C>],
     ) {
-        if let Some((state, migrant)) = state.as_mut().zip(migrants.first())
-            && state.rover.is_beaten_by(migrant)
+        if let Some((state, migrant)) = state.get_mut().zip(migrants.first())
+            && state.incumbent.is_beaten_by(migrant)
         {
-            state.rover = Rover::at(migrant.clone());
+            state.incumbent = Incumbent::at(migrant.clone());
         }
     }
 }
 
-/// Takes the best move on offer if it is no worse, and else the first that the thermostat passes.
+/// Takes the best move on offer if it is no worse, and else the first that the temperature passes.
 pub(super) struct Metropolis<'a, S> {
     space: &'a S,
     tracked: bool,
-    thermostat: Thermostat,
+    temperature: Temperature,
+    /// A hill climber has none.
+    penalty: Option<Penalty>,
 }
 
 impl<'a, S> Metropolis<'a, S> {
     /// A hill climber.
     pub fn frozen(space: &'a S, tracked: bool) -> Self {
-        Self { space, tracked, thermostat: Thermostat::default() }
+        Self { space, tracked, temperature: Temperature::default(), penalty: None }
     }
 }
 
@@ -242,9 +264,15 @@ impl<S: SearchSpace, C: Cost> Walker<S, C> for Metropolis<'_, S> {
         scores: &[Score<C>],
         rng: &mut Rng,
     ) -> Option<usize> {
-        let best = (0..scores.len()).min_by_key(|&slot| &scores[slot]);
-        best.filter(|&slot| scores[slot] <= *current).or_else(|| {
-            scores.iter().position(|score| self.thermostat.accepts(score.gap(current), true, rng))
+        self.penalty.iter_mut().for_each(|penalty| penalty.note(current));
+        let mut compare = |a: &Score<C>, b: &Score<C>| match &mut self.penalty {
+            Some(penalty) => penalty.compare(a, b),
+            None => a.compare(b),
+        };
+        let best = (0..scores.len()).min_by(|&a, &b| compare(&scores[a], &scores[b]).0);
+        best.filter(|&slot| compare(&scores[slot], current).0.is_le()).or_else(|| {
+            let mut gaps = scores.iter().map(|score| compare(score, current).1);
+            gaps.position(|gap| self.temperature.accepts(gap, rng))
         })
     }
 }

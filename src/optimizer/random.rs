@@ -37,7 +37,6 @@ impl<S: SearchSpace> Optimizer<S> for RandomSearch {
         rng: &mut Rng,
     ) -> Result<(), Halt> {
         let count = round.batch().max(100).min(room_for(space));
-        let samples = round.build(count, rng, |_, rng| space.sample(rng))?;
-        round.evaluate_all(samples).map(drop)
+        round.build_and_evaluate(count, rng, |_, rng| space.sample(rng)).map(drop)
     }
 }

@@ -1,6 +1,6 @@
 //! What an optimizer may ask of the driver.
 
-use super::{Optimizer, Solution};
+use super::{MoveCounts, Optimizer, Solution};
 use crate::{Cost, Owned, Rng, Score, SearchSpace};
 
 /// The sign that a round must end early. Pass it up with `?`; the driver knows the reason.
@@ -40,6 +40,14 @@ pub trait Round<S: SearchSpace, C: Cost>: Sealed {
         make: impl Fn(usize, &mut Rng) -> T + Sync,
     ) -> Result<Vec<T>, Halt>;
 
+    /// [Builds](Self::build) `count` points and evaluates them, and builds none past a limit.
+    fn build_and_evaluate(
+        &mut self,
+        count: usize,
+        rng: &mut Rng,
+        make: impl Fn(usize, &mut Rng) -> Owned<S> + Sync,
+    ) -> Result<Vec<Solution<S::Point, C>>, Halt>;
+
     /// Evaluates `count` new starts: the objective's own if it constructs any, or else samples.
     fn spawn(&mut self, count: usize, rng: &mut Rng) -> Result<Vec<Solution<S::Point, C>>, Halt>;
 
@@ -50,7 +58,8 @@ pub trait Round<S: SearchSpace, C: Cost>: Sealed {
     fn evaluate_all(&mut self, points: Vec<Owned<S>>) -> Result<Vec<Solution<S::Point, C>>, Halt>;
 
     /// Walks from `start` as `walker` directs, in place and with the objective's tracker if it
-    /// has one, for `steps` evaluations rounded up to whole turns.
+    /// has one, for `steps` evaluations rounded up to whole turns. If the tracker's costs are not
+    /// [exact](Cost::EXACT), it may take a few more or fewer, as those that matter are recounted.
     fn walk(
         &mut self,
         start: &Solution<S::Point, C>,
@@ -91,6 +100,12 @@ pub trait Walker<S: SearchSpace, C: Cost> {
         scores: &[Score<C>],
         rng: &mut Rng,
     ) -> Option<usize>;
+
+    /// How this walk's moves fared, for the outcome: each of the space's
+    /// [kinds](SearchSpace::move_kinds) in turn, and then the tracker's suggestions.
+    fn moves(&self) -> &[MoveCounts] {
+        &[]
+    }
 }
 
 /// Where a [`Walker`]'s move comes from.

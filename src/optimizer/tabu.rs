@@ -1,6 +1,7 @@
 //! Tabu search.
 
-use super::rover::{Rover, draw_or_suggest, neighbourhood};
+use super::incumbent::{Incumbent, WalkState, draw_or_suggest, neighbourhood};
+use super::penalty::Penalty;
 use super::{Halt, Optimizer, Proposal, Round, Signature, Solution, Walker};
 use crate::error::ensure_within;
 use crate::{Cost, MAX_SIZE, Point, Result, Rng, Score, SearchSpace};
@@ -16,6 +17,7 @@ const TABU_COSTS: usize = 8;
 /// number of moves, as in Taillard's robust tabu search. A move of held variables alone is tabu,
 /// unless it beats the best point.
 /// With a tracker, half the moves are its suggestions. A round is a [stride](Round::stride).
+/// The violation of a [`Constrained`](crate::Constrained) cost has a price, which adapts.
 ///
 /// It departs from the source by sampling its neighbours, not listing them all. In a space that
 /// names no variables, it is the way back down to a recent cost that is tabu.
@@ -65,28 +67,28 @@ impl TabuSearch {
         deserialize = "Solution<P, C>: serde::Deserialize<'de>, C: serde::Deserialize<'de>"
     ))
 )]
-pub struct Roaming<P: ?Sized + Point, C> {
-    rover: Rover<P, C>,
-    notes: Notes<C>,
+pub struct TabuState<P: ?Sized + Point, C> {
+    incumbent: Incumbent<P, C>,
+    list: TabuList<C>,
 }
 
-impl<P: ?Sized + Point, C: Cost> Roaming<P, C> {
+impl<P: ?Sized + Point, C: Cost> TabuState<P, C> {
     fn new(start: Solution<P, C>) -> Self {
         let (free_at, left_behind) = Default::default();
-        let notes = Notes { moves: 0, free_at, left_behind, tried: 0, way_out: None };
-        Self { rover: Rover::at(start), notes }
+        let list = TabuList { moves: 0, free_at, left_behind, tried: 0, least_bad: None };
+        Self { incumbent: Incumbent::at(start), list }
     }
 }
 
-impl<P: ?Sized + Point, C: Clone> Clone for Roaming<P, C> {
+impl<P: ?Sized + Point, C: Clone> Clone for TabuState<P, C> {
     fn clone(&self) -> Self {
-        Self { rover: self.rover.clone(), notes: self.notes.clone() }
+        Self { incumbent: self.incumbent.clone(), list: self.list.clone() }
     }
 }
 
 #[derive(Clone, Debug)]
 #[cfg_attr(feature = "checkpoint", derive(serde::Serialize, serde::Deserialize))]
-struct Notes<C> {
+struct TabuList<C> {
     moves: u64,
     /// The count of moves at which each variable is let go.
     free_at: Vec<u64>,
@@ -94,18 +96,19 @@ struct Notes<C> {
     /// The candidates tried from this point.
     tried: u64,
     /// The least bad of them, as the seed that draws it again: moves cannot be copied or saved.
-    way_out: Option<(u64, Score<C>)>,
+    least_bad: Option<(u64, Score<C>)>,
 }
 
 impl<S: SearchSpace> Optimizer<S> for TabuSearch {
-    type State<C: Cost> = Option<Roaming<S::Point, C>>;
+    type State<C: Cost> = WalkState<TabuState<S::Point, C>>;
 
     fn start<C: Cost>(&self, _: &S, starts: Vec<Solution<S::Point, C>>) -> Self::State<C> {
-        starts.into_iter().next().map(Roaming::new)
+        WalkState::starting(starts.into_iter().next().map(TabuState::new))
     }
 
     fn signature(&self) -> Signature {
-        Signature::new("TabuSearch", 1).settings(self)
+        Signature::new("TabuSearch", 1)
+            .fields("TabuSearch", &[("tenure", &self.tenure), ("candidates", &self.candidates)])
     }
 
     fn advance<C: Cost>(
@@ -115,19 +118,23 @@ impl<S: SearchSpace> Optimizer<S> for TabuSearch {
         round: &mut impl Round<S, C>,
         rng: &mut Rng,
     ) -> Result<Self::State<C>, Halt> {
-        let Some(state) = state else { return Ok(round.spawn(1, rng)?.pop().map(Roaming::new)) };
-        let mut walker = Scout {
+        let Some((state, penalty)) = state.get() else {
+            return Ok(self.start(space, round.spawn(1, rng)?));
+        };
+        let mut walker = TabuWalker {
             space,
             tracked: round.is_tracked(),
             tenure: self.tenure.unwrap_or((2 + space.size() / 20).min(100)),
             candidates: self.candidates.unwrap_or(neighbourhood(space).saturating_mul(2)),
-            record: state.rover.best.score().clone(),
+            record: state.incumbent.best.score().clone(),
             seeds: vec![None; round.batch()],
-            notes: state.notes.clone(),
+            list: state.list.clone(),
+            penalty,
         };
-        walker.notes.free_at.resize(space.size(), 0);
-        let walked = round.walk(&state.rover.here, round.stride(), &mut walker, rng)?;
-        Ok(Some(Roaming { rover: state.rover.after(walked), notes: walker.notes }))
+        walker.list.free_at.resize(space.size(), 0);
+        let walked = round.walk(&state.incumbent.current, round.stride(), &mut walker, rng)?;
+        let state = TabuState { incumbent: state.incumbent.after(walked), list: walker.list };
+        Ok(WalkState::new(state, walker.penalty))
     }
 
     fn validate(&self, _: &S) -> Result<()> {
@@ -140,7 +147,7 @@ impl<S: SearchSpace> Optimizer<S> for TabuSearch {
     }
 
     fn population<C: Cost>(&self, state: &Self::State<C>) -> Vec<Solution<S::Point, C>> {
-        state.as_ref().map_or(Vec::new(), |state| state.rover.solutions())
+        state.get().map_or(Vec::new(), |(state, _)| state.incumbent.solutions())
     }
 
     fn welcome<C: Cost>(
@@ -149,15 +156,15 @@ impl<S: SearchSpace> Optimizer<S> for TabuSearch {
         state: &mut Self::State<C>,
         migrants: &[Solution<S::Point, C>],
     ) {
-        if let Some((state, migrant)) = state.as_mut().zip(migrants.first())
-            && state.rover.is_beaten_by(migrant)
+        if let Some((state, migrant)) = state.get_mut().zip(migrants.first())
+            && state.incumbent.is_beaten_by(migrant)
         {
-            *state = Roaming::new(migrant.clone());
+            *state = TabuState::new(migrant.clone());
         }
     }
 }
 
-struct Scout<'a, S, C> {
+struct TabuWalker<'a, S, C> {
     space: &'a S,
     tracked: bool,
     tenure: usize,
@@ -165,18 +172,19 @@ struct Scout<'a, S, C> {
     record: Score<C>,
     /// The seed of the move in each slot, unless it was suggested.
     seeds: Vec<Option<u64>>,
-    notes: Notes<C>,
+    list: TabuList<C>,
+    penalty: Penalty,
 }
 
-impl<S: SearchSpace, C: Cost> Scout<'_, S, C> {
+impl<S: SearchSpace, C: Cost> TabuWalker<'_, S, C> {
     /// The seed of the move to take uphill, once the list of candidates has run out.
     fn forced(&self) -> Option<u64> {
-        let &(seed, _) = self.notes.way_out.as_ref()?;
-        (self.notes.tried >= self.candidates).then_some(seed)
+        let &(seed, _) = self.list.least_bad.as_ref()?;
+        (self.list.tried >= self.candidates).then_some(seed)
     }
 
     fn is_tabu(&self, variables: Option<[usize; 2]>, score: &Score<C>) -> bool {
-        let Notes { moves, free_at, left_behind, .. } = &self.notes;
+        let TabuList { moves, free_at, left_behind, .. } = &self.list;
         let is_held = |&variable: &usize| free_at.get(variable).is_some_and(|free| free > moves);
         match variables {
             _ if *score < self.record => false,
@@ -192,25 +200,25 @@ impl<S: SearchSpace, C: Cost> Scout<'_, S, C> {
         to: &Score<C>,
         rng: &mut Rng,
     ) {
-        let notes = &mut self.notes;
-        (notes.moves, notes.tried, notes.way_out) = (notes.moves + 1, 0, None);
+        let list = &mut self.list;
+        (list.moves, list.tried, list.least_bad) = (list.moves + 1, 0, None);
         if *to < self.record {
             self.record = to.clone();
         }
         for variable in variables.into_iter().flatten() {
-            if let Some(free_at) = notes.free_at.get_mut(variable) {
+            if let Some(free_at) = list.free_at.get_mut(variable) {
                 *free_at =
-                    notes.moves + (self.tenure.div_ceil(2) + rng.below(self.tenure + 1)) as u64;
+                    list.moves + (self.tenure.div_ceil(2) + rng.below(self.tenure + 1)) as u64;
             }
         }
         if to > from {
-            notes.left_behind.insert(0, from.clone());
-            notes.left_behind.truncate(self.tenure.min(TABU_COSTS));
+            list.left_behind.insert(0, from.clone());
+            list.left_behind.truncate(self.tenure.min(TABU_COSTS));
         }
     }
 }
 
-impl<S: SearchSpace, C: Cost> Walker<S, C> for Scout<'_, S, C> {
+impl<S: SearchSpace, C: Cost> Walker<S, C> for TabuWalker<'_, S, C> {
     #[inline]
     fn propose(
         &mut self,
@@ -237,21 +245,30 @@ impl<S: SearchSpace, C: Cost> Walker<S, C> for Scout<'_, S, C> {
         let space = self.space;
         let variables = |slot: usize| space.moved_variables(point, &steps[slot]);
         // When everything is tabu, the rule gives way.
-        let cornered = self.notes.tried >= self.candidates && self.notes.way_out.is_none();
+        let cornered = self.list.tried >= self.candidates && self.list.least_bad.is_none();
+        self.penalty.note(current);
+        let mut penalty = std::mem::take(&mut self.penalty);
+        let mut compare = |a: &Score<C>, b: &Score<C>| penalty.compare(a, b).0;
         let best = (0..scores.len())
             .filter(|&slot| cornered || !self.is_tabu(variables(slot), &scores[slot]))
-            .min_by_key(|&slot| &scores[slot]);
-        let choice =
-            best.filter(|&slot| cornered || scores[slot] <= *current).or(self.forced().map(|_| 0));
+            .min_by(|&a, &b| compare(&scores[a], &scores[b]));
+        let choice = best
+            .filter(|&slot| cornered || compare(&scores[slot], current).is_le())
+            .or(self.forced().map(|_| 0));
+        self.penalty = penalty;
         if let Some(slot) = choice {
             self.note_move(variables(slot), current, &scores[slot], rng);
             return choice;
         }
-        self.notes.tried += scores.len() as u64;
+        self.list.tried += scores.len() as u64;
         if let Some((seed, score)) = best.and_then(|slot| Some((self.seeds[slot]?, &scores[slot])))
-            && self.notes.way_out.as_ref().is_none_or(|(_, least)| score < least)
+            && self
+                .list
+                .least_bad
+                .as_ref()
+                .is_none_or(|(_, least)| self.penalty.compare(score, least).0.is_lt())
         {
-            self.notes.way_out = Some((seed, score.clone()));
+            self.list.least_bad = Some((seed, score.clone()));
         }
         None
     }

@@ -6,4 +6,6 @@ pub mod queens;
 mod scanner;
 mod square;
 pub mod sudoku;
+pub mod table;
 pub mod tsp;
+mod words;

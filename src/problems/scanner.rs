@@ -2,9 +2,11 @@
 
 use std::fmt::Display;
 
+use super::words::{is_blank, is_line_end, quoted, starts_comment};
 use crate::{Error, Result};
 
 /// A cursor over a text in which numbers may wrap anywhere.
+#[derive(Clone)]
 pub(super) struct Scanner<'a> {
     rest: &'a str,
     /// The line of the last word read, from 1.
@@ -19,6 +21,25 @@ impl<'a> Scanner<'a> {
     /// An error on the line of the last word read.
     pub fn error(&self, cause: impl Display) -> Error {
         Error::parse(self.line, cause)
+    }
+
+    /// The line of the last word read.
+    pub fn line(&self) -> usize {
+        self.line
+    }
+
+    /// The line of the next word, if there is one.
+    pub fn next_line(&self) -> Option<usize> {
+        let mut ahead = self.clone();
+        ahead.advance().then_some(ahead.line)
+    }
+
+    /// What stands before the colon on the line of the next word, or else that word. Stays put.
+    pub fn next_key(&self) -> &'a str {
+        let mut ahead = self.clone();
+        ahead.advance();
+        let key = ahead.clone().take_until(|c| c == ':' || is_line_end(c));
+        if ahead.rest[key.len()..].starts_with(':') { key } else { ahead.take_until(is_blank) }
     }
 
     /// The next word, on this line or a later one.
@@ -76,7 +97,7 @@ impl<'a> Scanner<'a> {
             if is_line_end(c) {
                 line += usize::from((previous, c) != ('\r', '\n'));
                 in_comment = false;
-            } else if c == '#' {
+            } else if !in_comment && starts_comment(&self.rest[at..]) {
                 in_comment = true;
             } else if !in_comment && !is_blank(c) {
                 (self.rest, self.line) = (&self.rest[at..], line);
@@ -94,14 +115,6 @@ impl<'a> Scanner<'a> {
     }
 }
 
-/// A word as an error shows it: short, and with no control characters.
-pub(super) fn quoted(word: &str) -> String {
-    const SHOWN: usize = 32;
-    let start: String = word.chars().take(SHOWN).collect();
-    let ellipsis = if start.len() < word.len() { "..." } else { "" };
-    format!("`{}{ellipsis}`", start.escape_debug())
-}
-
 /// Also takes `12.0` and `1.2e+01`, which is how numerical tools save a matrix of integers.
 fn whole_number(word: &str) -> Option<i64> {
     const EXACT_BELOW: f64 = (1u64 << f64::MANTISSA_DIGITS) as f64;
@@ -109,15 +122,6 @@ fn whole_number(word: &str) -> Option<i64> {
         let real: f64 = word.parse().ok()?;
         (real.fract() == 0.0 && real.abs() < EXACT_BELOW).then_some(real as i64)
     })
-}
-
-fn is_line_end(c: char) -> bool {
-    matches!(c, '\n' | '\r')
-}
-
-/// White space, a byte-order mark, a zero-width space or the end-of-file mark of DOS.
-fn is_blank(c: char) -> bool {
-    c.is_whitespace() || matches!(c, '\u{feff}' | '\u{200b}' | '\u{1a}')
 }
 
 #[cfg(test)]
@@ -139,11 +143,5 @@ mod tests {
         for word in ["9007199254740993.0", "9223372036854775808", "1.5", "1,000", "inf", "NaN"] {
             assert_eq!(whole_number(word), None, "{word}");
         }
-    }
-
-    #[test]
-    fn quoted_words_are_short_and_printable() {
-        assert_eq!(quoted("a\u{1b}b"), "`a\\u{1b}b`");
-        assert_eq!(quoted(&"é".repeat(99)), format!("`{}...`", "é".repeat(32)));
     }
 }

@@ -5,15 +5,32 @@ use std::fmt;
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::settings::Settings;
-use super::{Cancel, Observer, Progress, Run, SearchResult};
-use crate::{CostOf, Direction, Objective, Optimizer, Result, SearchSpace};
+#[cfg(feature = "checkpoint")]
+use serde::{Serialize, de::DeserializeOwned};
+
+use super::ask_tell::{AskTell, External};
+#[cfg(feature = "checkpoint")]
+use super::checkpoint::Checkpoint;
+#[cfg(feature = "distributed")]
+use super::distributed::{self, Transport};
+use super::evaluator::Backend;
+use super::observe::{Observer, Progress};
+use super::run::Run;
+use super::search_error::SearchResult;
+use super::setup::Setup;
+use super::termination::Cancel;
+#[cfg(feature = "parallel")]
+use crate::threads::{MAX_THREADS, ThreadPool, cores};
+use crate::{Cost, CostOf, Direction, Objective, Optimizer, Result, SearchSpace};
 
 /// A search to be set up and [run](Self::run). No setter fails; `run` checks them all.
 ///
 /// With no limit on evaluations, iterations or time, a search ends when it stalls: after
-/// 10,000 evaluations without a gain, plus 200 a variable, plus as many as the last gain took
-/// (and sooner in a tiny space). Any of those limits turns that off, so that the budget is spent.
+/// 10,000 evaluations without a gain plus 200 a variable, or 30 generations if that is more; plus
+/// as many as the last gain took (and sooner in a tiny space). A [`Constrained`](crate::Constrained)
+/// number gets four times the first part. It also stalls once a float cost gains only in late digits:
+/// the seventh at first, and the fourth in a long search. Any of those limits turns all that off, so
+/// that the budget is spent.
 ///
 /// ```
 /// use microbat::prelude::*;
@@ -32,13 +49,8 @@ use crate::{CostOf, Direction, Objective, Optimizer, Result, SearchSpace};
 /// ```
 #[must_use = "a search does nothing until it is run"]
 pub struct Search<O: Objective<S>, S: SearchSpace, A: Optimizer<S>, W = ()> {
-    pub(super) objective: O,
-    pub(super) space: S,
-    pub(super) optimizer: A,
-    pub(super) observer: W,
-    pub(super) settings: Settings<O, S>,
-    #[cfg(feature = "checkpoint")]
-    pub(super) checkpoint: Option<super::checkpoint::Checkpoint<S, A, CostOf<O, S>>>,
+    pub(super) setup: Setup<O, S, A>,
+    observer: W,
 }
 
 /// [`Borrow`] under another name, so that the compiler can say what to write instead.
@@ -55,104 +67,92 @@ impl<P: ?Sized, T: Borrow<P>> AsPoint<P> for T {}
 impl<O: Objective<S>, S: SearchSpace, A: Optimizer<S>> Search<O, S, A> {
     /// A search for the point of `space` at which `objective` is lowest.
     pub fn new(objective: O, space: S, optimizer: A) -> Self {
-        Self {
-            objective,
-            space,
-            optimizer,
-            observer: (),
-            settings: Settings::new(),
-            #[cfg(feature = "checkpoint")]
-            checkpoint: None,
-        }
+        Self { setup: Setup::new(objective, space, optimizer), observer: () }
     }
 
-    /// Calls `observer` after every round. To end the search from there, use a [`Cancel`].
-    pub fn observe<W>(self, observer: W) -> Search<O, S, A, W>
+    /// Calls `observer` after every round, and about once a second within a longer one. To end the
+    /// search from there, use a [`Cancel`].
+    pub fn observe<W>(mut self, observer: W) -> Search<O, S, A, W>
     where
         W: FnMut(&Progress<'_, S::Point, CostOf<O, S>>),
     {
-        let Self { objective, space, optimizer, settings, .. } = self;
-        Search {
-            objective,
-            space,
-            optimizer,
-            observer,
-            settings,
-            #[cfg(feature = "checkpoint")]
-            checkpoint: self.checkpoint,
-        }
+        self.setup.config.observed = true;
+        Search { setup: self.setup, observer }
     }
 }
 
 impl<O: Objective<S>, S: SearchSpace, A: Optimizer<S>, W> Search<O, S, A, W> {
     /// Looks for the highest cost.
     pub fn maximize(mut self) -> Self {
-        self.settings.direction = Direction::Maximize;
+        self.setup.config.direction = Direction::Maximize;
         self
     }
 
     /// Looks for the lowest cost, which is the default.
     pub fn minimize(mut self) -> Self {
-        self.settings.direction = Direction::Minimize;
+        self.setup.config.direction = Direction::Minimize;
         self
     }
 
     pub(crate) fn direction(&self) -> Direction {
-        self.settings.direction
+        self.setup.config.direction
     }
 
-    /// Makes the search repeatable on any platform and number of threads, within one minor version
-    /// of this crate and unless it has a time limit. Without this, a seed is drawn and reported.
+    /// Makes the search repeatable on any number of threads and any supported platform (which
+    /// `wasm32-unknown-unknown` is not), within one minor version of this crate and unless it has a
+    /// time limit or uses `all_cores`. Without this, a seed is drawn and reported.
     pub fn seed(mut self, seed: u64) -> Self {
-        self.settings.seed = Some(seed);
+        (self.setup.config.seed, self.setup.config.seed_was_given) = (seed, true);
         self
     }
 
     /// Stops at the first feasible cost that is at least this good.
     pub fn target(mut self, cost: CostOf<O, S>) -> Self {
-        self.settings.stops.target = Some(cost);
+        self.setup.config.limits.target = Some(cost);
         self
     }
 
     /// Goes on past the target and past an [ideal](crate::Cost::is_ideal) cost, as when collecting
     /// many solutions. It drops any target set so far.
     pub fn keep_going(mut self) -> Self {
-        (self.settings.stops.target, self.settings.stops.at_ideal) = (None, false);
+        let limits = &mut self.setup.config.limits;
+        (limits.target, limits.keep_going) = (None, true);
         self
     }
 
     /// Stops after exactly this many evaluations, full and incremental together.
     pub fn max_evaluations(mut self, evaluations: u64) -> Self {
-        self.settings.stops.max_evaluations = Some(evaluations);
+        self.setup.config.limits.max_evaluations = Some(evaluations);
         self
     }
 
     /// Stops after this many rounds. A round is a generation (the first makes the population), or
     /// a stretch of a walk; each optimizer says which.
     pub fn max_iterations(mut self, iterations: u64) -> Self {
-        self.settings.stops.max_iterations = Some(iterations);
+        self.setup.config.limits.max_iterations = Some(iterations);
         self
     }
 
     /// Stops after this long. The clock is read between evaluations, and every 64 tracked moves.
     pub fn time_limit(mut self, limit: Duration) -> Self {
-        self.settings.stops.time_limit = Some(limit);
+        self.setup.config.limits.time_limit = Some(limit);
         self
     }
 
     /// Stops after this many evaluations without a gain. Ties and float rounding are no gain.
     pub fn stall_limit(mut self, evaluations: u64) -> Self {
-        self.settings.stops.stall_limit = Some(evaluations);
+        self.setup.config.limits.stall_limit = Some(evaluations);
         self
     }
 
     /// Stops, keeping the best so far, once `cancel` is used.
     pub fn cancel_with(mut self, cancel: &Cancel) -> Self {
-        self.settings.stops.cancel = Some(cancel.clone());
+        self.setup.config.limits.cancel = Some(cancel.clone());
         self
     }
 
     /// Evaluates these points first, and starts from the best of them. Further calls add more.
+    /// A search that resumes from a checkpoint takes in those that it has not had before.
     ///
     /// Each may be anything that [borrows](Borrow) as a point:
     ///
@@ -167,12 +167,13 @@ impl<O: Objective<S>, S: SearchSpace, A: Optimizer<S>, W> Search<O, S, A, W> {
     /// # Ok::<(), microbat::Error>(())
     /// ```
     pub fn start_from(mut self, points: impl IntoIterator<Item: AsPoint<S::Point>>) -> Self {
-        self.settings.starts.extend(points.into_iter().map(|point| point.borrow().to_owned()));
+        self.setup.starts.extend(points.into_iter().map(|point| point.borrow().to_owned()));
         self
     }
 
-    /// Builds and evaluates points on this many threads, from 1 to 1,024. It pays from about
-    /// 20 microseconds an evaluation; for quicker objectives and trackers, use islands too.
+    /// Builds and evaluates points on up to this many threads, from 1 to 1,024. Work stays on the
+    /// calling thread while sharing it would not pay, as below about 10 microseconds an evaluation;
+    /// to speed up such an objective or a tracker, use [`all_cores`](Self::all_cores) or islands.
     ///
     /// The count never changes the result. Calling this at all raises the default
     /// [`batch`](Self::batch) to 8, which does; raise it further if you have more threads than that.
@@ -181,8 +182,34 @@ impl<O: Objective<S>, S: SearchSpace, A: Optimizer<S>, W> Search<O, S, A, W> {
     where
         O: Sync,
     {
-        self.settings.threads = Some(super::crew::Threads::new(count));
+        (self.setup.config.threads, self.setup.pool) = (Some(count), ThreadPool::new(count));
         self
+    }
+
+    /// Uses every core, or as many as [`threads`](Self::threads) says, in whichever way pays. Slow
+    /// evaluations are shared among the cores. With quick ones or a tracker, each core runs the
+    /// optimizer by itself, and is told of the best point many times a second.
+    ///
+    /// Like a time limit, it goes by the clock, so a seed does not repeat the search.
+    ///
+    /// ```
+    /// use microbat::prelude::*;
+    /// use microbat::problems::queens::Queens;
+    /// use std::time::Duration;
+    ///
+    /// let queens = Queens::new(5_000).greedy_start(false);
+    /// let search = queens.search(Hybrid::default()).time_limit(Duration::from_secs(10));
+    /// assert_eq!(search.all_cores().run()?.cost(), 0);
+    /// # Ok::<(), microbat::Error>(())
+    /// ```
+    #[cfg(feature = "parallel")]
+    pub fn all_cores(mut self) -> Self
+    where
+        O: Sync,
+    {
+        self.setup.config.all_cores = true;
+        let count = self.setup.config.threads.unwrap_or_else(|| cores().min(MAX_THREADS));
+        self.threads(count)
     }
 
     /// How many points a sequential method, such as a walk, has in flight at once: 1 by default,
@@ -193,25 +220,26 @@ impl<O: Objective<S>, S: SearchSpace, A: Optimizer<S>, W> Search<O, S, A, W> {
     /// [`MAX_POPULATION`](crate::MAX_POPULATION) points, of at most
     /// [`MAX_TOTAL_SIZE`](crate::MAX_TOTAL_SIZE) variables in all.
     pub fn batch(mut self, points: usize) -> Self {
-        self.settings.batch = Some(points);
+        self.setup.config.batch = Some(points);
         self
     }
 
     /// Remembers the costs of the last `points` distinct points, and calls the objective once for
-    /// each, even on threads. It pays from a few microseconds an evaluation.
+    /// each, even on threads. A failure is not remembered. It pays from a few microseconds an
+    /// evaluation.
     ///
     /// The search takes the same course with a cache as without: a [hit](crate::Outcome::cache_hits)
     /// still counts as an evaluation. Checkpoints do not hold the cache.
     pub fn cache(mut self, points: usize) -> Self {
-        self.settings.cache = Some(points);
+        self.setup.config.cache = Some(points);
         self
     }
 
     /// Keeps the best `count` distinct points of all that are evaluated, as
     /// [`Outcome::solutions`](crate::Outcome::solutions). To collect many perfect ones, add
-    /// [`keep_going`](Self::keep_going). Each point that earns a place is copied, even in a tracked walk.
+    /// [`keep_going`](Self::keep_going). A checkpoint that holds more keeps as many.
     pub fn keep_best(mut self, count: usize) -> Self {
-        self.settings.kept = Some(count);
+        self.setup.config.keep_best = Some(count);
         self
     }
 
@@ -219,14 +247,14 @@ impl<O: Objective<S>, S: SearchSpace, A: Optimizer<S>, W> Search<O, S, A, W> {
     /// It is silent unless that is a terminal.
     #[cfg(feature = "progress")]
     pub fn progress_bar(mut self) -> Self {
-        self.settings.bar = true;
+        self.setup.config.progress_bar = true;
         self
     }
 
     /// Ranks a point last, and counts it, when the objective returns an error. By default the
     /// first error ends the search. A panic always does.
     pub fn tolerate_failures(mut self) -> Self {
-        self.settings.tolerate_failures = true;
+        self.setup.config.tolerate_failures = true;
         self
     }
 
@@ -234,14 +262,54 @@ impl<O: Objective<S>, S: SearchSpace, A: Optimizer<S>, W> Search<O, S, A, W> {
     /// [`Error::Tracker`](crate::Error::Tracker) if they differ by more than rounding. The recounts
     /// are not counted as evaluations.
     pub fn check_tracker(mut self) -> Self {
-        self.settings.check_tracker = true;
+        self.setup.config.check_tracker = true;
         self
     }
 
     /// Measures time by `now`, which gives the time since any fixed moment, instead of by the
     /// system's clock: for CPU time, simulated time or tests.
     pub fn clock(mut self, now: impl Fn() -> Duration + Send + Sync + 'static) -> Self {
-        self.settings.time_source = Some(Arc::new(now));
+        self.setup.config.clock.source = Arc::new(now);
+        self
+    }
+
+    /// Resumes from the file at `path` if there is one, and saves there `every` so often, even
+    /// within a round, and when the search ends, fails or is cancelled.
+    ///
+    /// A resumed search ends as an unbroken one would have. Its limits, the time limit too, are
+    /// totals over all its sittings, so raise one to go on with a finished search. Without a
+    /// [seed](Self::seed) it takes the file's. A file from another search, or a damaged one, gives
+    /// [`Error::Checkpoint`](crate::Error::Checkpoint) and is left as it is; to tell the objective, the saved best point is
+    /// evaluated once more.
+    ///
+    /// Each save goes to `path` with `.tmp` appended, which then replaces the file in one step. While
+    /// the search lasts it locks `path` with `.lock` appended, and any other that opens it is refused.
+    ///
+    /// ```
+    /// use microbat::prelude::*;
+    /// use microbat::problems::queens::attacks;
+    /// use std::time::Duration;
+    /// # let folder = tempfile::tempdir()?;
+    /// # let path = folder.path().join("queens.checkpoint");
+    ///
+    /// let search = |budget| {
+    ///     Search::new(attacks, PermutationSpace::new(200), Hybrid::default())
+    ///         .max_evaluations(budget)
+    ///         .checkpoint(&path, Duration::from_secs(60))
+    /// };
+    /// let first = search(500).run()?;
+    /// let second = search(1_000).run()?; // makes 500 more evaluations
+    /// assert!(second.resumed().is_some() && second.cost() <= first.cost());
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    #[cfg(feature = "checkpoint")]
+    pub fn checkpoint(mut self, path: impl AsRef<std::path::Path>, every: Duration) -> Self
+    where
+        A::State<CostOf<O, S>>: Serialize + DeserializeOwned,
+        crate::Owned<S>: Serialize + DeserializeOwned,
+        CostOf<O, S>: Serialize + DeserializeOwned,
+    {
+        self.setup.checkpoint = Some(Checkpoint::new(path.as_ref(), every));
         self
     }
 
@@ -264,23 +332,87 @@ impl<O: Objective<S>, S: SearchSpace, A: Optimizer<S>, W> Search<O, S, A, W> {
     /// # Errors
     /// If a setting or a start is wrong, or a checkpoint cannot be used.
     pub fn start(self) -> Result<Run<O, S, A, W>> {
-        #[cfg(feature = "progress")]
-        let bar = self.settings.bar;
-        let run = self.prepare()?;
-        #[cfg(feature = "checkpoint")]
-        let run = run.open_checkpoint()?;
-        #[cfg(feature = "progress")]
-        let run = run.with_bar(bar);
-        Ok(run)
+        let backend = self.setup.backend();
+        Run::new(self.setup, self.observer, backend)?.open()
+    }
+}
+
+impl<C: Cost, S: SearchSpace, A: Optimizer<S>> Search<External<C>, S, A> {
+    /// A search with no objective in hand, to be set up as any other and started with
+    /// [`ask_and_tell`](Self::ask_and_tell).
+    pub fn external(space: S, optimizer: A) -> Self {
+        Self::new(External::new(), space, optimizer)
+    }
+}
+
+impl<C: Cost, S: SearchSpace, A: Optimizer<S>, W: Observer<S::Point, C>>
+    Search<External<C>, S, A, W>
+{
+    /// Starts the search, or resumes it from its checkpoint.
+    ///
+    /// # Errors
+    /// As [`start`](Self::start).
+    pub fn ask_and_tell(self) -> Result<AskTell<C, S, A, W>> {
+        Ok(AskTell::new(Run::new(self.setup, self.observer, Backend::External)?.open()?))
+    }
+}
+
+#[cfg(feature = "distributed")]
+impl<O, S, A, W> Search<O, S, A, W>
+where
+    O: Objective<S>,
+    S: SearchSpace,
+    A: Optimizer<S>,
+    W: Observer<S::Point, CostOf<O, S>>,
+    crate::Owned<S>: Serialize + DeserializeOwned,
+    CostOf<O, S>: Serialize + DeserializeOwned,
+{
+    /// As [`run`](Self::run), but rank 0 searches while the others evaluate, each taking the next
+    /// point as it falls free: for slow objectives. Every rank must call this with the same search,
+    /// and every rank gets the result.
+    ///
+    /// The default [`batch`](Self::batch) is 8, as with threads, and the result is that of `run`
+    /// with the same batch on any number of ranks. Only rank 0 observes, heeds a cancel and touches
+    /// the checkpoint, and [`threads`](Self::threads) are not used.
+    ///
+    /// # Errors
+    /// As `run`, on every rank; or [`Error::Rank`](crate::Error::Rank).
+    pub fn run_farmed(self, ranks: &impl Transport) -> SearchResult<S::Point, CostOf<O, S>> {
+        distributed::run_farmed(self.setup, self.observer, ranks)
+    }
+}
+
+#[cfg(feature = "distributed")]
+impl<O, S, A, W> Search<O, S, crate::Islands<A>, W>
+where
+    O: Objective<S>,
+    S: SearchSpace,
+    A: Optimizer<S, State<CostOf<O, S>>: Serialize + DeserializeOwned>,
+    W: Observer<S::Point, CostOf<O, S>>,
+    crate::Owned<S>: Serialize + DeserializeOwned,
+    CostOf<O, S>: Serialize + DeserializeOwned,
+{
+    /// As [`run`](Self::run), with the islands dealt out among the ranks, each of which uses its own
+    /// [`threads`](Self::threads). Every rank must call this with the same search, and every rank
+    /// gets the result, which is that of `run` on any number of ranks.
+    ///
+    /// An error, a cancel or the time limit on one rank ends the others when their islands next
+    /// trade. Only rank 0 touches the checkpoint.
+    ///
+    /// # Errors
+    /// As `run`, on every rank; or [`Error::Rank`](crate::Error::Rank).
+    pub fn run_spread(self, ranks: &impl Transport) -> SearchResult<S::Point, CostOf<O, S>> {
+        distributed::run_spread(self.setup, self.observer, ranks)
     }
 }
 
 impl<O: Objective<S>, S: SearchSpace, A: Optimizer<S>, W> fmt::Debug for Search<O, S, A, W> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let config = &self.setup.config;
         f.debug_struct("Search")
-            .field("direction", &self.settings.direction)
-            .field("seed", &self.settings.seed)
-            .field("stops", &self.settings.stops)
+            .field("direction", &config.direction)
+            .field("seed", &config.seed_was_given.then_some(config.seed))
+            .field("limits", &config.limits)
             .finish_non_exhaustive()
     }
 }

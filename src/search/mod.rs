@@ -1,47 +1,33 @@
-//! Running a search: the builder, the one driver, the stops and the outcome.
+//! The driver. docs/architecture.md has a map of it, and defines its terms.
 
-mod ask;
-#[cfg(feature = "progress")]
-mod bar;
+mod all_cores;
+mod ask_tell;
 mod builder;
-mod cache;
 #[cfg(feature = "checkpoint")]
 mod checkpoint;
-mod clock;
-mod crew;
-mod failure;
-mod history;
-mod journal;
-mod lab;
-mod ledger;
-mod observer;
-mod outcome;
-mod podium;
-mod problem;
-mod pulse;
+mod config;
 #[cfg(feature = "distributed")]
-mod ranks;
-mod rules;
+mod distributed;
+mod evaluator;
+mod observe;
+mod outcome;
+mod problem;
+mod record;
+#[cfg(feature = "checkpoint")]
+mod resume;
 mod run;
-mod settings;
-mod standing;
-mod stop;
+mod search_error;
+mod setup;
+mod termination;
 
-use std::sync::{Mutex, MutexGuard, PoisonError};
-
-pub use ask::{AskTell, Candidate, External};
+pub use ask_tell::{AskTell, Candidate, External};
 pub use builder::Search;
-pub use failure::{SearchError, SearchResult};
-pub use history::Improvement;
-pub use observer::{Observer, Progress};
+#[cfg(feature = "distributed")]
+pub use distributed::Transport;
+pub use observe::{Observer, Progress};
 pub use outcome::{Outcome, Resumed};
 pub use problem::Problem;
-#[cfg(feature = "distributed")]
-pub use ranks::Transport;
+pub use record::Improvement;
 pub use run::Run;
-pub use stop::{Cancel, StopReason};
-
-/// Locks `mutex` even if a user's code panicked under it; that panic is already ending the search.
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
+pub use search_error::{SearchError, SearchResult};
+pub use termination::{Cancel, StopReason};

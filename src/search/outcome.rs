@@ -3,11 +3,10 @@
 use std::fmt::{self, Write};
 use std::time::Duration;
 
-use super::ledger::{Counts, Ledger};
-use super::rules::Rules;
-use super::standing::Tally;
-use super::{Improvement, StopReason};
-use crate::{Cost, Point, Solution};
+use super::config::Config;
+use super::record::{Counts, Improvement, Record};
+use super::termination::StopReason;
+use crate::{Cost, MoveCounts, Point, SearchSpace, Solution};
 
 /// What a search found, and what that took. It prints as a short summary.
 ///
@@ -26,8 +25,8 @@ pub struct Outcome<P: ?Sized + Point, C> {
     solutions: Vec<Solution<P, C>>,
     cost: C,
     counts: Counts,
+    moves: Vec<(String, MoveCounts)>,
     history: Vec<Improvement<C>>,
-    iterations: u64,
     elapsed: Duration,
     seed: u64,
     origin: Origin,
@@ -66,32 +65,26 @@ pub(super) struct Origin {
 
 impl<P: ?Sized + Point, C: Cost> Outcome<P, C> {
     /// The outcome of a search, unless no point had a cost.
-    pub(super) fn new(
-        Tally { ledger, iterations }: Tally<P, C>,
-        rules: &Rules<C>,
+    pub(super) fn new<S: SearchSpace<Point = P>>(
+        record: Record<P, C>,
+        space: &S,
+        config: &Config<C>,
         origin: Origin,
         stop_reason: StopReason,
     ) -> Option<Self> {
-        let Ledger { best, counts, history, podium, .. } = ledger;
-        let best = best?;
-        let (cost, elapsed, seed) = (best.cost()?.clone(), rules.clock.elapsed(), rules.seed);
-        let mut solutions = vec![best.clone()];
-        if let Some(podium) = podium {
-            let others = podium.best_first().map(|(_, other)| other);
-            solutions.extend(others.filter(|other| other.point() != best.point()).cloned());
-        }
-        solutions.truncate(rules.kept.unwrap_or(1));
-        Some(Self {
-            solutions,
-            cost,
-            counts,
-            history,
-            iterations,
-            elapsed,
-            seed,
-            origin,
-            stop_reason,
-        })
+        let best = record.best.as_ref()?;
+        let others = record.archived().filter(|other| !S::is_same(other.point(), best.point()));
+        let solutions = [best].into_iter().chain(others).take(config.keep_best.unwrap_or(1));
+        let (solutions, cost) = (solutions.cloned().collect(), best.cost()?);
+        let Record { counts, moves, history, .. } = record;
+        let name = |kind| match kind < space.move_kinds().max(1) {
+            true => space.move_name(kind),
+            false => "suggested by the tracker".into(),
+        };
+        let moves =
+            moves.into_iter().enumerate().map(|(kind, counts)| (name(kind), counts)).collect();
+        let (elapsed, seed) = (config.clock.elapsed(), config.seed);
+        Some(Self { solutions, cost, counts, moves, history, elapsed, seed, origin, stop_reason })
     }
 
     /// The best point that was evaluated.
@@ -164,7 +157,7 @@ impl<P: ?Sized + Point, C: Cost> Outcome<P, C> {
 
     /// The rounds played, counting a last one that was cut short.
     pub fn iterations(&self) -> u64 {
-        self.iterations
+        self.counts.iterations
     }
 
     /// The time taken, with that before any checkpoint that the search resumed from.
@@ -182,6 +175,23 @@ impl<P: ?Sized + Point, C: Cost> Outcome<P, C> {
         self.stop_reason
     }
 
+    /// How each kind of move fared, by its [name](SearchSpace::move_name). It is empty unless the
+    /// optimizer chooses among kinds, as [`Hybrid`](crate::Hybrid) does.
+    ///
+    /// ```
+    /// use microbat::prelude::*;
+    /// use microbat::problems::queens::attacks;
+    ///
+    /// let outcome = optimize(attacks, PermutationSpace::new(50), Hybrid::default())?;
+    /// for (name, counts) in outcome.moves() {
+    ///     println!("{name}: {} of {} gained", counts.gained, counts.tried);
+    /// }
+    /// # Ok::<(), microbat::Error>(())
+    /// ```
+    pub fn moves(&self) -> &[(String, MoveCounts)] {
+        &self.moves
+    }
+
     /// How the best cost improved, ending with the final one. Of improvements that come within
     /// about 2% of each other in evaluations only the last is kept, so there are under 2,000.
     pub fn history(&self) -> &[Improvement<C>] {
@@ -194,6 +204,7 @@ impl<P: ?Sized + Point, C: Clone> Clone for Outcome<P, C> {
         Self {
             solutions: self.solutions.clone(),
             cost: self.cost.clone(),
+            moves: self.moves.clone(),
             history: self.history.clone(),
             ..*self
         }
@@ -213,7 +224,7 @@ impl<P: ?Sized + Point, C: Cost> fmt::Display for Outcome<P, C> {
                 write!(f, ", {count} {kind}")?;
             }
         }
-        writeln!(f, "\niterations   {}", self.iterations)?;
+        writeln!(f, "\niterations   {}", self.counts.iterations)?;
         writeln!(f, "time         {:.2?}", self.elapsed)?;
         writeln!(f, "seed         {}", self.seed)?;
         if let Some(resumed) = self.origin.resumed {

@@ -1,6 +1,6 @@
 //! An objective that knows how it is to be searched.
 
-use super::Search;
+use super::builder::Search;
 use crate::{ByRef, CostOf, Direction, Objective, Optimizer, SearchSpace};
 
 /// An objective that knows its space, direction and target.
@@ -56,8 +56,8 @@ pub trait Problem: Objective<Self::Space> {
         optimizer: A,
     ) -> Search<ByRef<'_, Self, Self::Space>, Self::Space, A> {
         let mut search = Search::new(self.by_ref(), self.space(), optimizer);
-        search.settings.direction = self.direction();
-        search.settings.stops.target = self.target();
+        search.setup.config.direction = self.direction();
+        search.setup.config.limits.target = self.target();
         search
     }
 }

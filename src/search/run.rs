@@ -1,29 +1,34 @@
-//! The driver: a search under way, round by round.
+//! The main loop: a search under way, round by round.
 
 use std::fmt;
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
 
-#[cfg(feature = "progress")]
-use super::bar::Bar;
-use super::cache::Cache;
+use super::all_cores::Walks;
 #[cfg(feature = "checkpoint")]
-use super::checkpoint::{Checkpoint, Snapshot};
-use super::crew::Crew;
-use super::journal::Journal;
-use super::lab::{Aids, Allowance, Ending, Lab, Remote, guarded};
-use super::observer::{Observer, Progress};
+use super::checkpoint::{Checkpoint, Tries};
+use super::evaluator::{
+    Backend, Budget, Cache, Context, Evaluator, MOST_IDLE_ROUNDS, Oracle, Peers, ReplayLog,
+};
+#[cfg(feature = "progress")]
+use super::observe::Bar;
+use super::observe::{Beat, Heartbeat, Interim, LONGEST_SILENCE, Observer, Progress};
 use super::outcome::{Origin, Outcome};
-use super::pulse::{Beat, Countdown};
-use super::rules::Rules;
-use super::standing::{Standing, StandingOf, Tally};
-use super::{SearchError, SearchResult, StopReason};
-use crate::optimizer::{Halt, Round, sort_best_first};
-use crate::{CostOf, Error, Objective, Optimizer, Owned, Rng, SearchSpace};
+use super::record::{Counts, Record, RunState, RunStateOf, best_distinct};
+use super::search_error::{SearchError, SearchResult};
+use super::setup::Setup;
+use super::termination::{Ending, Patience, StopReason};
+use crate::optimizer::{Halt, Round, room_for, sort_best_first};
+use crate::panics::{guarded, lock};
+use crate::threads::Local;
+use crate::{Cost, CostOf, Error, Objective, Optimizer, Result, Rng, SearchSpace};
 
-/// An optimizer that evaluates nothing for this many rounds has no new point to try.
-pub(super) const MOST_IDLE_ROUNDS: u64 = 1_000;
+/// Where a round gets its costs, and the other processes that play it too.
+pub type Means<'a, S, C> = (Backend<'a, <S as SearchSpace>::Point, C>, Option<&'a dyn Peers<S, C>>);
 
-/// What the run `R` does in a lab, to get the optimizer's next state `T`.
-type Work<'a, R, O, S, T> = &'a dyn Fn(&R, &mut Lab<'_, O, S>, &mut Rng) -> Result<T, Halt>;
+/// What is done with an evaluator, given the search's setup and its state `T`.
+type Work<'a, O, S, A, T = RunStateOf<S, A, CostOf<O, S>>> =
+    &'a mut dyn FnMut(&Setup<O, S, A>, &T, &mut Evaluator<'_, O, S>, &mut Rng) -> Result<(), Halt>;
 
 /// A search under way, from [`Search::start`](crate::Search::start), to be stepped round by round.
 ///
@@ -40,24 +45,26 @@ type Work<'a, R, O, S, T> = &'a dyn Fn(&R, &mut Lab<'_, O, S>, &mut Rng) -> Resu
 /// ```
 #[must_use = "a run does nothing until it is stepped"]
 pub struct Run<O: Objective<S>, S: SearchSpace, A: Optimizer<S>, W = ()> {
-    pub(super) objective: O,
-    pub(super) space: S,
-    pub(super) optimizer: A,
-    pub(super) observer: W,
-    pub(super) rules: Rules<CostOf<O, S>>,
-    pub(super) crew: Option<Crew<O>>,
-    pub(super) starts: Vec<Owned<S>>,
-    pub(super) standing: StandingOf<S, A, CostOf<O, S>>,
+    pub(super) setup: Setup<O, S, A>,
+    pub(super) state: RunStateOf<S, A, CostOf<O, S>>,
     pub(super) ending: Option<Ending<S::Point>>,
     pub(super) origin: Origin,
-    pub(super) journal: Option<Journal<S::Point, CostOf<O, S>>>,
+    pub(super) backend: Backend<'static, S::Point, CostOf<O, S>>,
+    pub(super) log: Option<ReplayLog<S::Point, CostOf<O, S>>>,
     pub(super) cache: Option<Cache<S::Point, CostOf<O, S>>>,
-    /// There is one if anything listens for beats.
-    pub(super) countdown: Option<Countdown>,
+    /// The batch of a checkpoint whose last round is yet to be closed.
     #[cfg(feature = "checkpoint")]
-    pub(super) checkpoint: Option<Checkpoint<S, A, CostOf<O, S>>>,
+    pub(super) saved_batch: Option<usize>,
+    /// For a cost `[without, with]` a violation to price, which only a value of it shows.
+    patience: [Patience; 2],
+    is_one_point: bool,
+    walks: Option<Walks<A::State<CostOf<O, S>>>>,
+    /// With the time at which it last heard.
+    observer: Mutex<(W, Duration)>,
+    /// There is one if anything listens for beats.
+    heartbeat: Option<Heartbeat>,
     #[cfg(feature = "progress")]
-    pub(super) bar: Option<Bar<CostOf<O, S>>>,
+    bar: Option<Bar<CostOf<O, S>>>,
 }
 
 impl<O, S, A, W> Run<O, S, A, W>
@@ -69,22 +76,193 @@ where
 {
     /// Plays one round, and says whether the search goes on.
     pub fn step(&mut self) -> bool {
-        self.step_with(&Remote::NONE)
+        self.step_with((self.backend, None))
     }
 
-    pub(super) fn step_with(&mut self, remote: &Remote<'_, S, CostOf<O, S>>) -> bool {
-        if self.ending.is_none() && self.standing.state.is_none() {
-            self.evaluate_starts(remote);
+    pub(super) fn step_with(&mut self, means: Means<'_, S, CostOf<O, S>>) -> bool {
+        #[cfg(feature = "checkpoint")]
+        self.close_saved_round();
+        if self.ending.is_none()
+            && (self.state.optimizer.is_none() || !self.setup.starts.is_empty())
+        {
+            self.evaluate_starts(means);
         }
         if self.ending.is_none() {
-            self.play_round(remote);
+            self.play_round(means);
         }
         self.ending.is_none()
     }
 
+    pub(super) fn play_round(&mut self, means: Means<'_, S, CostOf<O, S>>) {
+        let (before, mut next, mut walks) = (self.state.whole.counts, None, self.walks.take());
+        let (mut idle_rounds, least_gain) = (1, self.patience().least_gain(before.evaluations));
+        let whole = self.evaluate(means, &mut |setup, state, round, rng| {
+            round.admit(true)?;
+            if setup.config.limits.max_iterations.is_some_and(|limit| before.iterations >= limit) {
+                return Err(round.stop(StopReason::MaxIterations));
+            }
+            if least_gain.is_some_and(|(since, share)| state.whole.has_settled(since, share)) {
+                return Err(round.stop(StopReason::Stalled));
+            }
+            let current = state.optimizer.as_ref().filter(|_| state.idle_rounds < MOST_IDLE_ROUNDS);
+            let current = current.ok_or_else(|| round.stop(StopReason::Exhausted))?;
+            next = Some(match &mut walks {
+                Some(walks) => walks.advance(&setup.optimizer, current, round, rng),
+                None => setup.optimizer.advance(&setup.space, current, round, rng),
+            }?);
+            idle_rounds = round.idle_in_lanes.unwrap_or(1).max(1);
+            Ok(())
+        });
+        if let Some(count @ 2..) = walks.as_ref().map(Walks::count) {
+            self.patience = self.setup.patience().map(|patience| patience.for_walks(count));
+            // Walks go by the clock, so they cannot be played again.
+            self.state.close_partial();
+            self.log.iter().for_each(ReplayLog::clear);
+        }
+        self.walks = walks;
+        let idle = self.state.latest().counts.evaluations == before.evaluations;
+        if whole {
+            self.state.optimizer = next;
+            self.state.whole.counts.iterations += 1;
+            self.state.idle_rounds = if idle { self.state.idle_rounds + idle_rounds } else { 0 };
+        } else if idle || matches!(self.ending, Some(Ending::Waiting)) {
+            return;
+        }
+        let observed = self.observe(&self.progress());
+        observed.unwrap_or_else(|panic| self.end(Ending::Failed(panic, None)));
+    }
+
+    fn observe(&self, progress: &Progress<'_, S::Point, CostOf<O, S>>) -> Result<()> {
+        if !self.setup.config.observed {
+            return Ok(());
+        }
+        let (observer, heard_at) = &mut *lock(&self.observer);
+        guarded(|| observer.observe(progress)).map(|()| *heard_at = progress.elapsed())
+    }
+
+    /// Tells the observer of the round so far, if it has heard nothing for long.
+    fn poll(&self, interim: &Interim<S::Point, CostOf<O, S>>) {
+        let config = &self.setup.config;
+        let silence = config.clock.elapsed().saturating_sub(lock(&self.observer).1);
+        if silence >= LONGEST_SILENCE && !config.abort.is_raised() {
+            let ((evaluations, best), before) = (interim.read(), self.progress());
+            let evaluations = evaluations.max(before.evaluations);
+            let progress = Progress { best: best.as_ref(), evaluations, ..before };
+            self.observe(&progress).unwrap_or_else(|panic| config.abort.raise(panic));
+        }
+    }
+
+    fn evaluate_starts(&mut self, means: Means<'_, S, CostOf<O, S>>) {
+        if self.is_one_point {
+            return self.evaluate_one(means, StopReason::Exhausted);
+        }
+        let mut first = None;
+        let mut done = Vec::new();
+        let whole =
+            self.evaluate(means, &mut |setup @ Setup { space, optimizer, .. }, state, round, _| {
+                let mut starts = round.evaluate_all(setup.starts.clone())?;
+                if round.oracle.context.log.is_some() {
+                    done = setup.start_fingerprints();
+                }
+                sort_best_first(&mut starts);
+                match state.optimizer.clone().filter(|_| !state.population(optimizer).is_empty()) {
+                    Some(resumed) => optimizer.welcome(space, first.insert(resumed), &starts),
+                    None => first = Some(optimizer.start(space, starts)),
+                }
+                Ok(())
+            });
+        if whole {
+            (self.state.optimizer, self.setup.starts) = (first, Vec::new());
+            self.state.starts.extend(done);
+        }
+    }
+
+    /// Makes one evaluation if the search was stopped before its first.
+    pub(super) fn ensure_answer(&mut self) {
+        let failed = self.ending.as_ref().is_some_and(Ending::is_failure);
+        if self.state.latest().counts.evaluations == 0 && !failed && !self.backend.is_external() {
+            self.evaluate_one((self.backend, None), StopReason::Cancelled);
+        }
+    }
+
+    /// Gets an answer for a search that would otherwise end with none, and ends it.
+    fn evaluate_one(&mut self, means: Means<'_, S, CostOf<O, S>>, reason: StopReason) {
+        self.evaluate(means, &mut |setup, _, round, rng| {
+            match setup.starts.first() {
+                Some(start) => round.evaluate(start.clone()).map(drop)?,
+                None => round.spawn(1, rng).map(drop)?,
+            }
+            Err(round.stop(reason))
+        });
+    }
+
+    /// Does `work` on a fork of the record, enters what it did, and says whether it got to its end.
+    fn evaluate(
+        &mut self,
+        (backend, peers): Means<'_, S, CostOf<O, S>>,
+        work: Work<'_, O, S, A>,
+    ) -> bool {
+        let Some(budget) = self.budget(peers) else {
+            self.end(Ending::Waiting);
+            return false;
+        };
+        let (whole, record, ending, heartbeat) = {
+            let Self { setup, state, .. } = &*self;
+            let Setup { objective, space, config, pool, .. } = setup;
+            let (log, cache) = (self.log.as_ref(), self.cache.as_ref());
+            let interim = (config.observed && !backend.is_external())
+                .then(|| Interim::new(budget.spent, state.latest().best.clone()));
+            let listener = self.listener(interim.as_ref());
+            let listener = self.heartbeat.map(|_| &listener as _);
+            let (time_limit, outer_lane) = (config.limits.time_limit, None);
+            let context =
+                Context { space, config, backend, log, cache, listener, time_limit, outer_lane };
+            let local =
+                Local { objective, poll: &|| interim.iter().for_each(|round| self.poll(round)) };
+            let oracle = Oracle { pool: pool.as_ref(), peers, ..Oracle::new(context, local, 0) };
+            let mut round = Evaluator::new(oracle, budget, state.whole.fork());
+            round.heartbeat = self.heartbeat.unwrap_or_default();
+            round.skip_beats();
+            round.beat();
+            let mut rng = Rng::stream(config.seed, state.whole.counts.iterations);
+            let whole = round.attempt(|round| work(setup, state, round, &mut rng)).is_some();
+            round.oracle.close();
+            if let Some(log) = log.filter(|_| !backend.is_external()) {
+                // A replay that ends early, or takes another course, leaves paid answers unused.
+                let counts = &mut round.record.counts;
+                counts.surplus += log.calls_replayed().saturating_sub(counts.calls());
+            }
+            (whole, round.record, round.ending, round.heartbeat)
+        };
+        self.heartbeat = self.heartbeat.and(Some(heartbeat));
+        // Whatever an earlier try did past a success, an unbroken run would not have done.
+        self.state.partial.take_if(|_| ending.as_ref().is_some_and(Ending::is_success));
+        if whole {
+            self.state.complete(record);
+            self.log.iter().for_each(ReplayLog::clear);
+        } else if matches!(ending, Some(Ending::Waiting))
+            || record.counts.evaluations > budget.spent
+        {
+            self.state.cut_short(record);
+        }
+        ending.into_iter().for_each(|ending| self.end(ending));
+        if let Some(error) = self.setup.config.abort.take_error() {
+            self.end(Ending::Failed(error, None));
+        }
+        debug_assert!(whole || self.ending.is_some(), "a round is cut short only for a reason");
+        whole
+    }
+
     /// How far the search has come.
     pub fn progress(&self) -> Progress<'_, S::Point, CostOf<O, S>> {
-        self.standing.progress(&self.optimizer, &self.rules.clock)
+        let record = self.state.latest();
+        Progress {
+            best: record.best.as_ref(),
+            evaluations: record.counts.evaluations,
+            iterations: record.counts.iterations,
+            clock: &self.setup.config.clock,
+            population: Box::new(|| self.state.population(&self.setup.optimizer)),
+        }
     }
 
     /// Ends the search, as [cancelled](StopReason::Cancelled) if it has not ended by itself, and
@@ -93,21 +271,96 @@ where
     /// # Errors
     /// As [`Search::run`](crate::Search::run).
     pub fn finish(mut self) -> SearchResult<S::Point, CostOf<O, S>> {
-        let failed = matches!(self.ending, Some(Ending::Failed(..)));
-        if self.standing.latest().ledger.counts.evaluations == 0 && !failed && !self.rules.asks {
-            self.evaluate_one(&Remote::NONE, StopReason::Cancelled);
-        }
         #[cfg(feature = "checkpoint")]
-        if let Err(error) = self.save() {
+        self.close_saved_round();
+        self.ensure_answer();
+        #[cfg(feature = "checkpoint")]
+        if let Err(error) = self.save(Tries::Several) {
             self.end(Ending::Failed(error, None));
         }
         self.conclude()
     }
+}
 
-    pub(super) fn conclude(self) -> SearchResult<S::Point, CostOf<O, S>> {
-        let tally = self.standing.into_latest();
-        let evaluations = tally.ledger.counts.evaluations;
-        let outcome = |reason| Outcome::new(tally, &self.rules, self.origin, reason);
+impl<O: Objective<S>, S: SearchSpace, A: Optimizer<S>, W> Run<O, S, A, W> {
+    /// The run from its very beginning: no checkpoint has been looked at yet.
+    pub(super) fn new(
+        mut setup: Setup<O, S, A>,
+        observer: W,
+        backend: Backend<'static, S::Point, CostOf<O, S>>,
+    ) -> Result<Self> {
+        let (patience, is_one_point) = guarded(|| {
+            setup.validate()?;
+            if setup.config.threads.is_some() || setup.objective.is_batched() {
+                setup.share_batches();
+            }
+            Ok::<_, Error>((setup.patience(), setup.space.cardinality().exact() == Some(1)))
+        })??;
+        setup.config.clock.set(Duration::ZERO);
+        #[cfg(feature = "checkpoint")]
+        let saves = setup.checkpoint.is_some();
+        #[cfg(not(feature = "checkpoint"))]
+        let saves = false;
+        let config = &setup.config;
+        Ok(Self {
+            state: RunState::new(Record::new(
+                config.direction,
+                config.keep_best.and_then(|count| best_distinct(count, S::is_same)),
+            )),
+            ending: None,
+            origin: Origin::default(),
+            backend,
+            log: (saves || backend.is_external()).then(ReplayLog::new),
+            cache: config
+                .cache
+                .map(|points| Cache::new(points, room_for(&setup.space), S::is_same)),
+            #[cfg(feature = "checkpoint")]
+            saved_batch: None,
+            patience,
+            is_one_point,
+            walks: config.all_cores.then(Walks::new),
+            observer: Mutex::new((observer, Duration::ZERO)),
+            heartbeat: (saves || config.observed).then(Heartbeat::default),
+            #[cfg(feature = "progress")]
+            bar: None,
+            setup,
+        })
+    }
+
+    /// Resumes from the checkpoint, or writes the first one, so that a bad path shows at once.
+    pub(super) fn open(
+        #[allow(unused_mut, reason = "only features change it")] mut self,
+    ) -> Result<Self> {
+        #[cfg(feature = "checkpoint")]
+        match self.setup.checkpoint.as_mut().map(Checkpoint::open).transpose()?.flatten() {
+            Some(body) => self.resume(&body)?,
+            None => self.save(Tries::One)?,
+        }
+        #[cfg(feature = "progress")]
+        self.show_bar();
+        Ok(self)
+    }
+
+    #[cfg(feature = "progress")]
+    pub(super) fn show_bar(&mut self) {
+        self.bar = Bar::show(&self.setup.config, self.state.whole.counts);
+        self.heartbeat = self.heartbeat.or(self.bar.as_ref().map(|_| Heartbeat::default()));
+    }
+
+    /// The first failure is the ending that is named, or else the first stop.
+    pub(super) fn end(&mut self, ending: Ending<S::Point>) {
+        if self.ending.as_ref().is_none_or(|first| ending.is_failure() && !first.is_failure()) {
+            self.ending = Some(ending);
+        }
+    }
+
+    pub(super) fn conclude(mut self) -> SearchResult<S::Point, CostOf<O, S>> {
+        let earlier = self.state.whole.first_failure.take();
+        let mut record = self.state.partial.unwrap_or(self.state.whole);
+        let (evaluations, cause) = (record.counts.evaluations, record.first_failure.take());
+        let cause = earlier.or(cause).and_then(Arc::into_inner);
+        let Setup { space, config, .. } = &self.setup;
+        let outcome = |reason| Outcome::new(record, space, config, self.origin, reason);
         match self.ending {
             Some(Ending::Failed(cause, point)) => {
                 return Err(SearchError::new(cause, point, outcome(StopReason::Failed)));
@@ -115,169 +368,59 @@ where
             Some(Ending::Stopped(reason)) => outcome(reason),
             Some(Ending::Waiting) | None => outcome(StopReason::Cancelled),
         }
-        .ok_or_else(|| Error::NoCost { evaluations }.into())
+        .ok_or_else(|| Error::NoCost { evaluations, cause }.into())
     }
 
-    fn evaluate_starts(&mut self, remote: &Remote<'_, S, CostOf<O, S>>) {
-        if self.space.cardinality().exact() == Some(1) {
-            return self.evaluate_one(remote, StopReason::Exhausted);
-        }
-        self.standing.state = self.in_lab(remote, &|run, lab, _| {
-            let mut starts = lab.evaluate_all(run.starts.clone())?;
-            sort_best_first(&mut starts);
-            Ok(run.optimizer.start(&run.space, starts))
-        });
+    fn patience(&self) -> Patience {
+        let best = &self.state.whole.best_score;
+        let trade = best.cost().and_then(|cost| cost.trade_off(cost, best.direction()));
+        self.patience[usize::from(trade.is_some())]
     }
 
-    /// Gets an answer for a search that would otherwise end with none, and ends it.
-    fn evaluate_one(&mut self, remote: &Remote<'_, S, CostOf<O, S>>, reason: StopReason) {
-        self.in_lab(remote, &|run, lab, rng| {
-            match run.starts.first() {
-                Some(start) => lab.evaluate(start.clone()).map(drop)?,
-                None => lab.spawn(1, rng).map(drop)?,
-            }
-            Err(lab.stop(reason))
-        });
-    }
-
-    fn play_round(&mut self, remote: &Remote<'_, S, CostOf<O, S>>) {
-        let before = self.standing.whole.ledger.counts.evaluations;
-        let next = self.in_lab(remote, &|run, lab, rng| {
-            lab.admit(true)?;
-            let Standing { state, whole, idle_rounds, .. } = &run.standing;
-            if run.rules.stops.max_iterations.is_some_and(|limit| whole.iterations >= limit) {
-                return Err(lab.stop(StopReason::MaxIterations));
-            }
-            match state.as_ref().filter(|_| *idle_rounds < MOST_IDLE_ROUNDS) {
-                Some(state) => run.optimizer.advance(&run.space, state, lab, rng),
-                None => Err(lab.stop(StopReason::Exhausted)),
-            }
-        });
-        let standing = &mut self.standing;
-        let idle = standing.latest().ledger.counts.evaluations == before;
-        if next.is_some() {
-            standing.state = next;
-            standing.whole.iterations += 1;
-            standing.idle_rounds = if idle { standing.idle_rounds + 1 } else { 0 };
-        } else if idle || matches!(self.ending, Some(Ending::Waiting)) {
-            return;
-        }
-        self.notify();
-    }
-
-    fn notify(&mut self) {
-        let progress = || self.standing.progress(&self.optimizer, &self.rules.clock);
-        if let Err(panic) = guarded(|| self.observer.observe(&progress())) {
-            self.end(Ending::Failed(panic, None));
-        }
-    }
-
-    /// Runs `work` in a lab on a new page of the ledger, and enters what it did.
-    fn in_lab(
-        &mut self,
-        remote: &Remote<'_, S, CostOf<O, S>>,
-        work: Work<'_, Self, O, S, A::State<CostOf<O, S>>>,
-    ) -> Option<A::State<CostOf<O, S>>> {
-        let Some(allowance) = self.allowance(remote) else {
-            self.end(Ending::Waiting);
-            return None;
-        };
-        let (result, page, ending, countdown) = {
-            let Tally { ledger, iterations } = &self.standing.whole;
-            let (rules, crew, listener) = (&self.rules, self.crew.as_ref(), self.listener());
-            let aids = Aids {
-                journal: self.journal.as_ref(),
-                cache: self.cache.as_ref(),
-                listener: self.countdown.is_some().then_some(&listener),
-                remote,
-            };
-            let page = ledger.page();
-            let mut lab =
-                Lab::new(&self.objective, &self.space, rules, crew, &aids, allowance, page);
-            if let Some(countdown) = self.countdown {
-                lab.take_pulse(countdown);
-            }
-            let mut rng = Rng::stream(rules.seed, *iterations);
-            (lab.attempt(|lab| work(self, lab, &mut rng)), lab.page, lab.ending, lab.countdown)
-        };
-        self.countdown = self.countdown.and(Some(countdown));
-        let waiting = matches!(ending, Some(Ending::Waiting));
-        if matches!(ending, Some(Ending::Stopped(StopReason::Target | StopReason::Ideal))) {
-            // Whatever an earlier try did past this point, an unbroken run would not have done.
-            self.standing.partial = None;
-        }
-        if result.is_some() {
-            self.standing.complete(page, self.rules.direction);
-            self.journal.iter_mut().for_each(Journal::clear);
-        } else if waiting || page.counts.evaluations > allowance.spent {
-            self.standing.cut_short(page, self.rules.direction);
-        }
-        ending.into_iter().for_each(|ending| self.end(ending));
-        #[cfg(feature = "checkpoint")]
-        if let Some(error) = self.checkpoint.as_mut().and_then(Checkpoint::take_error) {
-            self.end(Ending::Failed(error, None));
-        }
-        result
-    }
-}
-
-impl<O: Objective<S>, S: SearchSpace, A: Optimizer<S>, W> Run<O, S, A, W> {
-    /// The first failure is the ending that is named, or else the first stop.
-    pub(super) fn end(&mut self, ending: Ending<S::Point>) {
-        let failed = |ending: &Ending<_>| matches!(ending, Ending::Failed(..));
-        if self.ending.as_ref().is_none_or(|first| failed(&ending) && !failed(first)) {
-            self.ending = Some(ending);
-        }
-    }
-
-    /// The allowance for the next round, unless another rank has ended the search.
-    fn allowance(&mut self, remote: &Remote<'_, S, CostOf<O, S>>) -> Option<Allowance> {
-        let (rules, Tally { ledger, iterations }) = (&self.rules, &self.standing.whole);
-        let spent = ledger.counts.evaluations;
-        let left = rules.evaluations_left(spent, *iterations);
-        let left = remote.peers.map_or(Some(left), |peers| peers.agree_on(left))?;
-        Some(Allowance {
-            spent,
-            left: self.journal.as_mut().map_or(left, |journal| journal.begin(left)),
-            limit: rules.stops.max_evaluations.unwrap_or(u64::MAX),
-            patience: rules.patience,
-            batch: rules.batch,
+    /// The budget for the next round, unless another rank has ended the search.
+    fn budget(&mut self, peers: Option<&dyn Peers<S, CostOf<O, S>>>) -> Option<Budget> {
+        let (config, Counts { evaluations, iterations, .. }) =
+            (&self.setup.config, self.state.whole.counts);
+        let patience = self.patience();
+        let left = config.limits.evaluations_left(evaluations, iterations, &config.clock);
+        let left = peers.map_or(Some(left), |peers| peers.agree_on(left))?;
+        Some(Budget {
+            spent: evaluations,
+            left: self.log.as_mut().map_or(left, |log| log.begin(left)),
+            limit: config.limits.max_evaluations.unwrap_or(u64::MAX),
+            patience,
+            grace: 0,
+            batch: config.batch(),
         })
     }
 
     /// What happens at each beat of a round. It borrows only what threads may share.
-    fn listener(&self) -> impl Fn(Beat<'_, CostOf<O, S>>) + Sync {
-        let journal = &self.journal;
+    fn listener(
+        &self,
+        interim: Option<&Interim<S::Point, CostOf<O, S>>>,
+    ) -> impl Fn(Beat<'_, CostOf<O, S>>, Option<&S::Point>) + Sync {
+        let log = &self.log;
         #[cfg(feature = "checkpoint")]
-        let saving = self.checkpoint.as_ref().zip(self.snapshot());
+        let saving = self.saving();
         #[cfg(feature = "progress")]
-        let (bar, rules, whole) = (&self.bar, &self.rules, &self.standing.whole);
-        move |beat| {
-            journal.iter().for_each(|journal| journal.review(beat.now));
+        let (bar, config, counts) = (&self.bar, &self.setup.config, self.state.whole.counts);
+        move |beat, point| {
+            interim.iter().for_each(|interim| interim.hear(&beat, point));
+            log.iter().for_each(|log| log.review(beat.now));
             #[cfg(feature = "checkpoint")]
-            if let Some((checkpoint, snapshot)) = &saving {
-                checkpoint.save_if_due(beat.now, snapshot);
-            }
+            saving.iter().for_each(|(checkpoint, search)| checkpoint.save_if_due(beat.now, search));
             #[cfg(feature = "progress")]
-            if let Some(bar) = bar {
-                bar.hear(&beat, whole, rules);
-            }
+            bar.iter().for_each(|bar| bar.hear(&beat, config, counts));
         }
-    }
-
-    #[cfg(feature = "checkpoint")]
-    pub(super) fn snapshot(&self) -> Option<Snapshot<'_, S, A, CostOf<O, S>>> {
-        let Self { space, optimizer, rules, standing, journal, .. } = self;
-        Some(Snapshot { space, optimizer, rules, standing, journal: journal.as_ref()? })
     }
 }
 
 impl<O: Objective<S>, S: SearchSpace, A: Optimizer<S>, W> fmt::Debug for Run<O, S, A, W> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Tally { ledger, iterations } = self.standing.latest();
+        let Counts { iterations, evaluations, .. } = &self.state.latest().counts;
         f.debug_struct("Run")
             .field("iterations", iterations)
-            .field("evaluations", &ledger.counts.evaluations)
+            .field("evaluations", evaluations)
             .finish_non_exhaustive()
     }
 }

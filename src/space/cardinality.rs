@@ -61,6 +61,48 @@ impl Cardinality {
         exact.map_or(Self::from_log10(n - k - rest), Self::new)
     }
 
+    /// The ways to divide `n` items into at most `k` groups.
+    pub(crate) fn partitions(n: usize, k: usize) -> Self {
+        let k = k.min(n);
+        if k < 2 {
+            return Self::new(1);
+        }
+        if n <= 128 {
+            // Stirling's numbers of the second kind, a row at a time.
+            let mut row = vec![Self::new(0); k + 1];
+            row[0] = Self::new(1);
+            for _ in 0..n {
+                (1..=k)
+                    .rev()
+                    .for_each(|j| row[j] = Self::sum([Self::new(j as u128) * row[j], row[j - 1]]));
+                row[0] = Self::new(0);
+            }
+            return Self::sum(row);
+        }
+        // Their sum is that of i^n / i!, each times the chance that a shuffle of k - i leaves none in place.
+        let deranged =
+            |count: usize| (1..=count.min(20)).rev().fold(1.0, |sum, j| 1.0 - sum / j as f64);
+        Self::sum((1..=k).map(|i| {
+            let power = n as f64 * libm::log10(i as f64);
+            Self::from_log10(power - Self::factorial(i).log10 + libm::log10(deranged(k - i)))
+        }))
+    }
+
+    pub(crate) fn sum(terms: impl IntoIterator<Item = Self>) -> Self {
+        // Two zeros have no difference of logarithms.
+        terms.into_iter().filter(|term| term.log10 != f64::NEG_INFINITY).fold(
+            Self::new(0),
+            |a, b| {
+                let (low, high) = (a.log10.min(b.log10), a.log10.max(b.log10));
+                let exact = a.exact.zip(b.exact).and_then(|(a, b)| a.checked_add(b));
+                exact.map_or(
+                    Self::from_log10(high + libm::log10(1.0 + libm::exp10(low - high))),
+                    Self::new,
+                )
+            },
+        )
+    }
+
     pub(crate) fn power_of_two(n: usize) -> Self {
         if n < 128 { Self::new(1 << n) } else { Self::from_log10(n as f64 * LOG10_2) }
     }

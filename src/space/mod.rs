@@ -1,17 +1,24 @@
 //! Search spaces: what a point is, and how points vary.
 
+mod axis;
 mod bitstring;
 mod bounds;
 mod cardinality;
 mod edits;
 mod fingerprint;
 mod flight;
+mod forward;
 pub(crate) mod genes;
 mod integer;
+mod lists;
+mod multiset;
+mod nested;
+mod partition;
 mod permutation;
 mod pinned;
 mod ranks;
 mod real;
+mod recent;
 mod repaired;
 mod subset;
 #[cfg(test)]
@@ -21,12 +28,16 @@ mod tuple;
 use std::borrow::BorrowMut;
 use std::fmt::Debug;
 
+pub use axis::Axis;
 pub use bitstring::{BitstringSpace, Flips};
 pub use cardinality::Cardinality;
 pub use edits::Edits;
 use fingerprint::scramble;
 pub(crate) use fingerprint::{bare_name, hash_words};
 pub use integer::IntegerSpace;
+pub use lists::{ListsMove, ListsSpace, Splice};
+pub use multiset::MultisetSpace;
+pub use partition::{PartitionMove, PartitionSpace, Transfer};
 pub(crate) use permutation::breed;
 pub use permutation::{PermutationMove, PermutationSpace};
 pub use pinned::PinnedSpace;
@@ -60,6 +71,9 @@ where
 
 /// The owned form of a point of the space `S`, such as `Vec<usize>`.
 pub type Owned<S> = <<S as SearchSpace>::Point as ToOwned>::Owned;
+
+/// A space's [`SearchSpace::is_same`].
+pub(crate) type IsSame<P> = fn(&P, &P) -> bool;
 
 /// A set of points, and the ways to get from one to another.
 ///
@@ -148,10 +162,18 @@ pub trait SearchSpace: Sync {
         format!("{} of size {}", bare_name::<Self>(), self.size())
     }
 
-    /// A hash of `point`, for caches and checkpoints: the same for equal points, and all but never
-    /// for others. The default hashes the debug form, which is slow.
+    /// A hash of `point`, for caches and checkpoints: equal for points that are [the same](Self::is_same),
+    /// and all but never for others. The default hashes the debug form, which is slow.
     fn fingerprint(&self, point: &Self::Point) -> u64 {
         fingerprint::hash_debug(point)
+    }
+
+    /// Whether two points are one, for the cache and `keep_best`. By default they must be equal.
+    fn is_same(a: &Self::Point, b: &Self::Point) -> bool
+    where
+        Self: Sized,
+    {
+        a == b
     }
 
     /// How many points there are.
@@ -165,9 +187,20 @@ pub trait SearchSpace: Sync {
         4
     }
 
+    /// How many different items a point arranges: its [size](Self::size), unless they repeat. The
+    /// fewer there are, the sooner several short walks beat one long one.
+    fn distinct_items(&self) -> usize {
+        self.size()
+    }
+
     /// How many kinds of move [`aim_move`](Self::aim_move) offers, at least 1.
     fn move_kinds(&self) -> usize {
         1
+    }
+
+    /// What [`Outcome::moves`](crate::Outcome::moves) calls a kind of move. By default: `kind 0` and so on.
+    fn move_name(&self, kind: usize) -> String {
+        format!("kind {kind}")
     }
 
     /// How much more often than others to try a kind of move when they pay alike; above 0.
@@ -294,6 +327,24 @@ pub trait SearchSpace: Sync {
     ) {
         self.approach(point, donor, 0.5 * rng.unit(), rng);
     }
+
+    /// The variables of `point` that are quantities, whose near values are alike: none by default,
+    /// and as many for every point. [`Hybrid`](crate::Hybrid) learns how they correlate.
+    ///
+    /// An axis may be measured from `point` itself, to spare a large integer from rounding.
+    fn axes(&self, _point: &Self::Point) -> Vec<Axis> {
+        Vec::new()
+    }
+
+    /// Moves `point` along each of its [`axes`](Self::axes) in turn, to the next of the
+    /// `positions`. Each is within its range, and whole if its axis is.
+    fn place(
+        &self,
+        _point: &mut Self::Point,
+        _positions: &mut dyn Iterator<Item = f64>,
+        _rng: &mut Rng,
+    ) {
+    }
 }
 
 /// How a move fared, for [`SearchSpace::learn`].
@@ -317,6 +368,22 @@ impl Feedback {
 /// The fault of a point that has `found` variables instead of `expected`.
 fn length_fault(found: usize, expected: usize) -> Option<String> {
     (found != expected).then(|| format!("its length is {found}, not {expected}"))
+}
+
+/// Which of `0..count` are among `items`, or the fault of the first that is out of range or repeated.
+fn seen_once<'a>(
+    items: impl IntoIterator<Item = &'a usize>,
+    count: usize,
+) -> Result<Vec<bool>, String> {
+    let mut seen = vec![false; count];
+    for &item in items {
+        match seen.get_mut(item).map(|seen| std::mem::replace(seen, true)) {
+            None => return Err(format!("item {item} is not below {count}")),
+            Some(true) => return Err(format!("item {item} is repeated")),
+            Some(false) => {}
+        }
+    }
+    Ok(seen)
 }
 
 /// The number of positions at which two slices differ.

@@ -2,9 +2,8 @@
 
 use std::ops::Range;
 
-use super::{
-    Cardinality, Feedback, MAX_SIZE, PermutationMove, PermutationSpace, SearchSpace, hash_words,
-};
+use super::forward::forward;
+use super::{MAX_SIZE, PermutationMove, PermutationSpace, SearchSpace, hash_words};
 use crate::error::ensure_within;
 use crate::{Error, Result, Rng};
 
@@ -113,14 +112,16 @@ impl PinnedSpace {
     }
 }
 
+#[deny(clippy::missing_trait_methods)]
 impl SearchSpace for PinnedSpace {
     type Point = [usize];
     type Move = PermutationMove;
     type Memory = Memory;
 
-    fn size(&self) -> usize {
-        self.items
-    }
+    forward!(whole: size, distinct_items, undo, fingerprint, distance, axes, place);
+    forward!(whole: move_kinds, move_name, move_bias, learn, move_key, moved_variables);
+    forward!(PermutationSpace: is_same);
+    forward!(free: cardinality, branching);
 
     fn sample(&self, rng: &mut Rng) -> Vec<usize> {
         self.with_pins(&self.free().sample(rng))
@@ -149,11 +150,6 @@ impl SearchSpace for PinnedSpace {
         self.whole().apply(point, step);
     }
 
-    #[inline]
-    fn undo(&self, point: &mut [usize], step: &mut PermutationMove) {
-        self.whole().undo(point, step);
-    }
-
     fn validate(&self) -> Result<()> {
         ensure_within("size", self.items, 0..=MAX_SIZE)?;
         let mut taken = [vec![false; self.items], vec![false; self.items]];
@@ -173,31 +169,11 @@ impl SearchSpace for PinnedSpace {
         format!("permutations of {} with pins {pins:016x}", self.items)
     }
 
-    fn fingerprint(&self, point: &[usize]) -> u64 {
-        self.whole().fingerprint(point)
-    }
-
     fn fault(&self, point: &[usize]) -> Option<String> {
         self.whole().fault(point).or_else(|| {
             let (at, item) = self.pins.iter().find(|(at, item)| point.get(*at) != Some(item))?;
             Some(format!("item {item} is not at position {at}, where it is pinned"))
         })
-    }
-
-    fn cardinality(&self) -> Cardinality {
-        self.free().cardinality()
-    }
-
-    fn branching(&self) -> usize {
-        self.free().branching()
-    }
-
-    fn move_kinds(&self) -> usize {
-        self.whole().move_kinds()
-    }
-
-    fn move_bias(&self, kind: usize) -> f64 {
-        self.whole().move_bias(kind)
     }
 
     fn aim_move(
@@ -217,22 +193,6 @@ impl SearchSpace for PinnedSpace {
         self.draw_move(point, step, rng);
     }
 
-    fn learn(&self, memory: &mut Memory, point: &[usize], step: &PermutationMove, how: Feedback) {
-        self.whole().learn(memory, point, step, how);
-    }
-
-    fn move_key(&self, point: &[usize], step: &PermutationMove) -> Option<u64> {
-        self.whole().move_key(point, step)
-    }
-
-    fn moved_variables(&self, point: &[usize], step: &PermutationMove) -> Option<[usize; 2]> {
-        self.whole().moved_variables(point, step)
-    }
-
-    fn distance(&self, a: &[usize], b: &[usize]) -> usize {
-        self.whole().distance(a, b)
-    }
-
     fn approach(&self, point: &mut [usize], target: &[usize], share: f64, rng: &mut Rng) {
         let target = self.without_pins(target);
         self.change_free(point, |ranks| self.free().approach(ranks, &target, share, rng));
@@ -244,6 +204,30 @@ impl SearchSpace for PinnedSpace {
 
     fn mutate(&self, point: &mut [usize], rng: &mut Rng) {
         self.change_free(point, |ranks| self.free().mutate(ranks, rng));
+    }
+
+    fn fly(
+        &self,
+        bat: &[usize],
+        velocity: &mut Vec<f64>,
+        best: &[usize],
+        frequency: f64,
+        pulse_rate: f64,
+        rng: &mut Rng,
+    ) -> Vec<Vec<usize>> {
+        let (bat, best) = (self.without_pins(bat), self.without_pins(best));
+        let tries = self.free().fly(&bat, velocity, &best, frequency, pulse_rate, rng);
+        tries.iter().map(|ranks| self.with_pins(ranks)).collect()
+    }
+
+    fn wander(&self, point: &mut [usize], loudness: f64, rng: &mut Rng) {
+        self.change_free(point, |ranks| self.free().wander(ranks, loudness, rng));
+    }
+
+    fn blend(&self, donors: &[(&[usize], f64)], rng: &mut Rng) -> Vec<usize> {
+        let ranks: Vec<_> = donors.iter().map(|(donor, _)| self.without_pins(donor)).collect();
+        let donors = ranks.iter().zip(donors).map(|(ranks, &(_, weight))| (&ranks[..], weight));
+        self.with_pins(&self.free().blend(&donors.collect::<Vec<_>>(), rng))
     }
 
     fn graft(&self, point: &mut [usize], donor: &[usize], _: &[&[usize]], rng: &mut Rng) {

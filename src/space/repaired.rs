@@ -3,8 +3,9 @@
 use std::borrow::{Borrow, BorrowMut};
 use std::fmt;
 
-use super::{Cardinality, Feedback, Owned, Point, SearchSpace};
-use crate::{Result, Rng};
+use super::forward::forward;
+use super::{Owned, Point, SearchSpace};
+use crate::Rng;
 
 /// How many moves are tried before one that the repair takes back is let through.
 const ATTEMPTS: usize = 4;
@@ -12,7 +13,8 @@ const ATTEMPTS: usize = 4;
 /// Another space, with a repair that every new point goes through before it is evaluated.
 ///
 /// The repair must leave a point in the inner space, and must not change one that needs no repair.
-/// A warm start that it would change is refused. A move costs a few copies of the point.
+/// A warm start that it would change is refused. A move costs a few copies of the point. The
+/// cardinality is the inner space's, and so an upper bound.
 ///
 /// A repair may change anything, so the move is a [`RepairedMove`], and neither a tracker nor an
 /// operator that was written for the inner space compiles with this one.
@@ -46,6 +48,10 @@ impl<S: SearchSpace, F: Fn(&mut S::Point, &mut Rng) + Sync> Repaired<S, F> {
     /// The points of `space`, each mended by `repair`, which takes any randomness from its `Rng`.
     pub fn new(space: S, repair: F) -> Self {
         Self { space, repair }
+    }
+
+    fn inner(&self) -> &S {
+        &self.space
     }
 
     fn mend(&self, point: &mut S::Point, rng: &mut Rng) {
@@ -140,6 +146,7 @@ impl<T> SliceOrSized for [T] {
     }
 }
 
+#[deny(clippy::missing_trait_methods)]
 impl<S, F> SearchSpace for Repaired<S, F>
 where
     S: SearchSpace<Point: SliceOrSized>,
@@ -149,9 +156,10 @@ where
     type Move = RepairedMove<S::Point, S::Move>;
     type Memory = S::Memory;
 
-    fn size(&self) -> usize {
-        self.space.size()
-    }
+    forward!(inner: size, distinct_items, cardinality, branching);
+    forward!(inner: validate, fingerprint, distance, axes);
+    forward!(S: is_same);
+    forward!(inner: move_kinds, move_name, move_bias, learn(inner), move_key(inner), moved_variables(inner));
 
     fn sample(&self, rng: &mut Rng) -> Owned<S> {
         self.mended(self.space.sample(rng), rng)
@@ -171,16 +179,8 @@ where
         self.apply(point, step);
     }
 
-    fn validate(&self) -> Result<()> {
-        self.space.validate()
-    }
-
     fn describe(&self) -> String {
         format!("repaired {}", self.space.describe())
-    }
-
-    fn fingerprint(&self, point: &S::Point) -> u64 {
-        self.space.fingerprint(point)
     }
 
     fn fault(&self, point: &S::Point) -> Option<String> {
@@ -189,23 +189,6 @@ where
             (self.repair)(repaired.borrow_mut(), &mut Rng::new(0));
             (repaired.borrow() != point).then(|| "the repair would change it".to_owned())
         })
-    }
-
-    /// That of the inner space, which is an upper bound.
-    fn cardinality(&self) -> Cardinality {
-        self.space.cardinality()
-    }
-
-    fn branching(&self) -> usize {
-        self.space.branching()
-    }
-
-    fn move_kinds(&self) -> usize {
-        self.space.move_kinds()
-    }
-
-    fn move_bias(&self, kind: usize) -> f64 {
-        self.space.move_bias(kind)
     }
 
     fn aim_move(
@@ -218,22 +201,6 @@ where
     ) {
         let aim = |inner: &mut _, rng: &mut _| self.space.aim_move(kind, point, memory, inner, rng);
         self.write_move(point, step, rng, aim);
-    }
-
-    fn learn(&self, memory: &mut S::Memory, point: &S::Point, step: &Self::Move, how: Feedback) {
-        self.space.learn(memory, point, &step.inner, how);
-    }
-
-    fn move_key(&self, point: &S::Point, step: &Self::Move) -> Option<u64> {
-        self.space.move_key(point, &step.inner)
-    }
-
-    fn moved_variables(&self, point: &S::Point, step: &Self::Move) -> Option<[usize; 2]> {
-        self.space.moved_variables(point, &step.inner)
-    }
-
-    fn distance(&self, a: &S::Point, b: &S::Point) -> usize {
-        self.space.distance(a, b)
     }
 
     fn approach(&self, point: &mut S::Point, target: &S::Point, share: f64, rng: &mut Rng) {
@@ -274,6 +241,11 @@ where
 
     fn graft(&self, point: &mut S::Point, donor: &S::Point, colony: &[&S::Point], rng: &mut Rng) {
         self.space.graft(point, donor, colony, rng);
+        self.mend(point, rng);
+    }
+
+    fn place(&self, point: &mut S::Point, positions: &mut dyn Iterator<Item = f64>, rng: &mut Rng) {
+        self.space.place(point, positions, rng);
         self.mend(point, rng);
     }
 }

@@ -182,6 +182,10 @@ impl SearchSpace for SubsetSpace {
         3
     }
 
+    fn move_name(&self, kind: usize) -> String {
+        format!("exchange ({})", ["any", "near", "lately left"][kind.min(2)])
+    }
+
     fn aim_move(
         &self,
         kind: usize,

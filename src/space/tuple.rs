@@ -4,7 +4,7 @@ use std::borrow::{Borrow, BorrowMut};
 use std::fmt;
 
 use super::bounds::pair_key;
-use super::{Cardinality, Feedback, Owned, SearchSpace, hash_words};
+use super::{Axis, Cardinality, Feedback, Owned, SearchSpace, hash_words};
 use crate::{Result, Rng};
 
 /// What the move of a tuple of spaces does to one part: that part's own move, or nothing.
@@ -90,6 +90,7 @@ macro_rules! tuple_space {
     ($($part:ident $index:tt),+) => {
         /// A mixed space, whose point is a tuple of the parts' owned points and whose move is a
         /// tuple of [`PartMove`]s. Tuples nest.
+        #[deny(clippy::missing_trait_methods)]
         impl<$($part: SearchSpace),+> SearchSpace for ($($part,)+) {
             type Point = ($(Owned<$part>,)+);
             type Move = ($(PartMove<$part::Move>,)+);
@@ -141,6 +142,10 @@ macro_rules! tuple_space {
                 hash_words([$(self.$index.fingerprint(point.$index.borrow())),+])
             }
 
+            fn is_same(a: &Self::Point, b: &Self::Point) -> bool {
+                true $(&& $part::is_same(a.$index.borrow(), b.$index.borrow()))+
+            }
+
             fn fault(&self, point: &Self::Point) -> Option<String> {
                 $(if let Some(fault) = self.$index.fault(point.$index.borrow()) {
                     return Some(format!("in part {}, {fault}", $index));
@@ -158,9 +163,20 @@ macro_rules! tuple_space {
                 moves.div_ceil(self.size().max(1))
             }
 
+            fn distinct_items(&self) -> usize {
+                0usize $(.saturating_add(self.$index.distinct_items()))+
+            }
+
             /// The kinds of each part in turn, and then one that moves two parts together.
             fn move_kinds(&self) -> usize {
                 1 $(+ kinds(&self.$index))+
+            }
+
+            fn move_name(&self, kind: usize) -> String {
+                match locate(&[$(kinds(&self.$index)),+], kind) {
+                    $(Some(($index, kind)) => format!("part {}: {}", $index, self.$index.move_name(kind)),)+
+                    _ => "two parts".into(),
+                }
             }
 
             fn move_bias(&self, kind: usize) -> f64 {
@@ -250,6 +266,38 @@ macro_rules! tuple_space {
                 })+
             }
 
+            /// Each part flies by its own rule. The velocity holds each part's in turn, after its length.
+            fn fly(
+                &self,
+                bat: &Self::Point,
+                velocity: &mut Vec<f64>,
+                best: &Self::Point,
+                frequency: f64,
+                pulse_rate: f64,
+                rng: &mut Rng,
+            ) -> Vec<Self::Point> {
+                let mut old = std::mem::take(velocity).into_iter();
+                let tries = ($({
+                    let length = old.next().unwrap_or(0.0) as usize;
+                    let (mut own, best) = (old.by_ref().take(length).collect(), best.$index.borrow());
+                    let tries = self.$index.fly(bat.$index.borrow(), &mut own, best, frequency, pulse_rate, rng);
+                    velocity.extend([own.len() as f64].into_iter().chain(own));
+                    tries
+                },)+);
+                let nth = |nth: usize| ($(
+                    tries.$index.get(nth).or(tries.$index.last()).unwrap_or(&bat.$index).clone(),
+                )+);
+                (0..0 $(.max(tries.$index.len()))+).map(nth).collect()
+            }
+
+            /// One part wanders.
+            fn wander(&self, point: &mut Self::Point, loudness: f64, rng: &mut Rng) {
+                let part = pick([$(mobility(&self.$index)),+], rng);
+                $(if part == Some($index) {
+                    self.$index.wander(point.$index.borrow_mut(), loudness, rng);
+                })+
+            }
+
             fn blend(&self, donors: &[(&Self::Point, f64)], rng: &mut Rng) -> Self::Point {
                 ($({
                     let parts = donors.iter().map(|(donor, weight)| (donor.$index.borrow(), *weight));
@@ -271,6 +319,19 @@ macro_rules! tuple_space {
                     let colony: Vec<_> = colony.iter().map(|bat| bat.$index.borrow()).collect();
                     self.$index.graft(point.$index.borrow_mut(), donor.$index.borrow(), &colony, rng);
                 })+
+            }
+
+            fn axes(&self, point: &Self::Point) -> Vec<Axis> {
+                [$(self.$index.axes(point.$index.borrow())),+].concat()
+            }
+
+            fn place(
+                &self,
+                point: &mut Self::Point,
+                positions: &mut dyn Iterator<Item = f64>,
+                rng: &mut Rng,
+            ) {
+                $(self.$index.place(point.$index.borrow_mut(), positions, rng);)+
             }
         }
     };

@@ -4,10 +4,13 @@
 //! Each new type of objective compiles the whole driver again, so most reuse [`queens`], or take
 //! the optimizer that is quickest to compile.
 
+#[cfg(feature = "parallel")]
+mod all_cores;
 mod ask_and_tell;
 mod batches;
 #[cfg(feature = "checkpoint")]
 mod checkpoints;
+mod cma_es;
 mod comparisons;
 mod costs;
 mod custom_optimizer;
@@ -17,10 +20,12 @@ mod distributed;
 mod errors;
 mod feature_selection;
 mod first_programs;
+mod move_counts;
 mod moves;
 mod not_sync;
 mod operators;
 mod optimizers;
+mod plans;
 #[cfg(feature = "plot")]
 mod plots;
 mod problems;

@@ -18,8 +18,13 @@ fn nan_of_either_sign_ranks_last_and_is_counted() {
             let objective =
                 |call: &Call| Ok(if call.number % period == 1 { nan } else { call.miss });
             for case in (Case { objective: &objective, maximize, ..Case::default() }).in_order() {
-                let summary = subject.solve(&case);
-                assert_eq!((summary.nan, summary.evaluations), (600 / period, 600));
+                let report = subject.run(&case);
+                // The recount of a tracked best repeats its price, whichever call it is.
+                let is_nan = |cost: &f64| cost.is_nan();
+                let nan = report.calls.iter().filter_map(|call| call.cost).filter(is_nan).count();
+                assert!(nan as u64 == 600 / period || (case.tracked && nan > 0));
+                let summary = report.summary.unwrap();
+                assert_eq!((summary.nan, summary.evaluations), (nan as u64, 600));
             }
         }
     }
@@ -37,6 +42,18 @@ fn nothing_but_nan_is_an_error() {
                 matches!(report.error, Some(Error::NoCost { evaluations, .. }) if evaluations == calls)
             );
         }
+    }
+}
+
+#[test]
+fn if_every_tolerated_call_fails_the_cause_survives() {
+    for subject in subjects::all() {
+        let case =
+            Case { objective: &|_| Err("no licence"), tolerate_failures: true, ..Case::default() };
+        let Some(Error::NoCost { cause: Some(cause), .. }) = subject.run(&case).error else {
+            panic!()
+        };
+        assert_eq!(cause.to_string(), "no licence");
     }
 }
 

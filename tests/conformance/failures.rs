@@ -33,7 +33,9 @@ fn a_panic_in_the_objective_or_its_tracker_is_an_error_with_the_best_so_far() {
         for case in case.in_order() {
             let report = subject.run(&case);
             assert!(matches!(&report.error, Some(Error::Panic(message)) if message == "torn"));
-            assert!(report.calls.len() == 137 && report.summary.is_some());
+            // A tracked best is recounted before it is reported.
+            let calls = 137..=137 + usize::from(case.tracked);
+            assert!(calls.contains(&report.calls.len()) && report.summary.is_some());
         }
     }
 }

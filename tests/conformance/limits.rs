@@ -3,8 +3,9 @@
 use std::time::Duration;
 
 use microbat::StopReason::{MaxEvaluations, MaxIterations, Stalled, Target, TimeLimit};
+use microbat::{GeneticAlgorithm, PermutationSpace};
 
-use crate::harness::{Call, Case};
+use crate::harness::{Call, Case, subject};
 use crate::subjects;
 
 const FIVE_CALLS: Option<Duration> = Some(Duration::from_millis(50));
@@ -16,7 +17,7 @@ fn the_clock_is_read_between_evaluations() {
             (Case { time_limit: FIVE_CALLS, max_evaluations: None, ..Case::default() }).every_way()
         {
             let summary = subject.solve(&case);
-            let most = if case.tracked { 64 } else { 4 + case.threads.unwrap_or(1) as u64 };
+            let most = if case.tracked { 64 + 1 } else { 4 + case.threads.unwrap_or(1) as u64 };
             assert_eq!(summary.reason, TimeLimit);
             assert!((5..=most).contains(&summary.evaluations), "{summary:?}");
         }
@@ -32,7 +33,12 @@ fn a_target_ends_the_search_at_the_call_that_meets_it() {
             let case = Case { objective: &objective, maximize: sign < 0.0, ..Case::default() };
             for case in (Case { target: Some(-sign), ..case }).in_order() {
                 let summary = subject.solve(&case);
-                assert_eq!((summary.evaluations, summary.reason), (at, Target));
+                // A tracker's price is recounted first.
+                assert!((at..=at + u64::from(case.tracked)).contains(&summary.evaluations));
+                assert_eq!(
+                    (summary.history.last(), summary.reason),
+                    (Some(&(summary.evaluations, -sign)), Target)
+                );
             }
         }
     }
@@ -76,13 +82,28 @@ fn ties_and_rounding_count_as_stalling() {
         ] {
             for case in case.every_way() {
                 let summary = subject.solve(&case);
-                // Islands are judged only when they meet, after up to a stride each.
-                let most = if subject.optimizer.starts_with("islands") { 13_000 } else { 301 };
+                // Each of three islands makes a first evaluation, and may recount a tracked best.
+                let walks = if subject.optimizer.starts_with("islands") { 3 } else { 1 };
+                let most = 300 + walks * (1 + u64::from(case.tracked));
                 assert_eq!(summary.reason, Stalled);
                 assert!((301..=most).contains(&summary.evaluations), "{summary:?}");
             }
         }
     }
+}
+
+#[test]
+fn a_large_population_is_given_its_generations_before_it_stalls() {
+    let crowd =
+        subject::<PermutationSpace>("crowd", GeneticAlgorithm::default().population(20_000));
+    let summary = crowd.solve(&Case {
+        size: 9,
+        objective: &|_| Ok(1.0),
+        max_evaluations: None,
+        audited: false,
+        ..Case::default()
+    });
+    assert!(summary.reason == Stalled && summary.iterations >= 30, "{summary:?}");
 }
 
 #[test]

@@ -4,12 +4,19 @@
 
 mod books;
 mod bounds;
+mod constraints;
+mod control;
 mod costs;
 mod failures;
 mod harness;
 mod limits;
 mod memory;
+mod numbers;
 mod outside;
+mod panics;
+mod pinned;
+mod plans;
+mod rounding;
 mod seeds;
 mod settings;
 mod small;

@@ -36,6 +36,23 @@ fn no_optimizer_hoards_memory() {
 }
 
 #[test]
+fn no_point_is_built_past_the_budget() {
+    let crowd =
+        subject::<PermutationSpace>("crowd", GeneticAlgorithm::default().population(200_000));
+    for subject in subjects::all().chain([crowd]) {
+        let case = Case {
+            size: 1_000,
+            batch: 20_000,
+            max_evaluations: Some(3),
+            audited: false,
+            ..Case::default()
+        };
+        let peak = measure(|| assert_eq!(subject.solve(&case).evaluations, 3)).bytes_max;
+        assert!(peak < 12 << 20, "{peak} bytes");
+    }
+}
+
+#[test]
 fn the_driver_keeps_nothing_per_round() {
     assert_flat(&subject::<PermutationSpace>("climber", Climber { steps: 1 }), 1_000, 100_000);
 }
@@ -71,7 +88,7 @@ fn the_walking_optimizers_allocate_per_round_and_not_per_step() {
         let case =
             Case { size: 100, max_evaluations: Some(30_000), audited: false, ..Case::default() };
         let allocations = measure(|| drop(subject.solve(&case))).count_total;
-        assert!(allocations < 15_000, "{allocations} allocations");
+        assert!(allocations < 1_500, "{allocations} allocations");
     }
 }
 
@@ -82,4 +99,12 @@ fn a_tracked_walk_allocates_nothing_per_step() {
         let search = queens.search(Climber { steps }).keep_going().max_evaluations(steps);
         assert_eq!(search.seed(1).run().unwrap().full_evaluations(), 1);
     });
+}
+
+#[test]
+fn a_tracked_search_holds_three_boards_and_the_diagonals() {
+    let queens = Queens::new(100_000);
+    let search = queens.search(Hybrid::default()).seed(1);
+    let peak = measure(|| assert_eq!(search.run().unwrap().cost(), 0)).bytes_max;
+    assert!(peak < 41 * 100_000, "{peak} bytes");
 }

@@ -4,14 +4,18 @@ use microbat::prelude::*;
 
 use crate::harness::{Subject, TestSpace, subject};
 
-/// Every general optimizer meets these spaces as parts of [`Mixed`]; here each is on its own.
+/// Every general optimizer meets these spaces as parts of [`Mixed`] or [`Plans`]; here each is on its own.
 pub fn alone() -> Vec<Subject> {
     let islands = |migration| Islands::new(Hybrid::default(), 3).interval(40).migration(migration);
     vec![
         subject::<IntegerSpace>("hybrid", Hybrid::default()),
         subject::<RealSpace>("hybrid", Hybrid::default()),
+        subject::<RealSpace>("CMA-ES", CmaEs::default()),
         subject::<RealSpace>("bat", BatAlgorithm::default()),
         subject::<SubsetSpace>("hybrid", Hybrid::default()),
+        subject::<ListsSpace>("hybrid", Hybrid::default()),
+        subject::<PartitionSpace>("hybrid", Hybrid::default()),
+        subject::<MultisetSpace>("hybrid", Hybrid::default()),
         subject::<PinnedSpace>("hybrid", Hybrid::default()),
         subject::<Mended>("hybrid", Hybrid::default()),
         subject::<BitstringSpace>("islands in a ring", islands(Migration::Ring)),
@@ -107,5 +111,72 @@ impl TestSpace for Mixed {
         PinnedSpace::write_genes(&point.1, genes);
         SubsetSpace::write_genes(&point.2, genes);
         RealSpace::write_genes(&point.3, genes);
+    }
+}
+
+impl TestSpace for ListsSpace {
+    const NAME: &str = "lists";
+
+    fn of_size(size: usize) -> Self {
+        Self::new(size, 1 + size / 4)
+    }
+
+    /// The list and the position of each item, or zeros.
+    fn write_genes(lists: &[Vec<usize>], genes: &mut Vec<f64>) {
+        let first = genes.len();
+        genes.resize(first + 2 * 4 * lists.len(), 0.0);
+        for (list, items) in (1..).zip(lists) {
+            for (position, &item) in (1..).zip(items) {
+                genes[first + 2 * item..][..2].copy_from_slice(&[list, position].map(f64::from));
+            }
+        }
+    }
+}
+
+impl TestSpace for PartitionSpace {
+    const NAME: &str = "partitions";
+
+    fn of_size(size: usize) -> Self {
+        Self::new(size, 2 + size / 4)
+    }
+
+    /// The size and the least item of each one's group, which no order changes.
+    fn write_genes(groups: &[Vec<usize>], genes: &mut Vec<f64>) {
+        let first = genes.len();
+        genes.resize(first + groups.iter().map(Vec::len).sum::<usize>(), 0.0);
+        for group in groups {
+            let least = group.iter().min().map_or(0.0, |&least| least as f64);
+            group.iter().for_each(|&item| genes[first + item] = group.len() as f64 + least / 16.0);
+        }
+    }
+}
+
+impl TestSpace for MultisetSpace {
+    const NAME: &str = "multisets";
+
+    fn of_size(size: usize) -> Self {
+        Self::new([size / 2, 0, size / 4, size - size / 2 - size / 4])
+    }
+
+    fn write_genes(order: &[usize], genes: &mut Vec<f64>) {
+        PermutationSpace::write_genes(order, genes);
+    }
+}
+
+pub type Plans = (ListsSpace, PartitionSpace, MultisetSpace);
+
+impl TestSpace for Plans {
+    const NAME: &str = "optional lists, groups and a multiset";
+
+    fn of_size(size: usize) -> Self {
+        let part = if size > microbat::MAX_SIZE { 0 } else { size / 3 };
+        let lists = ListsSpace::of_size(part).optional();
+        (lists, TestSpace::of_size(part), TestSpace::of_size(size - 2 * part))
+    }
+
+    fn write_genes(point: &Self::Point, genes: &mut Vec<f64>) {
+        MultisetSpace::write_genes(&point.2, genes);
+        PartitionSpace::write_genes(&point.1, genes);
+        ListsSpace::write_genes(&point.0, genes);
     }
 }

@@ -35,6 +35,7 @@ pub fn all() -> impl Iterator<Item = Subject> {
         .flatten()
         .chain(general::<spaces::Mixed>())
         .chain(spaces::alone())
+        .chain(general::<spaces::Plans>())
         // The output of a failed test then ends with the subject at fault.
         .inspect(|subject| println!("{} on {}", subject.optimizer, subject.space))
 }

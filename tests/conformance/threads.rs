@@ -1,12 +1,15 @@
 //! Threads do real work at once, and only when they are asked for.
 
+use std::cell::RefCell;
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst};
 use std::thread;
 use std::time::Duration;
 
+use microbat::{Hybrid, PermutationSpace};
 use rayon::prelude::*;
 
-use crate::harness::{Call, Case};
+use crate::harness::{Call, Case, subject};
 use crate::subjects;
 
 fn on_threads(threads: usize) -> Case<'static> {
@@ -42,6 +45,42 @@ fn an_objective_may_use_rayon_itself() {
             subject.solve(&case)
         );
     }
+}
+
+/// Runs a search whose calls do `work` and are slow enough to share. Gives those that helpers made.
+fn shared(work: impl Fn() + Sync) -> usize {
+    let (caller, helped) = (thread::current().id(), AtomicUsize::new(0));
+    let objective = |call: &Call| {
+        work();
+        helped.fetch_add(usize::from(thread::current().id() != caller), SeqCst);
+        thread::sleep(Duration::from_micros(200));
+        Ok(call.miss)
+    };
+    let hybrid = subject::<PermutationSpace>("hybrid", Hybrid::default());
+    hybrid.solve(&Case { objective: &objective, ..on_threads(3) });
+    helped.into_inner()
+}
+
+#[test]
+fn an_objective_that_uses_rayon_is_never_entered_again_on_its_own_thread() {
+    thread_local!(static SCRATCH: RefCell<Vec<u64>> = RefCell::new(vec![0; 64]));
+    let total = Mutex::new(0);
+    let helped = shared(|| {
+        SCRATCH.with_borrow_mut(|scratch| {
+            let mut total = total.lock().unwrap();
+            scratch.par_iter_mut().for_each(|cell| *cell += 1);
+            *total += 1;
+        });
+    });
+    assert!(helped > 0);
+    assert_eq!(total.into_inner().unwrap(), 600);
+}
+
+#[test]
+fn an_objective_may_use_as_much_stack_as_on_a_main_thread() {
+    let deep = || shared(|| _ = std::hint::black_box(&mut [0_u8; 3 << 20]));
+    let caller = thread::Builder::new().stack_size(8 << 20).spawn(deep).unwrap();
+    assert!(caller.join().unwrap() > 0);
 }
 
 #[test]

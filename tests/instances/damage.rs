@@ -1,12 +1,15 @@
 //! Damaged bytes give an instance that works or an error that points into the text: never a panic.
 
 use microbat::problems::qap::Qap;
-use microbat::problems::tsp::Tsp;
+use microbat::problems::tsp::{Cities, Tsp};
 use microbat::{Error, Result, Rng};
 use proptest::prelude::{Just, ProptestConfig, Strategy, any, prop_oneof, proptest};
 use proptest::sample::{Index, select};
 use proptest::test_runner::RngSeed;
 
+use crate::examples::{
+    flow_shop_file, graph_file, job_shop_file, knapsack_file, packing_file, routing_file,
+};
 use crate::qaplib::DIGITS;
 use crate::trackers::follow;
 use crate::tsplib::{KITE, ONE_WAY};
@@ -14,10 +17,11 @@ use crate::tsplib::{KITE, ONE_WAY};
 /// `text`, with a few stretches cut out and perhaps replaced.
 fn damaged(text: String) -> impl Strategy<Value = String> {
     let words = ["0", "-", "\n", " ", ":", "#", "e9", "99999999999", "9223372036854775807", "EOF"];
+    let words = [&words[..], &[",", ";", "\t", "\"", "\r", "(", "\u{feff}"]].concat();
     let filling = prop_oneof![
         Just(Vec::new()),
         proptest::collection::vec(any::<u8>(), 1..4),
-        select(words.to_vec()).prop_map(Vec::from),
+        select(words).prop_map(Vec::from),
     ];
     let cut = prop_oneof![4 => 0..3usize, 1 => 0..200usize];
     proptest::collection::vec((any::<Index>(), cut, filling), 1..4).prop_map(move |edits| {
@@ -58,6 +62,38 @@ proptest! {
         if let Some(tsp) = accepted(Tsp::from_tsplib(&text), &text) {
             follow(&tsp, 20, &mut Rng::new(1));
         }
+    }
+
+    #[test]
+    fn coordinates(text in prop_oneof![
+        damaged("name,x,y\n\"A, b\",0,0.5\nB,3,4\nC,-1,7\nD,2,2\n".into()),
+        damaged("# lat lon\n50,5 7\n48 2,25\n-3 40\n".into()),
+        damaged("4\n1\t0\t0\n2\t3\t4\n3\t1\t7\n4\t2\t2\n".into()),
+    ]) {
+        if let Some(cities) = accepted(Cities::parse(&text), &text) {
+            assert!(cities.length(&Vec::from_iter(0..cities.size())).is_finite());
+        }
+    }
+
+    #[test]
+    fn the_readers_of_the_examples(text in prop_oneof![
+        damaged("3 10\n4.5 5\n3 4\n6 7\n1 1 0\n".into()),
+        damaged("2,3\n1,2,3\n2,1,4\n".into()),
+    ]) {
+        accepted(knapsack_file::read(&text), &text);
+        accepted(flow_shop_file::read(&text), &text);
+        accepted(graph_file::read(&text), &text);
+    }
+
+    #[test]
+    fn the_readers_of_plans(text in prop_oneof![
+        damaged("2 2\n0 3 1 4\n1 2 0 5\n".into()),
+        damaged("2\nfirst\n10 2 1\n4\n5\nsecond\n9.5 1 1\n7\n".into()),
+        damaged(crate::plans::DELIVERIES.into()),
+    ]) {
+        accepted(job_shop_file::read(&text), &text);
+        accepted(packing_file::read(&text), &text);
+        accepted(routing_file::read(&text), &text);
     }
 
     #[test]

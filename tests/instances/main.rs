@@ -1,6 +1,10 @@
-//! The travelling salesman and quadratic assignment problems: files, limits and trackers.
+//! The travelling salesman and quadratic assignment problems: files, limits and trackers. Also
+//! the readers of the examples.
 
+mod coordinates;
 mod damage;
+mod examples;
+mod plans;
 mod published;
 mod qaplib;
 mod searches;

@@ -6,12 +6,12 @@ use microbat::prelude::*;
 use microbat::problems::qap::Qap;
 use microbat::problems::tsp::Tsp;
 
-fn read(path: &Path) -> String {
+pub fn read(path: &Path) -> String {
     std::fs::read_to_string(path).unwrap_or_else(|error| panic!("{}: {error}", path.display()))
 }
 
 /// The instances under `folder`, with their best known values.
-fn listed(folder: &str) -> Vec<(PathBuf, i64)> {
+pub fn listed(folder: &str) -> Vec<(PathBuf, i64)> {
     let data = PathBuf::from(std::env::var_os("MICROBAT_DATA").expect("MICROBAT_DATA is not set"));
     let table = read(&data.join("best-known.tsv"));
     let rows = table.lines().filter(|row| row.starts_with(folder));
@@ -20,7 +20,7 @@ fn listed(folder: &str) -> Vec<(PathBuf, i64)> {
         .collect()
 }
 
-fn numbers(text: &str) -> Vec<usize> {
+pub fn numbers(text: &str) -> Vec<usize> {
     text.split_whitespace().map_while(|word| word.parse().ok()).collect()
 }
 
@@ -50,7 +50,14 @@ fn searches_end_at_the_optimum_or_a_little_above() {
         let tsp = Tsp::from_tsplib(&read(&path)).unwrap();
         let search = tsp.search(Hybrid::default()).seed(1).max_evaluations(500_000);
         let ratio = search.run().unwrap().cost() as f64 / optimum as f64;
-        assert!((1.0..1.1).contains(&ratio), "{ratio} on {}", path.display());
+        // The worst of seeds 1 to 5 is 0.35%, 1.23% and 2.74% above.
+        let most = match tsp.size() {
+            ..=200 => 1.005,
+            201..=500 => 1.015,
+            _ => 1.03,
+        };
+        assert!((1.0..most).contains(&ratio), "{ratio} on {}", path.display());
+        assert!(tsp.rounding_error() < 0.01, "{}", path.display());
     }
 }
 

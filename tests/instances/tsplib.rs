@@ -45,6 +45,8 @@ fn a_file_reads_the_same_however_it_was_saved() {
         KITE.replace(": ", ":"),
         KITE.replace(": ", " "),
         KITE.replace("EOF\n", ""),
+        KITE.replace("NODE_", "OPTIMAL_COST: 164\nBest known tour : 164\nAUTHOR me\nNODE_"),
+        KITE.replace("EOF", "TOUR_LENGTH: 164\nEOF"),
         KITE.replace("SECTION", "SECTION :"),
         KITE.replace("TYPE: TSP\n", ""),
         KITE.replace("TSP\n", "TSP (checked)\nCOMMENT:\nEDGE_WEIGHT_FORMAT: FUNCTION\n"),
@@ -63,6 +65,30 @@ fn the_weight_type_picks_the_rule() {
     assert_eq!(rule("CEIL_2D"), [0, 50, 60, 31]);
     assert_eq!(rule("ATT"), [0, 16, 19, 10]);
     assert_eq!(rule("GEO")[2], 6680, "60 degrees of a great circle");
+}
+
+#[test]
+fn steps_along_two_or_three_axes_follow_their_rules() {
+    let apart = |rule: &str, far: &str| {
+        let (near, kind) = if rule.ends_with("3D") { ("1 1 1", "THREED") } else { ("1 1", "TWOD") };
+        read(&format!(
+            "DIMENSION: 2\nEDGE_WEIGHT_TYPE: {rule}\nNODE_COORD_TYPE: {kind}_COORDS\n\
+             NODE_COORD_SECTION\n1 {near}\n2 {far}"
+        ))[0][1]
+    };
+    assert_eq!(["EUC_3D", "MAN_3D", "MAX_3D"].map(|rule| apart(rule, "3 -2 7")), [7, 11, 6]);
+    // The steps are 2.4 and 3.4, and only the result is rounded.
+    assert_eq!(["MAN_2D", "MAX_2D"].map(|rule| apart(rule, "3.4 -2.4")), [6, 3]);
+}
+
+#[test]
+fn the_rounding_error_shows_erased_distances() {
+    let square = |side: f64| {
+        let corners = [[0.0, 0.0], [0.0, side], [side, 0.0], [side, side]];
+        Tsp::from_coordinates(&corners).unwrap().rounding_error()
+    };
+    assert_eq!([0.25, 2.5, 10.0, 0.0].map(square), [1.0, 0.2, 0.0, 0.0]);
+    assert_eq!(Tsp::from_matrix(&KITE_DISTANCES).unwrap().rounding_error(), 0.0);
 }
 
 #[test]
@@ -107,9 +133,19 @@ fn bad_coordinate_files_are_refused_with_line_and_cause() {
         ("TYPE: TSP", "TYPE: TOUR", 3, "TYPE `TOUR` is not supported"),
         ("TYPE: TSP", "TYPE:", 3, "TYPE `` is not supported"),
         ("TYPE: TSP", "CAPACITY: 9", 3, "`CAPACITY` is not a supported"),
-        ("TYPE: TSP", "NODE_COORD_TYPE: THREED_COORDS", 3, "`THREED_COORDS` is not supported"),
+        (
+            "TYPE: TSP",
+            "NODE_COORD_TYPE: THREED_COORDS",
+            6,
+            "3 coordinates, but EDGE_WEIGHT_TYPE needs 2",
+        ),
+        ("TYPE: TSP", "SALESMEN: 2", 3, "may change the problem"),
+        ("TYPE: TSP", "COST_LIMIT: 99", 3, "may change the problem"),
+        ("TYPE: TSP", "Source node: 2", 3, "may change the problem"),
+        ("EOF", "SOLUTION_SECTION\n1 2 3 4", 11, "may change the problem"),
         ("TYPE: TSP", "DIMENSION: 5", 4, "DIMENSION appears twice"),
-        ("EUC_2D", "EUC_3D", 5, "`EUC_3D` is not supported"),
+        ("EUC_2D", "EUC_3D", 8, "numbered from 1 to 4, but this is 30"),
+        ("EUC_2D", "XRAY1", 5, "`XRAY1` is not supported"),
         ("EUC_2D", "GEOM", 5, "`GEOM` is not supported"),
         ("EUC_2D", "EXPLICIT", 11, "ends with no EDGE_WEIGHT_SECTION"),
         ("DIMENSION: 4\n", "", 5, "DIMENSION must come before"),

@@ -91,7 +91,10 @@ pub struct Plan {
     pub target: Option<usize>,
     #[cfg_attr(not(feature = "parallel"), expect(dead_code, reason = "there is one thread"))]
     pub threads: usize,
+    #[cfg_attr(not(feature = "parallel"), expect(dead_code, reason = "there is one thread"))]
+    pub all_cores: bool,
     pub cache: Option<usize>,
+    /// 0 for no `keep_best`.
     pub keep: usize,
     pub starts: Vec<Vec<usize>>,
     pub tolerant: bool,
@@ -110,6 +113,7 @@ impl Default for Plan {
             batch: 1,
             target: None,
             threads: 1,
+            all_cores: false,
             cache: None,
             keep: 3,
             starts: Vec::new(),
@@ -137,8 +141,8 @@ impl Plan {
         A: Optimizer<PermutationSpace, State<usize>: Saveable>,
     {
         let mut search = search.keep_going().max_evaluations(self.budget).batch(self.batch);
-        search =
-            search.keep_best(self.keep).cancel_with(&self.cancel).start_from(self.starts.clone());
+        search = search.cancel_with(&self.cancel).start_from(self.starts.clone());
+        search = (self.keep > 0).then_some(self.keep).into_iter().fold(search, Search::keep_best);
         search = self.seed.into_iter().fold(search, Search::seed);
         search = self.target.into_iter().fold(search, Search::target);
         search = self.cache.into_iter().fold(search, Search::cache);
@@ -148,6 +152,8 @@ impl Plan {
         }
         #[cfg(feature = "parallel")]
         let search = search.threads(self.threads);
+        #[cfg(feature = "parallel")]
+        let search = if self.all_cores { search.all_cores() } else { search };
         if self.tolerant { search.tolerate_failures() } else { search }
     }
 
@@ -169,7 +175,7 @@ pub struct Summary {
     pub history: Vec<Improvement<usize>>,
     pub stop_reason: StopReason,
     /// The optimizer's last, which shows a change of course long after the last gain.
-    population: Vec<Vec<usize>>,
+    pub population: Vec<Vec<usize>>,
 }
 
 pub struct Ended {

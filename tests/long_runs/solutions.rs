@@ -20,6 +20,17 @@ fn all_92_boards_of_8_queens_are_collected_with_and_without_a_tracker() {
 }
 
 #[test]
+fn a_tracked_descent_copies_a_few_points_a_round_and_not_one_a_gain() {
+    let [none, one, five] = [0, 1, 5].map(|keep| {
+        let plan = Plan { size: 5_000, keep, budget: 40_000, ..Plan::default() };
+        let run = || drop(Hybrid::default().run(&plan, &Probe::tracked(true)).found.unwrap());
+        allocation_counter::measure(run).bytes_total / (8 * 5_000)
+    });
+    // It gains some 3,000 times.
+    assert!(one == none && five < none + 300, "{none}, {one} and {five} points");
+}
+
+#[test]
 fn the_solutions_are_the_best_of_all_that_were_evaluated() {
     for (name, subject) in subjects() {
         let seen = Mutex::new(BTreeSet::new());

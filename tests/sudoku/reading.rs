@@ -97,6 +97,90 @@ fn the_puzzle_is_found_among_other_columns() {
 }
 
 #[test]
+fn a_small_puzzle_is_found_beside_its_solution() {
+    let (open, solved) = ("1004000002000030", "1324241332414132");
+    for line in [format!("{open};{solved}"), format!("{solved},{open},easy"), format!("7 {open}")] {
+        assert_reads(&format!("quiz,solution\n{line}\n{line}"), &[puzzle(open), puzzle(open)]);
+    }
+    assert_refused(&format!("{},{solved}", &open[1..]), 1, "15 cells");
+}
+
+/// `rows` under `heading`, each after the label that `label` gives its index.
+fn labelled(heading: &str, rows: &str, label: impl Fn(u8) -> String) -> String {
+    let rows = (0..).zip(rows.lines()).map(|(index, row)| format!("{}{row}\n", label(index)));
+    format!("{heading}\n{}", String::from_iter(rows))
+}
+
+#[test]
+fn labels_of_rows_and_columns_are_not_cells() {
+    // The solved grid starts with 1 to 9, as a heading does.
+    for (expected, blank) in [(puzzle(HARD), ""), (puzzle(HARD), "0"), (patterned(3, 100), "")] {
+        let (rows, none) = (table(&expected, blank, ","), |_| String::new());
+        let from = |first: u8| move |index: u8| format!("{},", first + index);
+        for form in [
+            labelled("a,b,c,d,e,f,g,h,i", &rows, none),
+            labelled("a,b,c,d,e,f,g,h,i,Notes", &rows.replace('\n', ",checked\n"), none),
+            labelled("V1,V2,V3,V4,V5,V6,V7,V8,V9", &rows, none),
+            labelled("0,1,2,3,4,5,6,7,8", &rows, none),
+            labelled("1,2,3,4,5,6,7,8,9", &rows, none),
+            labelled(",1,2,3,4,5,6,7,8,9", &rows, from(1)),
+            labelled(",0,1,2,3,4,5,6,7,8", &rows, from(0)),
+            labelled("row,1,2,3,4,5,6,7,8,9", &rows, from(1)),
+            labelled(",A,B,C,D,E,F,G,H,I", &rows, from(1)),
+            labelled(",1,2,3,4,5,6,7,8,9", &rows, |i| format!("{},", char::from(b'A' + i))),
+            labelled(",c1,c2,c3,c4,c5,c6,c7,c8,c9", &rows, |i| format!("r{},", i + 1)),
+            labelled("  1 2 3 4 5 6 7 8 9", &table(&expected, ".", " "), |i| format!("{} ", i + 1)),
+        ] {
+            assert_reads(&form, std::slice::from_ref(&expected));
+            assert_reads(&form.replace(',', ";").repeat(2), &[expected.clone(), expected.clone()]);
+        }
+    }
+    assert_reads(",1,2,3,4\n1,1,,,\n2,,,,\n3,,2,,\n4,,,3,", &[puzzle("1........2....3.")]);
+    assert_refused("d,c,b,a\n1,,,\n,,,4\n,2,,\n,,,3", 1, "out of order");
+    assert_refused("1,2,3,4\n3,,,\n,,,\n,1,,\n,,2,", 1, "may number the columns");
+}
+
+#[test]
+fn a_size_or_a_count_may_come_first() {
+    let (rows, expected) = (table(&puzzle(HARD), "0", " "), [puzzle(HARD), puzzle(HARD)]);
+    for size in ["9", "3", "9 9", "9x9", "9 x 9", "1"] {
+        assert_reads(&format!("{size}\n{rows}"), &expected[..1]);
+        assert_reads(&format!("{size}\n{HARD}"), &expected[..1]);
+    }
+    assert_reads(&format!("2\n{rows}\n{rows}"), &expected);
+    assert_reads(&format!("1\n{rows}2\n{rows}"), &expected);
+    assert_refused(&format!("16\n{rows}"), 1, "16 on its own");
+    assert_refused(&format!("1000\n{HARD}\n{HARD}"), 1, "the count is 1000, but 2 puzzles");
+}
+
+#[test]
+fn spaces_among_touching_digits_are_empty_cells() {
+    let with_an_empty_row = format!("{}{}{}", &HARD[..27], ".".repeat(9), &HARD[36..]);
+    for expected in [puzzle(HARD), puzzle(&with_an_empty_row), patterned(2, 60)] {
+        let rows = table(&expected, " ", "");
+        let trimmed = String::from_iter(rows.lines().map(|row| format!("{}\n", row.trim_end())));
+        for form in [format!("Monday\n\n{rows}\n"), rows.replace('\n', " \r\n"), trimmed] {
+            assert_reads(&form, std::slice::from_ref(&expected));
+        }
+    }
+    let rows = table(&puzzle(HARD), " ", "");
+    assert_reads(&format!("9\n{rows}\n{rows}"), &[puzzle(HARD), puzzle(HARD)]);
+    assert_reads(&HARD.replace('.', " "), &[puzzle(HARD)]);
+    assert_refused(&rows[10..], 1, "no whole grid of 9 rows");
+}
+
+#[test]
+fn a_failed_formula_is_named_and_is_no_comment() {
+    for (blank, error) in [("0", "#N/A"), ("", "#VALUE!"), ("", "#NV")] {
+        let rows = table(&puzzle(HARD), blank, ",");
+        assert_refused(&format!("{error}{}", &rows[blank.len()..]), 1, &format!("`{error}`"));
+        assert_refused(&rows.replacen('4', error, 1), 2, &format!("`{error}`"));
+    }
+    assert_reads(&format!("{HARD},#N/A"), &[puzzle(HARD)]);
+    assert_refused(&format!("#REF!,{HARD_SOLVED}"), 1, "`#REF!`");
+}
+
+#[test]
 fn a_row_of_delimiters_is_padding_or_a_row_as_the_count_demands() {
     assert_reads("1,,,\n,,,\n,2,,\n,,,3", &[puzzle("1........2.....3")]);
     assert_reads(",,,\n1,,,\n,,,4\n,2,,\n,,,3\n,,,", &[puzzle("1......4.2.....3")]);

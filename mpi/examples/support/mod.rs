@@ -1,11 +1,11 @@
-//! What the two examples share: their flags, and a report that only rank 0 prints.
+//! What the two examples share: their flags, stopping on a signal, and a report that only rank 0 prints.
 
 use std::io::{self, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
 use std::time::Duration;
 
-use microbat::{Cost, Failure, Point, SearchResult};
+use microbat::{Cancel, Cost, Failure, Point, SearchResult};
 use microbat_mpi::Cluster;
 
 /// The time between two saves of a checkpoint.
@@ -16,7 +16,7 @@ pub struct Common {
     /// The seed of the search
     #[arg(long, default_value_t = 1)]
     pub seed: u64,
-    /// Save to this file every second, and resume from it if it exists
+    /// Save to this file every second and on SIGTERM, and resume from it if it exists
     #[arg(long, value_name = "FILE")]
     pub checkpoint: Option<PathBuf>,
 }
@@ -24,16 +24,16 @@ pub struct Common {
 /// Joins the cluster and searches. Standard output gets the best cost and point alone, so that
 /// runs on different numbers of ranks can be compared; the rest goes to standard error.
 pub fn main<P: ?Sized + Point, C: Cost>(
-    search: impl FnOnce(&Cluster) -> SearchResult<P, C>,
+    search: impl FnOnce(&Cluster, &Cancel) -> SearchResult<P, C>,
 ) -> ExitCode {
-    let cluster = match Cluster::join() {
-        Ok(cluster) => cluster,
+    let (cluster, cancel) = match join() {
+        Ok(joined) => joined,
         Err(error) => {
             eprintln!("error: {error}");
             return ExitCode::FAILURE;
         }
     };
-    let result = search(&cluster);
+    let result = search(&cluster, &cancel);
     let code = if result.is_ok() { ExitCode::SUCCESS } else { ExitCode::FAILURE };
     if cluster.rank() == 0
         && let Err(error) = report(result, cluster.size())
@@ -42,6 +42,15 @@ pub fn main<P: ?Sized + Point, C: Cost>(
         return ExitCode::FAILURE;
     }
     code
+}
+
+/// A scheduler sends SIGTERM to every rank before it kills them. Each must outlive that, even a
+/// worker that heeds no cancel, so that the search can end in order and save.
+fn join() -> Result<(Cluster, Cancel), Failure> {
+    let cancel = Cancel::new();
+    let on_signal = cancel.clone();
+    ctrlc::set_handler(move || on_signal.cancel())?;
+    Ok((Cluster::join()?, cancel))
 }
 
 fn report<P: ?Sized + Point, C: Cost>(

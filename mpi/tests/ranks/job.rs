@@ -85,6 +85,9 @@ fn set_up<'a, A: Optimizer<PermutationSpace>>(
         .keep_best(5)
         .cancel_with(&objective.cancel)
         .threads(orders.value("threads").unwrap_or(1) as usize);
+    if orders.has("all_cores") {
+        search = search.all_cores();
+    }
     if !orders.has("solve") {
         search = search.keep_going();
     }
@@ -108,7 +111,17 @@ pub fn search(orders: Orders<'_>, folder: &Path, cluster: Option<&Cluster>) -> S
         return "left".to_owned();
     }
     assert!(!objective.has("crash"), "a panic outside the search");
-    let found = if orders.has("farm") {
+    if orders.has("cancelled") {
+        objective.cancel.cancel();
+    }
+    let found = if orders.has("genetic") {
+        let search = set_up(&objective, Islands::new(GeneticAlgorithm::default(), 3));
+        match cluster {
+            Some(cluster) if orders.has("farm") => search.run_farmed(cluster),
+            Some(cluster) => search.run_spread(cluster),
+            None => search.run(),
+        }
+    } else if orders.has("farm") {
         let search = set_up(&objective, Hybrid::default());
         let search =
             if orders.has("saved") { search.checkpoint(file, Duration::ZERO) } else { search };

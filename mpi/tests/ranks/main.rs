@@ -5,10 +5,13 @@ mod launch;
 
 use std::fs;
 use std::path::Path;
+use std::process::Command;
 
 use job::{Orders, search};
 use launch::{ORDERS, launch};
 use microbat_mpi::{Cluster, JoinError};
+use mpi::topology::SimpleCommunicator;
+use mpi::traits::{Communicator, Destination, Source};
 use tempfile::tempdir;
 
 /// A rank's part: one search for each line of its orders, after the first, which names a folder.
@@ -22,6 +25,27 @@ fn be_a_rank() {
     for (index, orders) in searches.lines().enumerate() {
         let report = search(Orders(orders), folder.as_ref(), Some(&cluster));
         fs::write(Path::new(folder).join(format!("{index}.{}", cluster.rank())), report).unwrap();
+    }
+}
+
+/// A rank that awaits any message of its own program all through a search.
+#[test]
+#[ignore = "another test runs this under mpirun"]
+fn be_a_listening_rank() {
+    let Ok(orders) = std::env::var(ORDERS) else { return };
+    let (cluster, world) = (Cluster::join().unwrap(), SimpleCommunicator::world());
+    let awaited = world.any_process().immediate_receive::<u8>();
+    let report = search(Orders(&orders), tempdir().unwrap().path(), Some(&cluster));
+    world.process_at_rank((world.rank() + 1) % world.size()).send(&77_u8);
+    assert_eq!(awaited.get().0, 77);
+    assert_eq!(split(&report).0, without_mpi(&orders));
+}
+
+#[test]
+#[ignore = "another test runs this without mpirun"]
+fn join_alone() {
+    if std::env::var(ORDERS).is_ok() {
+        println!("joined: {:?}", Cluster::join().map(|cluster| cluster.size()));
     }
 }
 
@@ -79,6 +103,23 @@ fn a_seed_gives_one_result_on_any_number_of_ranks_and_without_mpi() {
 }
 
 #[test]
+fn all_cores_does_not_make_the_result_depend_on_the_cores() {
+    let searches = ["farm all_cores threads=3", "islands all_cores threads=3"];
+    let all = on_ranks(2, tempdir().unwrap().path(), &searches).unwrap();
+    assert_eq!([common(&all[0]), common(&all[1])], ["farm", "islands"].map(without_mpi));
+}
+
+#[test]
+fn a_search_that_is_cancelled_before_it_begins_still_has_an_answer() {
+    let searches = ["farm genetic cancelled", "islands genetic cancelled"];
+    let all = on_ranks(3, tempdir().unwrap().path(), &searches).unwrap();
+    for (orders, reports) in searches.iter().zip(&all) {
+        assert!(common(reports).starts_with("error: none\noutcome: cancelled"), "{reports:?}");
+        assert_eq!(common(reports), without_mpi(orders));
+    }
+}
+
+#[test]
 fn trouble_on_one_rank_ends_all_with_its_cause_and_the_best_so_far() {
     let cases = [
         ("islands error=2", "the objective failed: no licence"),
@@ -114,6 +155,38 @@ fn ranks_that_cannot_begin_together_say_why() {
         }
     }
     assert_eq!(fs::read(folder.path().join("checkpoint")).unwrap(), b"a shopping list");
+}
+
+#[test]
+fn a_receive_of_the_program_takes_no_message_of_the_search() {
+    let (ended_well, printed) = launch(3, "farm", &["--ignored", "--exact", "be_a_listening_rank"]);
+    assert!(ended_well && printed.matches("1 passed").count() == 3, "{printed}");
+}
+
+#[test]
+fn a_process_that_is_alone_among_several_tasks_is_refused() {
+    let cases: [(&[_], _); 6] = [
+        (&[("SLURM_STEP_NUM_TASKS", "4")], "Err(LoneRank)"),
+        (&[("PMI_SIZE", "2")], "Err(LoneRank)"),
+        (&[], "Ok(1)"),
+        (&[("SLURM_STEP_NUM_TASKS", "1"), ("SLURM_NTASKS", "4")], "Ok(1)"),
+        // A batch script that runs the program without `srun`, and `mpirun -n 1` within a step.
+        (&[("SLURM_NTASKS", "4")], "Ok(1)"),
+        (&[("SLURM_STEP_NUM_TASKS", "4"), ("OMPI_COMM_WORLD_SIZE", "1")], "Ok(1)"),
+    ];
+    for (variables, expected) in cases {
+        let output = Command::new(std::env::current_exe().unwrap())
+            .args(["--ignored", "--exact", "join_alone", "--nocapture"])
+            .env_remove("SLURM_STEP_NUM_TASKS")
+            // With these, Open MPI starts no daemon and uses no network.
+            .envs([("OMPI_MCA_ess_singleton_isolated", "1"), ("OMPI_MCA_pml", "ob1")])
+            .envs([("OMPI_MCA_btl", "self"), (ORDERS, "")])
+            .envs(variables.iter().copied())
+            .output()
+            .unwrap();
+        let printed = String::from_utf8_lossy(&output.stdout);
+        assert!(printed.contains(&format!("joined: {expected}")), "{variables:?}: {output:?}");
+    }
 }
 
 #[test]

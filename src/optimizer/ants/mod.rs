@@ -124,7 +124,14 @@ impl Optimizer<PermutationSpace> for AntColony {
     }
 
     fn signature(&self) -> Signature {
-        Signature::new("AntColony", 1).settings(self)
+        Signature::new("AntColony", 1).fields(
+            "AntColony",
+            &[
+                ("population", &self.population),
+                ("evaporation", &self.evaporation),
+                ("local_search", &self.local_search),
+            ],
+        )
     }
 
     fn advance<C: Cost>(
@@ -136,14 +143,13 @@ impl Optimizer<PermutationSpace> for AntColony {
     ) -> Result<Option<Nest<C>>, Halt> {
         let (count, patience) = (self.population.max(round.batch()), 100 + 10 * space.size());
         let Some(nest) = state.as_ref().filter(|nest| nest.rounds_without_gain < patience) else {
-            let scouts = round.spawn(count, rng)?;
-            return Ok(scouts.into_iter().min_by(|a, b| a.score().cmp(b.score())).map(Nest::new));
+            let ants = round.spawn(count, rng)?;
+            return Ok(ants.into_iter().min_by(|a, b| a.score().cmp(b.score())).map(Nest::new));
         };
-        let orders = round.build(count, rng, |_, rng| {
+        let mut ants = round.build_and_evaluate(count, rng, |_, rng| {
             let scent = if rng.chance(0.5) { Scent::Position } else { Scent::Neighbour };
             nest.trails.follow(scent, rng)
         })?;
-        let mut ants = round.evaluate_all(orders)?;
         sort_best_first(&mut ants);
 
         let mut nest = nest.clone();
@@ -164,6 +170,11 @@ impl Optimizer<PermutationSpace> for AntColony {
             return Err(Error::setting("evaporation", self.evaporation, "above 0 and at most 1"));
         }
         Ok(())
+    }
+
+    /// Each row of the two tables of trails takes the room of a point.
+    fn capacity(&self, space: &PermutationSpace) -> usize {
+        self.population.max(space.size().saturating_mul(2))
     }
 
     fn population<C: Cost>(&self, state: &Option<Nest<C>>) -> Vec<Solution<[usize], C>> {

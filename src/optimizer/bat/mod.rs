@@ -134,7 +134,7 @@ impl BatAlgorithm {
         self.pulse_rate * (1.0 - libm::exp(-self.pulse_growth * round as f64))
     }
 
-    fn hatch<T>(&self, place: T) -> Bat<T> {
+    fn new_bat<T>(&self, place: T) -> Bat<T> {
         let (loudness, pulse_rate) = (self.loudness, self.pulse_rate_in(1));
         Bat { place, velocity: Arc::default(), loudness, pulse_rate }
     }
@@ -159,7 +159,7 @@ impl BatAlgorithm {
     }
 
     /// The points that `bat` tries in one round, and its new velocity if it flies to them.
-    fn sally<S: SearchSpace, C: Cost>(
+    fn propose<S: SearchSpace, C: Cost>(
         &self,
         space: &S,
         bat: &Bat<Solution<S::Point, C>>,
@@ -190,7 +190,17 @@ impl<S: SearchSpace> Optimizer<S> for BatAlgorithm {
     }
 
     fn signature(&self) -> Signature {
-        Signature::new("BatAlgorithm", 1).settings(self)
+        Signature::new("BatAlgorithm", 1).fields(
+            "BatAlgorithm",
+            &[
+                ("population", &self.population),
+                ("frequency", &self.frequency),
+                ("loudness", &self.loudness),
+                ("loudness_decay", &self.loudness_decay),
+                ("pulse_rate", &self.pulse_rate),
+                ("pulse_growth", &self.pulse_growth),
+            ],
+        )
     }
 
     fn advance<C: Cost>(
@@ -209,13 +219,13 @@ impl<S: SearchSpace> Optimizer<S> for BatAlgorithm {
         next.rounds += 1;
         let mean_loudness = colony.bats.iter().map(|bat| bat.loudness).sum::<f64>() / size as f64;
         for (first, flock) in (0..).step_by(FLOCK).zip(colony.bats.chunks(FLOCK)) {
-            let mut sallies = round.build(flock.len(), rng, |index, rng| {
-                self.sally(space, &flock[index], best.point(), mean_loudness, rng)
+            let mut proposals = round.build(flock.len(), rng, |index, rng| {
+                self.propose(space, &flock[index], best.point(), mean_loudness, rng)
             })?;
-            let tries: Vec<_> = sallies.iter().map(|(points, _)| points.len()).collect();
-            let points = sallies.iter_mut().flat_map(|(points, _)| points.drain(..)).collect();
+            let tries: Vec<_> = proposals.iter().map(|(points, _)| points.len()).collect();
+            let points = proposals.iter_mut().flat_map(|(points, _)| points.drain(..)).collect();
             let mut finds = round.evaluate_all(points)?.into_iter();
-            for ((index, tries), (_, velocity)) in (first..).zip(tries).zip(sallies) {
+            for ((index, tries), (_, velocity)) in (first..).zip(tries).zip(proposals) {
                 let Some(found) =
                     finds.by_ref().take(tries).min_by(|a, b| a.score().cmp(b.score()))
                 else {
@@ -265,7 +275,7 @@ impl<S: SearchSpace> Optimizer<S> for BatAlgorithm {
         for migrant in migrants.iter().rev() {
             colony.offer(migrant);
         }
-        colony.bats.extend(migrants.iter().map(|migrant| self.hatch(migrant.clone())));
+        colony.bats.extend(migrants.iter().map(|migrant| self.new_bat(migrant.clone())));
         colony.bats.sort_by(|a, b| a.place.score().cmp(b.place.score()));
         colony.bats.truncate(self.capacity(space));
     }

@@ -10,7 +10,7 @@ fn place(name: usize, cost: u32) -> Solution<[usize], u32> {
 fn a_bat_moves_if_the_draw_is_below_its_loudness_and_the_find_is_no_worse() {
     let bats = BatAlgorithm::default().loudness(0.8).loudness_decay(0.5);
     let bats = bats.pulse_rate(0.4).pulse_growth(std::f64::consts::LN_2);
-    let mut bat = bats.hatch(place(0, 10));
+    let mut bat = bats.new_bat(place(0, 10));
     // The find's cost and the draw; then the bat's place, loudness and pulse rate.
     let script = [
         (11, 0.0, 0, 0.8, 0.2),

@@ -2,9 +2,12 @@
 
 use std::borrow::{Borrow, BorrowMut};
 
-use super::flight::Flight;
-use super::pilot::Senses;
-use super::scouts::Scouts;
+use super::averaging::Averaging;
+use super::constants::{cruise::FRESH_STARTS, descent::EVALUATIONS_PER_GRAFT};
+use super::covariance::Covariance;
+use super::flight::{Flight, Length};
+use super::restarts::Restarts;
+use super::walker::Experience;
 use super::{HybridPart, Tuning};
 use crate::optimizer::{Halt, Round};
 use crate::{Cost, Point, Rng, SearchSpace, Solution};
@@ -12,36 +15,36 @@ use crate::{Cost, Point, Rng, SearchSpace, Solution};
 /// The state of a [`BaGaHybrid`](super::BaGaHybrid).
 #[derive(Clone, Debug)]
 #[cfg_attr(feature = "checkpoint", derive(serde::Serialize, serde::Deserialize))]
-pub struct Colony<Bat, Memory> {
+pub struct Colony<Bat, C, Memory> {
     /// The bats that have landed, best first.
     pub(super) bats: Vec<Bat>,
-    flight: Option<Flight<Bat>>,
-    senses: Option<Senses<Memory>>,
-    /// A scout's own, so that its poor start does not mislead the flights.
-    scout_senses: Option<Senses<Memory>>,
-    scouts: Scouts,
-    /// Whether a flight with a cruise has been launched; the opening descent has none.
-    opened: bool,
+    flight: Option<Flight<Bat, C>>,
+    averaging: Option<Averaging<Bat>>,
+    covariance: Option<Covariance<Bat>>,
+    experience: Option<Experience<Memory>>,
+    /// A restart's own, so that its poor start does not mislead the flights.
+    restart_experience: Option<Experience<Memory>>,
+    restarts: Restarts,
+    /// Whether the first descent began at a warm start.
+    warm: bool,
 }
 
-impl<P: ?Sized + Point, C: Cost, M: Default> Colony<Solution<P, C>, M> {
+impl<P: ?Sized + Point, C: Cost, M: Default> Colony<Solution<P, C>, C, M> {
     pub(super) fn new(bats: Vec<Solution<P, C>>) -> Self {
-        Self {
-            bats,
-            flight: None,
-            senses: None,
-            scout_senses: None,
-            scouts: Scouts::default(),
-            opened: false,
-        }
+        let (flight, averaging, covariance, experience, restart_experience, restarts) =
+            Default::default();
+        let warm = !bats.is_empty();
+        Self { bats, flight, averaging, covariance, experience, restart_experience, restarts, warm }
     }
 
     pub(super) fn population(&self) -> Vec<Solution<P, C>> {
         let flying = self.flight.iter().map(|flight| &flight.best);
-        self.bats.iter().chain(flying).cloned().collect()
+        let bred = self.averaging.iter().flat_map(|averaging| averaging.records.best());
+        let bred = bred.chain(self.covariance.iter().flat_map(Covariance::best));
+        self.bats.iter().chain(flying).chain(bred).cloned().collect()
     }
 
-    /// Plays one round: a stretch of a flight, with its launch or landing if one is due.
+    /// Plays one round: a generation, or a stretch of a flight with any launch or landing.
     pub(super) fn advance<S: SearchSpace<Point = P, Memory = M>>(
         &mut self,
         space: &S,
@@ -49,14 +52,36 @@ impl<P: ?Sized + Point, C: Cost, M: Default> Colony<Solution<P, C>, M> {
         round: &mut impl Round<S, C>,
         rng: &mut Rng,
     ) -> Result<(), Halt> {
+        if let Some(averaging) = &mut self.averaging {
+            if let Some(best) = averaging.breed(space, &self.bats[0], round, rng)? {
+                let paid = best.score() < self.bats[0].score();
+                self.averaging = paid.then(|| averaging.doubled(tuning, round.left()));
+                self.admit(best, tuning.bats);
+            }
+            return Ok(());
+        }
+        if let Some(covariance) = &mut self.covariance
+            && covariance.is_due()
+            && self.flight.is_none()
+        {
+            if let Some(best) = covariance.breed(space, &self.bats[0], round, rng)? {
+                self.admit(best, tuning.bats);
+            }
+            return Ok(());
+        }
         let mut flight = match self.flight.take() {
             Some(flight) => flight,
             None => self.launch(space, tuning, round, rng)?,
         };
-        let senses = if self.scouts.are_due() { &mut self.scout_senses } else { &mut self.senses };
-        let senses = senses.get_or_insert_with(|| Senses::new(space, tuning, round.is_tracked()));
-        flight.fly(space, tuning, senses, round, rng)?;
-        if flight.has_landed() {
+        let experience = if self.restarts.are_due() {
+            &mut self.restart_experience
+        } else {
+            &mut self.experience
+        };
+        let experience =
+            experience.get_or_insert_with(|| Experience::new(space, tuning, round.is_tracked()));
+        flight.fly(space, tuning, experience, round, rng)?;
+        if flight.has_landed {
             return self.land(space, tuning, flight, round, rng);
         }
         self.flight = Some(flight);
@@ -69,23 +94,28 @@ impl<P: ?Sized + Point, C: Cost, M: Default> Colony<Solution<P, C>, M> {
         tuning: &Tuning,
         round: &mut impl Round<S, C>,
         rng: &mut Rng,
-    ) -> Result<Flight<Solution<P, C>>, Halt> {
+    ) -> Result<Flight<Solution<P, C>, C>, Halt> {
         let Some(best) = self.bats.first().cloned() else {
-            return Ok(Flight::new(round.spawn(1, rng)?.remove(0), None, tuning.opening()));
+            let start = round.spawn(1, rng)?.remove(0);
+            return Ok(Flight::new(start, None, tuning.opening(round.left())));
         };
-        if self.senses.is_none() {
-            return Ok(Flight::new(best, None, tuning.opening()));
+        if self.experience.is_none() {
+            return Ok(Flight::new(best, None, tuning.opening(round.left())));
         }
-        if self.scouts.are_due() {
-            return Ok(Flight::new(round.spawn(1, rng)?.remove(0), None, tuning.scouting()));
+        if self.restarts.are_due() {
+            return Ok(Flight::new(round.spawn(1, rng)?.remove(0), None, tuning.restart()));
         }
-        self.opened = true;
-        let length = tuning.flight_length(round.spent());
-        let last = round.left().is_some_and(|left| tuning.is_last(length, left))
-            && !self.scouts.are_paying();
-        let start = if last {
+        let covariance = self.covariance.as_ref();
+        if covariance.is_some_and(Covariance::wants_probe) {
+            return Ok(Flight::new(best, None, tuning.probe()));
+        }
+        let flown =
+            round.spent().saturating_sub(covariance.map_or(0, |covariance| covariance.spent));
+        let paying = self.restarts.are_paying() || covariance.is_some_and(Covariance::is_paying);
+        let length = tuning.flight_length(flown, round.left(), paying);
+        let start = if let Length::Leaving(_) = length {
             best
-        } else if !tuning.binary && tuning.uses(HybridPart::Newcomers) && rng.chance(0.5) {
+        } else if !tuning.binary && tuning.uses(HybridPart::Newcomers) && rng.chance(FRESH_STARTS) {
             round.spawn(1, rng)?.remove(0)
         } else if rng.chance(tuning.pulse_rate) {
             let (bat, frequency) =
@@ -96,15 +126,14 @@ impl<P: ?Sized + Point, C: Cost, M: Default> Colony<Solution<P, C>, M> {
         } else {
             best
         };
-        let cruise = tuning.cruise((!last).then_some(length), round.is_tracked());
-        Ok(Flight::new(start, cruise, tuning.landing()))
+        Ok(Flight::new(start, tuning.cruise(length), tuning.landing(covariance.is_some())))
     }
 
     fn land<S: SearchSpace<Point = P>>(
         &mut self,
         space: &S,
         tuning: &Tuning,
-        flight: Flight<Solution<P, C>>,
+        flight: Flight<Solution<P, C>, C>,
         round: &mut impl Round<S, C>,
         rng: &mut Rng,
     ) -> Result<(), Halt> {
@@ -112,18 +141,33 @@ impl<P: ?Sized + Point, C: Cost, M: Default> Colony<Solution<P, C>, M> {
         self.admit(flight.best.clone(), tuning.bats);
         if tuning.uses(HybridPart::Crossover) && self.bats.len() > 1 {
             // A whole evaluation costs about as much as a tracked move of every variable.
-            let size = space.size().max(1) as u64;
-            let price = if round.is_tracked() { 16 * size } else { 7 };
-            let tries = (flight.spent / price).min(size.min(1_000)).max(4);
+            let price = if round.is_tracked() { 16 * tuning.size } else { EVALUATIONS_PER_GRAFT };
+            let tries = (flight.spent / price).min(tuning.size.min(1_000)).max(4);
             let child = self.cross(space, &flight.best, tries, round, rng)?;
             self.admit(child, tuning.bats);
         }
-        if self.scouts.are_due() {
+        let opened = self.experience.as_mut().map(|experience| &mut experience.acceptance);
+        if let Some(acceptance) = opened.filter(|acceptance| !acceptance.calibrated) {
+            acceptance.calibrated = true;
+            self.covariance = Covariance::if_useful(space, tuning, &self.bats[0], round.left());
+            let polish = tuning.polish(round.left(), self.covariance.is_some());
+            let polish = polish.filter(|_| flight.is_converging);
+            self.flight = polish.map(|polish| Flight::new(flight.best, None, polish));
+            // Few gains are no sign of ruggedness after a good start, and a tracker prices no child.
+            // On numbers alone, covariance adaptation is the better way to average.
+            let is_covered = self.covariance.as_ref().is_some_and(|it| !it.is_partial);
+            if !self.warm && !round.is_tracked() && !is_covered {
+                self.averaging = Averaging::if_stuck(tuning, acceptance.gains(), round.left());
+            }
+        } else if self.restarts.are_due() {
             let helped = record.is_some_and(|record| *self.bats[0].score() < record);
-            self.scouts.scout_landed(flight.spent + round.spent() - before, helped);
-            self.scout_senses = None;
-        } else if self.opened && tuning.binary && tuning.uses(HybridPart::Newcomers) {
-            self.scouts.flight_landed(flight.spent);
+            self.restarts.restart_ended(flight.spent + round.spent() - before, helped);
+            self.restart_experience = None;
+        } else if tuning.binary && tuning.uses(HybridPart::Newcomers) {
+            self.restarts.flight_landed(flight.spent);
+        }
+        if let Some(covariance) = &mut self.covariance {
+            covariance.flight_landed(space, &self.bats[0], flight.spent);
         }
         Ok(())
     }
@@ -138,7 +182,7 @@ impl<P: ?Sized + Point, C: Cost, M: Default> Colony<Solution<P, C>, M> {
         rng: &mut Rng,
     ) -> Result<Solution<P, C>, Halt> {
         let colony: Vec<_> = self.bats.iter().map(Solution::point).collect();
-        let from_newcomer = if self.scouts.are_due() { 1.0 } else { 0.5 };
+        let from_newcomer = if self.restarts.are_due() { 1.0 } else { 0.5 };
         let (mut child, batch) = (self.bats[0].clone(), round.batch());
         for _ in (0..tries).step_by(batch) {
             let mut grafts = round.build(batch, rng, |_, rng| {
@@ -156,8 +200,20 @@ impl<P: ?Sized + Point, C: Cost, M: Default> Colony<Solution<P, C>, M> {
         Ok(child)
     }
 
+    /// Takes in a migrant. One that beats all that is here also takes over the flight under way,
+    /// which may be the last.
+    pub(super) fn welcome(&mut self, migrant: &Solution<P, C>, room: usize) {
+        let beats = |bat: &Solution<P, C>| migrant.score() < bat.score();
+        match &mut self.flight {
+            Some(flight) if beats(&flight.best) && self.bats.iter().all(beats) => {
+                flight.move_to(migrant);
+            }
+            _ => self.admit(migrant.clone(), room),
+        }
+    }
+
     /// Takes in a bat that is not here yet, in place of the worst if the colony is full.
-    pub(super) fn admit(&mut self, bat: Solution<P, C>, room: usize) {
+    fn admit(&mut self, bat: Solution<P, C>, room: usize) {
         if !self
             .bats
             .iter()
@@ -166,5 +222,25 @@ impl<P: ?Sized + Point, C: Cost, M: Default> Colony<Solution<P, C>, M> {
             self.bats.insert(self.bats.partition_point(|other| other.score() < bat.score()), bat);
             self.bats.truncate(room);
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::flight::Descent;
+    use super::*;
+    use crate::{Direction, Score};
+
+    #[test]
+    fn only_a_migrant_that_beats_all_takes_over_the_flight() {
+        let bat =
+            |cost: u8| Solution::<[u8], _>::new(vec![cost], Score::new(cost, Direction::Minimize));
+        let mut colony = Colony::<_, _, ()>::new(vec![bat(5)]);
+        colony.flight = Some(Flight::new(bat(9), None, Descent::default()));
+        let flying = [7, 5, 4, 6].map(|cost| {
+            colony.welcome(&bat(cost), 8);
+            colony.flight.as_ref().and_then(|flight| flight.best.cost())
+        });
+        assert_eq!(flying, [9, 9, 4, 4].map(Some));
     }
 }

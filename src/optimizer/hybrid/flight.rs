@@ -1,69 +1,80 @@
-//! One bat's flight: a walk whose loudness falls, and then a silent descent.
+//! One bat's flight: a cruise whose loudness falls, and then a descent.
 
 use super::Tuning;
-use super::pilot::{Pilot, Senses};
-use crate::optimizer::thermostat::Thermostat;
+use super::acceptance::Acceptance;
+use super::constants::{cruise::*, descent::*};
+use super::walker::{Experience, MoveControl};
 use crate::optimizer::{Halt, Round};
-use crate::{Cost, Point, Rng, SearchSpace, Solution};
-
-/// For this share of a flight the temperature follows the loudness. Later too few moves pass to
-/// steer by, so it just falls, by `FINAL_COOLING` in all.
-const STEERED: f64 = 0.6;
-const FINAL_COOLING: f64 = 2.5;
-
-/// The share of the budget that the last flight leaves for its landing.
-const RESERVE: f64 = 0.01;
+use crate::{Cost, Point, Rng, Score, SearchSpace, Solution};
 
 /// The stretch of a flight in which uphill moves are accepted.
 #[derive(Clone, Copy, Debug)]
 #[cfg_attr(feature = "checkpoint", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Cruise {
-    /// The share of uphill moves to accept, at first and when steering ends.
-    pub loudness: [f64; 2],
-    /// The evaluations to spend, or else all that are left.
-    pub length: Option<u64>,
+    pub loudness: f64,
+    pub length: Length,
     /// The share that has been flown.
     pub flown: f64,
 }
 
-/// The stretch in which none is.
 #[derive(Clone, Copy, Debug)]
 #[cfg_attr(feature = "checkpoint", derive(serde::Serialize, serde::Deserialize))]
+pub(super) enum Length {
+    Evaluations(u64),
+    /// Until this share of the whole budget is left.
+    Leaving(f64),
+}
+
+/// The stretch in which none is. It is reviewed after each window, and ends if that gained nothing.
+#[derive(Clone, Copy, Debug, Default)]
+#[cfg_attr(feature = "checkpoint", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Descent {
-    /// It ends after this many evaluations without a gain, or `longest` in all.
-    pub patience: u64,
+    /// The evaluations of a window, and at most on a plateau. Late ones are longer.
+    pub window: [u64; 2],
+    /// After this many evaluations it also ends if a window gained little.
+    pub allowance: u64,
     pub longest: u64,
+    /// For this many evaluations neither rule ends it while it is converging, as on reals.
+    pub polish: u64,
+    /// Whether only quick convergence counts, as covariance adaptation will see to the slow kind.
+    pub is_hasty: bool,
+    /// The gain for each evaluation of the last window.
+    pub pace: f64,
+    /// The steps that gained since the last review.
+    pub gains: u64,
+    /// The evaluations made, and made by the last review.
+    pub made: u64,
+    pub reviewed: u64,
+    /// What it has gained, and at which level of the cost.
+    pub gained: (f64, usize),
 }
 
 #[derive(Clone, Debug)]
 #[cfg_attr(feature = "checkpoint", derive(serde::Serialize, serde::Deserialize))]
-pub(super) struct Flight<Bat> {
+pub(super) struct Flight<Bat, C> {
     position: Bat,
+    /// The best point, but not the start once the cruise has left it behind.
     pub best: Bat,
+    /// The start's score, and in the descent the best at the last review.
+    standard: Score<C>,
     cruise: Option<Cruise>,
     descent: Descent,
-    thermostat: Thermostat,
-    /// The evaluations made, and those of the descent since it last gained.
     pub spent: u64,
-    idle: u64,
+    pub has_landed: bool,
+    /// Whether many steps gained in the last window of its descent.
+    pub is_converging: bool,
 }
 
-impl<P: ?Sized + Point, C: Cost> Flight<Solution<P, C>> {
+impl<P: ?Sized + Point, C: Cost> Flight<Solution<P, C>, C> {
     pub fn new(start: Solution<P, C>, cruise: Option<Cruise>, descent: Descent) -> Self {
-        let thermostat = Thermostat::default();
-        Self {
-            position: start.clone(),
-            best: start,
-            cruise,
-            descent,
-            thermostat,
-            spent: 0,
-            idle: 0,
-        }
+        let (standard, position, best) = (start.score().clone(), start.clone(), start);
+        let (spent, has_landed, is_converging) = (0, false, false);
+        Self { position, best, standard, cruise, descent, spent, has_landed, is_converging }
     }
 
-    pub fn has_landed(&self) -> bool {
-        self.idle >= self.descent.patience || self.spent >= self.descent.longest
+    /// Goes on from `solution`, at the same stage of the flight.
+    pub fn move_to(&mut self, solution: &Solution<P, C>) {
+        (self.position, self.best) = (solution.clone(), solution.clone());
     }
 
     /// Flies on for at most a stride.
@@ -71,66 +82,116 @@ impl<P: ?Sized + Point, C: Cost> Flight<Solution<P, C>> {
         &mut self,
         space: &S,
         tuning: &Tuning,
-        senses: &mut Senses<S::Memory>,
+        experience: &mut Experience<S::Memory>,
         round: &mut impl Round<S, C>,
         rng: &mut Rng,
     ) -> Result<(), Halt> {
         let steps = match &mut self.cruise {
-            Some(cruise) => cruise.advance(&mut self.thermostat, senses.terrain.damping(), round),
-            None => self.descent.patience.min(self.descent.longest - self.spent),
+            Some(cruise) => cruise.advance(&mut experience.acceptance, tuning, round),
+            None => self.descent.next_steps().min(stride(tuning, round)),
         };
-        let steps = steps.min(round.stride());
-        let mut pilot = Pilot::new(space, tuning, senses, &mut self.thermostat, round.batch());
-        let walked = round.walk(&self.position, steps, &mut pilot, rng)?;
-
-        let (best, before) = (walked.best.score(), self.best.score());
-        let gained = best < before && best.gap(before).exceeds_roundings(2.0);
-        if best <= before {
+        let mut walker = MoveControl::new(space, tuning, experience, round);
+        let began = round.spent();
+        let walked = round.walk(&self.position, steps, &mut walker, rng)?;
+        let (steps, (gains, ties)) = (round.spent() - began, walker.gains_and_ties());
+        let is_early = self.cruise.is_some_and(|cruise| cruise.flown < 0.3);
+        let is_leaving = is_early && *self.best.score() >= self.standard;
+        if walked.best.score() <= self.best.score() || is_leaving {
             self.best = walked.best;
         }
-        self.position = walked.end;
-        self.spent += steps;
+        (self.position, self.spent) = (walked.end, self.spent + steps);
         match self.cruise {
             Some(cruise) if cruise.flown < 1.0 => {}
             Some(_) => {
-                *self =
-                    Self { spent: self.spent, ..Self::new(self.best.clone(), None, self.descent) }
+                experience.acceptance.descend();
+                let longest = (LANDING_SHARE * self.spent as f64) as u64 + 1;
+                let descent = Descent { longest, ..self.descent };
+                *self = Self { spent: self.spent, ..Self::new(self.best.clone(), None, descent) };
             }
-            None if gained => self.idle = 0,
-            // A descent that drifts across ties may yet find a way down, so it is given longer.
-            None if !tuning.binary => {
-                self.idle += steps.div_ceil(1 + (200.0 * senses.terrain.ties).min(5.0) as u64)
+            None => {
+                self.descent.made += steps;
+                self.descent.gains += gains;
+                if self.descent.made >= self.descent.due(ties as f64 / steps.max(1) as f64) {
+                    self.review();
+                }
             }
-            None => self.idle += steps,
         }
         Ok(())
+    }
+
+    fn review(&mut self) {
+        let (order, gain) = self.best.score().compare(&self.standard);
+        let descent = &mut self.descent;
+        let before = if descent.gained.1 == gain.level { descent.gained.0 } else { 0.0 };
+        let pays = descent.made < descent.allowance || gain.size >= WORTHWHILE * before;
+        let has_gained = order.is_lt() && gain.exceeds_roundings(2.0);
+        let steps = (descent.made - descent.reviewed) as f64;
+        self.is_converging = std::mem::take(&mut descent.gains) as f64 > CONVERGING * steps;
+        let slowing = gain.size / steps / std::mem::replace(&mut descent.pace, gain.size / steps);
+        let is_crawling = descent.is_hasty && (CRAWLING[0]..CRAWLING[1]).contains(&slowing);
+        let is_polishing = self.is_converging && !is_crawling && descent.made < descent.polish;
+        self.has_landed = !(has_gained && (is_polishing || pays && descent.made < descent.longest));
+        let weight = if descent.reviewed == 0 { FIRST_WINDOW_WEIGHT } else { 1.0 };
+        descent.gained = (before + weight * gain.size, gain.level);
+        (descent.reviewed, self.standard) = (descent.made, self.best.score().clone());
+    }
+}
+
+fn stride<S: SearchSpace, C: Cost>(tuning: &Tuning, round: &impl Round<S, C>) -> u64 {
+    match round.is_tracked() {
+        // A tracker is reset at each round, which a long search can do less often.
+        true => round.stride().max((round.spent() / 32).min(1 << 16)),
+        // Ask and tell draws a round's moves again at each ask, and those on reals are slow to draw.
+        false if tuning.continuous => round.stride().min(300),
+        false => round.stride(),
+    }
+}
+
+impl Descent {
+    fn next_steps(&self) -> u64 {
+        let due = self.due(0.0);
+        if due > self.made { due - self.made } else { self.window[0] }
+    }
+
+    /// When the next review is due. A walk that drifts across `ties` may yet find a way down.
+    fn due(&self, ties: f64) -> u64 {
+        let [least, most] = self.window.map(|window| window as f64);
+        let window = least + (most - least) * (ties / PLATEAU_TIES).min(1.0);
+        let window = window.max(WINDOW_GROWTH * self.reviewed as f64);
+        self.reviewed.saturating_add(window as u64).min(self.longest.max(self.polish))
     }
 }
 
 impl Cruise {
-    /// Sets the thermostat for the next stretch, and returns that stretch's length.
+    /// Sets the temperature for the next stretch, and returns that stretch's length.
     fn advance<S: SearchSpace, C: Cost>(
         &mut self,
-        thermostat: &mut Thermostat,
-        damping: f64,
+        acceptance: &mut Acceptance,
+        tuning: &Tuning,
         round: &impl Round<S, C>,
     ) -> u64 {
         // What is left may be an estimate, so the whole is worked out afresh each time.
-        let whole = self.length.map_or_else(
-            || {
+        let whole = match self.length {
+            Length::Evaluations(length) => length as f64,
+            Length::Leaving(share) => {
                 let left = round.left().unwrap_or(0) as f64;
-                (left - RESERVE * (left + round.spent() as f64)).max(1.0) / (1.0 - self.flown)
-            },
-            |length| length as f64,
-        );
-        let steps = round.stride().min((whole / 16.0) as u64 + 1);
-        let share = steps as f64 / whole;
+                (left - share * (left + round.spent() as f64)).max(1.0) / (1.0 - self.flown)
+            }
+        };
+        let steps = stride(tuning, round).min((whole / 16.0) as u64 + 1);
+        // A walk makes whole turns.
+        let turn = if round.is_tracked() { 1 } else { round.batch() as u64 };
+        let share = steps.next_multiple_of(turn) as f64 / whole;
         if self.flown < STEERED {
-            let [loud, quiet] = self.loudness;
-            let loudness = loud * libm::pow(quiet / loud, self.flown / STEERED);
-            thermostat.set(loudness / damping, (4.0 / libm::sqrt(whole)).min(0.2));
+            let (stage, sweeps) = (self.flown / STEERED, whole / tuning.size as f64);
+            // A short cruise could not come down again from as high as a long one.
+            let (power, most) = LOUDNESS_BY_LENGTH;
+            let mut boost = libm::pow((sweeps / 500.0).min(most), power);
+            boost *= if round.is_tracked() { TRACKED_LOUDNESS } else { 1.0 };
+            let loudness = self.loudness * boost * libm::pow(FLUX_FALL * boost, -stage);
+            acceptance.steer(loudness, stage, whole);
         } else {
-            thermostat.cool(libm::pow(FINAL_COOLING, -share / (1.0 - STEERED)));
+            acceptance.cool(libm::pow(COOLING, -share / (1.0 - STEERED)));
         }
         self.flown += share;
         steps

@@ -1,14 +1,17 @@
 //! The bat and genetic hybrid.
 
-mod bandit;
+mod acceptance;
+mod averaging;
 mod classic;
 mod colony;
-mod echoes;
+mod constants;
+mod covariance;
 mod flight;
-mod pilot;
-mod scouts;
-mod terrain;
+mod move_cache;
+mod restarts;
+mod selection;
 mod tuning;
+mod walker;
 
 use classic::Classic;
 use colony::Colony;
@@ -33,16 +36,22 @@ pub type Hybrid = BaGaHybrid;
 ///
 /// # The default
 ///
-/// One bat descends greedily. Then bats fly, one at a time, and each flight:
+/// It is a simulated annealing that sets its own temperature and learns which moves pay, inside a
+/// small colony. One bat descends greedily; if that is soon stuck, a population is bred to look for
+/// a trend. Then bats fly, one at a time, and each flight:
 ///
 /// 1. **starts** from the best bat; or, at the *pulse rate*, from one of the four best, moved a
 ///    random share (the *frequency*) of the way to it; or afresh;
-/// 2. **cruises**, accepting a falling share of uphill moves (the *loudness*), so that no cost
-///    scale is ever set, and learns which moves pay;
+/// 2. **cruises**, at whatever temperature lets the cost rise by a falling amount for each
+///    evaluation (the *loudness*), so that no cost scale is ever set;
 /// 3. **lands** by a descent, replaces the worst bat, and is *crossed* piece by piece with the best.
 ///
-/// Flights grow longer as the search goes on. If a limit is set, about the last two thirds of it
-/// go to one flight, so a search that knows its budget does better than one that is cut short.
+/// On reals and wide integers, [`CmaEs`](crate::CmaEs) takes turns with the flights, and gets more of
+/// the budget while it sets the records.
+///
+/// Flights grow longer as the search goes on. Under a limit, one flight takes the rest of the
+/// budget once that is not far more than the space needs, so a search that knows its budget does
+/// better than one that is cut short.
 /// An iteration is a stretch of a flight: up to 1,000 evaluations, or more with a tracker.
 ///
 /// The frame is that of the paper below. The long flights and every [`HybridPart`] are our own.
@@ -73,12 +82,16 @@ pub enum HybridPart {
     Bandit,
     /// Aiming moves by what the space has [learnt](SearchSpace::learn).
     Memory,
-    /// Passing over moves that lately proved bad, and discounting those that go to and fro.
+    /// Passing over moves that lately proved bad, without evaluating them.
     Echoes,
     /// Grafting pieces of other bats onto the best at each landing.
     Crossover,
-    /// Starting afresh: half of the flights or, on bits, quick scouts between them.
+    /// Starting afresh: some of the flights or, on bits, quick descents between them.
     Newcomers,
+    /// Breeding a population, if the first descent is soon stuck.
+    Averaging,
+    /// Learning how reals and wide integers correlate, as [`CmaEs`](crate::CmaEs) does.
+    Covariance,
 }
 
 impl HybridPart {
@@ -100,8 +113,9 @@ impl BaGaHybrid {
         Self { population: Some(bats), ..self }
     }
 
-    /// The loudness, from 0 to 1. In the default form it is the share of uphill moves that a
-    /// flight starts by accepting: 0.1, or 0.2 on bits or with a tracker.
+    /// The loudness, from 0 to 1. In the default form it is how far the cost rises for each
+    /// evaluation as a flight starts, in mean gains of the first descent: 0.077, or 0.055 on bits.
+    /// A long flight or a tracker raises it, and at 0 no uphill move is taken.
     #[must_use]
     pub fn loudness(self, loudness: f64) -> Self {
         Self { loudness: Some(loudness), ..self }
@@ -121,7 +135,7 @@ impl BaGaHybrid {
 }
 
 impl<S: SearchSpace> Optimizer<S> for BaGaHybrid {
-    type State<C: Cost> = Colony<Solution<S::Point, C>, S::Memory>;
+    type State<C: Cost> = Colony<Solution<S::Point, C>, C, S::Memory>;
 
     fn start<C: Cost>(&self, space: &S, mut starts: Vec<Solution<S::Point, C>>) -> Self::State<C> {
         starts.truncate(self.capacity(space));
@@ -152,7 +166,16 @@ impl<S: SearchSpace> Optimizer<S> for BaGaHybrid {
     }
 
     fn signature(&self) -> Signature {
-        Signature::new("BaGaHybrid", 1).settings(self)
+        Signature::new("BaGaHybrid", 2).fields(
+            "BaGaHybrid",
+            &[
+                ("classic", &self.classic),
+                ("population", &self.population),
+                ("loudness", &self.loudness),
+                ("pulse_rate", &self.pulse_rate),
+                ("switched_off", &self.switched_off),
+            ],
+        )
     }
 
     fn capacity(&self, space: &S) -> usize {
@@ -173,7 +196,7 @@ impl<S: SearchSpace> Optimizer<S> for BaGaHybrid {
     ) {
         sort_best_first(&mut colony.bats);
         for migrant in migrants {
-            colony.admit(migrant.clone(), self.capacity(space));
+            colony.welcome(migrant, self.capacity(space));
         }
     }
 }

@@ -1,14 +1,20 @@
 //! The self-tuning hybrid's lengths and rates, which depend on the shape of the space alone.
 
-use super::flight::{Cruise, Descent};
+use super::constants::{cruise::*, descent::*};
+use super::flight::{Cruise, Descent, Length};
 use super::{BaGaHybrid, HybridPart};
 use crate::SearchSpace;
 use crate::optimizer::room_for;
+use crate::space::Cardinality;
 
 pub(super) struct Tuning {
-    size: u64,
-    /// Whether a variable has one move, as a bit has. A descent is then cheap, so scouts pay.
+    pub size: u64,
+    distinct_items: u64,
+    pub most_children: usize,
+    /// Whether a variable has one move, as a bit has. A descent is then cheap, so restarts pay.
     pub binary: bool,
+    /// Whether some variables are real, so that a descent has no natural end.
+    pub continuous: bool,
     pub bats: usize,
     pub pulse_rate: f64,
     loudness: Option<f64>,
@@ -20,7 +26,10 @@ impl Tuning {
         let binary = space.branching() <= 1;
         Self {
             size: space.size().max(1) as u64,
+            distinct_items: space.distinct_items() as u64,
             binary,
+            continuous: space.cardinality() == Cardinality::INFINITE,
+            most_children: room_for(space).min(1_000),
             bats: settings.population.unwrap_or(room_for(space).min(if binary { 128 } else { 8 })),
             pulse_rate: settings.pulse_rate.unwrap_or(0.5),
             loudness: settings.loudness,
@@ -33,47 +42,65 @@ impl Tuning {
         self.switched_off & part.flag() == 0
     }
 
-    /// So many evaluations a variable: the first figure for binary spaces, the second for others.
-    fn each(&self, binary: u64, other: u64) -> u64 {
-        self.size.saturating_mul(if self.binary { binary } else { other })
+    /// The evaluations of so many sweeps.
+    fn sweeps(&self, [binary, other]: [f64; 2]) -> u64 {
+        (self.size as f64 * if self.binary { binary } else { other }).max(1.0) as u64
     }
 
     /// The first descent, which is all that an easy problem or a small budget needs.
-    pub fn opening(&self) -> Descent {
-        Descent { patience: self.each(2, 30), longest: self.each(u64::MAX, 60) }
+    pub fn opening(&self, left: Option<u64>) -> Descent {
+        let share = |share: f64| left.map_or(u64::MAX, |left| (share * left as f64) as u64);
+        let [least, most] = [SHORTEST_WINDOW, LONGEST_WINDOW].map(|sweeps| self.sweeps(sweeps));
+        let window = share(WINDOW_SHARE).clamp(least, most);
+        let on_plateau = share(WINDOW_SHARE).min((PLATEAU_WINDOW * window as f64) as u64);
+        let allowance = self.sweeps([ALLOWANCE.0; 2]).min(share(ALLOWANCE.1));
+        let window = [window, on_plateau.max(window)];
+        Descent { window, allowance, longest: u64::MAX, ..Descent::default() }
     }
 
-    pub fn scouting(&self) -> Descent {
-        Descent { patience: self.size, longest: 2 * self.size }
+    pub fn restart(&self) -> Descent {
+        Descent { window: [self.size; 2], longest: 2 * self.size, ..Descent::default() }
     }
 
-    pub fn landing(&self) -> Descent {
-        Descent { patience: self.each(2, 5), longest: u64::MAX }
+    /// A descent that only lasts while it is converging, if the space is one where that can go on.
+    pub fn polish(&self, left: Option<u64>, is_hasty: bool) -> Option<Descent> {
+        let polish = left.map_or(u64::MAX, |left| (POLISH_SHARE * left as f64) as u64);
+        let window = [self.sweeps([if is_hasty { HASTY_WINDOW } else { POLISH_WINDOW }; 2]); 2];
+        self.continuous.then_some(Descent { window, polish, is_hasty, ..Descent::default() })
     }
 
-    /// Flights grow with the evaluations spent, until several would beat one longer one.
-    pub fn flight_length(&self, spent: u64) -> u64 {
-        (spent / 4).clamp(self.each(35, 100), self.longest_flight())
+    /// A descent between runs of covariance adaptation, to see whether single variables can gain.
+    pub fn probe(&self) -> Descent {
+        let window = [self.sweeps([PROBE_WINDOW; 2]); 2];
+        Descent { window, longest: u64::MAX, ..Descent::default() }
     }
 
-    fn longest_flight(&self) -> u64 {
-        (self.size.saturating_pow(4) / 20).max(self.each(350, 1_000))
+    pub fn landing(&self, is_hasty: bool) -> Descent {
+        if let Some(polish) = self.polish(None, is_hasty) {
+            return Descent { longest: u64::MAX, ..polish };
+        }
+        Descent { window: [self.size, 8 * self.size], longest: u64::MAX, ..Descent::default() }
     }
 
-    /// Whether what is `left` is better spent on one flight than on more of this `length`.
-    pub fn is_last(&self, length: u64, left: u64) -> bool {
-        left < length.saturating_mul(11).min(self.longest_flight().saturating_mul(2))
+    /// Flights grow with the evaluations spent, until several would beat one longer one. Once what
+    /// is `left` is little enough for one, a flight takes most of it, unless restarts are `paying`.
+    pub fn flight_length(&self, spent: u64, left: Option<u64>, paying: bool) -> Length {
+        let longest =
+            (self.distinct_items.saturating_pow(4) / 20).max(self.sweeps([350.0, 1_000.0]));
+        let length = (spent / 4).max(self.sweeps(SHORTEST)).min(longest);
+        let Some(left) = left else { return Length::Evaluations(length) };
+        let all = spent as f64 + left as f64;
+        // On bits, short flights come first, so that restarts can show whether they pay.
+        let is_early = self.binary && (spent + length) as f64 <= TRIAL_SHARE * all;
+        if left / 2 > longest || ((is_early || paying) && 2 * length < left) {
+            return Length::Evaluations(length);
+        }
+        Length::Leaving(RESERVE[usize::from(self.continuous)] * left as f64 / all)
     }
 
     /// The cruise of a flight, unless it is to be silent.
-    pub fn cruise(&self, length: Option<u64>, tracked: bool) -> Option<Cruise> {
-        // Where no echo tells stale moves from novel ones, more must pass for the same effect.
-        let [loud, quiet] = if self.binary || tracked { [0.2, 0.02] } else { [0.1, 0.008] };
-        let chosen = self.loudness.unwrap_or(loud);
-        (chosen > 0.0).then_some(Cruise {
-            loudness: [chosen, chosen * quiet / loud],
-            length,
-            flown: 0.0,
-        })
+    pub fn cruise(&self, length: Length) -> Option<Cruise> {
+        let loudness = self.loudness.unwrap_or(LOUDNESS[usize::from(!self.binary)]);
+        (loudness > 0.0).then_some(Cruise { loudness, length, flown: 0.0 })
     }
 }

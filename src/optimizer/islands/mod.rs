@@ -85,35 +85,35 @@ impl<A> Islands<A> {
     {
         let sent = if self.migration == Migration::Pool { usize::MAX } else { self.migrants };
         // All leave before any arrive, so that a point makes one hop per exchange.
-        let boats = islands.iter().map(|island| {
-            let mut boat = self.optimizer.population(island);
-            sort_best_first(&mut boat);
-            boat.truncate(sent);
-            boat
+        let emigrants = islands.iter().map(|island| {
+            let mut group = self.optimizer.population(island);
+            sort_best_first(&mut group);
+            group.truncate(sent);
+            group
         });
-        let mut boats: Vec<_> = boats.collect();
+        let mut emigrants: Vec<_> = emigrants.collect();
         match self.migration {
             Migration::Ring => {
-                boats.rotate_right(1);
-                for (island, boat) in islands.iter_mut().zip(boats) {
-                    self.optimizer.welcome(space, island, &boat);
+                emigrants.rotate_right(1);
+                for (island, group) in islands.iter_mut().zip(emigrants) {
+                    self.optimizer.welcome(space, island, &group);
                 }
             }
             Migration::AllToAll => {
-                let mut fleet = Vec::new();
-                for (home, boat) in boats.iter().enumerate() {
-                    fleet.extend(boat.iter().map(|migrant| (home, migrant)));
+                let mut ranked = Vec::new();
+                for (home, group) in emigrants.iter().enumerate() {
+                    ranked.extend(group.iter().map(|migrant| (home, migrant)));
                 }
-                fleet.sort_by_key(|(_, migrant)| migrant.score());
+                ranked.sort_by_key(|(_, migrant)| migrant.score());
                 let room = self.optimizer.capacity(space).max(1);
                 for (here, island) in islands.iter_mut().enumerate() {
-                    let foreign = fleet.iter().filter(|(home, _)| *home != here);
-                    let boat: Vec<_> = foreign.take(room).map(|&(_, best)| best.clone()).collect();
-                    self.optimizer.welcome(space, island, &boat);
+                    let foreign = ranked.iter().filter(|(home, _)| *home != here);
+                    let group: Vec<_> = foreign.take(room).map(|&(_, best)| best.clone()).collect();
+                    self.optimizer.welcome(space, island, &group);
                 }
             }
             Migration::Pool => {
-                let mut pool = boats.concat();
+                let mut pool = emigrants.concat();
                 sort_best_first(&mut pool);
                 *islands = vec![self.optimizer.start(space, pool)];
             }

@@ -5,7 +5,7 @@ mod skin;
 use std::borrow::{Borrow, BorrowMut};
 
 use self::skin::{Particle, Skin};
-use super::rover::draw_or_suggest;
+use super::incumbent::draw_or_suggest;
 use super::{Halt, Optimizer, Proposal, Round, Signature, Solution, Walker, ensure_room, room_for};
 use crate::error::ensure_within;
 use crate::{Cost, Error, Owned, Result, Rng, Score, SearchSpace};
@@ -139,7 +139,19 @@ impl<S: SearchSpace> Optimizer<S> for MembranePso {
     }
 
     fn signature(&self) -> Signature {
-        Signature::new("MembranePso", 1).settings(self)
+        Signature::new("MembranePso", 1).fields(
+            "MembranePso",
+            &[
+                ("membranes", &self.membranes),
+                ("particles", &self.particles),
+                ("inertia", &self.inertia),
+                ("cognitive", &self.cognitive),
+                ("social", &self.social),
+                ("mutation_rate", &self.mutation_rate),
+                ("communication_interval", &self.communication_interval),
+                ("patience", &self.patience),
+            ],
+        )
     }
 
     fn advance<C: Cost>(

@@ -66,6 +66,9 @@ impl Qap {
     /// Reads a QAPLIB file: the size, then two matrices. The first is taken as the flows and the
     /// second as the distances, so an assignment is the permutation of a `.sln` file, less one.
     ///
+    /// A known cost beside the size, and a last number on a line of its own, are passed over if the
+    /// lines show that they belong to neither matrix.
+    ///
     /// # Errors
     /// [`Error::Parse`], with the line and the cause, if the text is damaged or is past the limits
     /// of [`from_matrices`](Self::from_matrices).

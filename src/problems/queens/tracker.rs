@@ -5,6 +5,11 @@ use crate::{PermutationMove, PermutationSpace, Rng, Tracker};
 /// Suggestions come from this many of the latest suspects, whose diagonals are still in the cache.
 const RECENT: usize = 16;
 
+/// A row is listed each time that it moves into an attack, so past this the list is made afresh.
+fn most_suspects(size: usize) -> usize {
+    16 * size.max(1_000)
+}
+
 #[derive(Default)]
 pub(super) struct Diagonals {
     /// The queens on each rising diagonal, and then on each falling one.
@@ -59,6 +64,9 @@ impl Tracker<PermutationSpace, usize> for Diagonals {
     #[inline]
     fn commit(&mut self, board: &[usize], step: &PermutationMove) {
         let PermutationMove::Swap(a, b) = *step else { return };
+        if self.suspects.len() > most_suspects(board.len()) {
+            self.reset(board);
+        }
         if a != b {
             for line in [a, b].into_iter().flat_map(|row| through(board.len(), row, board[row])) {
                 self.queens[line] -= 1;
@@ -81,5 +89,27 @@ impl Tracker<PermutationSpace, usize> for Diagonals {
             self.suspects.swap_remove(index);
         }
         false
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::problems::queens::attacks;
+
+    #[test]
+    fn a_long_walk_keeps_few_suspects_and_its_prices_right() {
+        let (mut tracker, mut rng) = (Diagonals::default(), Rng::new(1));
+        let mut board: Vec<_> = (0..12).collect();
+        let mut cost = attacks(&board);
+        tracker.reset(&board);
+        for _ in 0..100_000 {
+            let (a, b) = (rng.below(12), rng.below(12));
+            cost = tracker.peek(&board, &cost, &PermutationMove::Swap(a, b)).unwrap();
+            tracker.commit(&board, &PermutationMove::Swap(a, b));
+            board.swap(a, b);
+            assert!(tracker.suspects.len() <= most_suspects(12) + 2);
+        }
+        assert_eq!(cost, attacks(&board));
     }
 }

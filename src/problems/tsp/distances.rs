@@ -8,11 +8,11 @@ pub(super) const MAX_COORDINATE: f64 = 1e11;
 pub(super) const MAX_MATRIX_CITIES: usize = 10_000;
 pub(super) const MAX_WEIGHT: u64 = 100_000_000_000_000;
 
-/// Where a city is: in the plane `z = 0`, or on the unit sphere. Either way, the nearer of two
-/// cities in a straight line is no farther by its [`Metric`].
+/// Where a city is: in space, in the plane `z = 0`, or on the unit sphere. Cities that are near in a
+/// straight line are near by every [`Metric`].
 pub(super) type Place = [f64; 3];
 
-/// A rule that turns two pairs of coordinates into a whole distance.
+/// A rule that turns the coordinates of two cities into a whole distance.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Metric {
     /// `EUC_2D`: Euclidean, to the nearest integer.
@@ -23,37 +23,83 @@ pub(super) enum Metric {
     Att,
     /// `GEO`: kilometres over the globe, from a latitude and a longitude written as `DDD.MM`.
     Geographic,
+    /// `EUC_3D`: Euclidean in space, to the nearest integer.
+    Spatial,
+    /// `MAN_2D` and `MAN_3D`: the sum of the steps along the axes, to the nearest integer.
+    Manhattan,
+    /// `MAX_2D` and `MAX_3D`: the longest step along an axis, to the nearest integer.
+    Maximum,
+    /// The arc over a sphere, to the nearest integer, from a latitude and a longitude in degrees.
+    Arc { radius: f64 },
 }
 
+/// The radius of TSPLIB's globe, in kilometres.
+pub(super) const TSPLIB_EARTH_RADIUS: f64 = 6378.388;
+
 impl Metric {
-    fn place(self, [x, y]: [f64; 2]) -> Place {
-        if self != Self::Geographic {
-            return [x, y, 0.0];
-        }
-        let (sin_latitude, cos_latitude) = libm::sincos(radians(x));
-        let (sin_longitude, cos_longitude) = libm::sincos(radians(y));
+    fn place(self, [x, y, z]: [f64; 3]) -> Place {
+        let [latitude, longitude] = match self {
+            Self::Geographic => [x, y].map(radians),
+            Self::Arc { .. } => [x, y].map(f64::to_radians),
+            _ => return [x, y, z],
+        };
+        let (sin_latitude, cos_latitude) = libm::sincos(latitude);
+        let (sin_longitude, cos_longitude) = libm::sincos(longitude);
         [cos_latitude * cos_longitude, cos_latitude * sin_longitude, sin_latitude]
     }
 
     #[inline(always)]
-    fn between(self, a: &Place, b: &Place) -> i64 {
+    fn between(&self, a: &Place, b: &Place) -> i64 {
         let (dx, dy) = (a[0] - b[0], a[1] - b[1]);
         let squared = dx * dx + dy * dy;
         match self {
             Self::Rounded => (squared.sqrt() + 0.5) as i64,
             Self::Ceiling => round_up(squared.sqrt()),
             Self::Att => round_up((squared / 10.0).sqrt()),
-            Self::Geographic => over_the_globe(a, b),
+            _ => self.between_out_of_line(a, b),
         }
     }
-}
 
-/// Kept out of line, so that the plane metrics stay small enough to be inlined.
-#[inline(never)]
-fn over_the_globe(a: &Place, b: &Place) -> i64 {
-    const EARTH_RADIUS: f64 = 6378.388;
-    let cosine = a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
-    (EARTH_RADIUS * libm::acos(cosine.clamp(-1.0, 1.0)) + 1.0) as i64
+    /// Kept apart, so that the common metrics stay small enough to be inlined.
+    #[inline(never)]
+    fn between_out_of_line(&self, a: &Place, b: &Place) -> i64 {
+        if *self != Self::Geographic {
+            return (self.unrounded(a, b) + 0.5) as i64;
+        }
+        let cosine = a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
+        (TSPLIB_EARTH_RADIUS * libm::acos(cosine.clamp(-1.0, 1.0)) + 1.0) as i64
+    }
+
+    pub fn unrounded(self, a: &Place, b: &Place) -> f64 {
+        let [dx, dy, dz] = [0, 1, 2].map(|axis| (a[axis] - b[axis]).abs());
+        let straight = || (dx * dx + dy * dy + dz * dz).sqrt();
+        // From the chord, since a cosine cannot tell short arcs apart.
+        let angle = || 2.0 * libm::asin((straight() / 2.0).min(1.0));
+        match self {
+            Self::Rounded | Self::Ceiling | Self::Spatial => straight(),
+            Self::Att => straight() / 10f64.sqrt(),
+            Self::Manhattan => dx + dy + dz,
+            Self::Maximum => dx.max(dy).max(dz),
+            Self::Geographic => TSPLIB_EARTH_RADIUS * angle(),
+            Self::Arc { radius } => radius * angle(),
+        }
+    }
+
+    /// Where to draw a place: on the globe, at its longitude and latitude.
+    pub fn on_a_map(self, &[x, y, z]: &Place) -> [f64; 2] {
+        match self {
+            Self::Geographic | Self::Arc { .. } => {
+                [libm::atan2(y, x), libm::asin(z)].map(f64::to_degrees)
+            }
+            _ => [x, y],
+        }
+    }
+
+    /// The places of cities that have two or three coordinates each.
+    pub fn places<const N: usize>(self, coordinates: &[[f64; N]]) -> Vec<Place> {
+        let padded = |at: &[f64; N]| [0, 1, 2].map(|axis| at.get(axis).copied().unwrap_or(0.0));
+        coordinates.iter().map(|at| self.place(padded(at))).collect()
+    }
 }
 
 #[expect(clippy::approx_constant, reason = "the published lengths rest on this short pi")]
@@ -76,8 +122,8 @@ pub(super) enum Distances {
 }
 
 impl Distances {
-    pub fn from_coordinates(metric: Metric, coordinates: &[[f64; 2]]) -> Self {
-        Self::Places { metric, places: coordinates.iter().map(|&at| metric.place(at)).collect() }
+    pub fn from_coordinates<const N: usize>(metric: Metric, coordinates: &[[f64; N]]) -> Self {
+        Self::Places { metric, places: metric.places(coordinates) }
     }
 
     /// The diagonal of `weights` is never used.
@@ -87,11 +133,7 @@ impl Distances {
 
     pub fn coordinates(&self) -> Option<Vec<[f64; 2]>> {
         let Self::Places { metric, places } = self else { return None };
-        let on_a_map = |&[x, y, z]: &Place| match metric {
-            Metric::Geographic => [libm::atan2(y, x), libm::asin(z)].map(f64::to_degrees),
-            _ => [x, y],
-        };
-        Some(places.iter().map(on_a_map).collect())
+        Some(places.iter().map(|place| metric.on_a_map(place)).collect())
     }
 
     pub fn cities(&self) -> usize {
@@ -157,6 +199,8 @@ mod tests {
         let far = MAX_COORDINATE;
         let longest = distance(Metric::Ceiling, [-far, -far], [far, far]);
         assert!(longest.checked_mul(3 * MAX_CITIES as i64).is_some());
+        let corners = Distances::from_coordinates(Metric::Manhattan, &[[-far; 3], [far; 3]]);
+        assert!(corners.between(0, 1).checked_mul(MAX_CITIES as i64 + 8).is_some());
         assert!((MAX_WEIGHT as i64).checked_mul(3 * MAX_MATRIX_CITIES as i64).is_some());
     }
 }

@@ -1,21 +1,26 @@
 //! The travelling salesman problem: the shortest closed tour through every city.
 //!
-//! A tour is a permutation of the cities, which are numbered from 0.
+//! A tour is a permutation of the cities, which are numbered from 0. [`Cities`] keeps true
+//! lengths, and reads plain coordinates. [`Tsp`] has whole distances, as TSPLIB's instances do.
 
+mod cities;
 mod distances;
 mod greedy;
 mod kd_tree;
 mod neighbours;
+mod plain;
 mod suggest;
 mod tracker;
 mod tsplib;
 
 use std::fmt;
 
+pub use self::cities::Cities;
 use self::distances::{
     Distances, MAX_CITIES, MAX_COORDINATE, MAX_MATRIX_CITIES, MAX_WEIGHT, Metric,
 };
 use self::neighbours::Neighbours;
+pub use self::tsplib::is_tsplib;
 use super::square::Square;
 use crate::{Error, Objective, PermutationSpace, Problem, Result, Rng, Tracker};
 
@@ -44,25 +49,13 @@ pub struct Tsp {
 }
 
 impl Tsp {
-    /// Cities in the plane. Their distances are rounded to the nearest integer, so scale the
-    /// coordinates until a unit is too small to matter. Memory is linear in their number.
+    /// Cities in the plane. Their distances are rounded to the nearest integer, which
+    /// [`Cities`] does not do. Memory is linear in their number.
     ///
     /// # Errors
     /// [`Error::Setting`] unless there are from 1 to 10 million cities, all within ±10^11.
     pub fn from_coordinates(coordinates: &[[f64; 2]]) -> Result<Self> {
-        if !(1..=MAX_CITIES).contains(&coordinates.len()) {
-            let expected = format!("from 1 to {MAX_CITIES}");
-            return Err(Error::setting("coordinates.len()", coordinates.len(), expected));
-        }
-        let usable = |place: &[f64; 2]| place.iter().all(|x| x.abs() <= MAX_COORDINATE);
-        if let Some(city) = coordinates.iter().position(|place| !usable(place)) {
-            let value = format!("{:?} for city {city}", coordinates[city]);
-            return Err(Error::setting(
-                "coordinates",
-                value,
-                format!("within ±{MAX_COORDINATE:e}"),
-            ));
-        }
+        check_coordinates(coordinates, MAX_COORDINATE)?;
         Ok(Self::new(Distances::from_coordinates(Metric::Rounded, coordinates)))
     }
 
@@ -82,8 +75,9 @@ impl Tsp {
         Ok(Self::new(Distances::from_matrix(weights)))
     }
 
-    /// Reads a TSPLIB file of type `TSP` or `ATSP`, with `EUC_2D`, `CEIL_2D`, `ATT` or `GEO`
-    /// coordinates or an `EXPLICIT` matrix in any layout. The file's city 1 is city 0 here.
+    /// Reads a TSPLIB file of type `TSP` or `ATSP`, with an `EXPLICIT` matrix in any layout, or
+    /// with coordinates: `EUC`, `MAN` or `MAX` in 2D or 3D, `CEIL_2D`, `ATT` or `GEO`. Header lines
+    /// that only remark, such as a known cost, are passed over. The file's city 1 is city 0 here.
     ///
     /// # Errors
     /// [`Error::Parse`], with the line and the cause, if the text is damaged, is of another kind,
@@ -113,9 +107,27 @@ impl Tsp {
     }
 
     /// Where to draw each city, unless the distances come from a matrix. On the globe, that is its
-    /// longitude and latitude in degrees.
+    /// longitude and latitude in degrees. A third coordinate is left out.
     pub fn coordinates(&self) -> Option<Vec<[f64; 2]>> {
         self.distances.coordinates()
+    }
+
+    /// How much rounding changes the distances between near neighbours, as a share of their true
+    /// length: 0 for a matrix, under 0.01 for `berlin52` or `a280`, and 1 if they all round to
+    /// nothing. Where it is large, search the same places as [`Cities`].
+    pub fn rounding_error(&self) -> f64 {
+        let Distances::Places { metric, places } = &self.distances else { return 0.0 };
+        let (mut error, mut length) = (0.0, 0.0);
+        for (city, from) in places.iter().enumerate() {
+            let edges = self.neighbours.of(city).iter();
+            let edges = edges.map(|to| (to.distance, metric.unrounded(from, &places[to.city])));
+            // A tour has two edges at each city.
+            for (rounded, exact) in edges.filter(|&(_, exact)| exact > 0.0).take(2) {
+                error += (rounded as f64 - exact).abs();
+                length += exact;
+            }
+        }
+        if length > 0.0 { error / length } else { 0.0 }
     }
 
     /// The number of cities.
@@ -142,6 +154,19 @@ impl Tsp {
         let way_back = self.distance(last, tour[0]);
         way_back + tour.windows(2).map(|edge| self.distance(edge[0], edge[1])).sum::<i64>()
     }
+}
+
+fn check_coordinates(coordinates: &[[f64; 2]], most: f64) -> Result<()> {
+    if !(1..=MAX_CITIES).contains(&coordinates.len()) {
+        let expected = format!("from 1 to {MAX_CITIES}");
+        return Err(Error::setting("coordinates.len()", coordinates.len(), expected));
+    }
+    let usable = |place: &[f64; 2]| place.iter().all(|x| x.abs() <= most);
+    if let Some(city) = coordinates.iter().position(|place| !usable(place)) {
+        let value = format!("{:?} for city {city}", coordinates[city]);
+        return Err(Error::setting("coordinates", value, format!("within ±{most:e}")));
+    }
+    Ok(())
 }
 
 impl fmt::Debug for Tsp {

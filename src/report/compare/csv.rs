@@ -2,11 +2,24 @@
 
 use std::fmt::Debug;
 
+use csv::{QuoteStyle, WriterBuilder};
+
 pub(super) fn text_field(text: &str) -> String {
     let start = text.trim_start_matches(|c: char| c.is_whitespace() || c.is_control());
     let guard =
         if start.starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']) { "'" } else { "" };
-    format!("\"{guard}{}\"", text.replace('"', "\"\""))
+    quoted(&format!("{guard}{text}"))
+}
+
+/// A field at a time, since a writer has one style of quoting and a row here needs two.
+fn quoted(text: &str) -> String {
+    let mut writer = WriterBuilder::new()
+        .quote_style(QuoteStyle::Always)
+        .buffer_capacity(text.len() + 8)
+        .from_writer(Vec::new());
+    writer.write_record([text]).expect("writing to memory cannot fail");
+    let line = writer.into_inner().expect("writing to memory cannot fail");
+    String::from_utf8_lossy(line.trim_ascii_end()).into_owned()
 }
 
 /// A number with all its digits; or, for an infinity, a tuple or the like, text.

@@ -1,22 +1,22 @@
 //! Turning a search into the body of a checkpoint, and back.
 //!
 //! The body is the frozen [`Heading`] and [`Envelope`], then a revision, and then a [`Detail`]
-//! that is read only by a search with the same revision.
+//! and any [`Trailer`], which are read only by a search with the same revision.
 
 use std::borrow::Borrow;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::envelope::{Books, Envelope, Heading, Member};
-use crate::optimizer::sort_best_first;
-use crate::search::Resumed;
-use crate::search::journal::{Entry, Journal, Mark};
-use crate::search::rules::Rules;
-use crate::search::standing::{Standing, StandingOf, Tally};
-use crate::{CheckpointFault, Cost, Optimizer, Owned, SearchSpace, Solution};
+use super::envelope::{Envelope, Heading, Member, StoredRecord};
+use crate::optimizer::{room_for, sort_best_first};
+use crate::search::config::Config;
+use crate::search::evaluator::{Entry, EvaluationId, ReplayLog};
+use crate::search::outcome::{Origin, Resumed};
+use crate::search::record::{Record, RunState, RunStateOf};
+use crate::{CheckpointFault, Cost, MoveCounts, Optimizer, Owned, SearchSpace, Solution};
 
 /// Raise this when [`Detail`] changes, or something inside every state: a `Solution`, a `Score`
 /// or the memory of a built-in space.
@@ -24,71 +24,98 @@ const DETAIL_REVISION: u32 = 1;
 
 #[derive(Serialize, Deserialize)]
 struct Detail<T, P, C> {
-    state: Option<T>,
+    optimizer: Option<T>,
     idle_rounds: u64,
-    /// The books at the start of the round, if the envelope's include a part of it.
-    whole: Option<Books<P, C>>,
+    /// The record at the start of the round, if the envelope's includes a part of it.
+    whole: Option<StoredRecord<P, C>>,
     batch: u64,
     left: Option<Option<u64>>,
-    entries: BTreeMap<Mark, Entry<C>>,
+    entries: BTreeMap<EvaluationId, Entry<C>>,
     witness: Option<(P, C)>,
 }
 
+/// It is left out if it is empty.
+#[derive(Default, PartialEq, Serialize, Deserialize)]
+struct Trailer {
+    /// The fingerprints of the warm starts that have been evaluated, and of those that are next.
+    starts: BTreeSet<u64>,
+    next_starts: Vec<u64>,
+    /// The counts of moves in the envelope's record, and at the start of the round.
+    latest_moves: Vec<MoveCounts>,
+    whole_moves: Vec<MoveCounts>,
+}
+
 /// A search, as any of its threads may see it in the middle of a round.
-pub(in crate::search) struct Snapshot<'a, S: SearchSpace, A: Optimizer<S>, C: Cost> {
+pub struct Snapshot<'a, S: SearchSpace, A: Optimizer<S>, C: Cost> {
     pub space: &'a S,
     pub optimizer: &'a A,
-    pub rules: &'a Rules<C>,
-    pub standing: &'a StandingOf<S, A, C>,
-    pub journal: &'a Journal<S::Point, C>,
+    pub config: &'a Config<C>,
+    pub state: &'a RunStateOf<S, A, C>,
+    pub log: &'a ReplayLog<S::Point, C>,
+    pub next_starts: &'a [Owned<S>],
 }
 
 /// A search, as a checkpoint holds it.
-pub(super) struct Restored<S: SearchSpace, A: Optimizer<S>, C: Cost> {
+pub struct Restored<S: SearchSpace, A: Optimizer<S>, C: Cost> {
     pub seed: u64,
     pub elapsed: Duration,
-    pub standing: StandingOf<S, A, C>,
-    pub journal: Journal<S::Point, C>,
-    pub resumed: Resumed,
+    pub state: RunStateOf<S, A, C>,
+    pub log: ReplayLog<S::Point, C>,
+    pub origin: Origin,
+    /// The batch and the warm starts with which the round under way was begun.
+    pub batch: usize,
+    pub next_starts: Vec<u64>,
 }
 
 fn revision<S: SearchSpace>(optimizer: &impl Optimizer<S>) -> String {
     format!("{DETAIL_REVISION} {}", optimizer.signature().revision)
 }
 
-pub(super) fn encode<S, A, C>(search: &Snapshot<'_, S, A, C>) -> Result<Vec<u8>, CheckpointFault>
+pub fn encode<S, A, C>(search: &Snapshot<'_, S, A, C>) -> Result<Vec<u8>, CheckpointFault>
 where
     S: SearchSpace,
     A: Optimizer<S, State<C>: Serialize>,
-    C: Cost + Serialize,
-    Owned<S>: Serialize,
+    C: Cost + Serialize + DeserializeOwned,
+    Owned<S>: Serialize + DeserializeOwned,
 {
-    let Snapshot { space, optimizer, rules, standing, journal } = *search;
-    let books = |tally: &Tally<_, _>| Books::of(&tally.ledger, tally.iterations);
+    let Snapshot { space, optimizer, config, state, log, next_starts } = *search;
     let envelope = Envelope {
-        elapsed_microseconds: rules.clock.elapsed().as_micros() as u64,
-        books: books(standing.latest()),
-        population: standing.population(optimizer).iter().map(Member::of).collect(),
+        elapsed_microseconds: config.clock.elapsed().as_micros() as u64,
+        record: StoredRecord::of(state.latest()),
+        population: state.population(optimizer).iter().map(Member::of).collect(),
     };
-    let notes = journal.notes();
-    let has_begun = standing.partial.is_some() || !notes.entries.is_empty();
+    let contents = log.contents();
+    let has_begun = state.partial.is_some() || !contents.entries.is_empty();
     let detail = Detail {
-        state: standing.state.as_ref(),
-        idle_rounds: standing.idle_rounds,
-        whole: standing.partial.is_some().then(|| books(&standing.whole)),
-        batch: rules.batch as u64,
+        optimizer: state.optimizer.as_ref(),
+        idle_rounds: state.idle_rounds,
+        whole: state.partial.is_some().then(|| StoredRecord::of(&state.whole)),
+        batch: config.batch() as u64,
         // A round that has not begun is free to plan for new limits.
-        left: notes.left.filter(|_| has_begun),
-        entries: notes.entries.clone(),
-        witness: notes.witness.clone().filter(|_| standing.latest().ledger.best.is_none()),
+        left: contents.left.filter(|_| has_begun),
+        entries: contents.entries.clone(),
+        witness: contents.witness.clone().filter(|_| state.latest().best.is_none()),
     };
-    drop(notes);
-    let body = (Heading::of(space, optimizer, rules), envelope, revision(optimizer), detail);
-    postcard::to_stdvec(&body).map_err(|error| std::io::Error::other(error.to_string()).into())
+    drop(contents);
+    let trailer = Trailer {
+        starts: state.starts.clone(),
+        next_starts: next_starts.iter().map(|start| space.fingerprint(start.borrow())).collect(),
+        latest_moves: state.latest().moves.clone(),
+        whole_moves: state.whole.moves.clone(),
+    };
+    let write = || -> postcard::Result<_> {
+        // Some types can be written and never read, which had better show while the search is alive.
+        postcard::from_bytes::<Option<(Owned<S>, C)>>(&postcard::to_stdvec(&detail.witness)?)?;
+        let body = postcard::to_stdvec(&(Heading::of(space, optimizer, config), envelope))?;
+        postcard::from_bytes::<(Heading, Envelope<Owned<S>, C>)>(&body)?;
+        let body = postcard::to_extend(&(revision(optimizer), detail), body)?;
+        if trailer == Trailer::default() { Ok(body) } else { postcard::to_extend(&trailer, body) }
+    };
+    write().map_err(|error| CheckpointFault::Unreadable(error.to_string()))
 }
 
 /// The search in `body`, which must be the same as `fresh` but for a seed that was only drawn.
-pub(super) fn decode<S, A, C>(
+pub fn decode<S, A, C>(
     body: &[u8],
     fresh: &Snapshot<'_, S, A, C>,
 ) -> Result<Restored<S, A, C>, CheckpointFault>
@@ -98,32 +125,54 @@ where
     C: Cost + DeserializeOwned,
     Owned<S>: DeserializeOwned,
 {
-    let Snapshot { space, optimizer, rules, .. } = *fresh;
+    let Snapshot { space, optimizer, config, .. } = *fresh;
     let (saved, body): (Heading, _) = take(body, "its heading cannot be read")?;
     let seed = saved.seed;
-    let parts = saved.parts().into_iter().zip(Heading::of(space, optimizer, rules).parts());
+    let parts = saved.parts().into_iter().zip(Heading::of(space, optimizer, config).parts());
     for ((what, saved), (_, current)) in parts {
-        if saved != current && (what != "seed" || rules.seed_was_given) {
+        if saved != current && (what != "seed" || config.seed_was_given) {
             return Err(CheckpointFault::Mismatch { what, saved, current });
         }
     }
     let ((envelope, saved_revision), body): ((Envelope<Owned<S>, C>, String), _) =
         take(body, "its points or costs are not of this search's types")?;
-    let latest = envelope.books.open(space, rules).map_err(CheckpointFault::Damaged)?;
-    let population = envelope.population.into_iter().map(|m| m.admit(space, rules.direction));
+    let latest = envelope.record.open(space, config, 0).map_err(CheckpointFault::Damaged)?;
+    let population = envelope.population.into_iter().map(|m| m.admit(space, config.direction));
     let population = population.collect::<Result<_, _>>().map_err(CheckpointFault::Damaged)?;
 
-    let mut journal = Journal::new();
-    let detail = (saved_revision == revision(optimizer)).then(|| postcard::take_from_bytes(body));
-    let (standing, resumed) = match detail {
-        Some(Ok((detail, []))) => {
-            let standing = unpack(detail, latest, &mut journal, fresh);
-            (standing.map_err(CheckpointFault::Damaged)?, Resumed::WithState)
+    let log = ReplayLog::new();
+    let detail = (saved_revision == revision(optimizer))
+        .then(|| read_detail::<Detail<_, _, _>>(body))
+        .flatten();
+    let (state, resumed, batch, next_starts) = match detail {
+        Some((detail, Trailer { starts, next_starts, latest_moves, whole_moves })) => {
+            let batch = usize::try_from(detail.batch).unwrap_or(0).clamp(1, room_for(space));
+            let latest = Record { moves: latest_moves, ..latest };
+            let mut state =
+                unpack(detail, latest, &log, fresh).map_err(CheckpointFault::Damaged)?;
+            state.whole.moves = whole_moves;
+            (RunState { starts, ..state }, Resumed::WithState, batch, next_starts)
         }
-        _ => (restart(latest, population, fresh), Resumed::FromPopulation),
+        None => (
+            restart(latest, population, fresh),
+            Resumed::FromPopulation,
+            config.batch(),
+            Vec::new(),
+        ),
     };
     let elapsed = Duration::from_micros(envelope.elapsed_microseconds);
-    Ok(Restored { seed, elapsed, standing, journal, resumed })
+    let origin = Origin { resumed: Some(resumed), checks: 0 };
+    Ok(Restored { seed, elapsed, state, log, origin, batch, next_starts })
+}
+
+fn read_detail<T: DeserializeOwned>(body: &[u8]) -> Option<(T, Trailer)> {
+    match postcard::take_from_bytes(body).ok()? {
+        (detail, []) => Some((detail, Trailer::default())),
+        (detail, rest) => {
+            let (trailer, rest) = postcard::take_from_bytes(rest).ok()?;
+            rest.is_empty().then_some((detail, trailer))
+        }
+    }
 }
 
 fn take<'a, T: DeserializeOwned>(
@@ -133,43 +182,41 @@ fn take<'a, T: DeserializeOwned>(
     postcard::take_from_bytes(body).map_err(|_| CheckpointFault::Damaged(or.to_owned()))
 }
 
-/// The standing that the detail holds. Its answers go into `journal`.
+/// The state that the detail holds. Its answers go into `log`.
 fn unpack<S: SearchSpace, A: Optimizer<S>, C: Cost>(
     detail: Detail<A::State<C>, Owned<S>, C>,
-    latest: Tally<S::Point, C>,
-    journal: &mut Journal<S::Point, C>,
-    &Snapshot { space, optimizer, rules, .. }: &Snapshot<'_, S, A, C>,
-) -> Result<StandingOf<S, A, C>, String> {
-    let Detail { state, idle_rounds, whole, batch, left, mut entries, witness } = detail;
-    let mut standing = Standing { state, whole: latest, idle_rounds, partial: None };
-    let held = standing.population(optimizer);
+    latest: Record<S::Point, C>,
+    log: &ReplayLog<S::Point, C>,
+    &Snapshot { space, optimizer, config, .. }: &Snapshot<'_, S, A, C>,
+) -> Result<RunStateOf<S, A, C>, String> {
+    let Detail { optimizer: saved, idle_rounds, whole, left, mut entries, witness, .. } = detail;
+    let room = latest.archive.as_ref().map_or(0, |archive| archive.capacity());
+    let mut state = RunState { optimizer: saved, idle_rounds, ..RunState::new(latest) };
+    let held = state.population(optimizer);
     let points = held.iter().map(Solution::point).chain(witness.iter().map(|(p, _)| p.borrow()));
     if let Some(fault) = points.into_iter().find_map(|point| space.fault(point)) {
         return Err(format!("its state holds a point that is not in the space: {fault}"));
     }
-    // With another batch the round would take another course, so what it did is final.
-    if batch == rules.batch as u64 {
-        if let Some(whole) = whole {
-            standing.partial =
-                Some(std::mem::replace(&mut standing.whole, whole.open(space, rules)?));
-        }
-        // A failure that ended the search is tried again.
-        entries.retain(|_, entry| entry.cost.is_some() || rules.tolerate_failures);
-        let notes = journal.notes_mut();
-        (notes.left, notes.entries, notes.witness) = (left, entries, witness);
+    if let Some(whole) = whole {
+        state.partial = Some(std::mem::replace(&mut state.whole, whole.open(space, config, room)?));
     }
-    Ok(standing)
+    // A failure that ended the search is tried again.
+    entries.retain(|_, entry| entry.cost.is_some() || config.tolerate_failures);
+    let mut contents = log.contents();
+    (contents.left, contents.entries, contents.witness) = (left, entries, witness);
+    Ok(state)
 }
 
-/// A standing whose state is new, with the envelope's best point and population as warm starts.
+/// A search whose optimizer starts afresh, with the envelope's best point and population as warm starts.
 fn restart<S: SearchSpace, A: Optimizer<S>, C: Cost>(
-    latest: Tally<S::Point, C>,
+    latest: Record<S::Point, C>,
     mut starts: Vec<Solution<S::Point, C>>,
     &Snapshot { space, optimizer, .. }: &Snapshot<'_, S, A, C>,
-) -> StandingOf<S, A, C> {
-    let is_held = |best: &Solution<_, _>| starts.iter().any(|start| start.point() == best.point());
-    starts.splice(..0, latest.ledger.best.clone().filter(|best| !is_held(best)));
+) -> RunStateOf<S, A, C> {
+    let is_held =
+        |best: &Solution<_, _>| starts.iter().any(|start| S::is_same(start.point(), best.point()));
+    starts.splice(..0, latest.best.clone().filter(|best| !is_held(best)));
     sort_best_first(&mut starts);
-    let state = (!starts.is_empty()).then(|| optimizer.start(space, starts));
-    Standing { state, whole: latest, idle_rounds: 0, partial: None }
+    let optimizer = (!starts.is_empty()).then(|| optimizer.start(space, starts));
+    RunState { optimizer, ..RunState::new(latest) }
 }

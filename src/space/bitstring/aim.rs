@@ -5,7 +5,7 @@ use crate::Rng;
 use crate::space::Feedback;
 use crate::space::ranks::Ranks;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub(super) enum Kind {
     /// The next bit of a sweep.
     Sweep,
@@ -28,6 +28,7 @@ pub struct BitMemory {
     /// The sweep visits every bit in turn, in steps of `stride` round the string.
     cursor: usize,
     stride: usize,
+    swept: usize,
     /// How many bits the first sweep, which no other kind interrupts, has yet to visit.
     unswept: usize,
     /// How well each bit's recent moves did, from 0 to 1.
@@ -39,11 +40,15 @@ fn coprime(a: usize, b: usize) -> bool {
     if b == 0 { a == 1 } else { coprime(b, a % b) }
 }
 
+fn any_stride(size: usize, rng: &mut Rng) -> usize {
+    (1 + rng.below(size)..size).find(|&stride| coprime(stride, size)).unwrap_or(1)
+}
+
 impl BitMemory {
     fn new(size: usize, rng: &mut Rng) -> Self {
-        let stride = (1 + rng.below(size)..).find(|&stride| coprime(stride, size)).unwrap_or(1);
+        let stride = any_stride(size, rng);
         let (cursor, promise) = (rng.below(size), vec![0.5; size]);
-        Self { cursor, stride, unswept: size, promise, ranks: Ranks::default() }
+        Self { cursor, stride, swept: 0, unswept: size, promise, ranks: Ranks::default() }
     }
 
     #[inline]
@@ -58,7 +63,12 @@ impl BitMemory {
         match if self.unswept > 0 { Kind::Sweep } else { kind } {
             Kind::Sweep => {
                 self.unswept = self.unswept.saturating_sub(1);
-                self.cursor = (self.cursor + self.stride) % size;
+                if self.swept == size {
+                    (self.swept, self.stride) = (0, any_stride(size, rng));
+                }
+                self.swept += 1;
+                self.cursor += self.stride;
+                self.cursor -= if self.cursor >= size { size } else { 0 };
                 step.set([self.cursor]);
             }
             Kind::Exchange => step.set(self.winners(point, 6, rng)),

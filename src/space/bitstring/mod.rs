@@ -149,6 +149,10 @@ impl SearchSpace for BitstringSpace {
         aim::KINDS.len()
     }
 
+    fn move_name(&self, kind: usize) -> String {
+        format!("{:?}", aim::KINDS[kind % aim::KINDS.len()].0).to_lowercase()
+    }
+
     fn move_bias(&self, kind: usize) -> f64 {
         aim::KINDS[kind % aim::KINDS.len()].1
     }

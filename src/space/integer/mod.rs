@@ -7,7 +7,7 @@ use std::ops::RangeInclusive;
 use rand::RngExt;
 
 use super::bounds::{Bounds, graft_run, pair_key};
-use super::{Cardinality, Edits, SearchSpace, hamming, hash_words};
+use super::{Axis, Cardinality, Edits, SearchSpace, hamming, hash_words};
 use crate::{Error, Result, Rng};
 use moves::KINDS;
 
@@ -63,6 +63,10 @@ impl IntegerSpace {
     /// Whether `gene` exists and is [categorical](Self::categorical).
     pub fn is_categorical(&self, gene: usize) -> bool {
         self.categorical.get(gene) == Some(&true)
+    }
+
+    fn quantities(&self) -> impl Iterator<Item = usize> {
+        (0..self.categorical.len()).filter(|&gene| !self.categorical[gene])
     }
 
     /// How many values `gene` has besides the one that it holds.
@@ -147,6 +151,10 @@ impl SearchSpace for IntegerSpace {
         KINDS.len()
     }
 
+    fn move_name(&self, kind: usize) -> String {
+        format!("{:?}", KINDS[kind % KINDS.len()].0).to_lowercase()
+    }
+
     fn move_bias(&self, kind: usize) -> f64 {
         KINDS[kind % KINDS.len()].1
     }
@@ -165,8 +173,14 @@ impl SearchSpace for IntegerSpace {
 
     #[inline]
     fn move_key(&self, point: &[i64], step: &Edits<i64>) -> Option<u64> {
-        let &[(gene, value)] = step.genes() else { return None };
-        Some(pair_key(pair_key(gene as u64, point[gene] as u64), value as u64))
+        let key = |&(gene, value): &(usize, i64)| {
+            pair_key(pair_key(gene as u64, point[gene] as u64), value as u64)
+        };
+        match step.genes() {
+            [only] => Some(key(only)),
+            [first, second] => Some(key(first).wrapping_add(key(second))),
+            _ => None,
+        }
     }
 
     #[inline]
@@ -200,5 +214,22 @@ impl SearchSpace for IntegerSpace {
 
     fn graft(&self, point: &mut [i64], donor: &[i64], _: &[&[i64]], rng: &mut Rng) {
         graft_run(point, donor, rng);
+    }
+
+    /// The genes that are not categorical, each measured from its value in `point`.
+    fn axes(&self, point: &[i64]) -> Vec<Axis> {
+        let axis = |gene: usize| {
+            let ((low, high), value) = (self.bounds.ends(gene), point[gene]);
+            Axis::whole(-(value.abs_diff(low) as f64)..=value.abs_diff(high) as f64, 0.0)
+        };
+        self.quantities().map(axis).collect()
+    }
+
+    fn place(&self, point: &mut [i64], positions: &mut dyn Iterator<Item = f64>, _: &mut Rng) {
+        for (gene, offset) in self.quantities().zip(positions) {
+            let (low, high) = self.bounds.ends(gene);
+            let end = if offset < 0.0 { low } else { high };
+            point[gene] = moves::towards(point[gene], end, offset.abs() as u64);
+        }
     }
 }

@@ -6,7 +6,7 @@ use super::IntegerSpace;
 use crate::Rng;
 use crate::space::Edits;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub(super) enum Kind {
     /// One quantity goes up or down by 1, or one label changes.
     Step,
@@ -16,11 +16,21 @@ pub(super) enum Kind {
     Swap,
     /// Two quantities move equally far, which keeps their sum or difference; or two labels change.
     Pair,
+    /// One gene takes any other value.
+    Reset,
+    /// Two quantities, which often stand close together, each move by 1; or two labels change.
+    Transfer,
 }
 
-/// Each kind with its [bias](crate::SearchSpace::move_bias). Changing two genes more often fails.
-pub(super) const KINDS: [(Kind, f64); 4] =
-    [(Kind::Step, 1.0), (Kind::Jump, 1.0), (Kind::Swap, 0.3), (Kind::Pair, 0.5)];
+/// Each kind with its [bias](crate::SearchSpace::move_bias).
+pub(super) const KINDS: [(Kind, f64); 6] = [
+    (Kind::Step, 0.25),
+    (Kind::Jump, 1.0),
+    (Kind::Swap, 1.0),
+    (Kind::Pair, 0.15),
+    (Kind::Reset, 1.5),
+    (Kind::Transfer, 0.27),
+];
 
 /// The kind of a move that is not aimed.
 #[inline]
@@ -68,10 +78,22 @@ impl IntegerSpace {
         {
             return step.set([(gene, point[other]), (other, point[gene])]);
         }
-        let length = if let Kind::Step = kind { 1 } else { any_magnitude(self.span(gene), rng) };
+        if let Kind::Reset = kind {
+            return step.set([(gene, self.any_other(gene, point[gene], rng))]);
+        }
+        let length = if let Kind::Step | Kind::Transfer = kind {
+            1
+        } else {
+            any_magnitude(self.span(gene), rng)
+        };
         let edit = |gene, rng: &mut Rng| (gene, self.changed(gene, point[gene], length, rng));
         match kind {
             Kind::Pair => step.set([edit(gene, rng), edit(self.bounds.pick(rng), rng)]),
+            Kind::Transfer => {
+                let other = (gene + rng.heavy_tailed(point.len() - 1)) % point.len();
+                let other = if self.span(other) > 0 { other } else { gene };
+                step.set([edit(gene, rng), edit(other, rng)]);
+            }
             _ => step.set([edit(gene, rng)]),
         }
     }

@@ -4,8 +4,8 @@ use super::PermutationMove;
 use super::memory::ItemMemory;
 use crate::Rng;
 
-#[derive(Clone, Copy)]
-pub(super) enum Shape {
+#[derive(Clone, Copy, Debug)]
+pub(in crate::space) enum Shape {
     Swap,
     Insert,
     Reverse,
@@ -13,7 +13,7 @@ pub(super) enum Shape {
     Block,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub(super) enum Aim {
     Anywhere,
     /// At a distance that is short as often as long.
@@ -61,11 +61,7 @@ pub(super) fn aim(
     let (from, to) = rng.pair(size);
     let (from, to) = match aim {
         Aim::Anywhere => (from, to),
-        Aim::Near => {
-            let span = rng.heavy_tailed(size - 1);
-            let first = rng.below(size - span);
-            if from < to { (first, first + span) } else { (first + span, first) }
-        }
+        Aim::Near => near(size, from < to, rng),
         _ if !memory.is_ready(size, rng) => (from, to),
         Aim::Neighbour => match memory.past_neighbour(point[from], point, rng) {
             beside if from.abs_diff(beside) > 1 => return join(shape, from, beside, size, rng),
@@ -78,11 +74,27 @@ pub(super) fn aim(
         Aim::Restless => memory.restless(point, from, to, rng),
         Aim::Drift => memory.drifting(point, rng).unwrap_or((from, to)),
     };
-    match shape {
-        Shape::Swap => PermutationMove::Swap(from, to),
-        Shape::Insert => PermutationMove::insert(from, to),
-        Shape::Reverse => PermutationMove::reverse_between(from, to),
-        Shape::Block => block(from, to, rng),
+    shape.between(from, to, rng)
+}
+
+/// Two of so many positions, at a distance that is short as often as long.
+#[inline]
+pub(in crate::space) fn near(size: usize, rising: bool, rng: &mut Rng) -> (usize, usize) {
+    let span = rng.heavy_tailed(size - 1);
+    let first = rng.below(size - span);
+    if rising { (first, first + span) } else { (first + span, first) }
+}
+
+impl Shape {
+    /// The move of this shape that takes the item at `from` to `to`.
+    #[inline]
+    pub fn between(self, from: usize, to: usize, rng: &mut Rng) -> PermutationMove {
+        match self {
+            Self::Swap => PermutationMove::Swap(from, to),
+            Self::Insert => PermutationMove::insert(from, to),
+            Self::Reverse => PermutationMove::reverse_between(from, to),
+            Self::Block => block(from, to, rng),
+        }
     }
 }
 

@@ -4,6 +4,7 @@ use super::PermutationMove;
 use crate::Rng;
 use crate::space::Feedback;
 use crate::space::ranks::Ranks;
+use crate::space::recent::remember;
 
 /// Above this many items nothing is learnt: the memory would cost more to copy than it saves.
 const MOST_ITEMS: usize = 20_000;
@@ -36,17 +37,6 @@ struct Item {
     promise: f32,
     /// Positive if it has done better moving to the right, negative if to the left.
     pull: f32,
-}
-
-#[inline]
-fn remember(list: &mut [u16; RECALLED], value: usize) {
-    let mut carried = value as u16;
-    for entry in list {
-        carried = std::mem::replace(entry, carried);
-        if carried == value as u16 {
-            break;
-        }
-    }
 }
 
 impl ItemMemory {
@@ -159,13 +149,13 @@ impl ItemMemory {
     /// Remembers the places and neighbours that `step` is about to break up.
     fn note_surroundings(&mut self, point: &[usize], step: PermutationMove) {
         if let PermutationMove::Swap(a, b) = step {
-            remember(&mut self.items[point[a]].places, a);
-            remember(&mut self.items[point[b]].places, b);
+            remember(&mut self.items[point[a]].places, a as u16);
+            remember(&mut self.items[point[b]].places, b as u16);
         }
         for seam in step.seams().into_iter().filter(|seam| (1..point.len()).contains(seam)) {
             let (left, right) = (point[seam - 1], point[seam]);
-            remember(&mut self.items[left].neighbours, right);
-            remember(&mut self.items[right].neighbours, left);
+            remember(&mut self.items[left].neighbours, right as u16);
+            remember(&mut self.items[right].neighbours, left as u16);
         }
     }
 }

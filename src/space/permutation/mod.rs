@@ -6,9 +6,10 @@ mod graft;
 mod memory;
 mod moves;
 
+pub(super) use aim::{Shape, near};
 pub use moves::PermutationMove;
 
-use super::{Cardinality, SearchSpace, hamming, hash_words, length_fault};
+use super::{Cardinality, SearchSpace, hamming, hash_words, length_fault, seen_once};
 use crate::Rng;
 use crate::extend::Feedback;
 
@@ -106,16 +107,7 @@ impl SearchSpace for PermutationSpace {
     }
 
     fn fault(&self, point: &[usize]) -> Option<String> {
-        length_fault(point.len(), self.items).or_else(|| {
-            let mut seen = vec![false; self.items];
-            point.iter().find_map(|&item| {
-                match seen.get_mut(item).map(|s| std::mem::replace(s, true)) {
-                    None => Some(format!("item {item} is not below {}", self.items)),
-                    Some(true) => Some(format!("item {item} is repeated")),
-                    Some(false) => None,
-                }
-            })
-        })
+        length_fault(point.len(), self.items).or_else(|| seen_once(point, self.items).err())
     }
 
     fn cardinality(&self) -> Cardinality {
@@ -129,6 +121,11 @@ impl SearchSpace for PermutationSpace {
     #[inline]
     fn move_kinds(&self) -> usize {
         aim::KINDS.len()
+    }
+
+    fn move_name(&self, kind: usize) -> String {
+        let (shape, aim, _) = aim::KINDS[kind % aim::KINDS.len()];
+        format!("{shape:?} ({aim:?})").to_lowercase()
     }
 
     fn move_bias(&self, kind: usize) -> f64 {

@@ -56,7 +56,7 @@ impl PermutationMove {
     }
 
     #[inline]
-    pub(super) fn apply(self, items: &mut [usize]) {
+    pub(in crate::space) fn apply(self, items: &mut [usize]) {
         match self {
             Self::Swap(a, b) if a == b => {}
             Self::Swap(a, b) => items.swap(a, b),
@@ -75,7 +75,7 @@ impl PermutationMove {
 
     /// The positions in front of which the move cuts the order; one may be named twice.
     #[inline]
-    pub(super) fn seams(self) -> [usize; 4] {
+    pub(in crate::space) fn seams(self) -> [usize; 4] {
         match self {
             Self::Swap(a, b) => [a, a + 1, b, b + 1],
             Self::Reverse { start, end } => [start, end, 0, 0],
@@ -86,7 +86,7 @@ impl PermutationMove {
     /// Names the move by the items that it cuts between or puts in place. That outlasts moves
     /// elsewhere, and is the same for the move that takes it back.
     #[inline]
-    pub(super) fn key(self, items: &[usize]) -> u64 {
+    pub(in crate::space) fn key(self, items: &[usize]) -> u64 {
         let item = |position: usize| scramble(items.get(position).map_or(0, |&item| item + 1));
         let seam = |position: usize| item(position.wrapping_sub(1)).wrapping_add(item(position));
         let place = |position: usize| item(position) ^ scramble(!position);
@@ -104,7 +104,7 @@ impl PermutationMove {
     }
 
     #[inline]
-    pub(super) fn inverse(self) -> Self {
+    pub(in crate::space) fn inverse(self) -> Self {
         match self {
             Self::Swap(..) | Self::Reverse { .. } => self,
             Self::Rotate { start, middle, end, reverse_first, reverse_second } => Self::Rotate {

@@ -27,7 +27,8 @@ impl RealSpace {
     pub(super) fn jitter(&self, point: &mut [f64], loudness: f64, rng: &mut Rng) {
         let scale = loudness * libm::exp10(-MAGNITUDES * rng.unit());
         for (gene, value) in point.iter_mut().enumerate() {
-            *value = self.confine(gene, *value + scale * rng.normal() * self.radius(gene));
+            let reach = self.axis(gene, *value).scale();
+            *value = self.confine(gene, *value + scale * rng.normal() * reach);
         }
     }
 }

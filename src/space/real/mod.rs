@@ -6,15 +6,15 @@ mod moves;
 use std::ops::RangeInclusive;
 
 use super::bounds::{Bounds, graft_run};
-use super::{Cardinality, Edits, Feedback, SearchSpace, hamming, hash_words};
+use super::{Axis, Cardinality, Edits, Feedback, SearchSpace, hamming, hash_words};
 use crate::{Result, Rng};
 use moves::{KINDS, RealMemory};
 
 /// Vectors of real numbers, each within its own inclusive bounds. A point is an `[f64]`.
 ///
 /// Bounds must be finite, and may span all of `f64` or a single value. A move past a bound stops
-/// on it. [`Hybrid`](crate::Hybrid) learns a step size for each gene, but not how genes correlate:
-/// for a smooth, ill-conditioned function, CMA-ES is the better tool.
+/// on it. Moves are on the scale of a gene's range or, if that is a million times larger, of its
+/// value. [`Hybrid`](crate::Hybrid) learns a step size for each gene, and how genes correlate.
 ///
 /// ```
 /// use microbat::prelude::*;
@@ -43,11 +43,15 @@ impl RealSpace {
         &self.bounds.ranges
     }
 
-    /// Half the width of the range of `gene`, which unlike the width cannot overflow.
+    #[inline]
+    fn axis(&self, gene: usize, value: f64) -> Axis {
+        Axis::real(self.bounds.ranges[gene].clone(), value)
+    }
+
+    /// Half the width of the range of `gene`.
     #[inline]
     pub(crate) fn radius(&self, gene: usize) -> f64 {
-        let (low, high) = self.bounds.ends(gene);
-        high / 2.0 - low / 2.0
+        self.axis(gene, 0.0).radius()
     }
 
     /// The value of `gene` that is nearest to `value`, which may be infinite or NaN.
@@ -102,7 +106,7 @@ impl SearchSpace for RealSpace {
     /// Moves one gene, or one time in four a few, by a distance of any magnitude.
     #[inline]
     fn draw_move(&self, point: &[f64], step: &mut Edits<f64>, rng: &mut Rng) {
-        self.write_move(moves::usual_kind(rng), point, &RealMemory::default(), step, rng);
+        self.write_move(moves::usual_kind(rng), point, &mut RealMemory::default(), step, rng);
     }
 
     #[inline]
@@ -142,6 +146,10 @@ impl SearchSpace for RealSpace {
 
     fn move_kinds(&self) -> usize {
         KINDS.len()
+    }
+
+    fn move_name(&self, kind: usize) -> String {
+        format!("{:?}", KINDS[kind % KINDS.len()].0).to_lowercase()
     }
 
     fn move_bias(&self, kind: usize) -> f64 {
@@ -204,5 +212,13 @@ impl SearchSpace for RealSpace {
 
     fn graft(&self, point: &mut [f64], donor: &[f64], _: &[&[f64]], rng: &mut Rng) {
         graft_run(point, donor, rng);
+    }
+
+    fn axes(&self, point: &[f64]) -> Vec<Axis> {
+        point.iter().enumerate().map(|(gene, &value)| self.axis(gene, value)).collect()
+    }
+
+    fn place(&self, point: &mut [f64], positions: &mut dyn Iterator<Item = f64>, _: &mut Rng) {
+        point.iter_mut().zip(positions).for_each(|(value, position)| *value = position);
     }
 }

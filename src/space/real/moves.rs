@@ -1,10 +1,10 @@
 //! The moves on real vectors, and the step sizes that a walk learns.
 
-use super::RealSpace;
-use crate::Rng;
-use crate::space::{Edits, Feedback};
+use super::{RealSpace, between};
+use crate::space::{Edits, Feedback, scramble};
+use crate::{Rng, SearchSpace};
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub(super) enum Kind {
     /// One gene moves by about its step size.
     Step,
@@ -14,12 +14,19 @@ pub(super) enum Kind {
     Several,
     /// Every gene goes on the way that the walk has lately come, as along a valley.
     Momentum,
+    /// The genes in turn each try a value in the widest gap between those that they have tried.
+    Scan,
 }
 
-/// Each kind with its [bias](crate::SearchSpace::move_bias). Steps gain little at a time, but they
-/// alone give precision, and teach the step sizes.
-pub(super) const KINDS: [(Kind, f64); 4] =
-    [(Kind::Step, 8.0), (Kind::Leap, 1.0), (Kind::Several, 1.0), (Kind::Momentum, 2.0)];
+/// Each kind with its [bias](crate::SearchSpace::move_bias). Steps alone give precision, and teach the
+/// step sizes. The scan gains too seldom to earn its draws, but alone gets out of a basin for sure.
+pub(super) const KINDS: [(Kind, f64); 5] = [
+    (Kind::Step, 2.8),
+    (Kind::Leap, 0.2),
+    (Kind::Several, 0.35),
+    (Kind::Momentum, 0.7),
+    (Kind::Scan, 8.0),
+];
 
 /// With more genes than this, a walk learns no step sizes, as copying them would be a burden.
 const MOST_REMEMBERED: usize = 1 << 16;
@@ -47,6 +54,8 @@ pub struct RealMemory {
     /// Where the walk was a short, a middling and a long while ago.
     trail: [Vec<f64>; TRAIL_LAGS.len()],
     moves: u64,
+    /// How far the scan has come, from a random start.
+    scans: u64,
 }
 
 impl RealMemory {
@@ -67,7 +76,7 @@ impl RealMemory {
         }
         let (&[(gene, value)], ..=MOST_REMEMBERED) = (step.genes(), point.len()) else { return };
         if self.step_sizes.len() != point.len() {
-            self.step_sizes = (0..point.len()).map(|gene| space.radius(gene) / 4.0).collect();
+            self.step_sizes = space.axes(point).iter().map(|axis| axis.scale() / 4.0).collect();
         }
         // Rechenberg's success rule, balanced at about one success in four. A tie counts as one,
         // so that steps grow out of a plateau. A long leap that fails says nothing of the step size.
@@ -85,7 +94,7 @@ impl RealSpace {
         &self,
         kind: Kind,
         point: &[f64],
-        memory: &RealMemory,
+        memory: &mut RealMemory,
         step: &mut Edits<f64>,
         rng: &mut Rng,
     ) {
@@ -96,20 +105,44 @@ impl RealSpace {
         let count = match kind {
             Kind::Leap => {
                 let gene = self.bounds.pick(rng);
-                let size = self.radius(gene) * libm::exp2(-6.0 * rng.unit());
+                let axis = self.axis(gene, point[gene]);
+                let is_near = axis.is_vast() && rng.chance(0.5);
+                let reach = if is_near { axis.scale() } else { axis.radius() };
+                let size = reach * libm::exp2(-6.0 * rng.unit());
                 return step.set([(gene, self.shifted(gene, point[gene], size, rng))]);
             }
+            Kind::Scan if self.write_scan(point, memory, step, rng) => return,
             Kind::Momentum if self.write_momentum(point, memory, step, rng) => return,
-            Kind::Step | Kind::Momentum => 1,
+            Kind::Step | Kind::Momentum | Kind::Scan => 1,
             Kind::Several => 1 + rng.heavy_tailed(free.len().min(MOST_TOGETHER) - 1),
         };
-        // Where nothing has been learnt, any size down to a billionth of the range may be right.
+        // Where nothing has been learnt, any size down to a billionth of the scale may be right.
         let guess = libm::exp2(-30.0 * rng.unit() * rng.unit());
         step.set((0..count).map(|_| {
             let gene = self.bounds.pick(rng);
-            let size = memory.step_sizes.get(gene).copied().unwrap_or(guess * self.radius(gene));
+            let guessed = || guess * self.axis(gene, point[gene]).scale();
+            let size = memory.step_sizes.get(gene).copied().unwrap_or_else(guessed);
             (gene, self.shifted(gene, point[gene], size / libm::sqrt(count as f64), rng))
         }));
+    }
+
+    /// Writes the next move of the scan, unless it would change nothing.
+    fn write_scan(
+        &self,
+        point: &[f64],
+        memory: &mut RealMemory,
+        step: &mut Edits<f64>,
+        rng: &mut Rng,
+    ) -> bool {
+        memory.scans = if memory.scans == 0 { rng.bits() } else { memory.scans.wrapping_add(1) };
+        let genes = self.bounds.free.len() as u64;
+        let (lap, gene) = (memory.scans / genes, self.bounds.free[(memory.scans % genes) as usize]);
+        // Multiples of the golden ratio fill a range evenly, however many there are.
+        let share = lap.wrapping_mul(0x9e37_79b9_7f4a_7c15).wrapping_add(scramble(gene));
+        let (low, high) = self.bounds.ends(gene);
+        let value = between(low, high, share as f64 / u64::MAX as f64);
+        step.set([(gene, value)]);
+        value != point[gene]
     }
 
     /// Writes a move that extends the way from a point of the trail, unless it would change nothing.

@@ -20,17 +20,26 @@ pub struct Call<'a> {
     pub miss: f64,
 }
 
-pub struct Probe<'a, S> {
+pub struct Probe<'a, S: TestSpace> {
     case: &'a Case<'a>,
     space: S,
     goal: Vec<f64>,
     calls: Arc<AtomicU64>,
     log: Mutex<Vec<Logged>>,
+    /// The best point that the tracker has priced, which a recount must find as it was.
+    record: Mutex<Option<(Owned<S>, f64)>>,
 }
 
 impl<'a, S: TestSpace> Probe<'a, S> {
     pub fn new(case: &'a Case<'a>, goal: Vec<f64>, calls: Arc<AtomicU64>) -> Self {
-        Self { case, space: S::of_size(case.size), goal, calls, log: Mutex::default() }
+        Self {
+            case,
+            space: S::of_size(case.size),
+            goal,
+            calls,
+            log: Mutex::default(),
+            record: Mutex::default(),
+        }
     }
 
     pub fn into_log(self) -> Vec<Logged> {
@@ -56,6 +65,13 @@ impl<S: TestSpace> Objective<S> for Probe<'_, S> {
             log.len() - 1
         });
         let cost = (self.case.objective)(&Call { number, genes: &genes, miss });
+        let record = self.record.lock().unwrap();
+        let cost = match (record.as_ref(), cost) {
+            (Some((held, priced)), Ok(cost)) if point == held.borrow() => {
+                Ok(if self.case.maximize { priced.max(cost) } else { priced.min(cost) })
+            }
+            _ => cost,
+        };
         if let Some(entry) = entry {
             self.log.lock().unwrap()[entry].cost = cost.ok();
         }
@@ -68,7 +84,8 @@ impl<S: TestSpace> Objective<S> for Probe<'_, S> {
     }
 }
 
-/// Prices moves on a copy of its own, which stays right only if it is told of every move.
+/// Prices moves on a copy of its own, which stays right only if it is told of every move. Each
+/// price is a rounding too good.
 struct Shadow<'a, S: TestSpace> {
     probe: &'a Probe<'a, S>,
     point: Option<Owned<S>>,
@@ -83,7 +100,13 @@ impl<S: TestSpace> Tracker<S, f64> for Shadow<'_, S> {
         let mut next = self.point.clone().expect("a tracker is reset first");
         assert_eq!(next.borrow(), point, "the tracker has lost the walk");
         self.probe.space.apply(next.borrow_mut(), &mut step.clone());
-        Some(self.probe.evaluate(next.borrow()).expect("a tracked objective cannot fail"))
+        let cost = self.probe.evaluate(next.borrow()).expect("a tracked objective cannot fail");
+        let sign = if self.probe.case.maximize { -1.0 } else { 1.0 };
+        let mut record = self.probe.record.lock().unwrap();
+        if sign * cost <= record.as_ref().map_or(f64::MAX, |held| sign * held.1) {
+            *record = Some((next, cost));
+        }
+        Some(sign * (sign * cost).next_down())
     }
 
     fn commit(&mut self, _: &S::Point, step: &S::Move) {

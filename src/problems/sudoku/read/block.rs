@@ -1,9 +1,10 @@
 //! Cuts consecutive rows into grids.
 
 use std::mem;
+use std::ops::Range;
 
-use super::Found;
 use super::line::Cell;
+use super::{Found, headings};
 use crate::problems::sudoku::grid::Shape;
 use crate::{Error, Result};
 
@@ -14,24 +15,33 @@ pub struct Block {
     rows: Vec<Row>,
 }
 
-/// Two lines of one number each: the width of a box, then 1.
+/// A number on its own: the width of the grid or of a box, the count of the grids that follow, or
+/// the puzzle's place in the text.
 struct Header {
     line: usize,
-    order: usize,
-    is_complete: bool,
+    value: usize,
+    /// Whether a line with 1 follows, which makes the number the width of a box.
+    is_box_width: bool,
 }
 
-struct Row {
-    line: usize,
-    cells: Vec<Cell>,
+pub struct Row {
+    pub line: usize,
+    pub cells: Vec<Cell>,
     /// Whether an empty line follows.
     before_gap: bool,
 }
 
 impl Row {
     /// Whether it is only delimiters: a row without givens, or a spreadsheet's empty line.
-    fn is_void(&self) -> bool {
-        self.cells.iter().all(|&cell| cell == Cell::Missing)
+    pub fn is_void(&self) -> bool {
+        self.used().is_empty()
+    }
+
+    /// From the first field that holds something to the last.
+    pub fn used(&self) -> Range<usize> {
+        let is_used = |&cell: &Cell| cell != Cell::Missing;
+        let end = self.cells.iter().rposition(is_used).map_or(0, |last| last + 1);
+        self.cells.iter().position(is_used).unwrap_or(0)..end
     }
 }
 
@@ -48,12 +58,12 @@ impl Block {
 
     pub fn push_header(&mut self, line: usize, value: u8, found: &mut Vec<Found>) -> Result<()> {
         match &mut self.header {
-            Some(header) if !header.is_complete && value == 1 && self.rows.is_empty() => {
-                header.is_complete = true;
+            Some(header) if !header.is_box_width && value == 1 && self.rows.is_empty() => {
+                header.is_box_width = true;
             }
             _ => {
                 self.finish(found)?;
-                self.header = Some(Header { line, order: value.into(), is_complete: false });
+                self.header = Some(Header { line, value: value.into(), is_box_width: false });
             }
         }
         Ok(())
@@ -62,35 +72,42 @@ impl Block {
     /// Adds its puzzles to `found`, and starts afresh.
     pub fn finish(&mut self, found: &mut Vec<Found>) -> Result<()> {
         let Self { header, mut rows } = mem::take(self);
-        let shape = align(&mut rows)?;
-        if let Some(header) = &header {
-            header.check(shape)?;
-        }
-        let Some(shape) = shape else { return Ok(()) };
+        headings::strip(&mut rows)?;
+        let Some(shape) = align(&mut rows)? else {
+            return header.map_or(Ok(()), |header| header.check(&[], 0));
+        };
         settle_void_rows(&mut rows, shape.side())?;
-        if header.is_none() && shape.side() == 16 && are_small_puzzles(&rows)? {
+        let before = found.len();
+        let is_large = header.as_ref().is_some_and(|header| header.is_box_width);
+        if !is_large && shape.side() == 16 && are_small_puzzles(&rows)? {
             for row in &rows {
                 found.push(Found::new(Shape { order: 2 }, &row.cells, |_| row.line)?);
             }
-            return Ok(());
+        } else {
+            for grid in rows.chunks(shape.side()) {
+                let is_last = grid.last().map(|row| row.line) == rows.last().map(|row| row.line);
+                found.push(read_grid(shape, grid, is_last)?);
+            }
         }
-        for grid in rows.chunks(shape.side()) {
-            let is_last = grid.last().map(|row| row.line) == rows.last().map(|row| row.line);
-            found.push(read_grid(shape, grid, is_last)?);
-        }
-        Ok(())
+        header.map_or(Ok(()), |header| header.check(&found[before..], before))
     }
 }
 
 impl Header {
-    fn check(&self, shape: Option<Shape>) -> Result<()> {
-        let order = self.order;
-        let cause = if !self.is_complete {
-            format!("{order} on its own is neither a row nor a header (the box width, then 1)")
-        } else if shape != Some(Shape { order }) {
-            format!("boxes are {order} wide, but no rows of {} cells follow", order * order)
-        } else {
-            return Ok(());
+    /// `puzzles` stand below it, and `before` others above.
+    fn check(&self, puzzles: &[Found], before: usize) -> Result<()> {
+        let value = self.value;
+        let cause = match puzzles.first().map(|found| found.puzzle.shape) {
+            Some(shape) if shape.order == value => return Ok(()),
+            _ if self.is_box_width => {
+                format!("boxes are {value} wide, but no rows of {} cells follow", value * value)
+            }
+            Some(shape) if [shape.side(), puzzles.len(), before + 1].contains(&value) => {
+                return Ok(());
+            }
+            _ => format!(
+                "{value} on its own is neither a row, nor the size or count of what follows"
+            ),
         };
         Err(Error::parse(self.line, cause))
     }
@@ -101,7 +118,7 @@ fn align(rows: &mut Vec<Row>) -> Result<Option<Shape>> {
     let Some(first) = rows.iter().find(|row| !row.is_void()) else { return Ok(None) };
     let fields = first.cells.len();
     let cells = || rows.iter().filter(|row| !row.is_void()).flat_map(|row| &row.cells);
-    let has_marks = cells().any(|cell| matches!(cell, Cell::Blank | Cell::Number(0)));
+    let has_marks = cells().any(|cell| cell.is_mark());
     let has_empty_fields = cells().any(|&cell| cell == Cell::Missing);
     let is_table = rows.iter().all(|row| row.is_void() || row.cells.len() == fields);
 

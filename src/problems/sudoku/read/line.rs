@@ -1,6 +1,8 @@
 //! What one line of text holds.
 
+use super::headings::{are_column_names, are_shuffled_letters, without_row_label};
 use crate::problems::sudoku::grid::Shape;
+use crate::problems::words::{starts_comment, starts_error_value};
 
 const MAX_LINE_BYTES: usize = 16 << 10;
 
@@ -17,6 +19,11 @@ pub enum Cell {
 impl Cell {
     pub fn digit(self) -> u8 {
         if let Self::Number(digit) = self { digit } else { 0 }
+    }
+
+    /// Whether it is an empty cell that was written out.
+    pub fn is_mark(self) -> bool {
+        matches!(self, Self::Blank | Self::Number(0))
     }
 
     fn from_symbol(symbol: char) -> Option<Self> {
@@ -65,12 +72,30 @@ impl Line {
         if is_decoration(text.trim_start_matches(is_padding)) {
             return Ok(Self::Decoration);
         }
+        let text = without_note(without_row_label(text));
+        let words: Vec<&str> = text.split(is_separator).filter(|word| !word.is_empty()).collect();
+        if are_column_names(&words) {
+            return Ok(Self::Title);
+        }
+        if are_shuffled_letters(&words) {
+            return Err(
+                "the letters that head the columns are out of order; sort the columns".into()
+            );
+        }
+        if let Some(side) = dimensions(text) {
+            return Ok(Self::Number(side));
+        }
         if let Some(cells) = delimited_cells(text) {
             return Ok(Self::from_cells(cells));
         }
-        let words: Vec<&str> = text.split(is_separator).filter(|word| !word.is_empty()).collect();
-        if words.iter().any(|word| is_long(word)) {
-            return puzzle_among_columns(&words);
+        let failed = words.iter().find(|word| starts_error_value(word));
+        match (puzzle_among_columns(&words)?, failed) {
+            // Beside a failed formula, a full grid is the solution of a puzzle that was lost.
+            (Some((shape, cells)), _) if failed.is_none() || is_open(&cells) => {
+                return Ok(Self::Puzzle(shape, cells));
+            }
+            (_, Some(word)) => return Err(not_a_cell(word)),
+            _ => {}
         }
         match (&words[..], undelimited_cells(&words)) {
             ([], _) => Ok(Self::Empty),
@@ -101,9 +126,32 @@ fn is_separator(symbol: char) -> bool {
     is_padding(symbol) || ",;|│┃║".contains(symbol)
 }
 
-fn is_decoration(text: &str) -> bool {
+pub fn is_decoration(text: &str) -> bool {
     let is_rule = text.contains(['-', '=', '─', '━', '═']) && !text.contains(char::is_alphanumeric);
-    is_rule || ["#", "//", "```"].iter().any(|start| text.starts_with(start))
+    is_rule || starts_comment(text) || text.starts_with("//") || text.starts_with("```")
+}
+
+/// Empties a last field of words that stands beside a whole row of a table.
+fn without_note(text: &str) -> &str {
+    let Some(at) = text.rfind([';', ',', '\t']) else { return text };
+    let note = text[at + 1..].trim_matches(is_padding);
+    let is_note =
+        note.len() > 3 && is_prose(note) && !note.contains(|c: char| c.is_numeric() || c == '#');
+    let is_whole_row = |cells: Vec<Cell>| {
+        Shape::with_side(cells.len()).is_some() && cells.iter().any(|&cell| cell != Cell::Missing)
+    };
+    if is_note && delimited_cells(&text[..at]).is_some_and(is_whole_row) {
+        &text[..=at]
+    } else {
+        text
+    }
+}
+
+/// The size in a line such as `9 9` or `9x9`.
+fn dimensions(text: &str) -> Option<u8> {
+    let (rows, columns) = text.trim().split_once(['x', 'X', '×', ' ', '\t', ',', ';'])?;
+    let columns = columns.trim_start_matches([' ', 'x', '×']);
+    rows.parse().ok().filter(|&size| size > 1 && rows == columns)
 }
 
 /// Whether `word` is a whole puzzle or a damaged one: too long for a row, and unlike a name or date.
@@ -159,10 +207,31 @@ fn undelimited_cells(words: &[&str]) -> Result<Vec<Cell>, String> {
     Ok(cells)
 }
 
+fn is_open(cells: &[Cell]) -> bool {
+    cells.iter().any(|cell| cell.digit() == 0)
+}
+
+/// Whether `word` has about the length of a 4x4 puzzle, and only digits up to `most` and marks.
+fn is_small(word: &str, most: char) -> bool {
+    let is_cell = |symbol: char| ('0'..=most).contains(&symbol) || "._*xX".contains(symbol);
+    (10..=16).contains(&word.len()) && word.chars().all(is_cell)
+}
+
 /// The puzzle on a line that may also hold its solution, a name or a rating.
-fn puzzle_among_columns(words: &[&str]) -> Result<Line, String> {
+fn puzzle_among_columns(words: &[&str]) -> Result<Option<(Shape, Vec<Cell>)>, String> {
+    let mut candidates = Vec::from_iter(words.iter().filter(|word| is_long(word)));
+    // Alone on its line, a word of 16 may be a row.
+    if candidates.is_empty()
+        && words.len() > 1
+        && words.iter().any(|word| word.len() == 16 && is_small(word, '4'))
+    {
+        candidates.extend(words.iter().filter(|word| is_small(word, '9')));
+    }
+    if candidates.is_empty() {
+        return Ok(None);
+    }
     let mut grids = Vec::new();
-    for word in words.iter().filter(|word| is_long(word)) {
+    for word in candidates {
         let cells = symbols(word)?;
         let shape = Shape::with_area(cells.len()).ok_or_else(|| {
             format!("{} cells, but a puzzle on one line has 16, 81, 256 or 625", cells.len())
@@ -170,10 +239,10 @@ fn puzzle_among_columns(words: &[&str]) -> Result<Line, String> {
         grids.push((shape, cells));
     }
     if grids.len() > 1 {
-        grids.retain(|(_, cells)| cells.iter().any(|cell| cell.digit() == 0));
+        grids.retain(|(_, cells)| is_open(cells));
     }
     match <[_; 1]>::try_from(grids) {
-        Ok([(shape, cells)]) => Ok(Line::Puzzle(shape, cells)),
+        Ok([grid]) => Ok(Some(grid)),
         Err(_) => Err("several grids, and no telling which is the puzzle; keep one".into()),
     }
 }

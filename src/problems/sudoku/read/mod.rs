@@ -4,13 +4,17 @@
 //! rows together settle what one row cannot: how wide the grids are, and where each ends.
 
 mod block;
+mod headings;
 mod line;
+mod spaces;
 
+use std::borrow::Cow;
 use std::str::FromStr;
 
 use self::block::Block;
 use self::line::{Cell, Line};
 use super::grid::{Shape, Sudoku};
+use crate::problems::words::is_one_of;
 use crate::{Error, Result};
 
 impl Sudoku {
@@ -22,8 +26,9 @@ impl Sudoku {
     ///
     /// A puzzle is a grid of rows, or stands on one line, alone or among other columns. Its cells
     /// touch, or are set apart by spaces, tabs, commas or semicolons. An empty cell is `0`, `.`,
-    /// `_`, `*`, `x`, `-1` or an empty field, and letters count from `A` = 10. Titles, comments
-    /// and the lines between boxes are skipped.
+    /// `_`, `*`, `x`, `-1`, an empty field or, among digits that touch, a space. Letters count from
+    /// `A` = 10. Titles, comments, a size or count, the labels of rows and columns, and the lines
+    /// between boxes are skipped.
     ///
     /// ```
     /// use microbat::problems::sudoku::Sudoku;
@@ -92,8 +97,11 @@ fn read(text: &str) -> Result<Vec<Found>> {
     }
     let mut found = Vec::new();
     let mut block = Block::default();
-    for (number, text) in puzzle_lines(text) {
-        match Line::classify(text).map_err(|cause| Error::parse(number, cause))? {
+    let mut lines = Vec::from_iter(puzzle_lines(text).map(|(number, line)| (number, line.into())));
+    spaces::mark_empty_cells(&mut lines)?;
+    let count = take_count(&mut lines);
+    for (number, text) in lines {
+        match Line::classify(&text).map_err(|cause| Error::parse(number, cause))? {
             Line::Decoration => {}
             Line::Empty => block.push_gap(),
             Line::Row(cells) => block.push_row(number, cells),
@@ -106,10 +114,34 @@ fn read(text: &str) -> Result<Vec<Found>> {
         }
     }
     block.finish(&mut found)?;
-    if found.is_empty() {
+    let Some(first) = found.first() else {
         return Err(Error::parse(1, "the text holds no puzzle"));
+    };
+    let shape = first.puzzle.shape;
+    match count {
+        Some((line, count)) if ![found.len(), shape.side(), shape.order].contains(&count) => {
+            let cause = format!("the count is {count}, but {} puzzles follow", found.len());
+            Err(Error::parse(line, cause))
+        }
+        _ => Ok(found),
     }
-    Ok(found)
+}
+
+/// Takes out a first number that stands above puzzles on one line each, and gives it with its line.
+fn take_count(lines: &mut [(usize, Cow<str>)]) -> Option<(usize, usize)> {
+    let is_skipped =
+        |text: &str| matches!(Line::classify(text), Ok(Line::Empty | Line::Decoration));
+    let mut used = lines.iter_mut().filter(|(_, text)| !is_skipped(text));
+    let ((number, first), (_, second)) = (used.next()?, used.next()?);
+    let count = match Line::classify(first) {
+        Ok(Line::Number(size)) => size.into(),
+        // Nine digits are a row.
+        _ => first.trim().parse().ok().filter(|_| first.trim().len() < 9)?,
+    };
+    matches!(Line::classify(second), Ok(Line::Puzzle(..))).then(|| {
+        *first = "".into();
+        (*number, count)
+    })
 }
 
 /// The numbered lines, less the sections in which a saved game keeps the player's progress.
@@ -122,7 +154,7 @@ fn puzzle_lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
     (1..).zip(lines).filter(move |(_, line)| {
         let line = line.trim();
         if line.starts_with('[') {
-            in_progress = PROGRESS.iter().any(|name| name.eq_ignore_ascii_case(line));
+            in_progress = is_one_of(line, &PROGRESS);
         }
         !in_progress
     })

@@ -1,0 +1,107 @@
+//! The job shop, as a plain closure on a `MultisetSpace`.
+//!
+//! Each job visits machines in an order of its own. A point names each job once for each of its
+//! operations, and they start in that order, each as early as it can. So every point is a schedule.
+//!
+//! `cargo run --release --features plot --example job_shop -- ft10.txt --svg gantt.svg`
+
+#[path = "support/instance.rs"]
+mod instance;
+#[path = "support/job_shop_file.rs"]
+mod job_shop_file;
+#[path = "support/numbers.rs"]
+mod numbers;
+#[cfg(feature = "plot")]
+#[path = "support/picture.rs"]
+#[expect(dead_code, reason = "no board or tour is drawn")]
+mod picture;
+#[cfg(feature = "plot")]
+#[path = "support/plans.rs"]
+#[expect(dead_code, reason = "one kind of plan is drawn")]
+mod plans;
+#[cfg(feature = "plot")]
+#[path = "support/save.rs"]
+mod save;
+
+use std::ops::Range;
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use clap::Parser;
+use job_shop_file::Instance;
+use microbat::Failure;
+use microbat::prelude::*;
+
+/// Schedules a job shop to end soonest. With no limit given, it stops when gains dry up.
+#[derive(Parser)]
+struct Args {
+    /// An instance: the numbers of jobs and machines, then for each job a line of pairs of a machine
+    /// and a time; or Taillard's layout
+    file: PathBuf,
+    /// Draw a Gantt chart in this file
+    #[cfg(feature = "plot")]
+    #[arg(long, value_name = "FILE")]
+    svg: Option<PathBuf>,
+    #[command(flatten)]
+    limits: instance::Limits,
+}
+
+/// An operation in the schedule: its machine, its job and its time.
+type Booking = (usize, usize, Range<i64>);
+
+/// Starts the operations in `order`, tells `book` of each, and returns when the last ends.
+fn makespan(shop: &Instance, order: &[usize], mut book: impl FnMut(Booking)) -> i64 {
+    let (mut jobs, mut free_at) = (vec![(0, 0); shop.jobs.len()], vec![0; shop.machines]);
+    for &job in order {
+        let (done, ready_at) = jobs[job];
+        let operation = shop.jobs[job][done];
+        let start = free_at[operation.machine].max(ready_at);
+        let end = start + operation.time;
+        (jobs[job], free_at[operation.machine]) = ((done + 1, end), end);
+        book((operation.machine, job, start..end));
+    }
+    free_at.into_iter().max().unwrap_or(0)
+}
+
+/// Whether every job is done as it must be, no machine is booked twice, and all ends at `end`.
+fn is_sound(shop: &Instance, bookings: &[Booking], end: i64) -> bool {
+    let (mut jobs, mut machines) = (vec![vec![]; shop.jobs.len()], vec![vec![]; shop.machines]);
+    for booking in bookings {
+        machines[booking.0].push(booking);
+        jobs[booking.1].push(booking);
+    }
+    let is_done = |(booked, job): (&Vec<&Booking>, &Vec<job_shop_file::Operation>)| {
+        let booked = booked.iter().map(|(machine, _, time)| (*machine, time.end - time.start));
+        booked.eq(job.iter().map(|operation| (operation.machine, operation.time)))
+    };
+    let is_in_turn = |row: &Vec<&Booking>| row.windows(2).all(|two| two[0].2.end <= two[1].2.start);
+    jobs.iter().zip(&shop.jobs).all(is_done)
+        && jobs.iter().chain(&machines).all(is_in_turn)
+        && bookings.iter().map(|(.., time)| time.end).max() == Some(end)
+}
+
+fn solve(args: Args) -> Result<String, Failure> {
+    let shop = instance::load(&args.file, job_shop_file::read)?;
+    let cost = |order: &[usize]| makespan(&shop, order, drop);
+    let space = MultisetSpace::new(shop.jobs.iter().map(Vec::len));
+    let outcome = args.limits.apply(Search::new(cost, space, Hybrid::default())).run()?;
+
+    let (mut bookings, mut queues) = (Vec::new(), vec![Vec::new(); shop.machines]);
+    makespan(&shop, outcome.best(), |booking| bookings.push(booking));
+    if !is_sound(&shop, &bookings, outcome.cost()) {
+        return Err("the schedule fails its check".into());
+    }
+    #[cfg(feature = "plot")]
+    save::save(args.svg.as_deref(), || plans::schedule(&bookings, shop.machines))?;
+    bookings.iter().for_each(|&(machine, job, _)| queues[machine].push(job));
+    let lines =
+        (1..).zip(queues).map(|(n, jobs)| format!("machine {n}: {}", instance::numbered(jobs)));
+    let (count, end, lines) = (bookings.len(), outcome.cost(), Vec::from_iter(lines).join("\n"));
+    Ok(format!(
+        "{outcome}\n\n{count} operations of makespan {end}, checked, with all counted from 1:\n{lines}"
+    ))
+}
+
+fn main() -> ExitCode {
+    instance::finish(solve(Args::parse()))
+}

@@ -1,0 +1,89 @@
+//! SVG pictures of a schedule, of routes and of bins.
+
+use std::ops::Range;
+
+use microbat::Failure;
+use plotters::prelude::*;
+use plotters::style::text_anchor::{HPos, Pos, VPos};
+
+use super::picture::{INK, picture, pixel, projection};
+
+/// A colour that differs well from those of the numbers near it.
+fn colour(index: usize, lightness: f64) -> HSLColor {
+    HSLColor((0.58 + 0.381_966 * index as f64).fract(), 0.6, lightness)
+}
+
+fn lettering(side: HPos) -> TextStyle<'static> {
+    ("sans-serif", 13).into_font().color(&INK).pos(Pos::new(side, VPos::Center))
+}
+
+/// A Gantt chart, with a row for each machine. A bar has a machine, a job and a time.
+pub fn schedule(bars: &[(usize, usize, Range<i64>)], machines: usize) -> Result<String, Failure> {
+    let end = bars.iter().map(|(.., time)| time.end).max().unwrap_or(0);
+    rows(bars, machines, end, ["machine", "job"], &format!("makespan {end}"))
+}
+
+/// A row for each bin, as long as the `capacity`, with the items in it.
+pub fn bins(bins: &[Vec<usize>], sizes: &[i64], capacity: i64) -> Result<String, Failure> {
+    let mut bars = Vec::new();
+    for (bin, items) in bins.iter().enumerate() {
+        items.iter().fold(0, |load, &item| {
+            bars.push((bin, item, load..load + sizes[item]));
+            load + sizes[item]
+        });
+    }
+    rows(&bars, bins.len(), capacity, ["bin", "item"], "capacity")
+}
+
+/// Numbered bars in so many rows, and a line at `limit`. Numbers that would not fit are left out.
+fn rows(
+    bars: &[(usize, usize, Range<i64>)],
+    count: usize,
+    limit: i64,
+    [row_name, bar_name]: [&str; 2],
+    limit_name: &str,
+) -> Result<String, Failure> {
+    let end = bars.iter().map(|(.., span)| span.end).fold(limit.max(1), i64::max);
+    let at = |x: i64, row: f64| {
+        pixel(0.04 + 0.96 * x as f64 / end as f64, 0.03 + 0.97 * row / count as f64)
+    };
+    let is_roomy = count <= 50;
+    picture(|page| {
+        let title = format!("a row for each {row_name}, a bar for each {bar_name}");
+        page.draw_text(&title, &lettering(HPos::Left), pixel(0.04, 0.0))?;
+        page.draw_text(limit_name, &lettering(HPos::Right), (at(limit, 0.0).0, pixel(0.0, 0.0).1))?;
+        for row in (0..count).step_by(count.div_ceil(50).max(1)) {
+            let (x, y) = at(0, row as f64 + 0.5);
+            page.draw_text(&(row + 1).to_string(), &lettering(HPos::Right), (x - 6, y))?;
+        }
+        for (row, number, span) in bars {
+            let corners = [at(span.start, *row as f64 + 0.08), at(span.end, *row as f64 + 0.92)];
+            page.draw(&Rectangle::new(corners, colour(*number, 0.72).filled()))?;
+            page.draw(&Rectangle::new(corners, WHITE))?;
+            let label = (number + 1).to_string();
+            if is_roomy && corners[1].0 - corners[0].0 > 7 * label.len() as i32 {
+                let middle = at(span.start.midpoint(span.end), *row as f64 + 0.5);
+                page.draw_text(&label, &lettering(HPos::Center), middle)?;
+            }
+        }
+        Ok(page.draw(&PathElement::new([at(limit, 0.0), at(limit, count as f64)], INK))?)
+    })
+}
+
+/// A map with a colour for each route. The legs to and from the square depot are faint.
+pub fn routes(places: &[[f64; 2]], depot: usize, routes: &[Vec<usize>]) -> Result<String, Failure> {
+    let project = projection(places);
+    let (at, (x, y)) = (|&node: &usize| project(&places[node]), project(&places[depot]));
+    picture(|page| {
+        for (index, route) in routes.iter().enumerate() {
+            let colour = colour(index, 0.42);
+            for end in route.first().into_iter().chain(route.last()) {
+                page.draw(&PathElement::new([(x, y), at(end)], colour.mix(0.3)))?;
+            }
+            let stops = Vec::from_iter(route.iter().map(at));
+            stops.iter().try_for_each(|&stop| page.draw(&Circle::new(stop, 3, colour.filled())))?;
+            page.draw(&PathElement::new(stops, colour.stroke_width(2)))?;
+        }
+        Ok(page.draw(&Rectangle::new([(x - 5, y - 5), (x + 5, y + 5)], INK.filled()))?)
+    })
+}

@@ -1,0 +1,161 @@
+//! The normal distribution that CMA-ES samples, and how it learns from a ranked generation.
+
+use rand_distr::{Distribution, StandardNormal};
+
+use super::constants::{MOST_CORRELATED, learning::*};
+use super::factor::Factor;
+use crate::Rng;
+
+/// Its covariance is `(step * units * factor)` times its own transpose. The symbols in comments,
+/// and the rates, are those of Hansen's "The CMA Evolution Strategy: A Tutorial" (2016).
+#[derive(Clone, Debug)]
+#[cfg_attr(feature = "checkpoint", derive(serde::Serialize, serde::Deserialize))]
+pub(super) struct Gaussian {
+    pub mean: Vec<f64>,
+    /// The first deviations, which keep the factor free of the variables' scales.
+    units: Vec<f64>,
+    /// σ.
+    step: f64,
+    factor: Factor,
+    /// The evolution paths p_σ and p_c.
+    step_path: Vec<f64>,
+    shape_path: Vec<f64>,
+}
+
+/// One draw: z, which is standard normal, and y, which has the factor's shape.
+pub(super) struct Draw {
+    white: Vec<f64>,
+    shaped: Vec<f64>,
+}
+
+impl Gaussian {
+    pub fn new(mean: Vec<f64>, deviations: Vec<f64>) -> Self {
+        let (size, still) = (mean.len(), vec![0.0; mean.len()]);
+        let factor = Factor::identity(size, size <= MOST_CORRELATED);
+        Self {
+            mean,
+            units: deviations,
+            step: 1.0,
+            factor,
+            step_path: still.clone(),
+            shape_path: still,
+        }
+    }
+
+    pub fn deviations(&self) -> Vec<f64> {
+        let variances = self.factor.variances(self.mean.len()).into_iter().zip(&self.units);
+        variances.map(|(variance, unit)| self.step * libm::sqrt(variance) * unit).collect()
+    }
+
+    /// Multiplies the deviation of one variable.
+    pub fn stretch(&mut self, variable: usize, ratio: f64) {
+        self.units[variable] *= ratio;
+    }
+
+    /// Draws `count` times, in groups whose directions are at right angles (Wang, Emmerich and
+    /// Bäck, 2014), which tell more than as many independent ones.
+    pub fn draw(&self, count: usize, rng: &mut Rng) -> Vec<Draw> {
+        let size = self.mean.len();
+        let group = size.min(ORTHOGONAL);
+        let mut draws: Vec<Draw> = Vec::with_capacity(count);
+        for index in 0..count {
+            let mut white: Vec<f64> = StandardNormal.sample_iter(&mut *rng).take(size).collect();
+            let length = dot(&white, &white);
+            for other in &draws[index - index % group..] {
+                let overlap = dot(&white, &other.white) / dot(&other.white, &other.white);
+                add(&mut white, -overlap, &other.white);
+            }
+            let restored = libm::sqrt(length / dot(&white, &white));
+            white.iter_mut().for_each(|value| *value *= restored);
+            draws.push(Draw { shaped: self.factor.times(&white), white });
+        }
+        draws
+    }
+
+    /// Where `draw` lies along one variable.
+    pub fn position(&self, draw: &Draw, variable: usize) -> f64 {
+        self.mean[variable] + self.step * draw.shaped[variable] * self.units[variable]
+    }
+
+    /// Moves and reshapes towards the better half of `ranked`, and away from the worse.
+    pub fn learn(&mut self, ranked: &[&Draw]) {
+        let size = self.mean.len();
+        let rates = Rates::new(size, ranked.len(), matches!(self.factor, Factor::Full(_)));
+        let (mut white, mut shaped) = (vec![0.0; size], vec![0.0; size]);
+        for (draw, &weight) in ranked.iter().zip(&rates.weights).filter(|(_, w)| **w > 0.0) {
+            add(&mut white, weight, &draw.white);
+            add(&mut shaped, weight, &draw.shaped);
+        }
+        for ((mean, unit), shift) in self.mean.iter_mut().zip(&self.units).zip(&shaped) {
+            *mean += self.step * shift * unit;
+        }
+        let follow = |path: &mut [f64], rate: f64, shift: &[f64], heed: f64| {
+            path.iter_mut().for_each(|value| *value *= 1.0 - rate);
+            add(path, heed * libm::sqrt(rate * (2.0 - rate) * rates.parents), shift);
+        };
+        follow(&mut self.step_path, rates.step_path, &white, 1.0);
+        let n = size as f64;
+        let expected = libm::sqrt(n) * (1.0 - 1.0 / (4.0 * n) + 1.0 / (21.0 * n * n));
+        let length = libm::sqrt(dot(&self.step_path, &self.step_path)) / expected;
+        self.step *= libm::exp((rates.step * (length - 1.0)).min(1.0));
+        // While the step is far too short, its growth must not be taken for a long axis.
+        let heed = f64::from(length < 1.4 + 2.0 / (n + 1.0));
+        follow(&mut self.shape_path, rates.shape_path, &shaped, heed);
+
+        self.factor
+            .scale(1.0 - rates.rank_one - rates.rank_many * rates.weights.iter().sum::<f64>());
+        self.factor.add(rates.rank_one, &self.shape_path);
+        for (draw, &weight) in ranked.iter().zip(&rates.weights) {
+            let shortening = if weight < 0.0 { n / dot(&draw.white, &draw.white) } else { 1.0 };
+            self.factor.add(rates.rank_many * weight * shortening, &draw.shaped);
+        }
+    }
+}
+
+struct Rates {
+    /// By rank. The positive ones add up to 1.
+    weights: Vec<f64>,
+    /// μ_eff, c_σ, c_σ / d_σ, c_c, c_1 and c_μ.
+    parents: f64,
+    step_path: f64,
+    step: f64,
+    shape_path: f64,
+    rank_one: f64,
+    rank_many: f64,
+}
+
+impl Rates {
+    fn new(size: usize, children: usize, is_full: bool) -> Self {
+        let (n, middle) = (size as f64, (children as f64 + 1.0) / 2.0);
+        let mut weights: Vec<_> =
+            (1..=children).map(|rank| libm::log(middle / rank as f64)).collect();
+        let (better, worse) = weights.split_at_mut(children / 2);
+        let [(gain, parents), (loss, rejects)] = [&*better, &*worse].map(|half| {
+            let sum: f64 = half.iter().sum();
+            (sum.abs(), sum * sum / dot(half, half))
+        });
+        // A diagonal has fewer entries to learn, so it can learn faster.
+        let haste = if is_full { 1.0 } else { (n + 2.0) / 3.0 };
+        let rank_one = (RANK_ONE * haste * 2.0 / ((n + 1.3) * (n + 1.3) + parents)).min(0.5);
+        let rank_many = 2.0 * (parents - 1.75 + 1.0 / parents) / ((n + 2.0) * (n + 2.0) + parents);
+        let rank_many = (RANK_MANY * haste * rank_many).min(0.9 - rank_one);
+        let negative = (1.0 + rank_one / rank_many)
+            .min(1.0 + 2.0 * rejects / (parents + 2.0))
+            .min((1.0 - rank_one - rank_many) / (n * rank_many));
+        better.iter_mut().for_each(|weight| *weight /= gain);
+        worse.iter_mut().for_each(|weight| *weight *= negative / loss);
+        let step_path = (parents + 2.0) / (n + parents + 5.0);
+        let crowding = (libm::sqrt((parents - 1.0) / (n + 1.0)) - 1.0).max(0.0);
+        let step = STEP * step_path / (1.0 + 2.0 * crowding + step_path);
+        let shape_path = (4.0 + parents / n) / (n + 4.0 + 2.0 * parents / n);
+        Self { weights, parents, step_path, step, shape_path, rank_one, rank_many }
+    }
+}
+
+fn dot(a: &[f64], b: &[f64]) -> f64 {
+    a.iter().zip(b).map(|(a, b)| a * b).sum()
+}
+
+fn add(sum: &mut [f64], weight: f64, vector: &[f64]) {
+    sum.iter_mut().zip(vector).for_each(|(sum, value)| *sum += weight * value);
+}

@@ -1,0 +1,62 @@
+//! One run after another.
+
+use super::constants::restarts::*;
+use super::run::{Plan, Run};
+use crate::optimizer::{Halt, Round};
+use crate::space::Axis;
+use crate::{Cost, Rng, SearchSpace, Solution};
+
+/// Two sorts of run take turns, as in Hansen's BIPOP-CMA-ES (2009). *Wide* ones have ever more
+/// children, to see a trend under ruggedness. *Narrow* ones stay small, to try many basins.
+#[derive(Clone, Debug, Default)]
+#[cfg_attr(feature = "checkpoint", derive(serde::Serialize, serde::Deserialize))]
+pub(crate) struct Restarts {
+    wide_runs: u32,
+    /// The evaluations of `[wide, narrow]` runs.
+    spent: [u64; 2],
+    is_narrow: bool,
+    follows_descent: bool,
+}
+
+type Found<S, C> = Solution<<S as SearchSpace>::Point, C>;
+
+impl Restarts {
+    /// Restarts whose first run carries on a descent, and so does not spread out again.
+    pub fn after_descent() -> Self {
+        Self { follows_descent: true, ..Self::default() }
+    }
+
+    /// Breeds a generation of `run`, or of a new one along the `wanted` axes of `best`. If that was
+    /// its last, the run is cleared and its best point returned.
+    pub fn advance<S: SearchSpace, C: Cost>(
+        &mut self,
+        run: &mut Option<Run<Found<S, C>>>,
+        space: &S,
+        best: &Found<S, C>,
+        wanted: fn(&Axis) -> bool,
+        round: &mut impl Round<S, C>,
+        rng: &mut Rng,
+    ) -> Result<Option<Found<S, C>>, Halt> {
+        if run.is_none() {
+            *run = Run::new(space, best, wanted, self.plan(rng), rng);
+        }
+        let Some(ongoing) = run else { return Ok(None) };
+        let before = round.spent();
+        let goes_on = ongoing.advance(space, best, round, rng)?;
+        self.spent[usize::from(self.is_narrow)] += round.spent() - before;
+        Ok(run.take_if(|_| !goes_on).and_then(|run| run.best().cloned()))
+    }
+
+    fn plan(&mut self, rng: &mut Rng) -> Plan {
+        let [wide, narrow] = self.spent.map(|spent| spent as f64);
+        self.is_narrow = self.wide_runs > 1 && narrow < NARROW_SHARE * wide;
+        if self.is_narrow {
+            let spread = SPREAD * libm::pow(NARROWEST, rng.unit());
+            return Plan { crowd: NARROW_CROWD, spread, zone: rng.chance(AFRESH).then_some(1.0) };
+        }
+        let crowd = libm::pow(GROWTH, self.wide_runs.into()).min(LARGEST_CROWD);
+        self.wide_runs += 1;
+        let spread = if std::mem::take(&mut self.follows_descent) { AFTER_DESCENT } else { SPREAD };
+        Plan { crowd, spread, zone: (self.wide_runs > 1).then_some(WIDE_ZONE) }
+    }
+}

@@ -1,0 +1,147 @@
+//! Acceptance: whether to take a move that makes the cost worse.
+
+use super::constants::acceptance::*;
+use crate::optimizer::temperature::{LEVELS, passes};
+use crate::{Gap, Rng};
+
+/// Metropolis's rule, at a temperature that is steered by the *flux*: the sum of the accepted rises
+/// for each evaluation. A move counts by its size, so small ones cannot drag the temperature down,
+/// and ties and walls do not count at all. The flux is in units of the first descent's gains.
+#[derive(Clone, Debug, Default)]
+#[cfg_attr(feature = "checkpoint", derive(serde::Serialize, serde::Deserialize))]
+pub(super) struct Acceptance {
+    /// Each level of a cost has its own units.
+    levels: [Level; LEVELS],
+    cruising: bool,
+    /// Set once the first descent has ended.
+    pub calibrated: bool,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+#[cfg_attr(feature = "checkpoint", derive(serde::Serialize, serde::Deserialize))]
+struct Level {
+    /// The first descent's gains: how many, their mean, and the mean of their logarithms.
+    gains: f64,
+    mean: f64,
+    mean_log: f64,
+    /// A rise that a tenth of that descent's were below. It counts as one gain, as there may be none.
+    small_rise: f64,
+    temperature: f64,
+    hottest: f64,
+    flux: f64,
+    /// How strongly the temperature answers. It starts high, to find the scale, and settles.
+    response: f64,
+    settled_response: f64,
+}
+
+impl Acceptance {
+    /// Aims for a flux of `loudness` usual gains, at a `stage` from 0 to 1 of a cruise of `length`.
+    pub fn steer(&mut self, loudness: f64, stage: f64, length: f64) {
+        self.cruising = true;
+        for level in self.levels.iter_mut().filter(|level| level.small_rise > 0.0) {
+            let prior = 1.0 / (level.gains + 1.0);
+            let mean = level.mean + prior * (level.small_rise - level.mean);
+            let log = level.mean_log + prior * (libm::log(level.small_rise) - level.mean_log);
+            // If gains come on several scales, the large ones set the start and the common ones the end.
+            level.flux = loudness * mean * libm::pow(libm::exp(log) / mean, UNIT_SHIFT * stage);
+            level.hottest = (HOTTEST * mean).min(f64::MAX);
+            level.settled_response = (RESPONSE / libm::sqrt(length)).min(0.3);
+            if level.temperature == 0.0 {
+                (level.temperature, level.response) = (0.5 * mean, 0.3);
+            }
+        }
+    }
+
+    /// Stops steering, and multiplies every temperature by `factor`.
+    pub fn cool(&mut self, factor: f64) {
+        for level in &mut self.levels {
+            (level.response, level.settled_response) = (0.0, 0.0);
+            level.temperature *= factor;
+        }
+    }
+
+    /// Accepts no more rises, until it is steered again.
+    pub fn descend(&mut self) {
+        self.cool(0.0);
+        self.cruising = false;
+    }
+
+    #[inline]
+    pub fn is_descending(&self) -> bool {
+        !self.cruising
+    }
+
+    #[inline]
+    pub fn temperature(&self, level: usize) -> f64 {
+        self.levels[level.min(LEVELS - 1)].temperature
+    }
+
+    /// Notes that some `evaluations` have been made of a cost with this many `levels`.
+    #[inline]
+    pub fn warm(&mut self, evaluations: f64, levels: usize) {
+        for level in &mut self.levels[..levels.min(LEVELS)] {
+            let warmer = level.temperature + evaluations * level.response * level.flux;
+            level.temperature = if warmer < level.hottest { warmer } else { level.hottest };
+        }
+    }
+
+    #[inline]
+    pub fn accepts(&mut self, rise: Gap, rng: &mut Rng) -> bool {
+        let level = &mut self.levels[rise.level.min(LEVELS - 1)];
+        if !self.calibrated && rise.size.is_finite() {
+            let nudged = level.small_rise * if rise.size < level.small_rise { 0.9 } else { 1.01 };
+            level.small_rise = if nudged > 0.0 { nudged.min(f64::MAX) } else { rise.size };
+        }
+        passes(rise.size, level.temperature, rng)
+    }
+
+    /// Counts an accepted `rise` against the flux.
+    #[inline]
+    pub fn rose(&mut self, rise: Gap) {
+        let level = &mut self.levels[rise.level.min(LEVELS - 1)];
+        let weight = rise.size / level.temperature;
+        level.temperature /= 1.0 + level.response * weight;
+        level.response *= 1.0 - 0.1 * weight.min(1.0);
+        level.response = level.response.max(level.settled_response);
+    }
+
+    #[inline]
+    pub fn gained(&mut self, gain: Gap) {
+        if !self.calibrated && gain.size.is_finite() {
+            let level = &mut self.levels[gain.level.min(LEVELS - 1)];
+            level.gains += 1.0;
+            level.mean += (gain.size - level.mean) / level.gains;
+            level.mean_log += (libm::log(gain.size) - level.mean_log) / level.gains;
+        }
+    }
+
+    /// How many gains the first descent made.
+    pub fn gains(&self) -> f64 {
+        self.levels.iter().map(|level| level.gains).sum()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_flux_is_met_at_any_scale_however_many_rises_are_tiny() {
+        for (scale, tiny) in [(1e-9, 0.0), (1e12, 0.0), (1.0, 0.9)] {
+            let (mut acceptance, rng) = (Acceptance::default(), &mut Rng::new(0));
+            assert!(!acceptance.accepts(Gap::new(scale), rng));
+            acceptance.calibrated = true;
+            acceptance.steer(0.01, 0.0, 1e5);
+            let mut risen = 0.0;
+            for _ in 0..100_000 {
+                let rise = Gap::new(scale * if rng.chance(tiny) { 1e-6 } else { 0.5 + rng.unit() });
+                acceptance.warm(1.0, 1);
+                if acceptance.accepts(rise, rng) {
+                    acceptance.rose(rise);
+                    risen += rise.size / scale;
+                }
+            }
+            assert!((950.0..1_050.0).contains(&risen), "{risen}");
+        }
+    }
+}

@@ -1,0 +1,139 @@
+//! The default hybrid's tuned constants. `docs/benchmarks.md` says how they were chosen.
+//!
+//! A *sweep* is one evaluation for each variable. A pair of values is for `[bits, other spaces]`
+//! unless it says otherwise.
+
+pub(super) mod selection {
+    /// For `[a cruise, a descent]`: odds go by a kind's reward rate to this power, if there are four
+    /// kinds; and the power grows with their number to `SHARPENING`.
+    pub const SHARPNESS: [f64; 2] = [0.58, 3.1];
+    pub const SHARPENING: [f64; 2] = [0.84, 0.58];
+    /// The share of draws that ignores rewards, in `[a cruise, a descent]`.
+    pub const EXPLORATION: [f64; 2] = [0.1, 0.089];
+    /// Every kind is taken to have had this many average trials.
+    pub const PRIOR_TRIALS: f64 = 4.2;
+    /// The trials that are remembered `[at first, at last]`, and how many each step adds.
+    pub const HORIZON: [f64; 2] = [150.0, 4_200.0];
+    pub const HORIZON_GROWTH: f64 = 0.27;
+    /// The unit of reward starts as the mean of so many changes.
+    pub const FIRST_CHANGES: u32 = 12;
+    /// How quickly it then follows a change of its own size, and a tiny one.
+    pub const UNIT_RATE: [f64; 2] = [0.05, 0.006];
+    /// A gain of this many units earns a descent's whole reward.
+    pub const FULL_GAIN: f64 = 0.32;
+    /// How much more often a tracker's suggestion is drawn than all of the space's moves.
+    pub const SUGGESTION_BIAS: f64 = 10.0;
+    /// The most draws for one step, while the move cache advises against them.
+    pub const DRAWS: usize = 4;
+    /// The cache judges a refused move as if the temperature were this many times as high.
+    pub const CACHE_WARMTH: f64 = 1.8;
+}
+
+pub(super) mod acceptance {
+    /// The highest temperature, in mean gains of the first descent.
+    pub const HOTTEST: f64 = 2.7;
+    /// How far the unit of flux goes in a cruise, from the mean gain (0) to the geometric mean (1).
+    pub const UNIT_SHIFT: f64 = 1.3;
+    /// The temperature's response to a rise, times the square root of the cruise's length.
+    pub const RESPONSE: f64 = 3.4;
+}
+
+pub(super) mod cruise {
+    /// The flux with which a cruise of 500 sweeps starts.
+    pub const LOUDNESS: [f64; 2] = [0.055, 0.077];
+    /// It grows with the length to this power, until that is so many times 500 sweeps.
+    pub const LOUDNESS_BY_LENGTH: (f64, f64) = (0.34, 30.0);
+    /// A tracker's suggestions are good ones, so its cruise can afford to be this much louder.
+    pub const TRACKED_LOUDNESS: f64 = 2.0;
+    /// The share of a cruise that is steered, and how many times the flux falls in it.
+    pub const STEERED: f64 = 0.77;
+    pub const FLUX_FALL: f64 = 150.0;
+    /// How many times the temperature falls in the rest.
+    pub const COOLING: f64 = 3.9;
+    /// The sweeps of the shortest cruise.
+    pub const SHORTEST: [f64; 2] = [37.0, 50.0];
+    /// On bits, the share of a budget that goes to short flights, before the long one.
+    pub const TRIAL_SHARE: f64 = 0.11;
+    /// The share of what is left that the last cruise leaves for its landing, `[without, with]` reals.
+    pub const RESERVE: [f64; 2] = [0.027, 0.12];
+    /// The chance that a flight which is not the last starts from a random point.
+    pub const FRESH_STARTS: f64 = 0.3;
+}
+
+pub(super) mod descent {
+    /// The sweeps of the first descent's window: at least and, if that is less than
+    /// `WINDOW_SHARE` of the budget, at most.
+    pub const SHORTEST_WINDOW: [f64; 2] = [1.2, 7.7];
+    pub const LONGEST_WINDOW: [f64; 2] = [1.2, 30.0];
+    pub const WINDOW_SHARE: f64 = 0.05;
+    /// On a plateau it is this many times as long, within that share.
+    pub const PLATEAU_WINDOW: f64 = 8.1;
+    /// The share of ties that makes a plateau.
+    pub const PLATEAU_TIES: f64 = 0.05;
+    /// A window is at least this share of the descent so far.
+    pub const WINDOW_GROWTH: f64 = 0.65;
+    /// Any gain keeps the first descent going for so many sweeps, or this share of the budget.
+    pub const ALLOWANCE: (f64, f64) = (60.0, 0.12);
+    /// After that a window must add this share to the gains, of which the first window's count less.
+    pub const WORTHWHILE: f64 = 0.029;
+    pub const FIRST_WINDOW_WEIGHT: f64 = 0.63;
+    /// A landing takes at most this share of its cruise, unless it is converging.
+    pub const LANDING_SHARE: f64 = 0.21;
+    /// With reals, a descent is converging if this share of steps gain in a window of so many sweeps.
+    pub const CONVERGING: f64 = 0.04;
+    pub const POLISH_WINDOW: f64 = 30.0;
+    /// Beside covariance adaptation that window is shorter, and the descent is too slow if each
+    /// window gains between these shares of what the last did.
+    pub const HASTY_WINDOW: f64 = 15.0;
+    pub const CRAWLING: [f64; 2] = [0.09, 3.0];
+    /// The sweeps of a probe's window.
+    pub const PROBE_WINDOW: f64 = 55.0;
+    /// The share of the budget for which the first descent may go on converging.
+    pub const POLISH_SHARE: f64 = 0.8;
+    /// One graft is tried at a landing for each so many evaluations of the flight.
+    pub const EVALUATIONS_PER_GRAFT: u64 = 7;
+}
+
+pub(super) mod restarts {
+    /// What restarts may spend, as a multiple of the flight before: at first, at least and at most.
+    pub const EFFORT: [f64; 3] = [0.15, 0.03, 4.0];
+    /// What multiplies it after they have `[not helped, helped]`.
+    pub const ADJUSTMENT: [f64; 2] = [0.7, 3.0];
+}
+
+pub(super) mod averaging {
+    /// It is tried if the first descent made fewer gains than this for each variable.
+    pub const FEW_GAINS: f64 = 0.33;
+    /// For `n` variables there are `CHILDREN * sqrt(n) * ln(n)` children, or as many as leave
+    /// budget for `GENERATIONS`.
+    pub const CHILDREN: f64 = 2.6;
+    pub const GENERATIONS: f64 = 13.0;
+    /// The share of them that become parents, the parents of one child, and its chance of mutating.
+    pub const SELECTED: f64 = 0.17;
+    pub const DONORS: usize = 9;
+    pub const MUTATION: f64 = 0.34;
+    /// It ends after so many generations with no gain, or if it is behind after this share of the budget.
+    pub const PATIENCE: u32 = 8;
+    pub const SHARE: f64 = 0.12;
+}
+
+pub(super) mod covariance {
+    /// An integer is searched as a real if it has more than this many other values.
+    pub const WIDE: f64 = 100.0;
+    /// It is not tried in a larger space, or with fewer sweeps of its variables left.
+    pub const MOST_VARIABLES: u64 = 1 << 16;
+    pub const FEWEST_SWEEPS: u64 = 38;
+    /// What it may spend as a multiple of the flight before, at first, at least and at most: if it
+    /// has `[all, some]` of the variables.
+    pub const EFFORT: [[f64; 3]; 2] = [[1.4, 0.05, 48.0], [0.3, 0.05, 4.0]];
+    /// What multiplies that when a turn shows that `[flights, it]` should have more.
+    pub const ADJUSTMENT: [f64; 2] = [0.43, 1.65];
+    /// At this effort no flight takes the rest of the budget.
+    pub const PAYING: f64 = 0.65;
+    /// A gain counts if it is this share of the last one that did.
+    pub const WORTHWHILE: f64 = 0.01;
+    /// A run that is behind may overspend by this share of what is left of the budget.
+    pub const OVERDRAFT: f64 = 0.3;
+    /// Flights are whole ones again once this share of its evaluations have come since a gain.
+    pub const STALE: f64 = 0.5;
+}

@@ -1,0 +1,119 @@
+//! What the methods with a single point share.
+
+use super::penalty::Penalty;
+use super::{Proposal, Solution, Walked};
+use crate::{Cost, Point, Rng, SearchSpace};
+
+/// The state of a method with a single point. The first two variants are saved as an `Option` is,
+/// which checkpoints of format 1 rely on.
+#[derive(Clone, Debug)]
+#[cfg_attr(feature = "checkpoint", derive(serde::Serialize, serde::Deserialize))]
+pub enum WalkState<T> {
+    Unstarted,
+    Plain(T),
+    Priced(T, Penalty),
+}
+
+impl<T> WalkState<T> {
+    pub(super) fn starting(state: Option<T>) -> Self {
+        state.map_or(Self::Unstarted, Self::Plain)
+    }
+
+    pub(super) fn new(state: T, penalty: Penalty) -> Self {
+        if penalty == Penalty::default() {
+            Self::Plain(state)
+        } else {
+            Self::Priced(state, penalty)
+        }
+    }
+
+    pub(super) fn get(&self) -> Option<(&T, Penalty)> {
+        match self {
+            Self::Unstarted => None,
+            Self::Plain(state) => Some((state, Penalty::default())),
+            Self::Priced(state, penalty) => Some((state, penalty.clone())),
+        }
+    }
+
+    pub(super) fn get_mut(&mut self) -> Option<&mut T> {
+        match self {
+            Self::Unstarted => None,
+            Self::Plain(state) | Self::Priced(state, _) => Some(state),
+        }
+    }
+}
+
+/// Where a walker is, and the best place that it has seen.
+#[derive(Debug)]
+#[cfg_attr(
+    feature = "checkpoint",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(bound(
+        serialize = "Solution<P, C>: serde::Serialize",
+        deserialize = "Solution<P, C>: serde::Deserialize<'de>"
+    ))
+)]
+pub(super) struct Incumbent<P: ?Sized + Point, C> {
+    pub current: Solution<P, C>,
+    pub best: Solution<P, C>,
+}
+
+impl<P: ?Sized + Point, C: Cost> Incumbent<P, C> {
+    pub fn at(start: Solution<P, C>) -> Self {
+        Self { current: start.clone(), best: start }
+    }
+
+    pub fn after(&self, walked: Walked<P, C>) -> Self {
+        let gained = walked.best.score() <= self.best.score();
+        Self { current: walked.end, best: if gained { walked.best } else { self.best.clone() } }
+    }
+
+    pub fn solutions(&self) -> Vec<Solution<P, C>> {
+        vec![self.best.clone(), self.current.clone()]
+    }
+
+    pub fn is_beaten_by(&self, migrant: &Solution<P, C>) -> bool {
+        migrant.score() < self.best.score()
+    }
+}
+
+impl<P: ?Sized + Point, C: Clone> Clone for Incumbent<P, C> {
+    fn clone(&self) -> Self {
+        Self { current: self.current.clone(), best: self.best.clone() }
+    }
+}
+
+/// About how many moves lead from a point.
+pub(super) fn neighbourhood(space: &impl SearchSpace) -> u64 {
+    (space.size().max(1) as u64).saturating_mul(space.branching().max(1) as u64)
+}
+
+/// A uniform move, or half the time one that the tracker suggests, if there is a tracker.
+#[inline]
+pub(super) fn draw_or_suggest<S: SearchSpace>(
+    space: &S,
+    tracked: bool,
+    point: &S::Point,
+    step: &mut S::Move,
+    rng: &mut Rng,
+) -> Proposal {
+    if tracked && rng.chance(0.5) {
+        return Proposal::Suggested;
+    }
+    space.draw_move(point, step, rng);
+    Proposal::Drawn
+}
+
+#[cfg(all(test, feature = "checkpoint"))]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_state_with_no_penalty_is_saved_as_an_option_is() {
+        for option in [None, Some(300u64)] {
+            let state =
+                option.map_or(WalkState::Unstarted, |n| WalkState::new(n, Penalty::default()));
+            assert_eq!(postcard::to_stdvec(&state).unwrap(), postcard::to_stdvec(&option).unwrap());
+        }
+    }
+}

@@ -1,0 +1,263 @@
+//! Ask and tell: a search whose evaluations are the caller's business.
+
+use std::borrow::Borrow;
+use std::collections::BTreeMap;
+use std::fmt;
+use std::marker::PhantomData;
+use std::sync::Arc;
+
+#[cfg(feature = "checkpoint")]
+use super::checkpoint::Tries;
+use super::evaluator::{Entry, EvaluationId};
+use super::observe::{Observer, Progress};
+use super::outcome::Abbreviated;
+use super::run::Run;
+use super::search_error::SearchResult;
+use super::termination::Ending;
+use crate::space::hash_words;
+use crate::{Cost, Error, Failure, Objective, Optimizer, Owned, Point, Result, SearchSpace};
+
+/// Stands for the objective in a [`Search::external`](crate::Search::external), whose costs are of the type `C`.
+#[derive(Debug)]
+pub struct External<C>(PhantomData<fn() -> C>);
+
+impl<C> External<C> {
+    pub(super) fn new() -> Self {
+        Self(PhantomData)
+    }
+}
+
+impl<S: SearchSpace, C: Cost> Objective<S> for External<C> {
+    type Output = Result<C, &'static str>;
+
+    fn evaluate(&self, _: &S::Point) -> Self::Output {
+        Err("an external search has none: start it with `ask_and_tell`")
+    }
+}
+
+/// A point that is to be evaluated, from [`AskTell::ask`].
+pub struct Candidate<P: ?Sized + Point> {
+    id: u64,
+    point: P::Owned,
+}
+
+impl<P: ?Sized + Point> Candidate<P> {
+    /// The number by which to [tell](AskTell::tell) its cost. It is the same after a restart from
+    /// a checkpoint, and below 2^53, so that it survives JSON.
+    pub fn id(&self) -> u64 {
+        self.id
+    }
+
+    /// The point.
+    pub fn point(&self) -> &P {
+        self.point.borrow()
+    }
+
+    /// The point, owned.
+    pub fn into_point(self) -> P::Owned {
+        self.point
+    }
+}
+
+impl<P: ?Sized + Point> Clone for Candidate<P> {
+    fn clone(&self) -> Self {
+        Self { id: self.id, point: self.point.clone() }
+    }
+}
+
+impl<P: ?Sized + Point> fmt::Debug for Candidate<P> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let point = Abbreviated(self.point());
+        f.debug_struct("Candidate").field("id", &self.id).field("point", &point).finish()
+    }
+}
+
+/// A search that hands out points and is told their costs, in any order and at any time.
+///
+/// It gives the result that [`Search::run`](crate::Search::run) gives for the same seed and [batch](crate::Search::batch).
+///
+/// ```
+/// use microbat::prelude::*;
+/// use microbat::problems::queens::attacks;
+///
+/// let search = Search::external(PermutationSpace::new(8), Hybrid::default());
+/// let mut search = search.seed(1).batch(4).ask_and_tell()?;
+/// while let Some(candidates) = search.ask()? {
+///     for candidate in candidates {
+///         search.tell(candidate.id(), attacks(candidate.point()))?;
+///     }
+/// }
+/// assert_eq!(search.finish()?.cost(), 0);
+/// # Ok::<(), microbat::Error>(())
+/// ```
+#[must_use = "a search does nothing until it is asked and told"]
+pub struct AskTell<C: Cost, S: SearchSpace, A: Optimizer<S>, W = ()> {
+    run: Run<External<C>, S, A, W>,
+    /// The candidates that have no answer yet, by id.
+    awaited: BTreeMap<u64, (EvaluationId, Owned<S>)>,
+    /// The ids of those that have not been handed out.
+    fresh: Vec<u64>,
+    /// The first failure, and any that will end the search; the replay log has no room for causes.
+    failures: Vec<(Owned<S>, Failure)>,
+    told_since_replay: bool,
+}
+
+impl<C: Cost, S: SearchSpace, A: Optimizer<S>, W: Observer<S::Point, C>> AskTell<C, S, A, W> {
+    pub(super) fn new(run: Run<External<C>, S, A, W>) -> Self {
+        let (awaited, fresh, failures) = Default::default();
+        let mut search = Self { run, awaited, fresh, failures, told_since_replay: false };
+        search.replay();
+        search
+    }
+
+    /// The candidates that can be evaluated now and have not been handed out before: a generation,
+    /// a batch of a walk's neighbours, or those of every island. `None` once the search has ended.
+    ///
+    /// # Errors
+    /// [`Error::Unanswered`] if there is nothing new until more is told.
+    pub fn ask(&mut self) -> Result<Option<Vec<Candidate<S::Point>>>> {
+        self.catch_up();
+        if !matches!(self.run.ending, Some(Ending::Waiting)) {
+            return Ok(None);
+        }
+        let fresh = std::mem::take(&mut self.fresh);
+        match fresh.into_iter().filter_map(|id| self.candidate(id)).collect::<Vec<_>>() {
+            none if none.is_empty() => Err(Error::Unanswered { candidates: self.awaited.len() }),
+            candidates => Ok(Some(candidates)),
+        }
+    }
+
+    /// Gives the cost of the candidate `id`.
+    ///
+    /// # Errors
+    /// [`Error::UnknownCandidate`], which changes nothing, if it does not await an answer. Or
+    /// that of a checkpoint that was due and could not be saved; the answer still counts.
+    pub fn tell(&mut self, id: u64, cost: C) -> Result<()> {
+        self.enter(id, Ok(cost))
+    }
+
+    /// Says that the candidate `id` could not be evaluated. As with an objective's error, that
+    /// ends the search unless failures are [tolerated](crate::Search::tolerate_failures).
+    ///
+    /// # Errors
+    /// As [`tell`](Self::tell).
+    pub fn tell_failure(&mut self, id: u64, cause: impl Into<Failure>) -> Result<()> {
+        self.enter(id, Err(cause.into()))
+    }
+
+    /// Every candidate that awaits an answer, in no order: to hand out again those that got lost.
+    pub fn unanswered(&self) -> Vec<Candidate<S::Point>> {
+        self.awaited.keys().filter_map(|&id| self.candidate(id)).collect()
+    }
+
+    /// How far the search had come at the last [`ask`](Self::ask).
+    pub fn progress(&self) -> Progress<'_, S::Point, C> {
+        self.run.progress()
+    }
+
+    /// Saves the [checkpoint](crate::Search::checkpoint) now. A search that resumes from it accepts the
+    /// answers that are outstanding, and its first `ask` hands out those that it still lacks.
+    ///
+    /// # Errors
+    /// If the search has no checkpoint, or the file cannot be written.
+    #[cfg(feature = "checkpoint")]
+    pub fn save(&mut self) -> Result<()> {
+        if self.run.setup.checkpoint.is_none() {
+            return Err(Error::setting("checkpoint", "not set", "set before saving"));
+        }
+        self.catch_up();
+        self.run.save(Tries::One)
+    }
+
+    /// Ends the search, as [cancelled](crate::StopReason::Cancelled) if it has not ended by itself.
+    ///
+    /// # Errors
+    /// As [`Search::run`](crate::Search::run).
+    pub fn finish(mut self) -> SearchResult<S::Point, C> {
+        self.catch_up();
+        if let Some(Ending::Failed(error @ Error::Objective(_), Some(point))) = &mut self.run.ending
+            && let Some(at) = self.failures.iter().position(|(failed, _)| failed == point)
+        {
+            *error = Error::Objective(self.failures.swap_remove(at).1);
+        }
+        if let Some((_, cause)) = self.failures.pop() {
+            self.run.state.whole.first_failure = Some(Arc::new(cause));
+        }
+        self.run.finish()
+    }
+
+    fn candidate(&self, id: u64) -> Option<Candidate<S::Point>> {
+        self.awaited.get(&id).map(|(_, point)| Candidate { id, point: point.clone() })
+    }
+
+    fn enter(&mut self, id: u64, answer: Result<C, Failure>) -> Result<()> {
+        let (evaluation, point) = self.awaited.remove(&id).ok_or(Error::UnknownCandidate { id })?;
+        let (run, cost) = (&self.run, answer.as_ref().ok().cloned());
+        if let Some((cache, cost)) = run.cache.as_ref().zip(cost.clone()) {
+            cache.insert(point.borrow(), evaluation.fingerprint, None, cost);
+        }
+        if let Some(log) = &run.log {
+            log.record(evaluation, point.borrow(), Entry { cost, cached: false });
+        }
+        if let Err(cause) = answer
+            && (self.failures.is_empty() || !run.setup.config.tolerate_failures)
+        {
+            self.failures.push((point, cause));
+        }
+        self.told_since_replay = true;
+        #[cfg(feature = "checkpoint")]
+        if run.setup.checkpoint.as_ref().is_some_and(|checkpoint| checkpoint.is_due()) {
+            return self.run.save(Tries::One);
+        }
+        Ok(())
+    }
+
+    /// Takes the search as far as the answers allow, and only then heeds the clock and a cancel,
+    /// so that every answer that was told counts.
+    fn catch_up(&mut self) {
+        let waiting = |run: &Run<_, _, _, _>| matches!(run.ending, Some(Ending::Waiting));
+        if waiting(&self.run) && std::mem::take(&mut self.told_since_replay) {
+            (self.run.ending, self.run.state.partial) = (None, None);
+            self.replay();
+        }
+        let has_begun = self.run.state.latest().counts.evaluations > 0;
+        let config = &self.run.setup.config;
+        let stop = config.interruption(config.limits.time_limit);
+        if let Some(reason) = stop.filter(|_| has_begun && waiting(&self.run)) {
+            self.run.ending = Some(Ending::Stopped(reason));
+        }
+    }
+
+    /// Plays until an answer is lacking, and makes candidates of the points that lack one.
+    fn replay(&mut self) {
+        while self.run.step() {}
+        let Run { setup, log, state, cache, ending, .. } = &self.run;
+        let wanted = log.iter().flat_map(|log| std::mem::take(&mut log.contents().wanted));
+        for (evaluation, point) in wanted.filter(|_| matches!(ending, Some(Ending::Waiting))) {
+            // An id depends on nothing that a restart could lose. With a cache, one candidate
+            // serves for a point wherever in the round it turns up.
+            let EvaluationId { lane, position, fingerprint } = evaluation;
+            let place = if cache.is_some() { 0 } else { hash_words([lane, position]) };
+            let id =
+                hash_words([setup.config.seed, state.whole.counts.iterations, place, fingerprint])
+                    >> 11;
+            let is_free_or_ours = |id: &u64| {
+                self.awaited.get(id).is_none_or(|held| held.0 == evaluation || held.1 == point)
+            };
+            let id = (id..).find(is_free_or_ours).unwrap_or(id);
+            self.awaited.entry(id).or_insert_with(|| {
+                self.fresh.push(id);
+                (evaluation, point)
+            });
+        }
+    }
+}
+
+impl<C: Cost, S: SearchSpace, A: Optimizer<S>, W> fmt::Debug for AskTell<C, S, A, W> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("AskTell")
+            .field("run", &self.run)
+            .field("unanswered", &self.awaited.len())
+            .finish_non_exhaustive()
+    }
+}

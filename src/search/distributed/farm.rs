@@ -1,0 +1,91 @@
+//! Rank 0 hands out points, and the other ranks evaluate them.
+
+use std::borrow::Borrow;
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use super::handshake;
+use super::wire::{Cause, Phase, Transport, decode, encode, is_of};
+use crate::search::evaluator::{Answer, Backend, OnAnswer, call};
+use crate::search::observe::Observer;
+use crate::search::search_error::SearchResult;
+use crate::search::setup::Setup;
+use crate::{CostOf, Objective, Optimizer, Owned, Point, SearchSpace};
+
+pub fn run_farmed<O, S, A, W>(
+    mut setup: Setup<O, S, A>,
+    observer: W,
+    ranks: &dyn Transport,
+) -> SearchResult<S::Point, CostOf<O, S>>
+where
+    O: Objective<S>,
+    S: SearchSpace,
+    A: Optimizer<S>,
+    W: Observer<S::Point, CostOf<O, S>>,
+    Owned<S>: Serialize + DeserializeOwned,
+    CostOf<O, S>: Serialize + DeserializeOwned,
+{
+    // The batch must not follow the cores, which may differ from rank to rank.
+    setup.config.all_cores = false;
+    setup.share_batches();
+    setup.pool = None;
+    let mut run = handshake::open(setup, observer, ranks, ranks.rank() == 0)?;
+    if ranks.rank() == 0 {
+        let farm =
+            |points: &[&S::Point], on_answer: OnAnswer<'_, _>| hand_out(ranks, points, on_answer);
+        let backend = if ranks.size() > 1 { Backend::Farm(&farm) } else { run.backend };
+        while run.step_with((backend, None)) {}
+        (1..ranks.size()).for_each(|worker| ranks.send(worker, &encode(Phase::Parting, &())));
+    } else {
+        serve(ranks, &run.setup.objective);
+    }
+    handshake::part(run, ranks)
+}
+
+/// The answers for the first few of `points`: all, unless `on_answer` calls them off. Whatever has been
+/// handed out is waited for, so the answers have no holes and the workers are left idle.
+fn hand_out<P: ?Sized + Point<Owned: Serialize>, C: DeserializeOwned>(
+    ranks: &dyn Transport,
+    points: &[&P],
+    on_answer: OnAnswer<'_, C>,
+) -> Vec<Answer<C>> {
+    let mut free: Vec<_> = (1..ranks.size()).rev().collect();
+    let mut tasks = vec![0; ranks.size()];
+    let (mut answers, mut go_on) = (Vec::new(), true);
+    loop {
+        while let Some(&point) = points.get(answers.len()).filter(|_| go_on)
+            && let Some(worker) = free.pop()
+        {
+            ranks.send(worker, &encode(Phase::Playing, &point.to_owned()));
+            tasks[worker] = answers.len();
+            answers.push(None);
+        }
+        if free.len() + 1 == ranks.size() {
+            return answers.into_iter().flatten().collect();
+        }
+        let (worker, bytes) = ranks.receive();
+        let reply = decode::<Result<C, Cause>>(worker, &bytes);
+        let answer = reply.and_then(|reply| reply.map_err(|cause| cause.into_error(worker)));
+        go_on &= on_answer(tasks[worker], &answer);
+        answers[tasks[worker]] = Some(answer);
+        free.push(worker);
+    }
+}
+
+/// Evaluates whatever rank 0 sends, until it is dismissed.
+fn serve<O: Objective<S>, S: SearchSpace>(ranks: &dyn Transport, objective: &O)
+where
+    Owned<S>: DeserializeOwned,
+    CostOf<O, S>: Serialize,
+{
+    loop {
+        let (_, bytes) = ranks.receive();
+        if is_of(Phase::Parting, &bytes) {
+            return;
+        }
+        let point = decode::<Owned<S>>(0, &bytes);
+        let answer = point.and_then(|point| call::<O, S>(objective, point.borrow()));
+        ranks.send(0, &encode(Phase::Playing, &answer.as_ref().map_err(Cause::of)));
+    }
+}

@@ -1,0 +1,28 @@
+//! The one place where the objective is called, counted and stopped.
+
+mod backend;
+mod budget;
+mod cache;
+mod evaluate;
+mod lanes;
+mod oracle;
+mod peers;
+mod replay_log;
+mod round;
+mod trail;
+mod walk;
+
+pub use backend::Backend;
+#[cfg(feature = "checkpoint")]
+pub use backend::call;
+#[cfg(feature = "distributed")]
+pub use backend::{Answer, OnAnswer};
+pub use budget::Budget;
+pub use cache::Cache;
+pub use evaluate::Evaluator;
+pub use lanes::{Interval, MOST_IDLE_ROUNDS, advance_lanes};
+pub use oracle::{Context, Oracle};
+pub use peers::Peers;
+#[cfg(feature = "distributed")]
+pub use peers::{AnyLane, Lane};
+pub use replay_log::{Entry, EvaluationId, ReplayLog};

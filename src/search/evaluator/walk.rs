@@ -1,0 +1,340 @@
+//! The walk: moves made in place, and priced by a tracker where there is one.
+
+use std::borrow::{Borrow, BorrowMut};
+
+use super::backend::call;
+use super::evaluate::{Evaluator, Found};
+use super::trail::Trail;
+use crate::cost::agree;
+use crate::optimizer::{Halt, MoveCounts, Proposal, Walked, Walker};
+use crate::panics::guarded;
+use crate::search::termination::Ending;
+use crate::{Cost, CostOf, Error, Objective, Owned, Rng, Score, SearchSpace, Solution, Tracker};
+
+/// After this many moves in a row that a tracker declines, the next is evaluated in full.
+const MOST_REFUSALS: usize = 100;
+
+/// The clock is read once in this many tracked steps, as reading it takes longer than most do.
+const STEPS_PER_CLOCK: u64 = 64;
+
+struct Walk<'l, 'a, O: Objective<S>, S: SearchSpace, T> {
+    evaluator: &'l mut Evaluator<'a, O, S>,
+    space: &'a S,
+    tracker: Option<T>,
+    point: Owned<S>,
+    score: Score<CostOf<O, S>>,
+    /// This turn's moves, and the scores of those priced so far.
+    steps: Vec<S::Move>,
+    scores: Vec<Score<CostOf<O, S>>>,
+    /// Whether a move of this turn was evaluated without the tracker, which then cannot commit it.
+    recounted: bool,
+    /// Whether the archive may want this turn's move, which has only the tracker's price.
+    nominated: bool,
+    /// Set while a move is half made, in case the space panics.
+    torn: bool,
+    trail: Trail<S, CostOf<O, S>>,
+    /// The evaluation count at which a tracked step next reads the clock.
+    clock_due: u64,
+    /// The coarsest rounding of any cost that has been checked.
+    rounding: f64,
+}
+
+pub fn walk<O: Objective<S>, S: SearchSpace>(
+    evaluator: &mut Evaluator<'_, O, S>,
+    start: &Found<O, S>,
+    steps: u64,
+    walker: &mut impl Walker<S, CostOf<O, S>>,
+    rng: &mut Rng,
+) -> Result<Walked<S::Point, CostOf<O, S>>, Halt> {
+    let (space, made) = (evaluator.oracle.context.space, evaluator.record.counts.evaluations);
+    let (mut tracker, mut steps) = (evaluator.oracle.local.objective.tracker(), steps);
+    let width = if tracker.is_some() { 1 } else { evaluator.budget.batch };
+    if tracker.is_some() && !CostOf::<O, S>::EXACT {
+        // Tracked floats drift, so the end of the budget is kept for recounting the best of them.
+        let recounts = 2 + evaluator.record.archive.as_ref().map_or(0, |kept| kept.capacity());
+        match (evaluator.budget.limit - made).saturating_sub(recounts as u64) {
+            0..=2 => tracker = None,
+            spare => steps = steps.min(spare),
+        }
+    }
+    let before = evaluator.record.standard();
+    let mut walk = Walk {
+        evaluator,
+        space,
+        tracker,
+        point: start.point().to_owned(),
+        score: start.score().clone(),
+        steps: std::iter::repeat_with(S::Move::default).take(width).collect(),
+        scores: Vec::with_capacity(width),
+        recounted: false,
+        nominated: false,
+        torn: false,
+        trail: Trail::new(start.score().clone()),
+        clock_due: 0,
+        rounding: 0.0,
+    };
+    let result = guarded(|| walk.run(made.saturating_add(steps), walker, rng));
+    let result = result.unwrap_or_else(|panic| Err(walk.evaluator.fail(panic, None)));
+    let walked = guarded(|| walk.finish(start, &before.best));
+    let walked = walked.unwrap_or_else(|panic| Err(evaluator.fail(panic, None)));
+    evaluator.confirm_best(before);
+    MoveCounts::add_all(&mut evaluator.record.moves, walker.moves());
+    result.and(walked)
+}
+
+impl<O: Objective<S>, S: SearchSpace, T: Tracker<S, CostOf<O, S>>> Walk<'_, '_, O, S, T> {
+    fn run(
+        &mut self,
+        until: u64,
+        walker: &mut impl Walker<S, CostOf<O, S>>,
+        rng: &mut Rng,
+    ) -> Result<(), Halt> {
+        self.start_tracking()?;
+        loop {
+            if self.steps.len() > 1 && self.evaluator.takes_many(self.steps.len()) {
+                self.price_together(walker, rng)?;
+            } else {
+                for slot in 0..self.steps.len() {
+                    self.price(slot, walker, rng)?;
+                }
+            }
+            let choice =
+                walker.choose(self.point.borrow(), &self.score, &self.steps, &self.scores, rng);
+            if self.scores.iter().any(|score| *score < self.trail.best) {
+                self.keep_best_priced(choice);
+            }
+            if let Some(slot) = choice {
+                self.take(slot);
+            }
+            if self.nominated {
+                self.nominate();
+            }
+            self.scores.clear();
+            self.recounted = false;
+            if self.evaluator.record.counts.evaluations >= until {
+                return Ok(());
+            }
+        }
+    }
+
+    /// Enters the walk's best point, which is recounted if it beats the `record` on a doubtful price.
+    fn finish(
+        mut self,
+        start: &Found<O, S>,
+        record: &Score<CostOf<O, S>>,
+    ) -> Result<Walked<S::Point, CostOf<O, S>>, Halt> {
+        if !self.torn {
+            self.keep_best_priced(None);
+            if self.nominated {
+                self.nominate();
+            }
+            self.archive_nominees();
+        }
+        let drifts = self.drifts();
+        let Self { evaluator, space, tracker, point, score, torn, trail, .. } = self;
+        let end = Solution::new(point, score);
+        let mut best = trail.finish(space, &end);
+        // A price that met the target was recounted there and then.
+        let confirmed = evaluator.ending.as_ref().is_some_and(Ending::is_success);
+        let is_record = !confirmed && best.as_ref().is_some_and(|best| best.score() < record);
+        if let Some(doubtful) = best.take_if(|_| torn || (drifts && (is_record || confirmed)))
+            && (is_record && tracker.is_some() && space.fault(doubtful.point()).is_none())
+            && let Some(score) = evaluator.recount(doubtful.point())
+        {
+            best = Some(Solution::new(doubtful.into_point(), score));
+        }
+        best.iter().for_each(|best| evaluator.record.offer(best));
+        let best = best.unwrap_or_else(|| start.clone());
+        if evaluator.ending.is_some() { Err(Halt(())) } else { Ok(Walked { end, best }) }
+    }
+
+    /// Whether the tracker's prices are to be recounted before they are reported.
+    fn drifts(&self) -> bool {
+        !CostOf::<O, S>::EXACT && self.tracker.is_some()
+    }
+
+    fn start_tracking(&mut self) -> Result<(), Halt> {
+        let Some(tracker) = &mut self.tracker else { return Ok(()) };
+        self.evaluator.admit(true)?;
+        tracker.reset(self.point.borrow());
+        if CostOf::<O, S>::EXACT {
+            return Ok(());
+        }
+        // Rounding errors would otherwise pile up from one walk to the next.
+        let mut recount = Vec::new();
+        let measured = self.evaluator.measure(self.point.borrow(), &mut recount);
+        if let Some(score) = recount.pop() {
+            self.trail.copy(self.point.borrow(), &score);
+            self.score = score;
+        }
+        measured
+    }
+
+    /// Gets a move for `slot`, and pushes its score.
+    #[inline]
+    fn price(
+        &mut self,
+        slot: usize,
+        walker: &mut impl Walker<S, CostOf<O, S>>,
+        rng: &mut Rng,
+    ) -> Result<(), Halt> {
+        if let (Some(tracker), Some(cost)) = (&mut self.tracker, self.score.cost()) {
+            let (config, made) =
+                (self.evaluator.oracle.context.config, self.evaluator.record.counts.evaluations);
+            let timed = made >= self.clock_due;
+            if timed && !config.check_tracker {
+                self.clock_due = (made + 1).next_multiple_of(STEPS_PER_CLOCK);
+            }
+            self.evaluator.admit(timed)?;
+            let (point, step) = (self.point.borrow(), &mut self.steps[slot]);
+            for _ in 0..MOST_REFUSALS {
+                let drawn = walker.propose(slot, point, step, rng) == Proposal::Drawn;
+                if (drawn || tracker.suggest(point, step, rng))
+                    && let Some(tracked) = tracker.peek(point, cost, step)
+                {
+                    if config.check_tracker {
+                        self.check(slot, &tracked)?;
+                    }
+                    if !CostOf::<O, S>::EXACT && config.is_met_by(&tracked) {
+                        return self.confirm(slot);
+                    }
+                    let score = Score::new(tracked, config.direction);
+                    let settled = self.evaluator.settle_score(score, &mut self.scores);
+                    if let Some(archive) = &self.evaluator.record.archive {
+                        self.nominated = archive.admits(&self.scores[slot]);
+                    }
+                    return settled;
+                }
+            }
+            // Of equal points the archive keeps the earliest.
+            self.archive_nominees();
+        }
+        self.draw(slot, walker, rng);
+        self.recounted = true;
+        self.visit(slot, |walk| walk.evaluator.measure(walk.point.borrow(), &mut walk.scores))
+    }
+
+    fn price_together(
+        &mut self,
+        walker: &mut impl Walker<S, CostOf<O, S>>,
+        rng: &mut Rng,
+    ) -> Result<(), Halt> {
+        while self.scores.len() < self.steps.len() {
+            let slots = (self.scores.len()..self.steps.len()).take(self.evaluator.affordable()?);
+            let neighbours: Vec<_> = slots
+                .map(|slot| {
+                    self.draw(slot, walker, rng);
+                    self.visit(slot, |walk| walk.point.clone())
+                })
+                .collect();
+            let neighbours: Vec<_> = neighbours.iter().map(Borrow::borrow).collect();
+            self.evaluator.measure_together(&neighbours, &mut self.scores)?;
+        }
+        Ok(())
+    }
+
+    /// Gets a move for `slot` without the tracker.
+    #[inline]
+    fn draw(&mut self, slot: usize, walker: &mut impl Walker<S, CostOf<O, S>>, rng: &mut Rng) {
+        let (point, step) = (self.point.borrow(), &mut self.steps[slot]);
+        if walker.propose(slot, point, step, rng) != Proposal::Drawn {
+            self.space.draw_move(point, step, rng);
+        }
+    }
+
+    /// Makes the move in `slot`, has a look, and takes the move back.
+    #[inline]
+    fn visit<R>(&mut self, slot: usize, look: impl FnOnce(&mut Self) -> R) -> R {
+        self.torn = true;
+        self.space.apply(self.point.borrow_mut(), &mut self.steps[slot]);
+        let seen = look(self);
+        self.space.undo(self.point.borrow_mut(), &mut self.steps[slot]);
+        self.torn = false;
+        seen
+    }
+
+    #[inline]
+    fn take(&mut self, slot: usize) {
+        let step = &mut self.steps[slot];
+        if let Some(tracker) = self.tracker.as_mut().filter(|_| !self.recounted) {
+            tracker.commit(self.point.borrow(), step);
+        }
+        self.torn = true;
+        self.space.apply(self.point.borrow_mut(), step);
+        self.score = self.scores.swap_remove(slot);
+        self.scores.clear();
+        self.trail.follow(self.space, self.point.borrow(), step, &self.score);
+        self.torn = false;
+        if let Some(tracker) = self.tracker.as_mut().filter(|_| self.recounted) {
+            tracker.reset(self.point.borrow());
+        }
+    }
+
+    /// Copies any new best among this turn's moves, unless the one `taken` is as good.
+    fn keep_best_priced(&mut self, taken: Option<usize>) {
+        for slot in 0..self.scores.len() {
+            let score = &self.scores[slot];
+            if *score < self.trail.best && taken.is_none_or(|taken| *score < self.scores[taken]) {
+                self.visit(slot, |walk| walk.trail.copy(walk.point.borrow(), &walk.scores[slot]));
+            }
+        }
+    }
+
+    /// Compares the tracker's price for the move in `slot` with a recount.
+    #[cold]
+    fn check(&mut self, slot: usize, tracked: &CostOf<O, S>) -> Result<(), Halt> {
+        let objective = self.evaluator.oracle.local.objective;
+        self.rounding = self.rounding.max(self.score.gap(&self.score).rounding);
+        let (error, point) = match self.visit(slot, |walk| call(objective, walk.point.borrow())) {
+            Ok(recounted) if agree(tracked, &recounted, &mut self.rounding) => return Ok(()),
+            Ok(recounted) => {
+                let step = format!("{:?}", self.steps[slot]);
+                let (tracked, recounted) = (format!("{tracked:?}"), format!("{recounted:?}"));
+                (Error::Tracker { step, tracked, recounted }, self.point.clone())
+            }
+            Err(error) => (error, self.visit(slot, |walk| walk.point.clone())),
+        };
+        Err(self.evaluator.fail(error, Some(point)))
+    }
+
+    /// Recounts the move in `slot`, whose tracked price would end the search.
+    #[cold]
+    fn confirm(&mut self, slot: usize) -> Result<(), Halt> {
+        self.evaluator.record.counts.evaluations += 1;
+        let score = self.visit(slot, |walk| walk.evaluator.recount(walk.point.borrow()));
+        self.scores.extend(score);
+        self.evaluator.admit(false)
+    }
+
+    /// Notes this turn's one move for the archive. Its score is gone if it was taken.
+    #[cold]
+    fn nominate(&mut self) {
+        self.nominated = false;
+        match self.scores.pop() {
+            Some(score) => self.trail.nominate(Some(std::mem::take(&mut self.steps[0])), score),
+            None => self.trail.nominate(None, self.score.clone()),
+        }
+        if self.trail.is_full(self.space) {
+            self.archive_nominees();
+        }
+    }
+
+    fn archive_nominees(&mut self) {
+        let (drifts, Self { evaluator, space, point, torn, trail, .. }) =
+            (self.drifts(), &mut *self);
+        *torn = true;
+        trail.offer_nominees(space, (*point).borrow_mut(), |point, score| {
+            let Some(archive) = evaluator.record.archive.as_ref() else { return false };
+            // The last evaluation is for the walk's best.
+            let spare = evaluator.record.counts.evaluations + 1 < evaluator.budget.limit;
+            let admitted = archive.admits(score) && (spare || !drifts);
+            if !drifts {
+                evaluator.record.archive(*space, point, score);
+            } else if admitted && !archive.holds(point, space.fingerprint(point)) {
+                evaluator.recount(point);
+            }
+            admitted
+        });
+        self.torn = false;
+    }
+}

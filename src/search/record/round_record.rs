@@ -1,0 +1,219 @@
+//! The counts, best point and history of a search, or of a part of it.
+
+use std::sync::Arc;
+
+use super::archive::Archive;
+use super::history::{self, Improvement};
+use crate::{Cost, Direction, Failure, MoveCounts, Point, Score, SearchSpace, Solution};
+
+/// A float gain counts against stalling once it is this many roundings: 1e-14 of an `f64`.
+const NEGLIGIBLE_ROUNDINGS: f64 = 64.0;
+
+/// Checkpoints hold these fields in this order.
+#[derive(Clone, Copy, Debug, Default)]
+#[cfg_attr(feature = "checkpoint", derive(serde::Serialize, serde::Deserialize))]
+pub struct Counts {
+    pub iterations: u64,
+    pub evaluations: u64,
+    pub full: u64,
+    pub nan: u64,
+    pub failed: u64,
+    pub cached: u64,
+    /// Made by other threads past the one that ended the search, and in no other count.
+    pub surplus: u64,
+}
+
+impl Counts {
+    /// The calls of the objective, whether or not their answers were used.
+    pub fn calls(&self) -> u64 {
+        self.full + self.surplus - self.cached
+    }
+}
+
+/// Each round writes on a [fork](Self::fork) of the search's record, which is then
+/// [merged](Self::merge) back. So a round that is cut short can be left out, and played again.
+pub struct Record<P: ?Sized + Point, C> {
+    pub counts: Counts,
+    /// By kind of move, as [`Walker::moves`](crate::extend::Walker::moves) has them.
+    pub moves: Vec<MoveCounts>,
+    pub history: Vec<Improvement<C>>,
+    /// During a walk it lags behind `best_score`, to save a copy per gain.
+    pub best: Option<Solution<P, C>>,
+    pub best_score: Score<C>,
+    /// The last best score that was more than rounding, and the evaluations made by then.
+    pub last_gain: (Score<C>, u64),
+    pub archive: Option<Box<dyn Archive<P, C>>>,
+    /// The cause of the first failure that was tolerated. Checkpoints do not hold it.
+    pub first_failure: Option<Arc<Failure>>,
+}
+
+/// What a record's gains are measured against.
+pub struct Standard<C> {
+    pub best: Score<C>,
+    last_gain: (Score<C>, u64),
+}
+
+impl<P: ?Sized + Point, C: Cost> Clone for Record<P, C> {
+    fn clone(&self) -> Self {
+        let (history, best) = (self.history.clone(), self.best.clone());
+        let archive = self.archive.as_ref().map(|archive| archive.copy());
+        let (moves, first_failure) = (self.moves.clone(), self.first_failure.clone());
+        Self { counts: self.counts, moves, history, best, archive, first_failure, ..self.fork() }
+    }
+}
+
+impl<P: ?Sized + Point, C: Cost> Record<P, C> {
+    pub fn new(direction: Direction, archive: Option<Box<dyn Archive<P, C>>>) -> Self {
+        let (none, (counts, history)) = (Score::last(direction), Default::default());
+        Self {
+            counts,
+            moves: Vec::new(),
+            history,
+            best: None,
+            best_score: none.clone(),
+            last_gain: (none, 0),
+            archive,
+            first_failure: None,
+        }
+    }
+
+    /// A record that goes on counting evaluations from here, and holds only what it adds.
+    pub fn fork(&self) -> Self {
+        Self {
+            counts: Counts { evaluations: self.counts.evaluations, ..Counts::default() },
+            moves: Vec::new(),
+            history: Vec::new(),
+            best: None,
+            best_score: self.best_score.clone(),
+            last_gain: self.last_gain.clone(),
+            archive: self.archive.as_ref().map(|archive| archive.fork()),
+            first_failure: None,
+        }
+    }
+
+    /// Adds a fork that was made at `forked_at` evaluations, as if it were written after any other
+    /// that has been merged since.
+    pub fn merge(&mut self, fork: Self, forked_at: u64) {
+        let shift = self.counts.evaluations - forked_at;
+        self.take_solutions_from(&fork);
+        self.first_failure = self.first_failure.take().or(fork.first_failure);
+        for Improvement { evaluations, cost } in fork.history {
+            let score = Score::new(cost, self.best_score.direction());
+            if score < self.best_score {
+                self.improve(score, evaluations + shift);
+            }
+        }
+        // The fork's history is thinned, but it knows exactly when it last gained.
+        if shift == 0 {
+            self.last_gain = fork.last_gain;
+        }
+        self.counts.evaluations = fork.counts.evaluations + shift;
+        self.counts.full += fork.counts.full;
+        self.counts.nan += fork.counts.nan;
+        self.counts.failed += fork.counts.failed;
+        self.counts.cached += fork.counts.cached;
+        self.counts.surplus += fork.counts.surplus;
+        MoveCounts::add_all(&mut self.moves, &fork.moves);
+        debug_assert!(self.adds_up());
+    }
+
+    /// Keeps whatever good came of another try at the same round, should that have gone another way.
+    pub fn salvage(&mut self, other: &Self) {
+        if let Some(best) = other.best.as_ref().filter(|best| *best.score() < self.best_score) {
+            self.improve(best.score().clone(), self.counts.evaluations);
+        }
+        self.take_solutions_from(other);
+    }
+
+    fn take_solutions_from(&mut self, other: &Self) {
+        other.best.iter().for_each(|best| self.offer(best));
+        if let Some((ours, theirs)) = self.archive.as_mut().zip(other.archive.as_ref()) {
+            for (fingerprint, solution) in theirs.solutions() {
+                ours.offer(solution.point(), fingerprint, solution.score());
+            }
+        }
+    }
+
+    /// Notes that `score`, found by evaluation number `at`, is a new best.
+    #[inline]
+    pub fn improve(&mut self, score: Score<C>, at: u64) {
+        debug_assert!(score < self.best_score);
+        if is_gain(&score, &self.last_gain.0) {
+            self.last_gain = (score.clone(), at);
+        }
+        if let Some(cost) = score.cost() {
+            history::append(&mut self.history, Improvement { evaluations: at, cost: cost.clone() });
+        }
+        self.best_score = score;
+    }
+
+    pub fn standard(&self) -> Standard<C> {
+        Standard { best: self.best_score.clone(), last_gain: self.last_gain.clone() }
+    }
+
+    /// Takes back the gains since `before` that no point has been offered for.
+    pub fn retract_unshown(&mut self, before: Standard<C>) {
+        let shown = self.best.iter().map(Solution::score).fold(&before.best, Ord::min).clone();
+        if self.best_score >= shown {
+            return;
+        }
+        let is_worse =
+            |gain: &Improvement<C>| Score::new(gain.cost.clone(), shown.direction()) > shown;
+        let retracted = self.history.split_off(self.history.partition_point(is_worse));
+        let first = retracted.first().zip(shown.cost().cloned());
+        self.history.extend(first.map(|(gain, cost)| Improvement { cost, ..*gain }));
+        self.last_gain = match is_gain(&shown, &before.last_gain.0) {
+            true => (shown.clone(), self.last_gain.1),
+            false => before.last_gain,
+        };
+        self.best_score = shown;
+    }
+
+    /// Keeps `solution` if it is the best yet.
+    #[inline]
+    pub fn offer(&mut self, solution: &Solution<P, C>) {
+        let beats = |best: &Solution<P, C>| solution.score() < best.score();
+        if solution.score().cost().is_some() && self.best.as_ref().is_none_or(beats) {
+            self.best = Some(solution.clone());
+        }
+    }
+
+    /// Offers `point` to the archive, if there is one.
+    #[inline]
+    pub fn archive(&mut self, space: &impl SearchSpace<Point = P>, point: &P, score: &Score<C>) {
+        if let Some(archive) = self.archive.as_mut().filter(|archive| archive.admits(score)) {
+            archive.offer(point, space.fingerprint(point), score);
+        }
+    }
+
+    /// The solutions in the archive, best first.
+    pub fn archived(&self) -> impl Iterator<Item = &Solution<P, C>> {
+        self.archive.iter().flat_map(|archive| archive.solutions()).map(|(_, solution)| solution)
+    }
+
+    /// Whether all that has been gained since evaluation number `at` is less than a `share` of a float
+    /// cost. It must be as small beside the whole descent, so that an offset in the cost hides nothing.
+    pub fn has_settled(&self, at: u64, share: f64) -> bool {
+        let earlier = &self.history[..self.history.partition_point(|gain| gain.evaluations <= at)];
+        let Some((then, best)) = earlier.last().zip(self.best_score.cost()) else { return false };
+        let gain = then.cost.gap(best);
+        let first = earlier.partition_point(|first| first.cost.gap(best).level < gain.level);
+        let descent = earlier.get(first).map_or(0.0, |first| first.cost.gap(best).size);
+        // The rounding gives an `f64`'s magnitude at any level, but overstates an `f32`'s.
+        let magnitude = (gain.rounding / f64::EPSILON).min(best.plot_value().abs());
+        gain.size < share * descent.min(magnitude)
+    }
+
+    /// Whether no part of the evaluations is more than the whole.
+    pub fn adds_up(&self) -> bool {
+        let Counts { evaluations, full, nan, failed, cached, .. } = self.counts;
+        let moments = self.history.iter().map(|gain| gain.evaluations).chain([self.last_gain.1]);
+        moments.chain([full, nan, failed, cached]).all(|part| part <= evaluations)
+    }
+}
+
+/// Whether `score` beats `last` by more than rounding.
+fn is_gain<C: Cost>(score: &Score<C>, last: &Score<C>) -> bool {
+    let (order, gap) = score.compare(last);
+    order.is_lt() && gap.exceeds_roundings(NEGLIGIBLE_ROUNDINGS)
+}

@@ -1,0 +1,83 @@
+//! What a search is made of, before it starts and after.
+
+use std::borrow::Borrow;
+
+#[cfg(feature = "checkpoint")]
+use super::checkpoint::Checkpoint;
+use super::config::Config;
+use super::evaluator::Backend;
+use super::termination::Patience;
+use crate::error::ensure_within;
+use crate::optimizer::{ensure_room, room_for};
+use crate::threads::ThreadPool;
+use crate::{CostOf, Error, MAX_SIZE, Objective, Optimizer, Owned, Result, SearchSpace};
+
+/// A walk wastes few evaluations on a batch of this many, as most moves are refused anyway.
+const USUAL_BATCH: usize = 8;
+
+pub struct Setup<O: Objective<S>, S: SearchSpace, A: Optimizer<S>> {
+    pub objective: O,
+    pub space: S,
+    pub optimizer: A,
+    pub config: Config<CostOf<O, S>>,
+    /// The warm starts that are yet to be evaluated.
+    pub starts: Vec<Owned<S>>,
+    pub pool: Option<ThreadPool<O>>,
+    #[cfg(feature = "checkpoint")]
+    pub checkpoint: Option<Checkpoint<S, A, CostOf<O, S>>>,
+}
+
+impl<O: Objective<S>, S: SearchSpace, A: Optimizer<S>> Setup<O, S, A> {
+    pub fn new(objective: O, space: S, optimizer: A) -> Self {
+        Self {
+            objective,
+            space,
+            optimizer,
+            config: Config::new(),
+            starts: Vec::new(),
+            pool: None,
+            #[cfg(feature = "checkpoint")]
+            checkpoint: None,
+        }
+    }
+
+    pub fn validate(&self) -> Result<()> {
+        let Self { space, optimizer, config, starts, .. } = self;
+        ensure_within("size", space.size(), 0..=MAX_SIZE)?;
+        space.validate()?;
+        optimizer.validate(space)?;
+        ensure_room("population", optimizer.capacity(space), 0, space)?;
+        config.validate(space)?;
+        starts.iter().enumerate().try_for_each(|(index, start)| {
+            space.fault(start.borrow()).map_or(Ok(()), |fault| Err(Error::Start { index, fault }))
+        })
+    }
+
+    /// Gives the search a batch that is worth sharing, unless the user has set one.
+    pub fn share_batches(&mut self) {
+        let points = match self.config.threads.filter(|_| self.config.all_cores) {
+            Some(1) if !self.objective.is_batched() => 1,
+            cores => USUAL_BATCH.next_multiple_of(cores.unwrap_or(1)),
+        };
+        self.config.batch.get_or_insert(points.min(room_for(&self.space)));
+    }
+
+    pub fn patience(&self) -> [Patience; 2] {
+        let points = self.optimizer.capacity(&self.space).max(self.config.batch());
+        [false, true].map(|is_priced| self.config.limits.patience(&self.space, points, is_priced))
+    }
+
+    /// The fingerprints of the warm starts that are yet to be evaluated.
+    pub fn start_fingerprints(&self) -> Vec<u64> {
+        self.starts.iter().map(|start| self.space.fingerprint(start.borrow())).collect()
+    }
+
+    /// How this process gets a cost from the objective.
+    pub fn backend(&self) -> Backend<'static, S::Point, CostOf<O, S>> {
+        match self.pool {
+            _ if self.objective.is_batched() => Backend::Batch,
+            Some(_) => Backend::Threads,
+            None => Backend::Inline,
+        }
+    }
+}

@@ -1,0 +1,177 @@
+//! The moves on lists.
+
+use std::ops::Range;
+
+use crate::space::scramble;
+
+/// A change to the point of a [`ListsSpace`](super::ListsSpace): a few [`Splice`]s.
+///
+/// Every kind of move has this one form, so a [`Tracker`](crate::Tracker) that can price a splice can
+/// price them all.
+///
+/// ```
+/// use microbat::prelude::*;
+///
+/// /// How much longer closed routes get, where `None` is the depot.
+/// fn detour(
+///     routes: &[Vec<usize>],
+///     step: &ListsMove,
+///     leg: impl Fn(Option<usize>, Option<usize>) -> i64,
+/// ) -> i64 {
+///     let change = step.splices().iter().map(|splice| {
+///         let [before, after] = splice.ends(routes);
+///         let through = |stops: &[usize]| -> i64 {
+///             let stops = stops.iter().map(|&stop| Some(stop));
+///             let arrivals = stops.clone().chain([after]);
+///             [before].into_iter().chain(stops).zip(arrivals).map(|(a, b)| leg(a, b)).sum()
+///         };
+///         through(splice.inserted()) - through(splice.removed(routes))
+///     });
+///     change.sum()
+/// }
+/// ```
+#[derive(Clone, Debug, Default)]
+pub struct ListsMove {
+    /// The first `count` are the move, and the rest are spare buffers.
+    splices: Vec<Splice>,
+    count: usize,
+}
+
+/// One stretch of a list, and the items that take its place. Either may be empty.
+///
+/// Its methods that take a point want the one from before the move.
+#[derive(Clone, Debug, Default)]
+pub struct Splice {
+    list: usize,
+    range: Range<usize>,
+    inserted: Vec<usize>,
+    /// What was there, once the move has been made.
+    removed: Vec<usize>,
+}
+
+impl Splice {
+    /// The index of the list.
+    #[inline]
+    pub fn list(&self) -> usize {
+        self.list
+    }
+
+    /// The positions that are replaced.
+    #[inline]
+    pub fn range(&self) -> Range<usize> {
+        self.range.clone()
+    }
+
+    /// The items at those positions.
+    #[inline]
+    pub fn removed<'a>(&self, point: &'a [Vec<usize>]) -> &'a [usize] {
+        &point[self.list][self.range()]
+    }
+
+    /// The items that take their place.
+    #[inline]
+    pub fn inserted(&self) -> &[usize] {
+        &self.inserted
+    }
+
+    /// The items just before and just after, which the move leaves there; `None` at an end of the list.
+    #[inline]
+    pub fn ends(&self, point: &[Vec<usize>]) -> [Option<usize>; 2] {
+        [self.range.start.wrapping_sub(1), self.range.end]
+            .map(|at| point[self.list].get(at).copied())
+    }
+
+    /// The two links that join `run` to the ends: the same one twice, if it is empty.
+    #[inline]
+    pub(super) fn links(&self, point: &[Vec<usize>], run: &[usize]) -> [[Option<usize>; 2]; 2] {
+        let [before, after] = self.ends(point);
+        [[before, run.first().copied().or(after)], [run.last().copied().or(before), after]]
+    }
+}
+
+impl ListsMove {
+    /// The splices, in order of list and position. An item that stays is between any two of one list.
+    #[inline]
+    pub fn splices(&self) -> &[Splice] {
+        &self.splices[..self.count]
+    }
+
+    #[inline]
+    pub(super) fn clear(&mut self) {
+        self.count = 0;
+    }
+
+    /// Adds a splice, and returns its buffer for the items to insert.
+    #[inline]
+    pub(super) fn replace(&mut self, list: usize, range: Range<usize>) -> &mut Vec<usize> {
+        if self.count == self.splices.len() {
+            self.splices.push(Splice::default());
+        }
+        let splice = &mut self.splices[self.count];
+        (splice.list, splice.range, self.count) = (list, range, self.count + 1);
+        splice.inserted.clear();
+        &mut splice.inserted
+    }
+
+    /// Sorts the splices and joins those that touch. Says whether they are a move that changes
+    /// `point`, which they are not if they overlap.
+    #[inline]
+    pub(super) fn finish(&mut self, point: &[Vec<usize>]) -> bool {
+        let splices = &mut self.splices[..self.count];
+        splices.sort_by_key(|splice| (splice.list, splice.range.start, splice.range.end));
+        let mut last = 0;
+        for next in 1..splices.len() {
+            let (kept, rest) = splices.split_at_mut(next);
+            let (earlier, later) = (&mut kept[last], &rest[0]);
+            if earlier.list != later.list || earlier.range.end < later.range.start {
+                last += 1;
+                splices.swap(last, next);
+            } else if earlier.range.end == later.range.start {
+                earlier.range.end = later.range.end;
+                earlier.inserted.extend(&later.inserted);
+            } else {
+                return false;
+            }
+        }
+        self.count = self.count.min(last + 1);
+        self.splices().iter().any(|splice| splice.inserted != splice.removed(point))
+    }
+
+    #[inline]
+    pub(super) fn apply(&mut self, point: &mut [Vec<usize>]) {
+        for Splice { list, range, inserted, removed } in self.splices[..self.count].iter_mut().rev()
+        {
+            point[*list][range.clone()].clone_into(removed);
+            overwrite(&mut point[*list], range.clone(), inserted);
+        }
+    }
+
+    #[inline]
+    pub(super) fn undo(&self, point: &mut [Vec<usize>]) {
+        for Splice { list, range, inserted, removed } in self.splices() {
+            overwrite(&mut point[*list], range.start..range.start + inserted.len(), removed);
+        }
+    }
+
+    /// Names the move by the links that it makes and breaks, which outlasts moves elsewhere.
+    #[inline]
+    pub(super) fn key(&self, point: &[Vec<usize>]) -> u64 {
+        let links = self.splices().iter().flat_map(|splice| {
+            [splice.removed(point), splice.inserted()].map(|run| splice.links(point, run))
+        });
+        let name = |item: Option<usize>| scramble(item.map_or(0, |item| item + 1)) | 1;
+        links.flatten().map(|[a, b]| name(a).wrapping_mul(name(b))).fold(0, u64::wrapping_add)
+    }
+}
+
+/// As `Vec::splice`, which is several times slower on short runs.
+#[inline]
+fn overwrite(list: &mut Vec<usize>, range: Range<usize>, items: &[usize]) {
+    let (length, end) = (list.len(), range.start + items.len());
+    if end != range.end {
+        list.resize(length + items.len(), 0);
+        list.copy_within(range.end..length, end);
+        list.truncate(length + items.len() - range.len());
+    }
+    list[range.start..end].copy_from_slice(items);
+}

@@ -1,0 +1,102 @@
+//! Running numbered tasks side by side, with the results in order.
+
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::time::Instant;
+
+use super::helpers::Helpers;
+use super::throttle::Throttle;
+use crate::panics::lock;
+
+/// What a task is handed, since to capture it would make every objective and observer `Sync`.
+pub struct Local<'a, O> {
+    pub objective: &'a O,
+    /// Lets the observer look in. It does nothing but on the caller's thread.
+    pub poll: &'a dyn Fn(),
+}
+
+impl<O> Clone for Local<'_, O> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<O> Copy for Local<'_, O> {}
+
+type Job<'a, O> = &'a (dyn Fn(Local<'_, O>) + Sync);
+
+/// Gives the value for one index, and whether the tasks after it are still wanted.
+type Task<'a, O, T> = &'a (dyn Fn(Local<'_, O>, usize) -> (T, bool) + Sync);
+
+/// The cores that this process may use.
+pub fn cores() -> usize {
+    std::thread::available_parallelism().map_or(1, usize::from)
+}
+
+pub struct ThreadPool<O> {
+    /// With the caller's.
+    pub threads: usize,
+    helpers: Helpers,
+    throttle: Mutex<Throttle>,
+    /// Runs a job here and on so many helpers. It is made where the objective is known to be `Sync`.
+    broadcast: fn(&Helpers, usize, Local<'_, O>, Job<'_, O>),
+}
+
+impl<O> ThreadPool<O> {
+    /// A pool, unless the caller's thread is enough.
+    pub fn new(threads: usize) -> Option<Self>
+    where
+        O: Sync,
+    {
+        (threads > 1).then(|| Self {
+            threads,
+            helpers: Helpers::new(threads <= cores()),
+            throttle: Mutex::new(Throttle::new(threads)),
+            broadcast: |helpers, count, local @ Local { objective, poll }, job| {
+                let help = || job(Local { objective, poll: &|| () });
+                helpers.offer(count, &help, &|| job(local), poll);
+            },
+        })
+    }
+
+    /// Whether to share the next piece of work, now that the search has made these `evaluations`.
+    #[inline]
+    pub fn pays(&self, evaluations: u64) -> bool {
+        lock(&self.throttle).shares(evaluations, Instant::now)
+    }
+}
+
+/// Runs the tasks `0..count`, on the pool if there is one. They start in order, so the values
+/// have no holes, even when a task calls off the rest.
+pub fn map<O, T: Send>(
+    pool: Option<&ThreadPool<O>>,
+    local: Local<'_, O>,
+    count: usize,
+    task: Task<'_, O, T>,
+) -> Vec<T> {
+    let Some(pool) = pool.filter(|_| count > 1) else {
+        let (mut values, mut go_on) = (Vec::with_capacity(count), true);
+        while go_on && values.len() < count {
+            let value;
+            (value, go_on) = task(local, values.len());
+            values.push(value);
+        }
+        return values;
+    };
+    let next = AtomicUsize::new(0);
+    let results = Mutex::new(Vec::from_iter((0..count).map(|_| None)));
+    (pool.broadcast)(&pool.helpers, count.min(pool.threads) - 1, local, &|local| {
+        while let index = next.fetch_add(1, Relaxed)
+            && index < count
+        {
+            let result = catch_unwind(AssertUnwindSafe(|| task(local, index)));
+            if !matches!(result, Ok((_, true))) {
+                next.fetch_max(count, Relaxed);
+            }
+            lock(&results)[index] = Some(result);
+        }
+    });
+    let results = std::mem::take(&mut *lock(&results)).into_iter().flatten();
+    results.map(|result| result.unwrap_or_else(|panic| resume_unwind(panic)).0).collect()
+}

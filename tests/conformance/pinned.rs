@@ -1,0 +1,23 @@
+//! Every point that each subject visits, and all that it reports, is pinned.
+
+#[path = "../support/pins.rs"]
+mod pins;
+
+use crate::harness::{Call, Case};
+use crate::subjects;
+
+/// A row has three digests: of a plain search, of one in batches, and of one with a tracker.
+#[test]
+fn every_subject_is_pinned_on_every_path() {
+    let bumpy = |call: &Call| Ok((call.miss * 4.0).floor() % 7.0 + call.miss);
+    let case =
+        Case { objective: &bumpy, size: 12, max_evaluations: Some(6_000), ..Case::default() };
+    let rows = subjects::all().map(|subject| {
+        let digests = case.in_order().map(|case| {
+            let report = subject.run(&case);
+            pins::digest((report.calls, report.summary))
+        });
+        format!("{} {} on {}", digests.join(" "), subject.optimizer, subject.space)
+    });
+    pins::assert_pinned(rows, include_str!("pinned.txt"));
+}

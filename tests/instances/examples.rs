@@ -1,0 +1,109 @@
+//! The readers of the examples that bring their own file format.
+
+#[path = "../../examples/support/decimal.rs"]
+mod decimal;
+#[path = "../../examples/support/flow_shop_file.rs"]
+pub mod flow_shop_file;
+#[path = "../../examples/support/graph_file.rs"]
+pub mod graph_file;
+#[path = "../../examples/support/job_shop_file.rs"]
+pub mod job_shop_file;
+#[path = "../../examples/support/knapsack_file.rs"]
+pub mod knapsack_file;
+#[path = "../../examples/support/numbers.rs"]
+mod numbers;
+#[path = "../../examples/support/packing_file.rs"]
+pub mod packing_file;
+#[path = "../../examples/support/routing_file.rs"]
+pub mod routing_file;
+
+use crate::{as_saved, assert_refused};
+
+/// Each text as it is, saved in other ways, and as CSV of both kinds.
+pub fn every_way(texts: &[&str]) -> Vec<String> {
+    let ways = |text: &&str| {
+        let csv = [text.replace(' ', ","), text.replace(' ', ";").replace('.', ",")];
+        as_saved(text).into_iter().chain(csv).chain([text.to_string()])
+    };
+    texts.iter().flat_map(ways).collect()
+}
+
+#[test]
+fn a_knapsack_keeps_its_decimals_exactly() {
+    let items = vec![[250, 10], [125, 20], [300, 25]];
+    let expected = knapsack_file::Instance { items, capacity: 30, places: 2 };
+    for text in every_way(&[
+        "3 0.3\n2.5 0.1\n1.25 0.2\n3 0.25\n",
+        "3\n0.30\n2.5 1.000000000000000056e-01\n1.25 0.2\n3.0 0.25\n1 1 0\n",
+        "items capacity\n3 0.3\nweight value\n0.1 2.5\n0.2 1.25\n0.25 3\nOptimum: 3.75\n",
+        "# capacity items\n0.3 3\n2.5 0.1 map\n1.25 0.2 tent\n3 0.25\n",
+        "3 0.3\nmap 2.5 0.1\ntent 1.25 0.2\nrope 3 0.25\n",
+        "3\n1 2.5 0.1\n2 1.25 0.2\n3 3 0.25\n0.3\n",
+    ]) {
+        assert_eq!(knapsack_file::read(&text).expect(&text), expected, "{text:?}");
+    }
+    assert_eq!(knapsack_file::read("2 9\n4,5\n6,7\n0,1").unwrap().items, [[4, 5], [6, 7]]);
+}
+
+#[test]
+fn a_bad_knapsack_is_refused_with_line_and_cause() {
+    for (text, line, cause) in [
+        ("", 1, "ends before the number of items"),
+        ("9 4\n5 6\n7 8", 1, "the header is missing or wrong"),
+        ("2.5 4\n5 6", 1, "must be a whole number"),
+        ("2 9\n4 -5\n6 7", 2, "a weight is -5, but must be from 0"),
+        ("2 9\n#N/A 5\n6 7", 2, "found `#N/A`"),
+        ("2 9\nfour 5\n6 7", 2, "`four` is not a number"),
+        ("2 9\n4 five\n6 7", 2, "`five` is not a number"),
+        ("3\n9\n4 3 6\n5 4 7", 2, "may be profits and weights"),
+        ("2 9\n4 1e-21\n6 7", 2, "more than 20 decimal places"),
+        ("2 9\n4 5 1\n6 7 0", 2, "the id that starts a row"),
+        ("2 9\n4 5\n6 7\n8", 4, "more numbers than the header says"),
+    ] {
+        assert_refused(knapsack_file::read(text), line, cause);
+    }
+}
+
+#[test]
+fn every_layout_gives_the_same_flow_shop() {
+    for text in every_way(&[
+        "jobs, machines, seed and bounds :\n3 2 87 20 18\nprocessing times :\n7 2 5\n4 9 6\n",
+        "instance small\n+++++\n3 2\n0 7 1 4\n0 2 1 9\n0 5 1 6\n+++++\n",
+        "3 2\n1 7 2 4\n1 2 2 9\n1 5 2 6\n",
+        "3 2\n7 2 5\n4 9 6\n",
+        "3\n2\n7.0 4\n2 9\n5 6\n",
+        "3 2\njob cut sew\nshirt 7 4\ncoat 2 9\ncap 5 6\n",
+    ]) {
+        let times = flow_shop_file::read(&text).expect(&text);
+        assert_eq!(times, [[7, 4], [2, 9], [5, 6]], "{text:?}");
+    }
+}
+
+#[test]
+fn a_bad_flow_shop_is_refused_with_line_and_cause() {
+    for (text, line, cause) in [
+        ("7 2 5\n4 9 6", 1, "the header is missing"),
+        ("2 1 4\n2 5 1", 1, "the header is missing"),
+        ("Times\n7 4\n2 9\n5 6", 2, "the header is missing"),
+        ("7 2 5 1 3\n4 9 6 8 2", 1, "the header is missing"),
+        ("3 2\n7 2 five\n4 9 6", 2, "`five` is not a number"),
+        ("job,cut,sew\ncoat,7,4\ncap,2,9", 2, "the header is missing"),
+        ("2 2\n7 4\n2 9", 1, "jobs or machines"),
+        ("3 2\n7 2 5\n4 9", 1, "need 6 times"),
+        ("2 2\n0 7 1 4\n1 2 0 9", 3, "the job's next machine is 1"),
+        ("3 2\n7 2 5\n4 9.5 6", 3, "9.5, but must be a whole number"),
+    ] {
+        assert_refused(flow_shop_file::read(text), line, cause);
+    }
+}
+
+#[test]
+fn a_graph_has_weights_or_none() {
+    for text in every_way(&["3 2\n1 2 5\n3 2 -1\n", "3 2\nfrom to weight\n1 2 5.0\n3 2 -1\n"]) {
+        let expected = graph_file::Instance { vertices: 3, edges: vec![(0, 1, 5), (2, 1, -1)] };
+        assert_eq!(graph_file::read(&text).expect(&text), expected, "{text:?}");
+    }
+    assert_eq!(graph_file::read("3 2\n1 2\n3 2").unwrap().edges, [(0, 1, 1), (2, 1, 1)]);
+    assert_refused(graph_file::read("3 2\n1 2 5\n4 2 1"), 3, "a vertex is 4");
+    assert_refused(graph_file::read("3 2\n1 2 5\n3 2"), 3, "ends before a weight");
+}
