@@ -1,24 +1,19 @@
-//! Runs microbat beside genoxide, and prints Markdown tables.
+//! Runs microbat beside tuned peers, and prints Markdown tables.
 
-mod colouring;
-mod comparison;
-mod ours;
-mod peer;
-mod quality;
-mod score;
-mod speed;
-mod table;
+mod cli;
 
+use std::num::NonZero;
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{Parser, Subcommand, value_parser};
+use peers::peer::Peer;
+use peers::yardstick::Effort;
 
-use comparison::{Effort, Selection};
-use ours::Method;
+use cli::options::{Budgets, Runs, Seeds, Selection};
+use cli::variants::{self, Method};
+use cli::{penalties, quality, racing, reals, speed};
 
-type Result<T> = std::result::Result<T, Box<dyn std::error::Error + Send + Sync>>;
-
-/// Runs microbat beside genoxide, and prints Markdown tables.
+/// Runs microbat beside tuned peers, and prints Markdown tables.
 ///
 /// A cell is a median over seeds: the best value within the budget or, after `@`, the evaluations
 /// to the optimum. The reference and tuning sets read the folder that MICROBAT_DATA names.
@@ -30,55 +25,85 @@ struct Arguments {
 
 #[derive(Subcommand)]
 enum Command {
-    /// microbat's optimizers beside genoxide's best GA, local search and annealing
+    /// The default hybrid beside the best tuned peer, as recorded by `race`
     Quality {
         #[command(flatten)]
         selection: Selection,
         #[command(flatten)]
-        effort: Effort,
-        /// The optimizers to run [default: all]
-        #[arg(long, value_delimiter = ',')]
-        optimizers: Vec<Method>,
-        /// Leave genoxide out
-        #[arg(long)]
-        no_peers: bool,
+        budgets: Budgets,
+        #[command(flatten)]
+        seeds: Seeds,
+        /// Give the hybrid, and not the peers, this many times the budget
+        #[arg(long, default_value_t = 1, value_parser = value_parser!(u64).range(1..))]
+        multiple: u64,
+        /// The threads that share the problems
+        #[arg(long, default_value = "1")]
+        threads: NonZero<usize>,
     },
-    /// The default hybrid beside a hill climber with the best move, at 1/100 and 1/10 of the budget
-    SmallBudgets {
+    /// Tune the peers that have no record for a problem as it now is, and show all of their results
+    Race {
         #[command(flatten)]
         selection: Selection,
         #[command(flatten)]
-        effort: Effort,
+        budgets: Budgets,
+        /// The peers to race
+        #[arg(long, value_delimiter = ',', default_value = "annealer,genoxide")]
+        peers: Vec<Peer>,
+        /// Race those that have a record too
+        #[arg(long)]
+        redo: bool,
+    },
+    /// The problems, with their families and spaces
+    List(Selection),
+    /// microbat's optimizers beside each other; all but the hybrid on permutations and bits only
+    Optimizers {
+        #[command(flatten)]
+        selection: Selection,
+        #[command(flatten)]
+        runs: Runs,
+        /// The optimizers to run [default: all]
+        #[arg(long, value_delimiter = ',')]
+        optimizers: Vec<Method>,
     },
     /// The default hybrid with the cost scaled by 1e-9, and shifted by 1e10
     Scaling {
         #[command(flatten)]
         selection: Selection,
         #[command(flatten)]
-        effort: Effort,
+        runs: Runs,
     },
     /// The default hybrid with each of its parts switched off in turn
     Ablation {
         #[command(flatten)]
         selection: Selection,
         #[command(flatten)]
-        effort: Effort,
+        runs: Runs,
     },
-    /// Graph colouring with categorical genes, beside genoxide
-    Colouring(Effort),
+    /// The share of targets reached on functions of real variables, beside CMA-ES with restarts
+    Reals(reals::Options),
+    /// A constrained cost beside the best of five fixed penalty weights
+    Penalties(penalties::Options),
     /// Time per evaluation, and time to solve 1,000 queens, beside genoxide's local search
     Speed,
 }
 
 fn main() -> ExitCode {
     let printed = match Arguments::parse().command {
-        Command::Quality { selection, effort, optimizers, no_peers } => {
-            quality::beside_peers(&selection, effort, &optimizers, !no_peers)
+        Command::Quality { selection, budgets, seeds, multiple, threads } => {
+            let effort = Effort { seeds: seeds.range(), multiple, threads };
+            quality::print(&selection, &budgets.budget, &effort)
         }
-        Command::SmallBudgets { selection, effort } => quality::small_budgets(&selection, effort),
-        Command::Scaling { selection, effort } => quality::scaling(&selection, effort),
-        Command::Ablation { selection, effort } => quality::ablation(&selection, effort),
-        Command::Colouring(effort) => colouring::print(effort),
+        Command::Race { selection, budgets, peers, redo } => {
+            racing::race(&selection, &budgets.budget, &peers, redo)
+        }
+        Command::List(selection) => racing::list(&selection),
+        Command::Optimizers { selection, runs, optimizers } => {
+            variants::optimizers(&selection, runs, &optimizers)
+        }
+        Command::Scaling { selection, runs } => variants::scaling(&selection, runs),
+        Command::Ablation { selection, runs } => variants::ablation(&selection, runs),
+        Command::Reals(options) => reals::print(&options),
+        Command::Penalties(options) => penalties::print(&options),
         Command::Speed => speed::print(),
     };
     if let Err(error) = printed {

@@ -1,11 +1,12 @@
 //! The random draws from which generated problems are made.
 
+use microbat::Constrained;
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::SliceRandom;
 use rand::{RngExt, SeedableRng};
 use std::ops::RangeInclusive;
 
-use super::Problem;
+use super::{Problem, Reading};
 
 /// The most bits of a disguised problem, so that its plain form fits on the stack.
 const MAX_DISGUISED_BITS: usize = 1000;
@@ -20,6 +21,16 @@ impl Draws {
 
     pub fn integers(&mut self, count: usize, range: RangeInclusive<i32>) -> Vec<i32> {
         (0..count).map(|_| self.0.random_range(range.clone())).collect()
+    }
+
+    pub fn real(&mut self, range: RangeInclusive<f64>) -> f64 {
+        self.0.random_range(range)
+    }
+
+    /// Sizes from 1 to below `10^decades`, with each decade as likely as any other.
+    pub fn magnitudes(&mut self, count: usize, decades: u32) -> Vec<i32> {
+        let mut size = || self.0.random_range(1..10) * 10_i32.pow(self.0.random_range(0..decades));
+        (0..count).map(|_| size()).collect()
     }
 
     pub fn order(&mut self, size: usize) -> Vec<usize> {
@@ -66,12 +77,25 @@ pub fn chosen_sum(values: &[i32], bits: &[bool]) -> i32 {
     values.iter().zip(bits).map(|(&value, &bit)| value & -i32::from(bit)).sum()
 }
 
+/// The same function with a plain cost, which pays `fine` for each unit of violation.
+pub fn fined<P: ?Sized>(fine: f64, cost: impl Fn(&P) -> Constrained<f64>) -> impl Fn(&P) -> f64 {
+    move |point| {
+        let cost = cost(point);
+        cost.value() + fine * cost.violation()
+    }
+}
+
+/// A constrained cost of whole numbers.
+pub fn constrained(value: i32, violation: i32) -> Constrained<f64> {
+    Constrained::new(value.into(), violation.into())
+}
+
 /// A bit problem with its positions shuffled and a random mask applied, so that a bias towards
 /// ones or towards index order cannot pass for skill.
-pub fn disguised(
+pub(super) fn disguised<R: Reading>(
     name: String,
     size: usize,
-    plain: impl Fn(&[bool]) -> f64 + Send + Sync + 'static,
+    plain: impl Fn(&[bool]) -> R + Send + Sync + 'static,
 ) -> Problem {
     let mut draws = Draws::new(size as u64);
     let mask = draws.integers(size, 0..=1).into_iter().map(|bit| bit == 1);
@@ -92,6 +116,10 @@ pub mod tests {
 
     /// The value of a disguised problem at the point whose plain form is `plain`.
     pub fn plain_value(problem: &Problem, plain: &[bool]) -> f64 {
+        plain_cost(problem, plain).value()
+    }
+
+    pub fn plain_cost(problem: &Problem, plain: &[bool]) -> Constrained<f64> {
         let mut draws = Draws::new(plain.len() as u64);
         let mask = draws.integers(plain.len(), 0..=1);
         let mut point = plain.to_vec();
@@ -102,9 +130,22 @@ pub mod tests {
         value(&point)
     }
 
+    /// The cost of a problem whose points are lists of items.
+    pub fn list_cost(problem: &Problem, list: &[usize]) -> Constrained<f64> {
+        match &problem.objective {
+            Objective::Permutation(f) | Objective::Subset(_, f) | Objective::User(_, f) => f(list),
+            _ => panic!("not a list of items"),
+        }
+    }
+
     /// The value of a permutation problem at `order`.
     pub fn order_value(problem: &Problem, order: &[usize]) -> f64 {
-        let Objective::Permutation(value) = &problem.objective else { panic!("not an order") };
-        value(order)
+        list_cost(problem, order).value()
+    }
+
+    /// The cost of a problem of integers or labels.
+    pub fn gene_cost(problem: &Problem, genes: &[i64]) -> Constrained<f64> {
+        let Objective::Integers(_, f) = &problem.objective else { panic!("not integers") };
+        f(genes)
     }
 }

@@ -175,14 +175,14 @@ pub fn max_sat(name: &str) -> io::Result<Problem> {
 #[cfg(test)]
 mod tests {
     use super::super::generate::tests::order_value;
-    use super::super::{Objective, reference, tuning};
+    use super::super::{Objective, Set, load_with_extras};
     use super::*;
 
     #[test]
     #[ignore = "needs the public instances in MICROBAT_DATA"]
     fn published_solutions_reach_the_stated_optima() -> io::Result<()> {
         let mut checked = 0;
-        for problem in reference()?.into_iter().chain(tuning()?) {
+        for problem in load_with_extras(&[Set::Reference])? {
             let (name, size) = (problem.name.as_str(), problem.size);
             let order = |row: &[i32]| row.iter().map(|&i| i as usize - 1).collect::<Vec<_>>();
             let value = match (name, &problem.objective) {
@@ -198,7 +198,7 @@ mod tests {
                 }
                 (_, Objective::Bits(value)) if name.starts_with("knapPI") => {
                     let all = Numbers::after("", format!("knapsack/{name}.txt"))?.rest;
-                    value(&all.skip(2 + 2 * size).map(|bit| bit == 1.0).collect::<Vec<_>>())
+                    value(&all.skip(2 + 2 * size).map(|bit| bit == 1.0).collect::<Vec<_>>()).value()
                 }
                 _ => continue,
             };

@@ -1,14 +1,20 @@
-//! Black-box problems: plain functions of a whole permutation or bit string, tied to no optimizer.
+//! Black-box problems: plain functions of a whole point, tied to no optimizer.
 
+mod families;
 mod generate;
 mod generated;
 mod held_out;
 mod instances;
+pub mod reals;
 mod synthetic;
+pub mod tight;
+mod user_space;
 
-use std::io;
+use microbat::{Constrained, IntegerSpace, RealSpace};
 
-pub use synthetic::{planted_graph, queens};
+pub use families::{FAMILIES, Family, Set, load, load_with_extras};
+pub use synthetic::queens;
+pub use user_space::UserSpace;
 
 /// Whether lower or higher values are better.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -29,48 +35,157 @@ impl Direction {
     }
 }
 
-/// A function of a point made of `T`s.
-pub type Function<T> = Box<dyn Fn(&[T]) -> f64 + Send + Sync>;
+/// A point's value and violation. It is boxed, so that all problems of a space share one driver.
+pub type Function<P> = Box<dyn Fn(&P) -> Constrained<f64> + Send + Sync>;
+
+/// A point of [`Objective::OrderAndIntegers`].
+pub type OrderAndIntegers = (Vec<usize>, Vec<i64>);
+
+/// A point of [`Objective::BitsAndReals`].
+pub type BitsAndReals = (Vec<bool>, Vec<f64>);
 
 /// The function to optimise, by the kind of its points.
 pub enum Objective {
     /// A function of an order of `0..size`.
-    Permutation(Function<usize>),
+    Permutation(Function<[usize]>),
     /// A function of `size` bits.
-    Bits(Function<bool>),
+    Bits(Function<[bool]>),
+    /// A function of ordered integers, or of labels.
+    Integers(IntegerSpace, Function<[i64]>),
+    /// A function of `size` out of so many items.
+    Subset(usize, Function<[usize]>),
+    /// A function of an order of `0..size`, and of integers.
+    OrderAndIntegers(IntegerSpace, Function<OrderAndIntegers>),
+    /// A function of `size` bits, and of reals.
+    BitsAndReals(RealSpace, Function<BitsAndReals>),
+    /// A function on a space with moves of its own.
+    User(UserSpace, Function<[usize]>),
+}
+
+/// What a problem's function may return: a plain value, or a constrained one.
+trait Reading {
+    const CONSTRAINED: bool;
+
+    fn cost(self) -> Constrained<f64>;
+}
+
+impl Reading for f64 {
+    const CONSTRAINED: bool = false;
+
+    fn cost(self) -> Constrained<f64> {
+        Constrained::feasible(self)
+    }
+}
+
+impl Reading for Constrained<f64> {
+    const CONSTRAINED: bool = true;
+
+    fn cost(self) -> Self {
+        self
+    }
 }
 
 /// A benchmark problem.
 pub struct Problem {
     /// The name in tables.
     pub name: String,
-    /// The number of items or bits.
+    /// The name of its [`Family`].
+    pub family: &'static str,
+    /// The number of variables; of a mixed problem, those of the first part.
     pub size: usize,
     /// Which way is better.
     pub direction: Direction,
     /// The optimal or best known value, where there is one.
     pub optimum: Option<f64>,
+    /// Whether optimizers get a [`Constrained`] cost, and not the value alone.
+    pub constrained: bool,
     /// The function to optimise.
     pub objective: Objective,
 }
 
 impl Problem {
-    fn permutation(
-        name: impl Into<String>,
-        size: usize,
-        cost: impl Fn(&[usize]) -> f64 + Send + Sync + 'static,
-    ) -> Self {
-        let objective = Objective::Permutation(Box::new(cost));
-        Self { name: name.into(), size, direction: Direction::Minimize, optimum: None, objective }
+    /// The set of its family, if it came from one.
+    pub fn set(&self) -> Option<Set> {
+        families::all().find(|family| family.name == self.family).map(|family| family.set)
     }
 
-    fn bits(
+    /// The kind of space, for tables.
+    pub fn space(&self) -> &'static str {
+        match &self.objective {
+            Objective::Permutation(_) => "permutation",
+            Objective::Bits(_) => "bits",
+            Objective::Integers(space, _) if space.is_categorical(0) => "labels",
+            Objective::Integers(..) => "integers",
+            Objective::Subset(..) => "subset",
+            Objective::OrderAndIntegers(..) | Objective::BitsAndReals(..) => "mixed",
+            Objective::User(..) => "user",
+        }
+    }
+
+    fn new<P: ?Sized, R: Reading>(
         name: impl Into<String>,
         size: usize,
-        cost: impl Fn(&[bool]) -> f64 + Send + Sync + 'static,
+        objective: impl FnOnce(Function<P>) -> Objective,
+        cost: impl Fn(&P) -> R + Send + Sync + 'static,
     ) -> Self {
-        let objective = Objective::Bits(Box::new(cost));
-        Self { name: name.into(), size, direction: Direction::Minimize, optimum: None, objective }
+        Self {
+            name: name.into(),
+            family: "",
+            size,
+            direction: Direction::Minimize,
+            optimum: None,
+            constrained: R::CONSTRAINED,
+            objective: objective(Box::new(move |point| cost(point).cost())),
+        }
+    }
+
+    fn permutation<R: Reading>(
+        name: impl Into<String>,
+        size: usize,
+        cost: impl Fn(&[usize]) -> R + Send + Sync + 'static,
+    ) -> Self {
+        Self::new(name, size, Objective::Permutation, cost)
+    }
+
+    fn bits<R: Reading>(
+        name: impl Into<String>,
+        size: usize,
+        cost: impl Fn(&[bool]) -> R + Send + Sync + 'static,
+    ) -> Self {
+        Self::new(name, size, Objective::Bits, cost)
+    }
+
+    fn integers<R: Reading>(
+        name: String,
+        space: IntegerSpace,
+        cost: impl Fn(&[i64]) -> R + Send + Sync + 'static,
+    ) -> Self {
+        Self::new(name, space.bounds().len(), |f| Objective::Integers(space, f), cost)
+    }
+
+    /// `size` genes, each one of `labels` values that have no order.
+    fn labels<R: Reading>(
+        name: String,
+        (size, labels): (usize, usize),
+        cost: impl Fn(&[i64]) -> R + Send + Sync + 'static,
+    ) -> Self {
+        Self::integers(name, genes(size, labels).categorical(0..size), cost)
+    }
+
+    fn subset<R: Reading>(
+        name: String,
+        (items, chosen): (usize, usize),
+        cost: impl Fn(&[usize]) -> R + Send + Sync + 'static,
+    ) -> Self {
+        Self::new(name, chosen, |f| Objective::Subset(items, f), cost)
+    }
+
+    fn user<R: Reading>(
+        name: String,
+        space: UserSpace,
+        cost: impl Fn(&[usize]) -> R + Send + Sync + 'static,
+    ) -> Self {
+        Self::new(name, space.size, |f| Objective::User(space, f), cost)
     }
 
     fn maximize(self) -> Self {
@@ -82,53 +197,7 @@ impl Problem {
     }
 }
 
-/// The nine problems of the headline table.
-///
-/// # Errors
-///
-/// If the folder that `MICROBAT_DATA` names lacks an instance, or holds a damaged one.
-pub fn reference() -> io::Result<Vec<Problem>> {
-    Ok(vec![
-        queens::<200>(),
-        instances::euclidean_tour("kroA100", 100)?.optimum(21282.0),
-        instances::quadratic_assignment("nug30")?.optimum(6124.0),
-        instances::flow_shop("ta051")?.optimum(3846.0),
-        synthetic::one_max(1000),
-        synthetic::leading_ones(200),
-        synthetic::trap(5, 100),
-        instances::knapsack("knapPI_3_500_1000_1")?.optimum(7117.0),
-        instances::max_cut("G14")?.optimum(3064.0),
-    ])
-}
-
-/// Thirty-six more problems on which defaults may be tuned.
-///
-/// # Errors
-///
-/// As for [`reference()`].
-pub fn tuning() -> io::Result<Vec<Problem>> {
-    let mut all = vec![
-        instances::euclidean_tour("berlin52", 52)?.optimum(7542.0),
-        instances::euclidean_tour("a280", 280)?.optimum(2579.0),
-        instances::asymmetric_tour("ftv33", 34)?.optimum(1286.0),
-        instances::quadratic_assignment("chr25a")?.optimum(3796.0),
-        instances::quadratic_assignment("tai50b")?.optimum(458_821_517.0),
-        instances::flow_shop("ta021")?.optimum(2297.0),
-        synthetic::linear_ordering(60),
-        instances::max_cut("G11")?.optimum(564.0),
-        instances::max_sat("uf250-01")?.optimum(1065.0),
-        instances::knapsack("knapPI_2_2000_1000_1")?.optimum(18051.0),
-        synthetic::nk_landscape(150, 4),
-        synthetic::set_cover(400, 120),
-    ];
-    all.extend(generated::permutations::all());
-    all.extend(generated::bits::all());
-    all.extend(generated::sequences::all());
-    all.extend(generated::selections::all());
-    Ok(all)
-}
-
-/// Twelve generated problems of other kinds. Tuning on these would void what they show.
-pub fn held_out() -> Vec<Problem> {
-    held_out::permutations::all().into_iter().chain(held_out::bits::all()).collect()
+/// `size` integers, each below `values`.
+fn genes(size: usize, values: usize) -> IntegerSpace {
+    IntegerSpace::new(vec![0..=values as i64 - 1; size])
 }

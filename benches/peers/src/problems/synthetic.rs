@@ -1,4 +1,4 @@
-//! Textbook test functions, and a graph to colour.
+//! Textbook test functions.
 
 use super::Problem;
 use super::generate::{Draws, chosen_sum, disguised};
@@ -33,7 +33,7 @@ pub fn linear_ordering(size: usize) -> Problem {
     Problem::permutation(format!("ordering-{size}"), size, value).maximize()
 }
 
-fn ones(bits: &[bool]) -> usize {
+pub fn ones(bits: &[bool]) -> usize {
     bits.iter().map(|&bit| u32::from(bit)).sum::<u32>() as usize
 }
 
@@ -87,14 +87,6 @@ pub fn set_cover(sets: usize, elements: usize) -> Problem {
     })
 }
 
-/// The edges of a random graph that has a colouring with so many `colours`, as it is built on one.
-pub fn planted_graph(vertices: usize, edges: usize, colours: usize) -> Vec<(usize, usize)> {
-    let mut draws = Draws::new(4);
-    let rank = draws.order(vertices);
-    let pairs = draws.edges(usize::MAX, vertices).into_iter();
-    pairs.filter(|&(u, v)| rank[u] % colours != rank[v] % colours).take(edges).collect()
-}
-
 #[cfg(test)]
 mod tests {
     use super::super::Objective;
@@ -119,6 +111,6 @@ mod tests {
     #[test]
     fn all_ones_is_no_better_than_chance_in_disguise() {
         let Objective::Bits(value) = one_max(1000).objective else { panic!("not a bit problem") };
-        assert!((450.0..550.0).contains(&value(&[true; 1000])));
+        assert!((450.0..550.0).contains(&value(&[true; 1000]).value()));
     }
 }

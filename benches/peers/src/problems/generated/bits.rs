@@ -1,21 +1,10 @@
-//! Tuning problems on bit strings, all shuffled and masked.
+//! Problems on bit strings, all shuffled and masked.
 
 use super::super::Problem;
 use super::super::generate::{Draws, chosen_sum, disguised, distance};
 
-pub fn all() -> [Problem; 6] {
-    [
-        independent_set(300),
-        multi_knapsack(250, 5),
-        facility_location(90, 120),
-        quadratic_binary(350),
-        low_autocorrelation(48),
-        hierarchical_iff(128),
-    ]
-}
-
 /// The chosen vertices of a graph, less two for each edge between them.
-fn independent_set(vertices: usize) -> Problem {
+pub fn independent_set(vertices: usize) -> Problem {
     let edges = Draws::new(21).edges(4 * vertices, vertices);
     let value = move |chosen: &[bool]| {
         let clashes = edges.iter().filter(|&&(u, v)| chosen[u] & chosen[v]).count();
@@ -25,7 +14,7 @@ fn independent_set(vertices: usize) -> Problem {
 }
 
 /// The profit within every capacity, else minus the total excess. Heavy items tend to pay more.
-fn multi_knapsack(items: usize, resources: usize) -> Problem {
+pub fn multi_knapsack(items: usize, resources: usize) -> Problem {
     let mut draws = Draws::new(22);
     let weights: Vec<Vec<i32>> = (0..resources).map(|_| draws.integers(items, 1..=1000)).collect();
     let capacities: Vec<i32> = weights.iter().map(|row| row.iter().sum::<i32>() / 4).collect();
@@ -42,7 +31,7 @@ fn multi_knapsack(items: usize, resources: usize) -> Problem {
 }
 
 /// The price of the open sites, plus each customer's distance to the nearest of them.
-fn facility_location(sites: usize, customers: usize) -> Problem {
+pub fn facility_location(sites: usize, customers: usize) -> Problem {
     /// Longer than any distance: what a customer costs when no site is open.
     const UNSERVED: i32 = 2000;
     let mut draws = Draws::new(23);
@@ -63,7 +52,7 @@ fn facility_location(sites: usize, customers: usize) -> Problem {
 }
 
 /// A sparse quadratic form with weights of both signs.
-fn quadratic_binary(size: usize) -> Problem {
+pub fn quadratic_binary(size: usize) -> Problem {
     let mut draws = Draws::new(24);
     let pairs = draws.edges(4 * size, size);
     let (linear, weights) =
@@ -76,7 +65,7 @@ fn quadratic_binary(size: usize) -> Problem {
 }
 
 /// The sum of a sequence's squared autocorrelations, for at most 64 bits.
-fn low_autocorrelation(size: usize) -> Problem {
+pub fn low_autocorrelation(size: usize) -> Problem {
     disguised(format!("labs-{size}"), size, move |bits| {
         let word = bits.iter().fold(0, |word, &bit| word << 1 | u64::from(bit));
         let correlation = |lag: usize| {
@@ -89,7 +78,7 @@ fn low_autocorrelation(size: usize) -> Problem {
 }
 
 /// Watson's hierarchy: each aligned block of 2^k equal bits is worth its length.
-fn hierarchical_iff(size: usize) -> Problem {
+pub fn hierarchical_iff(size: usize) -> Problem {
     /// The worth of a block, and its bit if it has only one.
     fn worth(block: &[bool]) -> (usize, Option<bool>) {
         if let [bit] = block {

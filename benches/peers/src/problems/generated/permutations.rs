@@ -1,21 +1,10 @@
-//! Tuning problems on permutations, all minimised.
+//! Problems on permutations, all minimised.
 
 use super::super::Problem;
-use super::super::generate::{Draws, distances};
-
-pub fn all() -> [Problem; 6] {
-    [
-        weighted_tardiness(80),
-        vehicle_routing::<45>(),
-        bin_packing::<70>(),
-        job_shop::<12, 8>(),
-        linear_arrangement(120),
-        assignment(150),
-    ]
-}
+use super::super::generate::{Draws, constrained, distances};
 
 /// Jobs on one machine, each charged its weight for every unit of time that it is late.
-fn weighted_tardiness(jobs: usize) -> Problem {
+pub fn weighted_tardiness(jobs: usize) -> Problem {
     let mut draws = Draws::new(11);
     let (times, weights) = (draws.integers(jobs, 1..=100), draws.integers(jobs, 1..=10));
     let total: i32 = times.iter().sum();
@@ -31,7 +20,7 @@ fn weighted_tardiness(jobs: usize) -> Problem {
 }
 
 /// One order of all customers, split in the best way into trips that fit a vehicle.
-fn vehicle_routing<const CUSTOMERS: usize>() -> Problem {
+pub fn vehicle_routing<const CUSTOMERS: usize>() -> Problem {
     const CAPACITY: i32 = 100;
     let mut draws = Draws::new(12);
     let demands = draws.integers(CUSTOMERS, 5..=30);
@@ -60,7 +49,7 @@ fn vehicle_routing<const CUSTOMERS: usize>() -> Problem {
 
 /// First fit in the given order. The cost is the number of bins less their mean squared fill,
 /// which tells packings with equally many bins apart.
-fn bin_packing<const ITEMS: usize>() -> Problem {
+pub fn bin_packing<const ITEMS: usize>() -> Problem {
     const CAPACITY: i32 = 1000;
     let sizes = Draws::new(13).integers(ITEMS, 150..=550);
     Problem::permutation(format!("binpacking-{ITEMS}"), ITEMS, move |order| {
@@ -76,7 +65,7 @@ fn bin_packing<const ITEMS: usize>() -> Problem {
 }
 
 /// The makespan of a job shop. Each item stands for the next operation of its job.
-fn job_shop<const JOBS: usize, const MACHINES: usize>() -> Problem {
+pub fn job_shop<const JOBS: usize, const MACHINES: usize>() -> Problem {
     let mut draws = Draws::new(14);
     let routes: Vec<Vec<usize>> = (0..JOBS).map(|_| draws.order(MACHINES)).collect();
     let times = draws.integers(JOBS * MACHINES, 1..=99);
@@ -93,15 +82,50 @@ fn job_shop<const JOBS: usize, const MACHINES: usize>() -> Problem {
 }
 
 /// The total length of a sparse graph's edges when its vertices stand in a row.
-fn linear_arrangement(vertices: usize) -> Problem {
+pub fn linear_arrangement(vertices: usize) -> Problem {
     let edges = Draws::new(15).edges(vertices * 5 / 2, vertices);
     Problem::permutation(format!("arrangement-{vertices}"), vertices, move |place| {
         edges.iter().map(|&(u, v)| place[u].abs_diff(place[v])).sum::<usize>() as f64
     })
 }
 
+/// The longest edge when the vertices of a scrambled mesh stand in a row. Most moves tie.
+pub fn bandwidth(rows: usize, columns: usize) -> Problem {
+    let vertices = rows * columns;
+    let names = Draws::new(17).order(vertices);
+    let across = (1..vertices).filter(|v| v % columns > 0).map(|v| (v - 1, v));
+    let down = (columns..vertices).map(|v| (v - columns, v));
+    let edges: Vec<_> = across.chain(down).map(|(u, v)| (names[u], names[v])).collect();
+    Problem::permutation(format!("bandwidth-{rows}x{columns}"), vertices, move |place| {
+        edges.iter().map(|&(u, v)| place[u].abs_diff(place[v])).fold(0, usize::max) as f64
+    })
+    .optimum(rows.min(columns) as f64)
+}
+
+/// The weighted sum of finishing times on one machine, where no job may miss its deadline.
+/// The deadlines are laid after one order, so that they can all be met.
+pub fn deadlines(jobs: usize) -> Problem {
+    let mut draws = Draws::new(18);
+    let (punctual, times) = (draws.order(jobs), draws.integers(jobs, 1..=100));
+    let (weights, mut due) = (draws.integers(jobs, 1..=10), draws.integers(jobs, 0..=1000));
+    let mut now = 0;
+    for job in punctual {
+        now += times[job];
+        due[job] += now;
+    }
+    Problem::permutation(format!("deadlines-{jobs}"), jobs, move |order| {
+        let (mut now, mut waited, mut late) = (0, 0, 0);
+        for &job in order {
+            now += times[job];
+            waited += weights[job] * now;
+            late += (now - due[job]).max(0);
+        }
+        constrained(waited, late)
+    })
+}
+
 /// The price of giving each worker one task.
-fn assignment(size: usize) -> Problem {
+pub fn assignment(size: usize) -> Problem {
     let prices = Draws::new(16).integers(size * size, 1..=1000);
     Problem::permutation(format!("assignment-{size}"), size, move |tasks| {
         f64::from(prices.chunks(size).zip(tasks).map(|(row, &task)| row[task]).sum::<i32>())
@@ -110,7 +134,7 @@ fn assignment(size: usize) -> Problem {
 
 #[cfg(test)]
 mod tests {
-    use super::super::super::generate::tests::order_value;
+    use super::super::super::generate::tests::{list_cost, order_value};
     use super::*;
 
     #[test]
@@ -127,5 +151,21 @@ mod tests {
         let forwards = order_value(&problem, &order);
         order.reverse();
         assert_eq!(order_value(&problem, &order), forwards);
+    }
+
+    #[test]
+    fn a_mesh_laid_out_by_its_short_rows_is_narrowest() {
+        let mut place = [0; 15];
+        Draws::new(17).order(15).into_iter().zip(0..).for_each(|(vertex, at)| place[vertex] = at);
+        let problem = bandwidth(5, 3);
+        assert_eq!((order_value(&problem, &place), problem.optimum), (3.0, Some(3.0)));
+    }
+
+    #[test]
+    fn the_order_behind_the_deadlines_meets_them() {
+        let (problem, mut order) = (deadlines(60), Draws::new(18).order(60));
+        assert_eq!(list_cost(&problem, &order).violation(), 0.0);
+        order.reverse();
+        assert!(list_cost(&problem, &order).violation() > 0.0);
     }
 }

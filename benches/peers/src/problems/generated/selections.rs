@@ -1,21 +1,10 @@
-//! Tuning problems on bit strings, most with a limit or a balance to keep; all shuffled and masked.
+//! Problems on bit strings, most with a limit or a balance to keep; all shuffled and masked.
 
 use super::super::Problem;
-use super::super::generate::{Draws, chosen_sum, disguised, distance};
-
-pub fn all() -> [Problem; 6] {
-    [
-        graph_bisection(220),
-        quadratic_knapsack(110),
-        number_partition(36),
-        maximum_coverage(180, 20),
-        feature_selection(70),
-        auction(480),
-    ]
-}
+use super::super::generate::{Draws, chosen_sum, constrained, disguised, distance};
 
 /// The edges cut between two sides of a mesh, plus the square of one side's surplus over half.
-fn graph_bisection(vertices: usize) -> Problem {
+pub fn graph_bisection(vertices: usize) -> Problem {
     const REACH: i32 = 110;
     let mut draws = Draws::new(41);
     let places = draws.places(vertices);
@@ -29,7 +18,7 @@ fn graph_bisection(vertices: usize) -> Problem {
 }
 
 /// Projects that pay alone and in pairs: the profit within the budget, else minus the excess.
-fn quadratic_knapsack(projects: usize) -> Problem {
+pub fn quadratic_knapsack(projects: usize) -> Problem {
     let mut draws = Draws::new(42);
     let (prices, profits) = (draws.integers(projects, 1..=50), draws.integers(projects, 1..=100));
     let budget = prices.iter().sum::<i32>() / 3;
@@ -48,7 +37,7 @@ fn quadratic_knapsack(projects: usize) -> Problem {
 }
 
 /// The difference between the sums of two heaps of large numbers.
-fn number_partition(count: usize) -> Problem {
+pub fn number_partition(count: usize) -> Problem {
     let numbers = Draws::new(43).integers(count, 1..=i32::MAX / count as i32);
     let total: i32 = numbers.iter().sum();
     disguised(format!("partition-{count}"), count, move |heap| {
@@ -58,7 +47,7 @@ fn number_partition(count: usize) -> Problem {
 }
 
 /// The homes within reach of at most `masts` chosen sites, else minus the sites too many.
-fn maximum_coverage(sites: usize, masts: usize) -> Problem {
+pub fn maximum_coverage(sites: usize, masts: usize) -> Problem {
     const WORDS: usize = 16;
     const REACH: i32 = 130;
     let mut draws = Draws::new(44);
@@ -83,7 +72,7 @@ fn maximum_coverage(sites: usize, masts: usize) -> Problem {
 }
 
 /// Five for each sample that a naive Bayes classifier gets wrong, plus one for each feature used.
-fn feature_selection(features: usize) -> Problem {
+pub fn feature_selection(features: usize) -> Problem {
     const SAMPLES: usize = 256;
     let mut draws = Draws::new(45);
     // A feature's evidence for each sample's true class. Some features are only noise.
@@ -104,7 +93,7 @@ fn feature_selection(features: usize) -> Problem {
 }
 
 /// The takings from bids on bundles of goods, less more than any bid for each good sold again.
-fn auction(bids: usize) -> Problem {
+pub fn auction(bids: usize) -> Problem {
     const FINE: i32 = 1000;
     let mut draws = Draws::new(46);
     let (sizes, rates) = (draws.integers(bids, 2..=6), draws.integers(bids, 80..=150));
@@ -121,9 +110,24 @@ fn auction(bids: usize) -> Problem {
     disguised(format!("auction-{bids}"), bids, value).maximize()
 }
 
+/// The worth of the features in a release, which must fit a budget and hold their prerequisites.
+pub fn release_plan(features: usize) -> Problem {
+    /// A missing prerequisite counts as an overrun of about one feature.
+    const MISSING: i32 = 10;
+    let mut draws = Draws::new(47);
+    let (efforts, worths) = (draws.integers(features, 1..=20), draws.magnitudes(features, 2));
+    let (needs, budget) = (draws.edges(features, features), efforts.iter().sum::<i32>() * 2 / 5);
+    let value = move |built: &[bool]| {
+        let missing = needs.iter().filter(|&&(first, then)| built[then] & !built[first]).count();
+        let overrun = (chosen_sum(&efforts, built) - budget).max(0);
+        constrained(chosen_sum(&worths, built), overrun + MISSING * missing as i32)
+    };
+    disguised(format!("release-{features}"), features, value).maximize()
+}
+
 #[cfg(test)]
 mod tests {
-    use super::super::super::generate::tests::plain_value;
+    use super::super::super::generate::tests::{plain_cost, plain_value};
     use super::*;
 
     #[test]
@@ -140,5 +144,13 @@ mod tests {
         let numbers = Draws::new(43).integers(2, 1..=i32::MAX / 2);
         let difference = f64::from(numbers[0].abs_diff(numbers[1]));
         assert_eq!(plain_value(&number_partition(2), &[true, false]), difference);
+    }
+
+    #[test]
+    fn a_release_of_everything_breaks_only_the_budget() {
+        let mut draws = Draws::new(47);
+        let effort: i32 = draws.integers(30, 1..=20).iter().sum();
+        let all = constrained(draws.magnitudes(30, 2).iter().sum(), effort - effort * 2 / 5);
+        assert_eq!(plain_cost(&release_plan(30), &[true; 30]), all);
     }
 }

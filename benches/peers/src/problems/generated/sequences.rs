@@ -1,22 +1,11 @@
-//! Tuning problems on permutations: rounds, layouts and schedules, all minimised.
+//! Problems on permutations: rounds, layouts and schedules, all minimised.
 
 use super::super::Problem;
 use super::super::generate::{Draws, chosen_sum, distances};
 
-pub fn all() -> [Problem; 6] {
-    [
-        time_windows(40),
-        latency_tour(75),
-        row_layout::<28>(),
-        car_sequencing(160),
-        parallel_machines::<5>(64),
-        seating_plan(240),
-    ]
-}
-
 /// The length of a round from a depot, plus a fine for arriving after a stop's window has closed.
 /// An early vehicle waits. The windows are laid around one round, so that they can all be met.
-fn time_windows(stops: usize) -> Problem {
+pub fn time_windows(stops: usize) -> Problem {
     const FINE: i32 = 10;
     let mut draws = Draws::new(31);
     let punctual = draws.order(stops);
@@ -44,7 +33,7 @@ fn time_windows(stops: usize) -> Problem {
 }
 
 /// The total time that customers wait for one repairer, who sets out from a depot.
-fn latency_tour(customers: usize) -> Problem {
+pub fn latency_tour(customers: usize) -> Problem {
     let table = distances(&Draws::new(32).places(customers + 1));
     let depot = customers;
     Problem::permutation(format!("latency-{customers}"), customers, move |order| {
@@ -59,7 +48,7 @@ fn latency_tour(customers: usize) -> Problem {
 }
 
 /// Rooms of unequal lengths along a corridor: the traffic of each pair times its distance.
-fn row_layout<const ROOMS: usize>() -> Problem {
+pub fn row_layout<const ROOMS: usize>() -> Problem {
     let mut draws = Draws::new(33);
     let half_lengths = draws.integers(ROOMS, 1..=15);
     let pairs = draws.edges(ROOMS * ROOMS / 3, ROOMS);
@@ -77,7 +66,7 @@ fn row_layout<const ROOMS: usize>() -> Problem {
 
 /// Cars on a line whose stations can each fit their option to only so many of any few in a row.
 /// The cost is the excess over all such stretches, when demand is 95% of what a station can do.
-fn car_sequencing(cars: usize) -> Problem {
+pub fn car_sequencing(cars: usize) -> Problem {
     /// At most so many, out of so many in a row.
     const STATIONS: [(usize, usize); 5] = [(1, 2), (2, 3), (1, 3), (2, 5), (1, 5)];
     let mut draws = Draws::new(34);
@@ -103,7 +92,7 @@ fn car_sequencing(cars: usize) -> Problem {
 
 /// The makespan when each job in turn goes to the machine that would finish it first. Its time
 /// depends on the machine, and its setup on the job before it there.
-fn parallel_machines<const MACHINES: usize>(jobs: usize) -> Problem {
+pub fn parallel_machines<const MACHINES: usize>(jobs: usize) -> Problem {
     let mut draws = Draws::new(35);
     let times = draws.integers(jobs * MACHINES, 50..=150);
     let setups = draws.integers((jobs + 1) * jobs, 1..=100);
@@ -123,7 +112,7 @@ fn parallel_machines<const MACHINES: usize>(jobs: usize) -> Problem {
 }
 
 /// Guests at tables of eight. Parted friends and united rivals cost the strength of their feeling.
-fn seating_plan(guests: usize) -> Problem {
+pub fn seating_plan(guests: usize) -> Problem {
     const SEATS: usize = 8;
     let mut draws = Draws::new(36);
     let pairs = draws.edges(4 * guests, guests);

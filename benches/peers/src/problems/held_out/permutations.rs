@@ -1,198 +1,198 @@
-//! Held-out problems on permutations: plans, packings and priorities.
+//! Problems on permutations.
+
+use std::f64::consts::TAU;
 
 use super::super::Problem;
-use super::super::generate::{Draws, distances};
+use super::super::generate::{Draws, constrained};
+use super::{adjacency, members, word};
 
-pub fn all() -> [Problem; 6] {
-    [
-        strip_packing(30),
-        join_order(45),
-        open_stacks::<64>(),
-        assembly_line::<100>(),
-        orienteering(150),
-        test_priority(250),
-    ]
-}
-
-/// The height of a strip of cloth when each rectangle in turn drops to its lowest, leftmost place.
-fn strip_packing(rectangles: usize) -> Problem {
-    const WIDTH: usize = 32;
-    let mut draws = Draws::new(51);
-    let (widths, heights) =
-        (draws.integers(rectangles, 2..=13), draws.integers(rectangles, 5..=30));
-    Problem::permutation(format!("strippacking-{rectangles}"), rectangles, move |order| {
-        // The columns beyond the strip form a wall.
-        let mut skyline = [i16::MAX; 2 * WIDTH];
-        skyline[..WIDTH].fill(0);
-        for &rectangle in order {
-            let width = widths[rectangle] as usize;
-            let mut rests = [0; WIDTH];
-            for below in skyline.windows(WIDTH).take(width) {
-                rests.iter_mut().zip(below).for_each(|(rest, &top)| *rest = top.max(*rest));
-            }
-            let lowest = rests.into_iter().fold(i16::MAX, i16::min);
-            let left = rests.iter().take_while(|&&rest| rest != lowest).count();
-            skyline[left..left + width].fill(lowest + heights[rectangle] as i16);
-        }
-        f64::from(skyline[..WIDTH].iter().copied().fold(0, i16::max))
-    })
-}
-
-/// The decimal logarithm of all the rows produced when a query joins its tables one by one.
-/// Keys link the tables in a tree, and further conditions filter some pairs.
-fn join_order(tables: usize) -> Problem {
-    let mut draws = Draws::new(52);
-    let rows: Vec<f64> = draws.integers(tables, 10..=300).iter().map(|r| (r * r).into()).collect();
-    let mut conditions = vec![Vec::new(); tables];
-    let mut link = |a: usize, b: usize, share_kept: f64| {
-        conditions[a].push((b, share_kept));
-        conditions[b].push((a, share_kept));
+/// Blades of unequal mass around a rotor: the imbalance, plus a tenth of each of the next two
+/// harmonics, which bend the disc.
+pub fn rotor(blades: usize) -> Problem {
+    let masses = Draws::new(201).integers(blades, -500..=500);
+    let phases = |slot: usize| {
+        let angles = [1, 2, 3].map(|order| TAU * (order * slot) as f64 / blades as f64);
+        angles.map(|angle| [angle.cos(), angle.sin()].map(|part| (4096.0 * part).round()))
     };
-    let names = draws.order(tables);
-    for (rank, matches_per_hundred) in (1..tables).zip(draws.integers(tables, 40..=300)) {
-        let (child, parent) = (names[rank], names[draws.distinct(1, rank)[0]]);
-        link(child, parent, f64::from(matches_per_hundred) / 100.0 / rows[child]);
-    }
-    for (a, b) in draws.edges(tables / 3, tables) {
-        link(a, b, f64::from(draws.integers(1, 20..=90)[0]) / 100.0);
-    }
-    Problem::permutation(format!("joinorder-{tables}"), tables, move |order| {
-        let (mut joined, mut result, mut produced) = (0_u64, 1.0, 0.0);
-        for &table in order {
-            let applied = conditions[table].iter().filter(|(other, _)| joined >> other & 1 == 1);
-            result *= rows[table] * applied.map(|(_, share_kept)| share_kept).product::<f64>();
-            produced += result;
-            joined |= 1 << table;
+    let slots: Vec<_> = (0..blades).map(phases).collect();
+    Problem::permutation(format!("rotor-{blades}"), blades, move |order| {
+        let mut sums = [0.0; 6];
+        for (&blade, phases) in order.iter().zip(&slots) {
+            let mass = f64::from(masses[blade]);
+            sums.iter_mut().zip(phases.as_flattened()).for_each(|(sum, part)| *sum += mass * part);
         }
-        f64::log10(produced)
+        let size = |at: usize| (sums[at].powi(2) + sums[at + 1].powi(2)).sqrt() / 4096.0;
+        size(0) + (size(2) + size(4)) / 10.0
     })
 }
 
-/// The most customers' stacks open at once in a workshop that makes one product at a time.
-/// A stack is open from its customer's first product to the last.
-fn open_stacks<const PRODUCTS: usize>() -> Problem {
-    let mut draws = Draws::new(53);
-    let mut buyers = [0_u128; PRODUCTS];
-    for (customer, wanted) in draws.integers(100, 2..=4).into_iter().enumerate() {
-        for product in draws.distinct(wanted as usize, PRODUCTS) {
-            buyers[product] |= 1 << customer;
-        }
+/// The crossings of a graph drawn with its vertices on a circle. It has at most 128 edges.
+pub fn crossings(vertices: usize) -> Problem {
+    let edges = Draws::new(202).edges(2 * vertices, vertices);
+    let mut touching = vec![0_u128; vertices];
+    for (edge, &(u, v)) in edges.iter().enumerate() {
+        touching[u] |= 1 << edge;
+        touching[v] |= 1 << edge;
     }
-    Problem::permutation(format!("openstacks-{PRODUCTS}"), PRODUCTS, move |order| {
-        let (mut started, mut so_far) = ([0; PRODUCTS], 0);
-        for (started, &product) in started.iter_mut().zip(order) {
-            so_far |= buyers[product];
-            *started = so_far;
+    Problem::permutation(format!("crossings-{vertices}"), vertices, move |order| {
+        // The edges with just one end among the vertices before each vertex.
+        let (mut before, mut open) = ([0; 64], 0);
+        for &vertex in order {
+            before[vertex] = open;
+            open ^= touching[vertex];
         }
-        let (mut unfinished, mut most) = (0, 0);
-        for (started, &product) in started.iter().zip(order).rev() {
-            unfinished |= buyers[product];
-            most = most.max((started & unfinished).count_ones());
-        }
-        f64::from(most)
+        let crossed = |&(u, v): &(usize, usize)| {
+            ((before[u] ^ before[v]) & !(touching[u] | touching[v])).count_ones()
+        };
+        f64::from(edges.iter().map(crossed).sum::<u32>() / 2)
     })
 }
 
-/// The time a product spends on a line whose stations each take the next tasks that fit a cycle,
-/// plus a cycle for each task's prerequisite that comes after it.
-fn assembly_line<const TASKS: usize>() -> Problem {
-    const CYCLE: i32 = 1000;
-    let mut draws = Draws::new(54);
-    let (workable, times) = (draws.order(TASKS), draws.integers(TASKS, 50..=650));
-    let mut precedences = draws.edges(3 * TASKS / 2, TASKS);
-    precedences.iter_mut().for_each(|pair| *pair = (workable[pair.0], workable[pair.1]));
-    Problem::permutation(format!("assemblyline-{TASKS}"), TASKS, move |order| {
-        let (mut positions, mut stations_passed, mut load) = ([0; TASKS], 0, 0);
-        for (position, &task) in order.iter().enumerate() {
-            positions[task] = position;
-            let overflows = load + times[task] > CYCLE;
-            stations_passed += i32::from(overflows);
-            load = times[task] + if overflows { 0 } else { load };
+/// The entries below the diagonal of a sparse matrix's Cholesky factor, by the order of its pivots.
+pub fn fill_in(size: usize) -> Problem {
+    let pattern = adjacency(Draws::new(203).edges(5 * size / 2, size));
+    Problem::permutation(format!("fillin-{size}"), size, move |pivots| {
+        let (mut rows, mut left, mut entries) = (pattern, u64::MAX, 0);
+        for &pivot in pivots {
+            left ^= 1 << pivot;
+            let column = rows[pivot] & left;
+            entries += column.count_ones();
+            members(column).for_each(|row| rows[row] |= column);
         }
-        let broken = precedences.iter().filter(|&&(a, b)| positions[a] > positions[b]).count();
-        f64::from(CYCLE * (stations_passed + broken as i32) + load)
+        f64::from(entries)
     })
 }
 
-/// The prizes won on a round of limited length, which skips each site that leaves no way home.
-fn orienteering(sites: usize) -> Problem {
-    const RANGE: i32 = 5000;
-    let mut draws = Draws::new(55);
-    let (prizes, table) = (draws.integers(sites, 1..=100), distances(&draws.places(sites + 1)));
-    let leg = move |from: usize, to: usize| table[from * (sites + 1) + to];
-    let home = sites;
-    let value = move |order: &[usize]| {
-        let (mut length, mut won, mut at) = (0, 0, home);
-        for &site in order {
-            let arrival = length + leg(at, site);
-            if arrival + leg(home, site) <= RANGE {
-                (length, won, at) = (arrival, won + prizes[site], site);
-            }
+/// The score of a Bayesian network in which each variable takes its best set of parents from among
+/// the variables before it.
+pub fn bayesian_network(variables: usize) -> Problem {
+    let mut draws = Draws::new(204);
+    let mut candidates = |variable: usize| {
+        let mut related = draws.distinct(9, variables);
+        related.retain(|&other| other != variable);
+        let worths = draws.magnitudes(related.len(), 3);
+        let mut sets = vec![(0, 0)];
+        for size in draws.integers(20, 1..=3) {
+            let parents = draws.distinct(size as usize, related.len());
+            let worth: i32 = parents.iter().map(|&parent| worths[parent]).sum();
+            let score = worth * draws.integers(1, 60..=140)[0] / 100;
+            sets.push((score, word(parents.iter().map(|&parent| related[parent]))));
         }
-        f64::from(won)
+        sets.sort_unstable_by(|a, b| b.cmp(a));
+        sets
     };
-    Problem::permutation(format!("orienteering-{sites}"), sites, value).maximize()
+    let sets: Vec<_> = (0..variables).map(&mut candidates).collect();
+    let score = move |order: &[usize]| {
+        let (mut earlier, mut total) = (0, 0);
+        for &variable in order {
+            let best = sets[variable].iter().find(|(_, parents)| parents & !earlier == 0);
+            total += best.expect("the empty set always fits").0;
+            earlier |= 1 << variable;
+        }
+        f64::from(total)
+    };
+    Problem::permutation(format!("bayesnet-{variables}"), variables, score).maximize()
 }
 
-/// The mean time until a suite of tests reveals a fault, when each fault fails only a few tests.
-fn test_priority(tests: usize) -> Problem {
-    const WORDS: usize = 5;
-    const FAULTS: usize = 64 * WORDS;
-    let mut draws = Draws::new(56);
-    let durations = draws.integers(tests, 10..=200);
-    let mut reveals = vec![[0_u64; WORDS]; tests];
-    for (fault, failing) in draws.integers(FAULTS, 1..=8).into_iter().enumerate() {
-        for test in draws.distinct(tests.min(failing as usize), tests) {
-            reveals[test][fault / 64] |= 1 << (fault % 64);
-        }
+const LETTERS: usize = 26;
+
+/// The weight of each trigram of an invented language, and a text in it.
+fn language(length: usize) -> (Vec<i32>, Vec<usize>) {
+    let mut draws = Draws::new(205);
+    let (pairs, quirks) =
+        (draws.magnitudes(LETTERS.pow(2), 3), draws.magnitudes(LETTERS.pow(3), 1));
+    let weight = |(gram, quirk): (usize, &i32)| {
+        pairs[gram % LETTERS.pow(2)] * quirk * quirk * 26 / (1 + gram % LETTERS) as i32
+    };
+    let weights: Vec<i32> = quirks.iter().enumerate().map(weight).collect();
+    let mut text = vec![0, 1];
+    for at in 2..length {
+        let row = &weights[(text[at - 2] * LETTERS + text[at - 1]) * LETTERS..][..LETTERS];
+        let mut ticket = draws.integers(1, 1..=row.iter().sum())[0];
+        text.extend(row.iter().position(|weight| {
+            ticket -= weight;
+            ticket <= 0
+        }));
     }
-    Problem::permutation(format!("testpriority-{tests}"), tests, move |order| {
-        let (mut hidden, mut waited) = ([u64::MAX; WORDS], 0);
-        for &test in order {
-            waited += durations[test] * hidden.iter().map(|w| w.count_ones() as i32).sum::<i32>();
-            hidden.iter_mut().zip(reveals[test]).for_each(|(word, found)| *word &= !found);
+    (weights, text)
+}
+
+/// The key to a substitution cipher: how surprising the deciphered trigrams are, in eighths of a bit.
+pub fn cipher(length: usize) -> Problem {
+    let (weights, text) = language(length);
+    let surprises = |row: &[i32]| -> Vec<u8> {
+        let all = f64::from(row.iter().sum::<i32>());
+        row.iter().map(|&weight| (8.0 * (all / f64::from(weight)).log2()).round() as u8).collect()
+    };
+    let surprise: Vec<u8> = weights.chunks(LETTERS).flat_map(surprises).collect();
+    let secret = Draws::new(206).order(LETTERS);
+    let message: Vec<usize> = text.iter().map(|&letter| secret[letter]).collect();
+    Problem::permutation(format!("cipher-{length}"), LETTERS, move |key| {
+        let gram = |three: &[usize]| three.iter().fold(0, |gram, &sign| gram * LETTERS + key[sign]);
+        f64::from(message.array_windows::<3>().map(|w| u32::from(surprise[gram(w)])).sum::<u32>())
+    })
+}
+
+/// Containers in a ship's stacks, from the bottom up. One that lies above an earlier port's costs
+/// 10, and one that lies on a lighter one 1. No stack may be too heavy, nor the ship out of trim.
+pub fn stowage(stacks: usize) -> Problem {
+    const TIERS: usize = 6;
+    let (mut draws, count) = (Draws::new(207), stacks * TIERS);
+    let (ports, weights) = (draws.integers(count, 1..=12), draws.integers(count, 3..=30));
+    let limit = weights.iter().sum::<i32>() * 11 / (10 * stacks as i32);
+    Problem::permutation(format!("stowage-{count}"), count, move |slots| {
+        let (mut handling, mut excess, mut moment) = (0, 0, 0);
+        for (stack, containers) in slots.chunks(TIERS).enumerate() {
+            let (mut earliest, mut below, mut load) = (i32::MAX, i32::MAX, 0);
+            for &container in containers {
+                let (port, weight) = (ports[container], weights[container]);
+                handling += 10 * i32::from(port > earliest) + i32::from(weight > below);
+                (earliest, below, load) = (earliest.min(port), weight, load + weight);
+            }
+            excess += (load - limit).max(0);
+            moment += load * (2 * stack as i32 + 1 - stacks as i32);
         }
-        f64::from(waited) / FAULTS as f64
+        constrained(handling, excess + (moment.abs() / stacks as i32 - 10).max(0))
     })
 }
 
 #[cfg(test)]
 mod tests {
-    use super::super::super::generate::tests::order_value;
+    use super::super::super::generate::tests::{list_cost, order_value};
     use super::*;
 
     #[test]
-    fn two_rectangles_lie_side_by_side() {
-        let mut draws = Draws::new(51);
-        let (_widths, heights) = (draws.integers(2, 2..=13), draws.integers(2, 5..=30));
-        assert_eq!(order_value(&strip_packing(2), &[0, 1]), f64::from(heights[0].max(heights[1])));
+    fn turning_a_rotor_keeps_its_imbalance() {
+        let imbalance = |order: [usize; 4]| order_value(&rotor(4), &order);
+        assert_eq!(imbalance([0, 1, 2, 3]), imbalance([1, 2, 3, 0]));
+        assert_ne!(imbalance([0, 1, 2, 3]), imbalance([1, 0, 2, 3]));
     }
 
     #[test]
-    fn a_lone_item_is_worth_its_own_draw() {
-        let root_of_rows = f64::from(Draws::new(52).integers(1, 10..=300)[0]);
-        assert!((order_value(&join_order(1), &[0]) - 2.0 * root_of_rows.log10()).abs() < 1e-12);
-        let prize = Draws::new(55).integers(1, 1..=100)[0];
-        assert_eq!(order_value(&orienteering(1), &[0]), f64::from(prize));
-        let duration = Draws::new(56).integers(1, 10..=200)[0];
-        assert_eq!(order_value(&test_priority(1), &[0]), f64::from(duration));
+    fn five_vertices_all_linked_have_five_crossings_and_a_full_factor() {
+        assert_eq!(order_value(&crossings(5), &[3, 0, 4, 1, 2]), 5.0);
+        assert_eq!(order_value(&fill_in(5), &[3, 0, 4, 1, 2]), 10.0);
     }
 
     #[test]
-    fn mirrored_products_open_as_many_stacks() {
-        let (problem, mut order) = (open_stacks::<64>(), Draws::new(0).order(64));
-        let forwards = order_value(&problem, &order);
-        order.reverse();
-        assert!((1.0..100.0).contains(&forwards));
-        assert_eq!(order_value(&problem, &order), forwards);
+    fn a_variable_with_none_before_it_has_no_parents() {
+        assert_eq!(order_value(&bayesian_network(9), &[4]), 0.0);
+        assert!(order_value(&bayesian_network(9), &Vec::from_iter(0..9)) > 0.0);
     }
 
     #[test]
-    fn two_tasks_in_the_wrong_order_pay_a_cycle() {
-        let mut draws = Draws::new(54);
-        let (order, times) = (draws.order(2), draws.integers(2, 50..=650));
-        let (line, work) = (assembly_line::<2>(), f64::from(times[0] + times[1]));
-        assert_eq!(order_value(&line, &order), work);
-        assert_eq!(order_value(&line, &[order[1], order[0]]), work + 1000.0);
+    fn the_true_key_is_far_less_surprising_than_a_wrong_one() {
+        let (secret, mut key) = (Draws::new(206).order(LETTERS), [0; LETTERS]);
+        (0..LETTERS).for_each(|letter| key[secret[letter]] = letter);
+        assert!(1.5 * order_value(&cipher(300), &key) < order_value(&cipher(300), &secret));
+    }
+
+    #[test]
+    fn a_stack_with_the_last_port_lowest_needs_no_shifting() {
+        let (ports, mut stack) = (Draws::new(207).integers(6, 1..=12), [0, 1, 2, 3, 4, 5]);
+        stack.sort_by_key(|&container| ports[container]);
+        assert!(list_cost(&stowage(1), &stack).value() >= 10.0);
+        stack.reverse();
+        assert!(list_cost(&stowage(1), &stack).value() < 10.0);
     }
 }

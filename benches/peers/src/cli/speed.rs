@@ -5,9 +5,9 @@ use std::time::Instant;
 use genoxide::prelude as gx;
 use microbat::prelude::*;
 use microbat::problems::queens::{Queens, attacks};
-use peers::problems;
+use peers::{Result, problems};
 
-use crate::{Result, table};
+use super::table;
 
 const SEEDS: u64 = 7;
 const ITEMS: usize = 100;
@@ -51,13 +51,14 @@ fn queens() -> Result<()> {
     let problems::Objective::Permutation(recount) = problems::queens::<QUEENS>().objective else {
         unreachable!("a board is a permutation")
     };
+    let recount = |board: &[usize]| recount(board).value();
     let solved = |board: &[usize]| match attacks(board) {
         0 => Ok(()),
         left => Err(format!("a run ended with {left} attacks").into()),
     };
     let problem = Queens::new(QUEENS).greedy_start(false);
     let ours = |seed| solved(problem.search(Hybrid::default()).seed(seed).run()?.best());
-    let theirs = |seed| solved(climb(QUEENS, &recount, gx::Stop::target(0.0), seed)?.best_genome());
+    let theirs = |seed| solved(climb(QUEENS, recount, gx::Stop::target(0.0), seed)?.best_genome());
     race(&format!("{QUEENS} queens from a random start"), ("ms", 1e3), ours, theirs)
 }
 

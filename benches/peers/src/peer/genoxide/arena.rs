@@ -1,20 +1,16 @@
 //! One problem as genoxide sees it, and the ways to configure genoxide on it.
 
 use genoxide::prelude::*;
-use peers::problems::Direction;
+use microbat::Constrained;
 
+use crate::peer::race::Setting;
+use crate::problems::Direction;
 use crate::score::{Goal, Meter, Score};
 
 /// Annealing's first temperature, as a share of the median uphill step.
 const HEATS: [f64; 5] = [0.4, 0.13, 0.04, 0.013, 0.004];
 /// The factor by which the temperature falls over the budget.
 const FALLS: [f64; 2] = [4.0, 20.0];
-
-/// An algorithm with all of its settings, ready to run from a seed.
-pub struct Configuration<'a> {
-    pub name: String,
-    pub run: Box<dyn Fn(u64) -> Result<Score> + 'a>,
-}
 
 /// The size, selection pressure and survival scheme of a GA.
 #[derive(Clone, Copy)]
@@ -28,7 +24,7 @@ pub struct Breeding {
 pub struct Arena<'a, R: Representation> {
     pub representation: R,
     pub goal: Goal,
-    pub value: &'a (dyn Fn(&R::Genome) -> f64 + Sync),
+    pub value: &'a (dyn Fn(&R::Genome) -> Constrained<f64> + Sync),
 }
 
 impl<R: Representation> Arena<'_, R> {
@@ -37,7 +33,7 @@ impl<R: Representation> Arena<'_, R> {
         Breeding { population, tournament, plus }: Breeding,
         (crossover_name, crossover): (&str, impl Crossover<R> + 'a),
         (mutation_name, mutation): (&str, impl Mutate<R> + 'a),
-    ) -> Configuration<'a> {
+    ) -> Setting<'a> {
         let (size, scheme) = if plus {
             (format!("{population}+{population}"), Scheme::MuPlusLambda { lambda: population })
         } else {
@@ -53,11 +49,11 @@ impl<R: Representation> Arena<'_, R> {
             self.run(ga.objective(self.objective()).seed(seed).build()?)
         };
         let name = format!("GA {size}, {crossover_name}, {mutation_name}");
-        Configuration { name, run: Box::new(run) }
+        Setting { name, run: Box::new(run) }
     }
 
     /// First-improvement hill climbing that accepts ties.
-    pub fn climbing<'a>(&'a self, (name, step): (&str, impl Mutate<R> + 'a)) -> Configuration<'a> {
+    fn climbing<'a>(&'a self, (name, step): (&str, impl Mutate<R> + 'a)) -> Setting<'a> {
         self.local_search(format!("climbing, {name}"), step, Acceptance::NotWorse, None)
     }
 
@@ -65,7 +61,7 @@ impl<R: Representation> Arena<'_, R> {
     pub fn local_searches<'a>(
         &'a self,
         (name, step): (&str, impl Mutate<R> + 'a),
-    ) -> Vec<Configuration<'a>> {
+    ) -> Vec<Setting<'a>> {
         let size = self.representation.genome_len() as u64;
         let iterated = [(3, 5), (30, 3)].map(|(patience, kicks)| {
             let name = format!("iterated, {name}, {kicks} kicks after {patience}n");
@@ -76,10 +72,7 @@ impl<R: Representation> Arena<'_, R> {
     }
 
     /// Geometric schedules that span the budget, scaled to this problem and move.
-    pub fn annealings<'a>(
-        &'a self,
-        (name, step): (&str, impl Mutate<R> + 'a),
-    ) -> Vec<Configuration<'a>> {
+    pub fn annealings<'a>(&'a self, (name, step): (&str, impl Mutate<R> + 'a)) -> Vec<Setting<'a>> {
         let scale = self.median_uphill_step(&step);
         let schedule = |heat: f64, fall: f64| {
             let acceptance = Acceptance::Annealing {
@@ -98,7 +91,7 @@ impl<R: Representation> Arena<'_, R> {
         step: impl Mutate<R> + 'a,
         acceptance: Acceptance,
         restart: Option<(u64, usize)>,
-    ) -> Configuration<'a> {
+    ) -> Setting<'a> {
         let run = move |seed| {
             let mut search = LocalSearch::builder(self.representation.clone())
                 .neighbor(step.clone())
@@ -108,26 +101,29 @@ impl<R: Representation> Arena<'_, R> {
             }
             self.run(search.objective(self.objective()).seed(seed).build()?)
         };
-        Configuration { name, run: Box::new(run) }
+        Setting { name, run: Box::new(run) }
     }
 
     /// The typical loss of a move from a good point. genoxide is not charged for this probe.
     fn median_uphill_step(&self, step: &impl Mutate<R>) -> f64 {
-        const DESCENT: usize = 20_000;
+        const DESCENT: u64 = 20_000;
         const SAMPLE: usize = 1_000;
-        let loss = |genome: &R::Genome| self.goal.direction.loss((self.value)(genome));
+        let loss = |genome: &R::Genome| {
+            let cost = (self.value)(genome);
+            (cost.violation(), self.goal.direction.loss(cost.value()))
+        };
         let mut rng = StreamRng::seed_from_u64(0);
         let mut current = self.representation.random_genome(&mut rng);
         let mut current_loss = loss(&current);
         let mut uphill = Vec::new();
-        for _ in 0..DESCENT {
+        for _ in 0..DESCENT.min(self.goal.budget) {
             let mut next = current.clone();
             step.mutate(&self.representation, &mut next, &mut rng);
             let next_loss = loss(&next);
             if next_loss <= current_loss {
                 (current, current_loss) = (next, next_loss);
-            } else {
-                uphill.push(next_loss - current_loss);
+            } else if next_loss.0 == current_loss.0 {
+                uphill.push(next_loss.1 - current_loss.1);
             }
         }
         let mut latest = uphill.split_off(uphill.len().saturating_sub(SAMPLE));
@@ -142,15 +138,17 @@ impl<R: Representation> Arena<'_, R> {
         }
     }
 
-    fn run(&self, algorithm: impl Algorithm<Genome = R::Genome>) -> Result<Score> {
+    fn run(&self, algorithm: impl Algorithm<Genome = R::Genome>) -> crate::Result<Score> {
         let (meter, value) = (Meter::new(self.goal), self.value);
         let mut stop = Stop::evaluations(self.goal.budget);
         if let Some(optimum) = self.goal.optimum {
             stop = stop.or(Stop::target(optimum));
         }
-        Engine::new(algorithm, |genome: &R::Genome| meter.record(value(genome)))
-            .stop_when(stop)
-            .run()?;
+        let fitness = |genome: &R::Genome| {
+            let cost = meter.record(value(genome));
+            (cost.value(), cost.violation())
+        };
+        Engine::new(algorithm, fitness).stop_when(stop).run()?;
         Ok(meter.score())
     }
 }

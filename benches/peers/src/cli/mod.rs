@@ -1,0 +1,11 @@
+//! The commands, which print Markdown tables.
+
+mod comparison;
+pub mod options;
+pub mod penalties;
+pub mod quality;
+pub mod racing;
+pub mod reals;
+pub mod speed;
+mod table;
+pub mod variants;
