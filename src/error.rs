@@ -36,6 +36,15 @@ pub enum Error {
     /// The objective returned an error.
     #[error("the objective failed: {0}")]
     Objective(#[source] Failure),
+    /// A rule of a [`Model`](crate::Model) cannot be counted.
+    #[error("rule `{rule}`: {fault}")]
+    #[non_exhaustive]
+    Rule {
+        /// Its name.
+        rule: String,
+        /// What is wrong with it.
+        fault: RuleFault,
+    },
     /// The objective, or other code that the search called, panicked with this message.
     #[error("the search panicked: {0}")]
     Panic(String),
@@ -123,6 +132,40 @@ pub enum Error {
     },
 }
 
+/// What is wrong with a rule of a [`Model`](crate::Model).
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum RuleFault {
+    /// It names a variable that the space does not have.
+    #[error("variable {variable} is out of range, as there are {size}")]
+    Variable {
+        /// The variable.
+        variable: usize,
+        /// How many the space has.
+        size: usize,
+    },
+    /// It puts a variable in a group past its count.
+    #[error("group {group} is out of range, as there are {count}")]
+    Group {
+        /// The group.
+        group: usize,
+        /// How many it declared.
+        count: usize,
+    },
+    /// A cost or a total does not fit its type, or is a float that is not finite.
+    #[error("a cost or a total overflows, or is not finite")]
+    Overflow,
+    /// It is hard, and costs less than 0.
+    #[error("a hard cost is negative, which would hide other violations; use `.max(0)`")]
+    NegativeCost,
+    /// With it the model is past its limit.
+    #[error(
+        "the model names more than {} variables, groups, items and lists in all",
+        crate::MAX_SIZE
+    )]
+    TooLarge,
+}
+
 /// What is wrong with a checkpoint.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
@@ -162,6 +205,15 @@ impl Error {
     /// An [`Error::Setting`], for the `validate` method of a space, operator or optimizer.
     pub fn setting(name: &'static str, value: impl Display, expected: impl Display) -> Self {
         Self::Setting { name, value: value.to_string(), expected: expected.to_string() }
+    }
+
+    /// The error for an objective's `failure`. A model's fault needs no wrapping.
+    pub(crate) fn of_objective(failure: Failure) -> Self {
+        match failure.downcast::<Self>() {
+            Ok(error) if matches!(*error, Self::Rule { .. }) => *error,
+            Ok(error) => Self::Objective(error),
+            Err(failure) => Self::Objective(failure),
+        }
     }
 
     /// An [`Error::Parse`], for the reader of a problem.

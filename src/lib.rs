@@ -18,7 +18,7 @@
 //!
 //! | part | trait | ready-made |
 //! |---|---|---|
-//! | What a point costs | [`Objective`] | any closure; [`Batched`]; the [`problems`] |
+//! | What a point costs | [`Objective`] | any closure; a [`Model`]; [`Batched`]; the [`problems`] |
 //! | Which points there are | [`SearchSpace`] | [`PermutationSpace`], [`BitstringSpace`], [`IntegerSpace`], [`RealSpace`], [`SubsetSpace`], and tuples of them |
 //! | How to look | [`Optimizer`] | [`Hybrid`] first; [`GeneticAlgorithm`], [`BatAlgorithm`], [`MembranePso`], [`SimulatedAnnealing`], [`TabuSearch`], [`AntColony`], [`RandomSearch`]; [`Islands`] of any |
 //!
@@ -26,7 +26,7 @@
 //! |---|---|
 //! | Maximise, or set a seed, a limit, threads or starts | [`Search`] |
 //! | Keep to hard rules | [`Constrained`], [`Repaired`], [`PinnedSpace`] |
-//! | Go much faster | [`Tracker`] |
+//! | Go much faster | [`Model`], or a [`Tracker`] of your own |
 //! | Evaluate points yourself, in your own loop | [`AskTell`] |
 //! | Compare optimizers on your problem | [`report`] |
 //!
@@ -46,6 +46,7 @@
 
 mod cost;
 mod error;
+mod model;
 mod objective;
 pub mod operators;
 mod optimizer;
@@ -58,7 +59,8 @@ mod space;
 mod threads;
 
 pub use cost::{Constrained, Cost, Direction};
-pub use error::{CheckpointFault, Error, Failure, Result};
+pub use error::{CheckpointFault, Error, Failure, Result, RuleFault};
+pub use model::{Explanation, Location, Model, Place, Rule, RuleCost};
 pub use objective::{Batched, ByRef, CostOf, Objective, Tracker};
 pub use optimizer::{
     AntColony, BaGaHybrid, BatAlgorithm, CmaEs, GeneticAlgorithm, Hybrid, HybridPart, Islands,
@@ -83,6 +85,7 @@ use extend::{Gap, IntoCost, Observer, Score};
 /// needs, and the bounds for code that is generic over searches.
 pub mod extend {
     pub use crate::cost::{Gap, Score, Violation};
+    pub use crate::model::{ModelSpace, Number};
     pub use crate::objective::IntoCost;
     pub use crate::optimizer::{Halt, Proposal, Round, Signature, Walked, Walker};
     pub use crate::search::Observer;
@@ -97,7 +100,7 @@ pub mod prelude {
     pub use crate::{
         AntColony, BaGaHybrid, BatAlgorithm, Batched, BitstringSpace, Cancel, CmaEs, Constrained,
         Cost, Direction, Edits, Exchange, Flips, GeneticAlgorithm, Hybrid, IntegerSpace, Islands,
-        ListsMove, ListsSpace, MembranePso, Migration, MultisetSpace, Objective, Optimizer,
+        ListsMove, ListsSpace, MembranePso, Migration, Model, MultisetSpace, Objective, Optimizer,
         Outcome, PartitionMove, PartitionSpace, PermutationMove, PermutationSpace, PinnedSpace,
         Problem, RandomSearch, RealSpace, Repaired, Rng, Search, SearchSpace, SimulatedAnnealing,
         Solution, StopReason, SubsetSpace, TabuSearch, Tracker, optimize,

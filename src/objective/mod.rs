@@ -6,7 +6,7 @@ mod tracker;
 
 pub use batched::Batched;
 pub use by_ref::ByRef;
-pub use tracker::Tracker;
+pub use tracker::{Guide, Tracker};
 
 use crate::{Cost, Failure, Owned, Rng, SearchSpace};
 

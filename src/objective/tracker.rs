@@ -1,6 +1,6 @@
 //! Pricing a move without a recount.
 
-use crate::{Rng, SearchSpace};
+use crate::{Direction, Rng, SearchSpace};
 
 /// Follows a walk, and prices its moves without evaluating the whole point.
 ///
@@ -53,6 +53,30 @@ pub trait Tracker<S: SearchSpace, C> {
     fn suggest(&mut self, _point: &S::Point, _step: &mut S::Move, _rng: &mut Rng) -> bool {
         false
     }
+
+    /// What only a [`Model`](crate::Model)'s tracker offers.
+    #[doc(hidden)]
+    #[inline]
+    fn guide(&mut self) -> Option<&mut dyn Guide<S>> {
+        None
+    }
+}
+
+/// What a model's tracker tells a walk, besides prices and suggestions.
+pub trait Guide<S: SearchSpace> {
+    /// Says which way soft costs are to go. It is called before [`Tracker::reset`].
+    fn orient(&mut self, direction: Direction);
+
+    /// Whether to pass over `step` this time, as it is slow to price.
+    fn skips(&mut self, step: &S::Move) -> bool;
+
+    /// Whether it has met a fault, which a full evaluation of the last move will name.
+    fn has_failed(&self) -> bool;
+
+    fn can_repair(&self) -> bool;
+
+    /// As [`Tracker::suggest`], for a [repair](crate::extend::Proposal::Repair).
+    fn repair(&mut self, point: &S::Point, memory: u32, step: &mut S::Move, rng: &mut Rng) -> bool;
 }
 
 /// The tracker of an objective that has none. It cannot be made, so its code compiles away.

@@ -29,6 +29,9 @@ pub trait Round<S: SearchSpace, C: Cost>: Sealed {
     /// Whether walks are priced by a [`Tracker`](crate::Tracker).
     fn is_tracked(&self) -> bool;
 
+    /// Whether the objective is a [`Model`](crate::Model) that can [repair](Proposal::Repair).
+    fn can_repair(&self) -> bool;
+
     /// How many steps to walk in one round: 100 to 1,000, or enough to repay a tracker's reset.
     fn stride(&self) -> u64;
 
@@ -116,6 +119,10 @@ pub enum Proposal {
     Drawn,
     /// The tracker is to [suggest](crate::Tracker::suggest) it.
     Suggested,
+    /// A model that [can](Round::can_repair) is to pick the next move of its search for a feasible
+    /// point, which is meant to be taken whatever it costs. It weighs up the places that stay broken,
+    /// and each rise in a weight lasts for about so many later ones, or until the walk ends.
+    Repair(u32),
 }
 
 /// Where a walk has been.

@@ -37,6 +37,7 @@ pub(crate) use fingerprint::{bare_name, hash_words};
 pub use integer::IntegerSpace;
 pub use lists::{ListsMove, ListsSpace, Splice};
 pub use multiset::MultisetSpace;
+pub(crate) use nested::Place;
 pub use partition::{PartitionMove, PartitionSpace, Transfer};
 pub(crate) use permutation::breed;
 pub use permutation::{PermutationMove, PermutationSpace};

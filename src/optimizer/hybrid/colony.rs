@@ -6,6 +6,7 @@ use super::averaging::Averaging;
 use super::constants::{cruise::FRESH_STARTS, descent::EVALUATIONS_PER_GRAFT};
 use super::covariance::Covariance;
 use super::flight::{Flight, Length};
+use super::repair::{Repair, violation};
 use super::restarts::Restarts;
 use super::walker::Experience;
 use super::{HybridPart, Tuning};
@@ -21,6 +22,9 @@ pub struct Colony<Bat, C, Memory> {
     flight: Option<Flight<Bat, C>>,
     averaging: Option<Averaging<Bat>>,
     covariance: Option<Covariance<Bat>>,
+    repair: Option<Repair<Bat>>,
+    /// How many repairs have begun.
+    repairs: u32,
     experience: Option<Experience<Memory>>,
     /// A restart's own, so that its poor start does not mislead the flights.
     restart_experience: Option<Experience<Memory>>,
@@ -33,12 +37,24 @@ impl<P: ?Sized + Point, C: Cost, M: Default> Colony<Solution<P, C>, C, M> {
     pub(super) fn new(bats: Vec<Solution<P, C>>) -> Self {
         let (flight, averaging, covariance, experience, restart_experience, restarts) =
             Default::default();
-        let warm = !bats.is_empty();
-        Self { bats, flight, averaging, covariance, experience, restart_experience, restarts, warm }
+        let (warm, repair, repairs) = (!bats.is_empty(), None, 0);
+        Self {
+            bats,
+            flight,
+            averaging,
+            covariance,
+            repair,
+            repairs,
+            experience,
+            restart_experience,
+            restarts,
+            warm,
+        }
     }
 
     pub(super) fn population(&self) -> Vec<Solution<P, C>> {
         let flying = self.flight.iter().map(|flight| &flight.best);
+        let flying = flying.chain(self.repair.iter().map(|repair| &repair.best));
         let bred = self.averaging.iter().flat_map(|averaging| averaging.records.best());
         let bred = bred.chain(self.covariance.iter().flat_map(Covariance::best));
         self.bats.iter().chain(flying).chain(bred).cloned().collect()
@@ -52,6 +68,13 @@ impl<P: ?Sized + Point, C: Cost, M: Default> Colony<Solution<P, C>, C, M> {
         round: &mut impl Round<S, C>,
         rng: &mut Rng,
     ) -> Result<(), Halt> {
+        if let Some(mut repair) = self.repair.take() {
+            match repair.advance(space, round, rng)? || violation(&self.bats[0]) == 0.0 {
+                true => self.admit(repair.best, tuning.bats),
+                false => self.repair = Some(repair),
+            }
+            return Ok(());
+        }
         if let Some(averaging) = &mut self.averaging {
             if let Some(best) = averaging.breed(space, &self.bats[0], round, rng)? {
                 let paid = best.score() < self.bats[0].score();
@@ -112,7 +135,10 @@ impl<P: ?Sized + Point, C: Cost, M: Default> Colony<Solution<P, C>, C, M> {
         let flown =
             round.spent().saturating_sub(covariance.map_or(0, |covariance| covariance.spent));
         let paying = self.restarts.are_paying() || covariance.is_some_and(Covariance::is_paying);
-        let length = tuning.flight_length(flown, round.left(), paying);
+        let is_repairing = self.repairs > 0
+            && violation(&best) > 0.0
+            && tuning.may_repair(round.spent(), round.left());
+        let length = tuning.flight_length(flown, round.left(), paying || is_repairing);
         let start = if let Length::Leaving(_) = length {
             best
         } else if !tuning.binary && tuning.uses(HybridPart::Newcomers) && rng.chance(FRESH_STARTS) {
@@ -168,6 +194,11 @@ impl<P: ?Sized + Point, C: Cost, M: Default> Colony<Solution<P, C>, C, M> {
         }
         if let Some(covariance) = &mut self.covariance {
             covariance.flight_landed(space, &self.bats[0], flight.spent);
+        }
+        if violation(&self.bats[0]) > 0.0 && !self.restarts.are_due() && round.can_repair() {
+            self.repair =
+                Some(Repair::new(self.bats[0].clone(), self.repairs, tuning, round.left()));
+            self.repairs += 1;
         }
         Ok(())
     }

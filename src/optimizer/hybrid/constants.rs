@@ -101,6 +101,21 @@ pub(super) mod restarts {
     pub const ADJUSTMENT: [f64; 2] = [0.7, 3.0];
 }
 
+pub(super) mod repair {
+    /// How long a rise in a weight lasts in each repair in turn, in rises for each variable; and at least.
+    pub const MEMORIES: [f64; 3] = [0.3, 1.2, 5.0];
+    pub const LEAST_MEMORY: f64 = 8.0;
+    /// It ends after so many sweeps with no gain, or as many as it took to make the last. That doubles
+    /// when every memory has had its turn.
+    pub const PATIENCE: f64 = 200.0;
+    /// The most that it takes of what is left of the budget, and the share that is kept for a last flight.
+    pub const SHARE: f64 = 0.5;
+    pub const LAST_FLIGHT: f64 = 0.3;
+    /// A round is so many strides, but no more evaluations than this unless one stride is.
+    pub const STRIDES: u64 = 16;
+    pub const LONGEST_ROUND: u64 = 1 << 20;
+}
+
 pub(super) mod averaging {
     /// It is tried if the first descent made fewer gains than this for each variable.
     pub const FEW_GAINS: f64 = 0.33;

@@ -8,6 +8,7 @@ mod constants;
 mod covariance;
 mod flight;
 mod move_cache;
+mod repair;
 mod restarts;
 mod selection;
 mod tuning;

@@ -1,6 +1,6 @@
 //! The self-tuning hybrid's lengths and rates, which depend on the shape of the space alone.
 
-use super::constants::{cruise::*, descent::*};
+use super::constants::{cruise::*, descent::*, repair::LAST_FLIGHT};
 use super::flight::{Cruise, Descent, Length};
 use super::{BaGaHybrid, HybridPart};
 use crate::SearchSpace;
@@ -96,6 +96,12 @@ impl Tuning {
             return Length::Evaluations(length);
         }
         Length::Leaving(RESERVE[usize::from(self.continuous)] * left as f64 / all)
+    }
+
+    /// Whether flights are to stay short for the sake of repairs. If no point is feasible, a long
+    /// last one finds the least violation.
+    pub fn may_repair(&self, spent: u64, left: Option<u64>) -> bool {
+        left.is_none_or(|left| left as f64 > LAST_FLIGHT * (spent as f64 + left as f64))
     }
 
     /// The cruise of a flight, unless it is to be silent.

@@ -86,7 +86,7 @@ pub fn call<O: Objective<S>, S: SearchSpace>(
     objective: &O,
     point: &S::Point,
 ) -> Answer<CostOf<O, S>> {
-    guarded(|| objective.evaluate(point).into_cost())?.map_err(Error::Objective)
+    guarded(|| objective.evaluate(point).into_cost())?.map_err(Error::of_objective)
 }
 
 /// An answer for each point, or else one error that is not the objective's.

@@ -9,7 +9,7 @@ use super::walk;
 use crate::optimizer::{Halt, Round, Sealed, Walked, Walker};
 use crate::search::termination::StopReason;
 use crate::threads;
-use crate::{CostOf, Error, Objective, Optimizer, Owned, Rng, SearchSpace, Solution};
+use crate::{CostOf, Error, Objective, Optimizer, Owned, Rng, SearchSpace, Solution, Tracker};
 
 impl<O: Objective<S>, S: SearchSpace> Evaluator<'_, O, S> {
     /// [`Round::build`], for some of the things, which may be made with the objective's help.
@@ -71,6 +71,11 @@ impl<O: Objective<S>, S: SearchSpace> Round<S, CostOf<O, S>> for Evaluator<'_, O
 
     fn is_tracked(&self) -> bool {
         self.oracle.local.objective.tracker().is_some()
+    }
+
+    fn can_repair(&self) -> bool {
+        let mut tracker = self.oracle.local.objective.tracker();
+        tracker.as_mut().and_then(Tracker::guide).is_some_and(|guide| guide.can_repair())
     }
 
     fn stride(&self) -> u64 {

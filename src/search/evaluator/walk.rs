@@ -156,6 +156,9 @@ impl<O: Objective<S>, S: SearchSpace, T: Tracker<S, CostOf<O, S>>> Walk<'_, '_, 
     fn start_tracking(&mut self) -> Result<(), Halt> {
         let Some(tracker) = &mut self.tracker else { return Ok(()) };
         self.evaluator.admit(true)?;
+        if let Some(guide) = tracker.guide() {
+            guide.orient(self.score.direction());
+        }
         tracker.reset(self.point.borrow());
         if CostOf::<O, S>::EXACT {
             return Ok(());
@@ -188,10 +191,17 @@ impl<O: Objective<S>, S: SearchSpace, T: Tracker<S, CostOf<O, S>>> Walk<'_, '_, 
             self.evaluator.admit(timed)?;
             let (point, step) = (self.point.borrow(), &mut self.steps[slot]);
             for _ in 0..MOST_REFUSALS {
-                let drawn = walker.propose(slot, point, step, rng) == Proposal::Drawn;
-                if (drawn || tracker.suggest(point, step, rng))
-                    && let Some(tracked) = tracker.peek(point, cost, step)
-                {
+                let is_written = match walker.propose(slot, point, step, rng) {
+                    Proposal::Drawn => true,
+                    Proposal::Suggested => tracker.suggest(point, step, rng),
+                    Proposal::Repair(memory) => {
+                        tracker.guide().is_some_and(|guide| guide.repair(point, memory, step, rng))
+                    }
+                };
+                if !is_written || tracker.guide().is_some_and(|guide| guide.skips(step)) {
+                    continue;
+                }
+                if let Some(tracked) = tracker.peek(point, cost, step) {
                     if config.check_tracker {
                         self.check(slot, &tracked)?;
                     }
@@ -205,11 +215,20 @@ impl<O: Objective<S>, S: SearchSpace, T: Tracker<S, CostOf<O, S>>> Walk<'_, '_, 
                     }
                     return settled;
                 }
+                if tracker.guide().is_some_and(|guide| guide.has_failed()) {
+                    self.archive_nominees();
+                    return self.evaluate_in_full(slot);
+                }
             }
             // Of equal points the archive keeps the earliest.
             self.archive_nominees();
         }
         self.draw(slot, walker, rng);
+        self.evaluate_in_full(slot)
+    }
+
+    #[inline]
+    fn evaluate_in_full(&mut self, slot: usize) -> Result<(), Halt> {
         self.recounted = true;
         self.visit(slot, |walk| walk.evaluator.measure(walk.point.borrow(), &mut walk.scores))
     }

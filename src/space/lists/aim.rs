@@ -35,6 +35,7 @@ pub(super) enum Aim {
     End,
     /// In its own list, at a distance that is short as often as long.
     Near,
+    Beside(Place),
 }
 
 /// The kinds of move, with their biases. The last few are only for items that may be left out.
@@ -115,6 +116,30 @@ pub(super) struct Aimer<'a> {
     pub rng: &'a mut Rng,
 }
 
+impl ListsMove {
+    /// Tries to become a move that puts an `item`, which may have a `place`, `beside` another or anywhere.
+    #[inline]
+    pub(crate) fn bring(
+        &mut self,
+        point: &[Vec<usize>],
+        (item, place): (usize, Option<Place>),
+        beside: Option<Place>,
+        rng: &mut Rng,
+    ) -> bool {
+        use Shape::*;
+        const SHAPES: [Shape; 8] = [Move, Move, Trade, Trade, Tails, Tails, MoveRun, TradeRuns];
+        self.clear();
+        let (aim, shape) =
+            (beside.map_or(Aim::Anywhere, Aim::Beside), SHAPES[rng.below(SHAPES.len())]);
+        let mut aimer = Aimer { point, items: 0, learnt: None, step: self, rng };
+        let written = match place {
+            Some(place) => aimer.shift(place, shape, aim),
+            None => aimer.take_in(item, if shape == Move { Add } else { Replace }, aim),
+        };
+        written.is_some() && self.finish(point)
+    }
+}
+
 impl Aimer<'_> {
     /// Tries once to write a move of this kind, and says whether it changes the point.
     #[inline]
@@ -127,13 +152,24 @@ impl Aimer<'_> {
     fn write(&mut self, shape: Shape, aim: Aim) -> Option<()> {
         if let Shape::Add | Shape::Replace = shape {
             let item = self.left_out()?;
-            let to = self.target(item, None, aim)?;
-            let replaced = to.run(self.point, usize::from(shape == Shape::Replace));
-            self.step.replace(to.list, replaced).push(item);
-            return Some(());
+            return self.take_in(item, shape, aim);
         }
         let locator = self.learnt.as_mut().map(|learnt| &mut learnt.locator);
         let place = pick_item(self.point, locator, self.rng)?;
+        self.shift(place, shape, aim)
+    }
+
+    #[inline]
+    fn take_in(&mut self, item: usize, shape: Shape, aim: Aim) -> Option<()> {
+        let to = self.target(item, None, aim)?;
+        let replaced = to.run(self.point, usize::from(shape == Shape::Replace));
+        self.step.replace(to.list, replaced).push(item);
+        Some(())
+    }
+
+    /// Writes a move of the item at `place`.
+    #[inline]
+    fn shift(&mut self, place: Place, shape: Shape, aim: Aim) -> Option<()> {
         let from = Gap::facing(place, self.rng.chance(0.5));
         let lengths = match shape {
             Shape::Reinsert => return self.reinsert(place),
@@ -192,6 +228,7 @@ impl Aimer<'_> {
                 let at = if forwards { 0 } else { self.point[list].len() };
                 return Some(Gap { list, at, forwards });
             }
+            (Aim::Beside(anchor), ..) => anchor,
             (Aim::Neighbour, Some(learnt), _) => learnt.neighbour(self.point, item, self.rng)?,
             (Aim::Near, _, Some((list, position))) => {
                 let by = self.rng.heavy_tailed(self.point[list].len());

@@ -56,6 +56,10 @@ impl ListsSpace {
         Self { optional: true, ..self }
     }
 
+    pub(crate) fn list_count(&self) -> usize {
+        self.lists
+    }
+
     #[inline]
     fn write(
         &self,

@@ -21,7 +21,7 @@ pub(super) const ATTEMPTS: usize = 8;
 const PROBES: usize = 32;
 
 /// A list, and a position in it.
-pub(super) type Place = (usize, usize);
+pub type Place = (usize, usize);
 
 /// Checks the sizes of a space, which calls its number of `lists` by this `name`.
 pub(super) fn validate(items: usize, name: &'static str, lists: usize) -> Result<()> {

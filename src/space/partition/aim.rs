@@ -59,6 +59,19 @@ pub(super) struct Aimer<'a> {
     pub rng: &'a mut Rng,
 }
 
+impl PartitionMove {
+    /// Tries to become a move that takes the item at `place` out of its group.
+    #[inline]
+    pub(crate) fn dislodge(&mut self, point: &[Vec<usize>], place: Place, rng: &mut Rng) -> bool {
+        const SHAPES: [Shape; 4] = [Shape::Move, Shape::Trade, Shape::Trade, Shape::TradeSeveral];
+        self.clear();
+        let shape = SHAPES[rng.below(SHAPES.len())];
+        let written =
+            Aimer { point, learnt: None, step: self, rng }.shift(place, shape, Aim::Anywhere);
+        written.is_some() && self.finish(point)
+    }
+}
+
 impl Aimer<'_> {
     /// Tries once to write a move of this kind, and says whether it changes the partition.
     #[inline]
@@ -69,9 +82,15 @@ impl Aimer<'_> {
 
     #[inline]
     fn write(&mut self, shape: Shape, aim: Aim) -> Option<()> {
-        let point = self.point;
         let locator = self.learnt.as_mut().map(|learnt| &mut learnt.locator);
-        let (from, position) = pick_item(point, locator, self.rng)?;
+        let place = pick_item(self.point, locator, self.rng)?;
+        self.shift(place, shape, aim)
+    }
+
+    /// Writes a move of the item at a place.
+    #[inline]
+    fn shift(&mut self, (from, position): Place, shape: Shape, aim: Aim) -> Option<()> {
+        let point = self.point;
         match shape {
             Shape::Empty | Shape::Merge => return self.empty(from, shape == Shape::Merge),
             Shape::Open => {

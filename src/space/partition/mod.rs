@@ -51,6 +51,10 @@ impl PartitionSpace {
         space
     }
 
+    pub(crate) fn group_count(&self) -> usize {
+        self.groups
+    }
+
     #[inline]
     fn write(
         &self,

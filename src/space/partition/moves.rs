@@ -70,6 +70,18 @@ impl PartitionMove {
         }
     }
 
+    /// Does to the `items` of one `group` what [`apply`](Self::apply) would.
+    #[inline]
+    pub(crate) fn apply_to(&self, group: usize, items: &mut Vec<usize>) {
+        for &Transfer { item, from, to, position } in &self.0 {
+            if from == group {
+                items.swap_remove(position);
+            } else if to == group {
+                items.push(item);
+            }
+        }
+    }
+
     #[inline]
     pub(super) fn undo(&self, point: &mut [Vec<usize>]) {
         for &Transfer { item, from, to, position } in self.0.iter().rev() {

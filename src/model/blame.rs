@@ -1,0 +1,47 @@
+//! The places at which rules are broken.
+
+use crate::Rng;
+
+const ABSENT: u32 = u32::MAX;
+
+/// A set of numbered places, from which one can be drawn.
+#[derive(Default)]
+pub struct Broken {
+    places: Vec<u32>,
+    /// Where each place stands among those. It is empty if the set is not kept.
+    positions: Vec<u32>,
+}
+
+impl Broken {
+    pub fn new(places: usize) -> Self {
+        Self { places: Vec::new(), positions: vec![ABSENT; places] }
+    }
+
+    #[inline]
+    pub fn len(&self) -> usize {
+        self.places.len()
+    }
+
+    #[inline]
+    pub fn is_kept(&self) -> bool {
+        !self.positions.is_empty()
+    }
+
+    #[inline]
+    pub fn set(&mut self, place: usize, is_broken: bool) {
+        let Some(&position) = self.positions.get(place) else { return };
+        if is_broken && position == ABSENT {
+            self.positions[place] = self.places.len() as u32;
+            self.places.push(place as u32);
+        } else if !is_broken && position != ABSENT {
+            self.positions[self.places[self.places.len() - 1] as usize] = position;
+            self.positions[place] = ABSENT;
+            self.places.swap_remove(position as usize);
+        }
+    }
+
+    #[inline]
+    pub fn pick(&self, rng: &mut Rng) -> Option<usize> {
+        self.places.get(rng.below(self.places.len())).map(|&place| place as usize)
+    }
+}

@@ -1,0 +1,216 @@
+//! Where a point's cost comes from.
+
+use std::fmt;
+
+use super::number::HARD;
+use super::parts::{Parts, Site};
+use super::{ModelSpace, Number};
+use crate::{Error, RuleFault};
+
+/// The table shows so many places of a rule, and variables of a place.
+const SHOWN_PLACES: usize = 5;
+const SHOWN_VARIABLES: usize = 8;
+
+/// Each rule's cost at one point, from [`Model::explain`](super::Model::explain). It prints as a table.
+///
+/// ```
+/// use microbat::prelude::*;
+///
+/// let mut model = Model::new(IntegerSpace::new(vec![0..=1; 3]));
+/// model.hard("one room each").distinct(0..3, |_, room| room as usize);
+/// model.soft("stairs").sum([(0, 1), (2, 4)], |climbed| climbed);
+/// let explanation = model.explain(&[1, 0, 1]);
+/// assert_eq!(explanation.broken().next().unwrap().name(), "one room each");
+/// assert_eq!(explanation.to_string(), "\
+/// rule           kind  cost  where
+/// one room each  hard     1
+///                         1  variables 0, 2 share key 1
+/// stairs         soft     5
+///                         5  variables 0, 2, with a total of 5
+/// not feasible: one room each");
+/// ```
+#[derive(Debug)]
+pub struct Explanation<N = i64> {
+    rules: Vec<RuleCost<N>>,
+    error: Option<Error>,
+}
+
+/// One rule of an [`Explanation`].
+#[derive(Clone, Debug, PartialEq)]
+pub struct RuleCost<N = i64> {
+    name: String,
+    is_hard: bool,
+    cost: N,
+    places: Vec<Place<N>>,
+}
+
+/// A place at which a rule costs something.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Place<N = i64> {
+    /// Where it is.
+    pub location: Location,
+    /// The total there, for a sum, a group or a load.
+    pub total: Option<N>,
+    /// What it costs.
+    pub cost: N,
+}
+
+/// Where a [`Place`] is.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Location {
+    /// The variables of a term or a sum.
+    Variables(Vec<usize>),
+    /// A key, and the variables that share it.
+    Key(usize, Vec<usize>),
+    /// A group.
+    Group(usize),
+    /// A link from one item to the next, where `None` is an end.
+    Link(Option<usize>, Option<usize>),
+    /// A list, or a group of a partition.
+    List(usize),
+}
+
+impl<N: Number> Explanation<N> {
+    pub(super) fn new<S: ModelSpace>(parts: &Parts<S, N>, point: &S::Point) -> Self {
+        let mut rules = Vec::from_iter(parts.rules.iter().map(|(name, level)| RuleCost {
+            name: name.clone(),
+            is_hard: *level == HARD,
+            cost: N::zero(),
+            places: Vec::new(),
+        }));
+        let counted = parts.recount(point, |part, site, cost| {
+            let variables = || parts.variables(part).iter().map(|&at| at as usize).collect();
+            let location = match site {
+                Site::Term | Site::Sum(_) => Location::Variables(variables()),
+                Site::Key(same) => {
+                    let mut variables = Vec::from_iter(same.iter().map(|&(_, at)| at as usize));
+                    variables.sort_unstable();
+                    Location::Key(same[0].0, variables)
+                }
+                Site::Group(group, _) => Location::Group(group),
+                Site::Link([from, to]) => Location::Link(from, to),
+                Site::List(list, _) => Location::List(list),
+            };
+            let rule = &mut rules[part.rule as usize];
+            rule.cost = rule.cost.plus(cost).ok_or(RuleFault::Overflow)?;
+            rule.places.push(Place { location, total: site.total(), cost });
+            Ok(())
+        });
+        let size = |place: &Place<N>| f64::abs(place.cost.as_());
+        rules.iter_mut().for_each(|rule| rule.places.sort_by(|a, b| size(b).total_cmp(&size(a))));
+        Self { rules: if counted.is_ok() { rules } else { Vec::new() }, error: counted.err() }
+    }
+
+    /// Every rule, in the order of first mention; or none, if there is an [`error`](Self::error).
+    pub fn rules(&self) -> &[RuleCost<N>] {
+        &self.rules
+    }
+
+    /// The first rule of this name.
+    pub fn rule(&self, name: &str) -> Option<&RuleCost<N>> {
+        self.rules.iter().find(|rule| rule.name == name)
+    }
+
+    /// The hard rules that do not hold.
+    pub fn broken(&self) -> impl Iterator<Item = &RuleCost<N>> {
+        self.rules.iter().filter(|rule| rule.is_hard && !rule.cost.is_zero())
+    }
+
+    /// Why the point has no cost: it is not in the space, or a rule is at fault.
+    pub fn error(&self) -> Option<&Error> {
+        self.error.as_ref()
+    }
+}
+
+impl<N: Number> RuleCost<N> {
+    /// The rule's name.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// Whether it is a hard rule.
+    pub fn is_hard(&self) -> bool {
+        self.is_hard
+    }
+
+    /// Its whole cost.
+    pub fn cost(&self) -> N {
+        self.cost
+    }
+
+    /// The places at which it costs something, the largest cost of either sign first.
+    pub fn places(&self) -> &[Place<N>] {
+        &self.places
+    }
+}
+
+/// A precision applies to float costs.
+impl<N: Number> fmt::Display for Explanation<N> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Some(error) = &self.error {
+            return write!(f, "no cost: {error}");
+        }
+        let text =
+            |n: N| f.precision().map_or_else(|| n.to_string(), |digits| format!("{n:.digits$}"));
+        let mut rows = vec![("rule", "kind", "cost".to_owned(), "where".to_owned())];
+        for rule in &self.rules {
+            let kind = if rule.is_hard { "hard" } else { "soft" };
+            rows.push((&rule.name, kind, text(rule.cost), String::new()));
+            rows.extend(rule.places.iter().take(SHOWN_PLACES).map(|place| {
+                let total = place.total.map(|total| format!(", with a total of {}", text(total)));
+                (
+                    "",
+                    "",
+                    text(place.cost),
+                    format!("{}{}", place.location, total.unwrap_or_default()),
+                )
+            }));
+            let more = rule.places.len().saturating_sub(SHOWN_PLACES);
+            rows.extend((more > 0).then(|| ("", "", String::new(), format!("and {more} more"))));
+        }
+        // A format cannot pad to any width, and one long cell should not widen every row.
+        let width = |of: fn(&(&str, &str, String, String)) -> usize| {
+            rows.iter().map(of).max().unwrap_or(0).min(60)
+        };
+        let (names, costs) = (width(|row| row.0.chars().count()), width(|row| row.2.len()));
+        for (name, kind, cost, place) in &rows {
+            writeln!(
+                f,
+                "{}",
+                format!("{name:names$}  {kind:4}  {cost:>costs$}  {place}").trim_end()
+            )?;
+        }
+        match Vec::from_iter(self.broken().map(RuleCost::name)) {
+            broken if broken.is_empty() => write!(f, "feasible"),
+            broken => write!(f, "not feasible: {}", broken.join(", ")),
+        }
+    }
+}
+
+impl fmt::Display for Location {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let listed = |variables: &[usize]| {
+            let shown =
+                Vec::from_iter(variables.iter().take(SHOWN_VARIABLES).map(usize::to_string));
+            match variables.len() {
+                0 => "no variable".to_owned(),
+                1 => format!("variable {}", shown[0]),
+                2..=SHOWN_VARIABLES => format!("variables {}", shown.join(", ")),
+                all => format!("variables {} and {} more", shown.join(", "), all - shown.len()),
+            }
+        };
+        let end =
+            |item: &Option<usize>, end: &str| item.map_or(end.into(), |it| format!("item {it}"));
+        match self {
+            Self::Variables(variables) => write!(f, "{}", listed(variables)),
+            Self::Key(key, variables) => write!(f, "{} share key {key}", listed(variables)),
+            Self::Group(group) => write!(f, "group {group}"),
+            Self::Link(from, to) => {
+                write!(f, "{} to {}", end(from, "the start"), end(to, "the end"))
+            }
+            Self::List(list) => write!(f, "list {list}"),
+        }
+    }
+}

@@ -1,0 +1,165 @@
+//! A cost as a sum of named rules, whose moves are priced and suggested for the user.
+
+mod blame;
+mod explain;
+mod near;
+mod nested;
+mod number;
+mod parts;
+mod rule;
+mod slices;
+mod spaces;
+mod tracker;
+
+use std::collections::HashMap;
+use std::fmt;
+use std::sync::OnceLock;
+
+pub use explain::{Explanation, Location, Place, RuleCost};
+pub use number::Number;
+pub use rule::Rule;
+pub use spaces::ModelSpace;
+
+use crate::{Constrained, Direction, Objective, Problem, Result, Tracker};
+use near::Near;
+use number::{HARD, Level, SOFT};
+
+/// A cost that is a sum of named rules. It prices each move by what the move changes, and suggests
+/// good moves, so it is about as quick as a [`Tracker`] written by hand.
+///
+/// Hard rules add up to the violation of a [`Constrained`] cost, and soft ones to its value.
+/// [`Rule`] has the forms that a rule can take. A model with no soft rule ends its search once the
+/// hard ones hold.
+///
+/// ```
+/// use microbat::prelude::*;
+///
+/// let n = 1_000;
+/// let mut model = Model::new(PermutationSpace::new(n));
+/// model.hard("rising").distinct(0..n, |row, column| row + column);
+/// model.hard("falling").distinct(0..n, |row, column| row + n - column);
+/// let outcome = model.search(Hybrid::default()).seed(1).run()?;
+/// assert!(outcome.is_feasible());
+/// println!("{}", model.explain(outcome.best()));
+/// # Ok::<(), microbat::Error>(())
+/// ```
+///
+/// A fault in a rule ends the search with [`Error::Rule`](crate::Error::Rule). Memory is linear in
+/// the variables, groups, items and lists that the rules name, of which there may be
+/// [`MAX_SIZE`](crate::MAX_SIZE) in all.
+pub struct Model<'a, S: ModelSpace, N = i64> {
+    /// Holds the parts of every rule, and knows which rule is being added to.
+    open: Rule<'a, S, N>,
+    /// The number of each hard rule and of each soft one.
+    numbers: [HashMap<String, u32>; 2],
+    derived: Derived<N>,
+}
+
+/// What a search works out from the rules when it first needs it.
+struct Derived<N> {
+    layout: OnceLock<slices::Layout<N>>,
+    /// For minimising and for maximising.
+    near: [OnceLock<Near>; 2],
+}
+
+impl<N> Default for Derived<N> {
+    fn default() -> Self {
+        Self { layout: OnceLock::new(), near: Default::default() }
+    }
+}
+
+impl<S: ModelSpace> Model<'_, S> {
+    /// A model with no rules yet, whose costs are exact `i64`s.
+    pub fn new(space: S) -> Self {
+        Self::on(space)
+    }
+}
+
+impl<S: ModelSpace> Model<'_, S, f64> {
+    /// A model whose costs, weights and amounts are finite `f64`s.
+    pub fn with_floats(space: S) -> Self {
+        Self::on(space)
+    }
+}
+
+impl<'a, S: ModelSpace, N: Number> Model<'a, S, N> {
+    fn on(space: S) -> Self {
+        Self { open: Rule::new(space), numbers: Default::default(), derived: Derived::default() }
+    }
+
+    /// The hard rule of this name, to add to. It holds if it costs 0, and may never cost less.
+    pub fn hard(&mut self, name: impl AsRef<str>) -> &mut Rule<'a, S, N> {
+        self.rule(name.as_ref(), HARD)
+    }
+
+    /// The soft rule of this name, to add to. Its costs may have either sign.
+    pub fn soft(&mut self, name: impl AsRef<str>) -> &mut Rule<'a, S, N> {
+        self.rule(name.as_ref(), SOFT)
+    }
+
+    fn rule(&mut self, name: &str, level: Level) -> &mut Rule<'a, S, N> {
+        let rules = &mut self.open.parts.rules;
+        self.open.number = self.numbers[level].get(name).copied().unwrap_or_else(|| {
+            self.numbers[level].insert(name.into(), rules.len() as u32);
+            rules.push((name.into(), level));
+            rules.len() as u32 - 1
+        });
+        self.derived = Derived::default();
+        &mut self.open
+    }
+
+    /// Each rule's cost at `point`, and the places where it arises. It prints as a table.
+    pub fn explain(&self, point: &S::Point) -> Explanation<N> {
+        Explanation::new(self.parts(), point)
+    }
+
+    fn parts(&self) -> &parts::Parts<'a, S, N> {
+        &self.open.parts
+    }
+
+    /// Which of so many `items` are near by the rules' links, of those that `occur`.
+    fn near(&self, items: usize, occur: impl Fn(usize) -> bool, direction: Direction) -> &Near {
+        self.derived.near[direction as usize].get_or_init(|| {
+            let link = |from, to| {
+                (occur(from) && occur(to)).then(|| self.parts().link(Some(from), Some(to)))?
+            };
+            Near::new(items, |from, to| link(from, to).map(|costs| costs.rank(direction)))
+        })
+    }
+}
+
+impl<S: ModelSpace, N: Number> Objective<S> for Model<'_, S, N> {
+    type Output = Result<Constrained<N, N>>;
+
+    fn evaluate(&self, point: &S::Point) -> Self::Output {
+        self.parts().recount(point, |_, _, _| Ok(()))
+    }
+
+    fn tracker(&self) -> Option<impl Tracker<S, Constrained<N, N>>> {
+        Some(S::tracker(self))
+    }
+}
+
+impl<S: ModelSpace, N: Number> Problem for Model<'_, S, N> {
+    type Space = S;
+
+    fn space(&self) -> S {
+        self.parts().space.clone()
+    }
+
+    fn target(&self) -> Option<Constrained<N, N>> {
+        let is_hard = self.parts().all.iter().all(|part| part.level == HARD);
+        is_hard.then(|| Constrained::feasible(N::zero()))
+    }
+}
+
+impl<S: ModelSpace, N> fmt::Debug for Model<'_, S, N> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let parts = &self.open.parts;
+        let rules = Vec::from_iter(parts.rules.iter().map(|(name, _)| name));
+        f.debug_struct("Model")
+            .field("space", &parts.space.describe())
+            .field("rules", &rules)
+            .finish()
+    }
+}

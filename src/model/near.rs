@@ -1,0 +1,94 @@
+//! Which items are near each other, found from the costs of their links alone.
+
+use super::number::Rank;
+use crate::Rng;
+
+/// The neighbours that are kept for an item.
+const WIDTH: usize = 12;
+
+/// Up to so many items, every pair is tried. With more, neighbours of neighbours are (Dong, Charikar
+/// and Li's NN-descent): so many for an item in each pass, and at most so many pairs in all.
+const EXHAUSTIVE: usize = 2_048;
+const TRIALS: usize = 48;
+const MOST_PAIRS: usize = 1 << 25;
+
+const FAR: Rank = [f64::INFINITY; 2];
+
+/// Each item's neighbours, nearest first.
+pub struct Near(Vec<[u32; WIDTH]>);
+
+impl Near {
+    /// Two items are as near as the better `link` between them, where `None` is the worst.
+    pub fn new(items: usize, link: impl Fn(usize, usize) -> Option<Rank>) -> Self {
+        let rng = &mut Rng::new(0);
+        let mut draw = |item| (item + 1 + rng.below(items - 1)) % items;
+        let mut near =
+            Vec::from_iter((0..items).map(|item| [(); WIDTH].map(|()| draw(item) as u32)));
+        // One pass for which there is no time would not repay the memory for its ranks.
+        let passes = MOST_PAIRS / TRIALS / items.max(1);
+        let mut ranks = vec![[FAR; WIDTH]; if passes > 0 { items } else { 0 }];
+        let mut offer = |near: &mut [[u32; WIDTH]], a: usize, b: usize| {
+            let [there, back] = [link(a, b), link(b, a)].map(|rank| rank.unwrap_or(FAR));
+            let (rank, mut is_news) = (if back < there { back } else { there }, false);
+            for (item, other) in [(a, b as u32), (b, a as u32)] {
+                let (near, ranks) = (&mut near[item], &mut ranks[item]);
+                let is_known = || near.iter().zip(&*ranks).any(|known| known == (&other, &rank));
+                if rank < ranks[WIDTH - 1] && !is_known() {
+                    let at = ranks.partition_point(|known| *known <= rank);
+                    near[at..].rotate_right(1);
+                    ranks[at..].rotate_right(1);
+                    (near[at], ranks[at], is_news) = (other, rank, true);
+                }
+            }
+            is_news
+        };
+        if items <= EXHAUSTIVE {
+            // In a random order, or ties would give every item the same few neighbours.
+            let mut order = Vec::from_iter(0..items);
+            rng.shuffle(&mut order);
+            for (apart, at) in (1..=items / 2).flat_map(|by| (0..items).map(move |at| (by, at))) {
+                offer(&mut near, order[at], order[(at + apart) % items]);
+            }
+            return Self(near);
+        }
+        for _ in 0..passes {
+            let mut news = 0;
+            for item in (0..items).flat_map(|item| [item; TRIALS]) {
+                let other = near[near[item][rng.below(WIDTH)] as usize][rng.below(WIDTH)] as usize;
+                news += usize::from(other != item && offer(&mut near, item, other));
+            }
+            if news < items / 16 {
+                break;
+            }
+        }
+        Self(near)
+    }
+
+    /// A neighbour of `item`, more often a near one.
+    #[inline]
+    pub fn pick(&self, item: usize, rng: &mut Rng) -> usize {
+        self.0[item][rng.below(WIDTH).min(rng.below(2 * WIDTH))] as usize
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn nearly_every_nearest_item_is_found_without_trying_every_pair() {
+        let (items, rng) = (2 * EXHAUSTIVE, &mut Rng::new(1));
+        let points = Vec::from_iter((0..items).map(|_| [rng.unit(), rng.unit()]));
+        let apart = |a: usize, b: usize| (0..2).map(|i| (points[a][i] - points[b][i]).abs()).sum();
+        let calls = std::cell::Cell::new(0);
+        let near = Near::new(items, |a, b| {
+            calls.set(calls.get() + 1);
+            Some([0.0, apart(a, b)])
+        });
+        let is_found = |&a: &usize| {
+            (0..items).all(|b| a == b || apart(a, b) >= apart(a, near.0[a][0] as usize))
+        };
+        assert!((0..200).filter(is_found).count() >= 196);
+        assert!(calls.get() < items * items / 2, "{calls:?}");
+    }
+}

@@ -1,0 +1,223 @@
+//! Pricing and suggesting moves on lists and partitions.
+
+use super::blame::Broken;
+use super::near::Near;
+use super::number::{Costs, HARD};
+use super::parts::{Form, Part, Parts, links};
+use super::spaces::NestedSpace;
+use super::tracker::Pricer;
+use super::{Model, Number};
+use crate::space::Place;
+use crate::{Direction, Rng};
+
+/// The share of suggestions that move an item of a broken list, if there is one.
+const FOCUS: f64 = 0.3;
+
+pub struct NestedPricer<'m, 'a, S: NestedSpace, N> {
+    links: Option<Links<'m, 'a, S, N>>,
+    tallies: Vec<Tally<'m, 'a, N>>,
+    /// The lists that the last move priced would change, and for each list its position there.
+    touched: Vec<usize>,
+    positions: Vec<usize>,
+    items: Vec<usize>,
+    broken: Broken,
+}
+
+/// A part that has a cost for each list.
+struct Tally<'m, 'a, N> {
+    part: &'m Part<'a, Vec<usize>, N>,
+    /// Each item's, if the part is a load.
+    amounts: Vec<N>,
+    /// The total and the cost of each list, and what they would be for each touched one.
+    lists: Vec<[N; 2]>,
+    trial: Vec<[N; 2]>,
+}
+
+struct Links<'m, 'a, S: NestedSpace, N> {
+    parts: &'m Parts<'a, S, N>,
+    near: &'m Near,
+    places: Vec<Option<[u32; 2]>>,
+    /// For each item, one that has followed it, and the costs of the links there and back.
+    recent: Vec<(usize, [Costs<N>; 2])>,
+    /// For each item, the costs of the links from the start and to the end.
+    ends: Vec<[Costs<N>; 2]>,
+}
+
+impl<'m, 'a, S: NestedSpace, N: Number> Links<'m, 'a, S, N> {
+    fn new(model: &'m Model<'a, S, N>, point: &S::Point, direction: Direction) -> Option<Self> {
+        let (parts, items) = (model.parts(), model.parts().space.size());
+        let ends =
+            (0..items).map(|it| Some([parts.link(None, Some(it))?, parts.link(Some(it), None)?]));
+        let (ends, near) = (ends.collect::<Option<_>>()?, model.near(items, |_| true, direction));
+        let (places, recent) = (vec![None; items], vec![(usize::MAX, Default::default()); items]);
+        let mut links = Self { parts, near, places, recent, ends };
+        point.iter().enumerate().try_for_each(|(list, items)| links.read(list, items))?;
+        Some(links)
+    }
+
+    #[inline]
+    fn between(&self, from: usize, to: usize) -> Option<Costs<N>> {
+        match (&self.recent[from], &self.recent[to]) {
+            ((next, [there, _]), _) if *next == to => Some(*there),
+            (_, (next, [_, back])) if *next == from => Some(*back),
+            _ => self.parts.link(Some(from), Some(to)),
+        }
+    }
+
+    #[inline]
+    fn through(&self, ends: [Option<usize>; 2], items: &[usize]) -> Option<Costs<N>> {
+        links(ends, items).try_fold(Costs::default(), |sum, link| match link {
+            [Some(from), Some(to)] => sum.plus(self.between(from, to)?),
+            [None, Some(to)] => sum.plus(self.ends[to][0]),
+            [Some(from), None] => sum.plus(self.ends[from][1]),
+            [None, None] => Some(sum),
+        })
+    }
+
+    /// Notes that `list` now holds these `items`.
+    fn read(&mut self, list: usize, items: &[usize]) -> Option<()> {
+        for (position, &item) in items.iter().enumerate() {
+            self.places[item] = Some([list as u32, position as u32]);
+            if let Some(&next) = items.get(position + 1).filter(|&&it| it != self.recent[item].0) {
+                self.recent[item] = (next, [self.between(item, next)?, self.between(next, item)?]);
+            }
+        }
+        Some(())
+    }
+
+    #[inline]
+    fn place(&self, item: usize) -> Option<Place> {
+        self.places[item].map(|[list, position]| (list as usize, position as usize))
+    }
+}
+
+impl<S: NestedSpace, N: Number> NestedPricer<'_, '_, S, N> {
+    /// Finds the lists that `step` changes, and their new totals and costs.
+    #[inline]
+    fn try_lists(&mut self, point: &S::Point, step: &S::Move) -> Option<Costs<N>> {
+        let Self { tallies, touched, positions, items, .. } = self;
+        touched.clear();
+        tallies.iter_mut().for_each(|tally| tally.trial.clear());
+        S::exchanges(point, step, |list, removed, inserted| {
+            if touched.get(positions[list]) != Some(&list) {
+                positions[list] = touched.len();
+                touched.push(list);
+                tallies.iter_mut().for_each(|tally| tally.trial.push(tally.lists[list]));
+            }
+            for Tally { amounts, trial, .. } in
+                tallies.iter_mut().filter(|it| !it.amounts.is_empty())
+            {
+                let total = &mut trial[positions[list]][0];
+                *total =
+                    removed.iter().try_fold(*total, |total, &item| total.minus(amounts[item]))?;
+                *total =
+                    inserted.iter().try_fold(*total, |total, &item| total.plus(amounts[item]))?;
+            }
+            Some(())
+        })?;
+        let mut change = Costs::default();
+        for (position, &list) in touched.iter().enumerate() {
+            let mut is_written = false;
+            for Tally { part, lists, trial, .. } in tallies.iter_mut() {
+                let [total, cost] = &mut trial[position];
+                let new = match &part.form {
+                    Form::Loads { cost, .. } if *total != lists[list][0] => cost(list, *total),
+                    Form::EachList(cost) => {
+                        if !std::mem::replace(&mut is_written, true) {
+                            S::rewrite(point, step, list, items);
+                        }
+                        cost(list, items)
+                    }
+                    _ => continue,
+                };
+                change.add(part.level, part.check(new).ok()?.minus(*cost)?)?;
+                *cost = new;
+            }
+        }
+        Some(change)
+    }
+
+    fn judge(&mut self, list: usize) {
+        let is_broken =
+            |tally: &Tally<N>| tally.part.level == HARD && !tally.lists[list][1].is_zero();
+        self.broken.set(list, self.tallies.iter().any(is_broken));
+    }
+}
+
+impl<'m, 'a, S: NestedSpace, N: Number> Pricer<'m, 'a, S, N> for NestedPricer<'m, 'a, S, N> {
+    fn new(model: &'m Model<'a, S, N>, point: &S::Point, direction: Direction) -> Option<Self> {
+        let (parts, mut tallies) = (model.parts(), Vec::new());
+        for part in parts.all.iter().filter(|part| !matches!(part.form, Form::Links(_))) {
+            let mut amounts = Vec::new();
+            if let Form::Loads { amount, .. } = &part.form {
+                amounts.extend((0..parts.space.size()).map(amount));
+            }
+            let mut lists = Vec::with_capacity(point.len());
+            for (list, items) in point.iter().enumerate() {
+                let visited = part.visit_list(list, items, |site, cost| {
+                    lists.push([site.total().unwrap_or_default(), part.check(cost)?]);
+                    Ok(())
+                });
+                visited.ok()?;
+            }
+            tallies.push(Tally { part, amounts, lists, trial: Vec::new() });
+        }
+        let links =
+            if parts.links.is_empty() { None } else { Some(Links::new(model, point, direction)?) };
+        let (positions, broken) = (vec![0; point.len()], Broken::new(point.len()));
+        let mut pricer =
+            Self { links, tallies, touched: Vec::new(), positions, items: Vec::new(), broken };
+        (0..point.len()).for_each(|list| pricer.judge(list));
+        Some(pricer)
+    }
+
+    #[inline]
+    fn change(&mut self, point: &S::Point, step: &S::Move) -> Option<Costs<N>> {
+        let mut change = self.try_lists(point, step)?;
+        if let Some(links) = &self.links {
+            for splice in S::splices(step) {
+                let ends = splice.ends(point);
+                change = change.minus(links.through(ends, splice.removed(point))?)?;
+                change = change.plus(links.through(ends, splice.inserted())?)?;
+            }
+        }
+        Some(change)
+    }
+
+    fn commit(&mut self, point: &S::Point, step: &S::Move) -> Option<()> {
+        self.try_lists(point, step)?;
+        if let Some(links) = &mut self.links {
+            let removed = S::splices(step).iter().flat_map(|splice| splice.removed(point));
+            removed.for_each(|&item| links.places[item] = None);
+        }
+        for position in 0..self.touched.len() {
+            let list = self.touched[position];
+            self.tallies.iter_mut().for_each(|tally| tally.lists[list] = tally.trial[position]);
+            self.judge(list);
+            if let Some(links) = &mut self.links {
+                S::rewrite(point, step, list, &mut self.items);
+                links.read(list, &self.items)?;
+            }
+        }
+        Some(())
+    }
+
+    #[inline]
+    fn suggest(&mut self, point: &S::Point, step: &mut S::Move, rng: &mut Rng) -> Option<bool> {
+        let is_focused = self.broken.len() > 0 && (self.links.is_none() || rng.chance(FOCUS));
+        let list = is_focused.then(|| self.broken.pick(rng)).flatten();
+        let place = list.filter(|&list| !point[list].is_empty());
+        let place = place.map(|list| (list, rng.below(point[list].len())));
+        let Some(links) = self.links.as_ref().filter(|links| !links.places.is_empty()) else {
+            return Some(place.is_some_and(|place| S::dislodge(point, place, step, rng)));
+        };
+        let item =
+            place.map_or_else(|| rng.below(links.places.len()), |(list, at)| point[list][at]);
+        let other = links.near.pick(item, rng);
+        Some(match (links.place(item), links.place(other)) {
+            (place, Some(beside)) => S::bring(point, (item, place), beside, step, rng),
+            (Some(beside), None) => S::bring(point, (other, None), beside, step, rng),
+            (None, None) => false,
+        })
+    }
+}

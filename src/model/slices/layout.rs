@@ -1,0 +1,134 @@
+//! Which parts read each variable, and how each part is priced.
+
+use super::tables::{Tables, Tabulator};
+use crate::model::Number;
+use crate::model::parts::{Form, Parts};
+use crate::model::spaces::SliceSpace;
+
+/// A list for each variable, all in one allocation.
+pub struct ByVariable<T> {
+    starts: Vec<u32>,
+    entries: Vec<T>,
+}
+
+impl<T: Copy> ByVariable<T> {
+    pub fn new(variables: usize, mut entries: Vec<(u32, T)>) -> Self {
+        entries.sort_by_key(|&(variable, _)| variable);
+        let mut starts = vec![0; if entries.is_empty() { 0 } else { variables + 1 }];
+        entries.iter().for_each(|&(variable, _)| starts[variable as usize + 1] += 1);
+        (1..starts.len()).for_each(|variable| starts[variable] += starts[variable - 1]);
+        Self { starts, entries: entries.into_iter().map(|(_, entry)| entry).collect() }
+    }
+
+    #[inline]
+    pub fn of(&self, variable: usize) -> &[T] {
+        match self.starts.get(variable..variable + 2) {
+            Some(&[start, end]) => &self.entries[start as usize..end as usize],
+            _ => &[],
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Tallied {
+    pub part: u32,
+    pub first_place: u32,
+    /// The number of its first slot among those of all groups, or of its keys among all `distinct`s.
+    pub state: u32,
+}
+
+pub struct Layout<N> {
+    /// Tabulated parts are the first places.
+    pub tables: Tables<N>,
+    /// In the order of their places, with the `distinct`s last.
+    pub tallied: Vec<Tallied>,
+    /// The tallied parts that read a variable, and its slot in each.
+    mentions: ByVariable<[u32; 2]>,
+    /// Those that read all variables in order are kept apart, which spares a large model a cache miss.
+    everywhere: Vec<u32>,
+    pub places: usize,
+    /// The places before those of the `distinct`s, and the slots of groups.
+    pub totals: usize,
+    pub group_slots: usize,
+    pub has_terms: bool,
+    pub has_level: [bool; 2],
+}
+
+impl<N: Number> Layout<N> {
+    pub fn new<S: SliceSpace>(parts: &Parts<S, N>) -> Self {
+        let (size, mut tabulator, mut others) =
+            (parts.space.size(), Tabulator::new(parts), Vec::new());
+        for (index, part) in parts.all.iter().enumerate() {
+            if !matches!(part.form, Form::Links(_))
+                && (S::IS_ORDER || tabulator.add(index).is_none())
+            {
+                others.push((index as u32, part));
+            }
+        }
+        others.sort_by_key(|(_, part)| matches!(part.form, Form::Distinct(_)));
+        let (tables, mut tallied, mut mentions, mut everywhere) =
+            (tabulator.finish(), vec![], vec![], vec![]);
+        let (mut places, mut totals, mut group_slots, mut keys) =
+            (tables.terms.len(), tables.terms.len(), 0, 0);
+        let advance = |count: &mut usize, by| std::mem::replace(count, *count + by) as u32;
+        for (number, &(index, part)) in (0..).zip(&others) {
+            let variables = parts.variables(part);
+            let (count, state) = match part.form {
+                Form::Distinct(_) => (variables.len(), advance(&mut keys, 1)),
+                Form::Groups { count, is_sum: false, .. } => {
+                    (count, advance(&mut group_slots, variables.len()))
+                }
+                _ => (1, 0),
+            };
+            tallied.push(Tallied { part: index, first_place: advance(&mut places, count), state });
+            totals = if keys == 0 { places } else { totals };
+            if variables.iter().copied().eq(0..size as u32) {
+                everywhere.push(number);
+            } else {
+                mentions.extend((0..).zip(variables).map(|(slot, &at)| (at, [number, slot])));
+            }
+        }
+        let has_terms = others.iter().any(|(_, part)| matches!(part.form, Form::Term { .. }));
+        let has_level = [0, 1].map(|level| parts.all.iter().any(|part| part.level == level));
+        let mentions = ByVariable::new(size, mentions);
+        Self {
+            tables,
+            tallied,
+            mentions,
+            everywhere,
+            places,
+            totals,
+            group_slots,
+            has_terms,
+            has_level,
+        }
+    }
+
+    /// Visits the tallied parts that read `variable`, with its slot in each.
+    #[inline]
+    pub fn visit_mentions(
+        &self,
+        variable: usize,
+        mut visit: impl FnMut(Tallied, usize) -> Option<()>,
+    ) -> Option<()> {
+        let everywhere = self.everywhere.iter().map(|&number| [number, variable as u32]);
+        let mut mentions = everywhere.chain(self.mentions.of(variable).iter().copied());
+        mentions.try_for_each(|[number, slot]| visit(self.tallied[number as usize], slot as usize))
+    }
+
+    /// Whether the table of gains knows all about `variable`.
+    #[inline]
+    pub fn is_tabulated(&self, variable: usize) -> bool {
+        self.everywhere.is_empty()
+            && self.mentions.of(variable).is_empty()
+            && self.tables.row(variable).is_some()
+    }
+
+    /// The tallied part that has this place, and the place's number in it.
+    #[inline]
+    pub fn owner(&self, place: usize) -> Option<(Tallied, usize)> {
+        let after = self.tallied.partition_point(|tallied| tallied.first_place as usize <= place);
+        let owner = self.tallied[after.checked_sub(1)?];
+        Some((owner, place - owner.first_place as usize))
+    }
+}

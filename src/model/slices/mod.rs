@@ -1,0 +1,171 @@
+//! Pricing moves on bits, integers and orders.
+//!
+//! A part with few possible values is [tabulated](tables), and priced from [gains](gains). Any other
+//! is *tallied*: it keeps its totals, and calls its closures for what a move changes. A *place* is
+//! where a rule can be broken: a tabulated part, a term, a group, or a slot of a `distinct`.
+
+mod gains;
+mod layout;
+mod order;
+mod repair;
+mod suggest;
+mod tables;
+mod tallies;
+
+pub use layout::Layout;
+pub use order::edits as edits_of_order;
+
+use super::blame::Broken;
+use super::number::{Costs, HARD, SOFT};
+use super::parts::Parts;
+use super::spaces::SliceSpace;
+use super::tracker::Pricer;
+use super::{Model, Number};
+use crate::{Direction, Rng};
+use gains::Gains;
+use order::Tour;
+use repair::Weights;
+use tallies::Tallies;
+
+/// Soft places are worth aiming at if there are this many variables for each that costs something.
+const RARE: usize = 4;
+
+/// A move on an order is priced at once if it changes at most so many variables. Longer ones are
+/// rationed to so many variables for each move that is drawn.
+const SHORT_MOVE: usize = 8;
+const RATION: usize = 2;
+
+pub struct SlicePricer<'m, 'a, S: SliceSpace, N> {
+    parts: &'m Parts<'a, S, N>,
+    layout: &'m Layout<N>,
+    direction: Direction,
+    gains: Gains<'m, N>,
+    tallies: Tallies<'m, 'a, S, N>,
+    tour: Option<Tour<'m, 'a, S, N>>,
+    broken: [Broken; 2],
+    weights: Weights,
+    edits: Vec<(usize, S::Value)>,
+    /// The variable that the sweep of suggestions has come to.
+    sweep: Option<usize>,
+    /// The variables that long moves may still change.
+    credit: isize,
+}
+
+impl<S: SliceSpace, N: Number> SlicePricer<'_, '_, S, N> {
+    /// Lists the variables that `step` changes, if any part reads them.
+    #[inline]
+    fn list_edits(&mut self, point: &S::Point, step: &S::Move) {
+        self.edits.clear();
+        if !S::IS_ORDER || !self.layout.tallied.is_empty() {
+            S::edits(point, step, &mut self.edits);
+        }
+    }
+
+    /// The change that `step` makes, and the further change in the weighted violation.
+    #[inline]
+    fn weigh(&mut self, point: &S::Point, step: &S::Move) -> Option<(Costs<N>, f64)> {
+        self.list_edits(point, step);
+        let (mut change, mut weighted) = (Costs::default(), 0.0);
+        if !S::IS_ORDER {
+            change = self.gains.change::<S>(point, &self.edits);
+        }
+        if !self.layout.tallied.is_empty() {
+            let tallied;
+            (tallied, weighted) =
+                self.tallies.change(point, &self.edits, &self.weights.of_place)?;
+            change = change.plus(tallied)?;
+        }
+        if let Some(tour) = self.tour.as_ref().filter(|_| S::IS_ORDER) {
+            change = change.plus(tour.change(S::items(point), S::reordering(step))?)?;
+        }
+        Some((change, weighted))
+    }
+}
+
+impl<'m, 'a, S: SliceSpace, N: Number> Pricer<'m, 'a, S, N> for SlicePricer<'m, 'a, S, N> {
+    fn new(model: &'m Model<'a, S, N>, point: &S::Point, direction: Direction) -> Option<Self> {
+        let parts = model.parts();
+        let layout = model.derived.layout.get_or_init(|| Layout::new(parts));
+        let is_kept =
+            [layout.has_level[HARD], layout.has_level[SOFT] && direction == Direction::Minimize];
+        let mut broken =
+            is_kept.map(|is_kept| Broken::new(if is_kept { layout.places } else { 0 }));
+        let gains = Gains::new::<S>(&layout.tables, point, &mut broken);
+        let tallies = Tallies::new(parts, layout, point, &mut broken)?;
+        if RARE * broken[SOFT].len() > point.len() {
+            broken[SOFT] = Broken::default();
+        }
+        let tour = match parts.links.is_empty() {
+            true => None,
+            false => Some(Tour::new(model, S::items(point), direction)?),
+        };
+        let (weights, edits, sweep, credit) = Default::default();
+        Some(Self {
+            parts,
+            layout,
+            direction,
+            gains,
+            tallies,
+            tour,
+            broken,
+            weights,
+            edits,
+            sweep,
+            credit,
+        })
+    }
+
+    #[inline]
+    fn change(&mut self, point: &S::Point, step: &S::Move) -> Option<Costs<N>> {
+        Some(self.weigh(point, step)?.0)
+    }
+
+    #[inline]
+    fn commit(&mut self, point: &S::Point, step: &S::Move) -> Option<()> {
+        self.list_edits(point, step);
+        if !S::IS_ORDER {
+            self.gains.commit::<S>(point, &self.edits, &self.weights.of_place, &mut self.broken);
+        }
+        if !self.layout.tallied.is_empty() {
+            self.tallies.commit(point, &self.edits, &mut self.broken)?;
+        }
+        self.tour
+            .as_mut()
+            .map_or(Some(()), |tour| tour.commit(S::items(point), S::reordering(step)))
+    }
+
+    #[inline]
+    fn suggest(&mut self, point: &S::Point, step: &mut S::Move, rng: &mut Rng) -> Option<bool> {
+        self.write_suggestion(point, step, rng)
+    }
+
+    #[inline]
+    fn skips(&mut self, step: &S::Move) -> bool {
+        let is_linear =
+            || !self.layout.tallied.is_empty() || self.tour.as_ref().is_some_and(Tour::is_directed);
+        if !S::IS_ORDER || !is_linear() {
+            return false;
+        }
+        let length = order::length(S::reordering(step), self.layout.tallied.is_empty());
+        self.credit += RATION as isize;
+        let is_skipped = length > SHORT_MOVE && self.credit < length as isize;
+        self.credit -= if is_skipped || length <= SHORT_MOVE { 0 } else { length as isize };
+        is_skipped
+    }
+
+    fn can_repair(model: &Model<S, N>) -> bool {
+        let parts = model.parts();
+        parts.links.iter().all(|&part| parts.all[part].level == SOFT)
+    }
+
+    #[inline]
+    fn repair(
+        &mut self,
+        point: &S::Point,
+        memory: u32,
+        step: &mut S::Move,
+        rng: &mut Rng,
+    ) -> Option<bool> {
+        self.write_repair(point, memory, step, rng)
+    }
+}

@@ -1,0 +1,200 @@
+//! Suggesting a move: which variable, and which choice for it.
+
+use rand::RngExt;
+
+use super::SlicePricer;
+use super::tallies::key_place;
+use crate::Rng;
+use crate::model::Number;
+use crate::model::number::{HARD, Level, Rank, SOFT};
+use crate::model::parts::Form;
+use crate::model::spaces::SliceSpace;
+
+/// The share of suggestions that go to a broken place, if there is one and there are soft rules.
+const FOCUS: f64 = 0.5;
+
+/// The most variables that are looked at for one that shares a key or could join a group.
+const MOST_PROBES: usize = 128;
+
+/// A broken place.
+#[derive(Clone, Copy)]
+pub struct Blamed<'m> {
+    pub place: usize,
+    /// The place that holds its weight.
+    pub weight: usize,
+    /// Those of its part.
+    pub variables: &'m [u32],
+}
+
+impl<'m, S: SliceSpace, N: Number> SlicePricer<'m, '_, S, N> {
+    #[inline]
+    pub(super) fn write_suggestion(
+        &mut self,
+        point: &S::Point,
+        step: &mut S::Move,
+        rng: &mut Rng,
+    ) -> Option<bool> {
+        let level = if self.broken[HARD].len() > 0 { HARD } else { SOFT };
+        let is_focused =
+            self.broken[level].len() > 0 && (!self.layout.has_level[SOFT] || rng.chance(FOCUS));
+        let blamed = if is_focused { self.pick_broken(level, point, rng) } else { None };
+        let variable = match blamed.and_then(|blamed| self.implicate(blamed, true, point, rng)) {
+            Some(variable) => variable,
+            None if point.is_empty() => return Some(false),
+            None => {
+                let next = self.sweep.map_or_else(|| rng.below(point.len()), |last| last + 1);
+                *self.sweep.insert(if next < point.len() { next } else { 0 })
+            }
+        };
+        if let Some(tour) = self.tour.as_ref().filter(|_| S::IS_ORDER) {
+            let near = tour.suggest(S::items(point), variable, rng);
+            return Some(near.map(|near| S::reorder(near, step)).is_some());
+        }
+        let (low, high) = self.parts.space.choices(variable);
+        let choice = if high.abs_diff(low) > 1 && self.layout.is_tabulated(variable) {
+            let direction = self.direction;
+            self.best_in_row(point, variable, rng, |pricer, at| {
+                pricer.gains.costs[at].rank(direction)
+            })
+            .map(|it| it.1)
+        } else {
+            self.draw_choice(point, variable, rng)
+        };
+        Some(choice.map(|choice| S::choose(variable, choice, step)).is_some())
+    }
+
+    #[inline]
+    pub(super) fn pick_broken(
+        &mut self,
+        level: Level,
+        point: &S::Point,
+        rng: &mut Rng,
+    ) -> Option<Blamed<'m>> {
+        loop {
+            let place = self.broken[level].pick(rng)?;
+            let owner = self.layout.owner(place);
+            let part =
+                owner.map_or_else(|| self.layout.tables.terms[place].part, |(owner, _)| owner.part);
+            let part = &self.parts.all[part as usize];
+            let variables = self.parts.variables(part);
+            let (Some((owner, slot)), Form::Distinct(key)) = (owner, &part.form) else {
+                return Some(Blamed { place, weight: place, variables });
+            };
+            let key = key(variables[slot] as usize, point[variables[slot] as usize]);
+            if self.tallies.keys[owner.state as usize].of(key) > 1 {
+                return Some(Blamed {
+                    place,
+                    weight: key_place(owner, variables.len(), key),
+                    variables,
+                });
+            }
+            self.broken[level].set(place, false);
+        }
+    }
+
+    /// A variable that could mend a place. The `obvious` one is the quickest to find.
+    #[inline]
+    pub(super) fn implicate(
+        &self,
+        blamed: Blamed,
+        obvious: bool,
+        point: &S::Point,
+        rng: &mut Rng,
+    ) -> Option<usize> {
+        let variable = |slot: usize| blamed.variables[slot] as usize;
+        let slots = Some(blamed.variables.len()).filter(|&slots| slots > 0)?;
+        let Some((owner, index)) = self.layout.owner(blamed.place) else {
+            return Some(variable(rng.below(slots)));
+        };
+        let probes =
+            |rng: &mut Rng| (rng.below(slots)..slots).chain(0..slots).take(MOST_PROBES.min(slots));
+        let slot = match &self.parts.all[owner.part as usize].form {
+            Form::Distinct(_) if obvious => Some(index),
+            Form::Distinct(key) => {
+                let key = |slot| key(variable(slot), point[variable(slot)]);
+                let shared = key(index);
+                Some(
+                    probes(rng).find(|&slot| slot != index && key(slot) == shared).unwrap_or(index),
+                )
+            }
+            // A group may hold too much or too little.
+            Form::Groups { is_sum: false, member, .. } => match &self.tallies.members[blamed.place]
+            {
+                members if !members.is_empty() && rng.chance(0.5) => {
+                    Some(members[rng.below(members.len())] as usize)
+                }
+                _ => probes(rng).find(|&slot| {
+                    let choice = self.draw_choice(point, variable(slot), rng);
+                    let value = choice
+                        .map(|it| if S::IS_ORDER { point[it as usize] } else { S::value(it) });
+                    let share = value.and_then(|value| member(slot, variable(slot), value).ok()?);
+                    share.is_some_and(|(group, _)| group == index)
+                }),
+            },
+            _ => None,
+        };
+        Some(variable(slot.unwrap_or_else(|| rng.below(slots))))
+    }
+
+    /// Whether a choice changes the point.
+    #[inline]
+    pub(super) fn is_change(point: &S::Point, variable: usize, choice: i64) -> bool {
+        point[variable] != if S::IS_ORDER { point[choice as usize] } else { S::value(choice) }
+    }
+
+    /// A random choice, unless it changes nothing. A quantity moves by steps of every size.
+    #[inline]
+    pub(super) fn draw_choice(
+        &self,
+        point: &S::Point,
+        variable: usize,
+        rng: &mut Rng,
+    ) -> Option<i64> {
+        let (low, high) = self.parts.space.choices(variable);
+        let now = if S::IS_ORDER { variable as i64 } else { S::number(point[variable]) };
+        let choice = match high.abs_diff(low) {
+            0 => return None,
+            1 => {
+                if now == low {
+                    high
+                } else {
+                    low
+                }
+            }
+            span if self.parts.space.is_quantity(variable) => {
+                let by = rng.heavy_tailed(span.min(isize::MAX as u64) as usize) as i64;
+                now.saturating_add(if rng.chance(0.5) { by } else { -by }).clamp(low, high)
+            }
+            _ => {
+                let other = rng.random_range(low..high);
+                other + i64::from(other >= now)
+            }
+        };
+        Self::is_change(point, variable, choice).then_some(choice)
+    }
+
+    /// The other value of a tabulated variable whose gain has the least `rank`, a random one of
+    /// equals, and how that differs from the present value's.
+    #[inline]
+    pub(super) fn best_in_row(
+        &self,
+        point: &S::Point,
+        variable: usize,
+        rng: &mut Rng,
+        rank: impl Fn(&Self, usize) -> Rank,
+    ) -> Option<(f64, i64)> {
+        let row = self.layout.tables.row(variable)?;
+        let (start, now) = (row.start as usize, row.at(S::number(point[variable])));
+        let (mut least, mut best, mut ties) = ([f64::INFINITY; 2], now, 0);
+        for at in (start..start + row.values as usize).filter(|&at| at != now) {
+            let rank = rank(self, at);
+            if rank <= least {
+                ties = if rank == least { ties + 1 } else { 1 };
+                best = if ties == 1 || rng.below(ties) == 0 { at } else { best };
+                least = rank;
+            }
+        }
+        (best != now)
+            .then(|| (least[HARD] - rank(self, now)[HARD], row.least + (best - start) as i64))
+    }
+}

@@ -1,0 +1,239 @@
+//! Tabulating the parts that have few possible values, whatever their form.
+
+use std::collections::HashMap;
+use std::ops::Range;
+
+use super::layout::ByVariable;
+use crate::RuleFault;
+use crate::model::Number;
+use crate::model::number::{HARD, Level};
+use crate::model::parts::{Form, Part, Parts, Scratch};
+use crate::model::spaces::SliceSpace;
+use crate::space::hash_words;
+
+/// The most values of a tabulated variable, and the most combinations of more than two.
+const MOST_VALUES: u64 = 256;
+const MOST_COMBINATIONS: usize = 512;
+
+/// Tables and gains may have this many entries, and so many more for each variable that a part names.
+const ROOM: (usize, usize) = (1 << 22, 16);
+
+/// Tabulating may call closures about this often, which takes a second; and so often more for each.
+const WORK: (usize, usize) = (1 << 28, 16);
+
+/// A table has an entry for each combination of values and each of its variables, or *axes*.
+pub struct Entry<N> {
+    pub cost: N,
+    /// The [`Tables::lines`] along this axis.
+    pub line: Range<u32>,
+}
+
+/// A tabulated part.
+pub struct Term {
+    pub part: u32,
+    pub level: u32,
+    /// Where its entries start, and its [`Tables::axes`].
+    pub table: u32,
+    pub axes: Range<u32>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Row {
+    /// Where the variable's gains start.
+    pub start: u32,
+    pub values: u32,
+    pub least: i64,
+}
+
+pub struct Tables<N> {
+    pub terms: Vec<Term>,
+    pub entries: Vec<Entry<N>>,
+    /// What a table costs if one variable alone takes some value, less what it costs for most values.
+    /// Those are left out, so a change to one end of an edge updates two of the other end's gains.
+    pub lines: Vec<(u32, N)>,
+    /// The start of the row of each variable of each term.
+    pub axes: Vec<u32>,
+    /// The terms that read a variable, and how far a step in its value moves through their entries.
+    pub mentions: ByVariable<[u32; 2]>,
+    rows: Vec<Row>,
+    pub gains: usize,
+}
+
+impl<N> Tables<N> {
+    #[inline]
+    pub fn row(&self, variable: usize) -> Option<Row> {
+        self.rows.get(variable).copied().filter(|row| row.values > 0)
+    }
+}
+
+pub struct Tabulator<'m, 'a, S: SliceSpace, N> {
+    parts: &'m Parts<'a, S, N>,
+    tables: Tables<N>,
+    mentions: Vec<(u32, [u32; 2])>,
+    /// The tables so far: by their axes' lengths and a hash of their costs, and by their closure.
+    by_costs: HashMap<(Vec<u32>, u64), u32>,
+    by_code: HashMap<(usize, Level, Vec<(i64, i64)>), u32>,
+    costs: Vec<N>,
+    scratch: Scratch<S::Value, N>,
+    room: usize,
+    work: usize,
+}
+
+impl<'m, 'a, S: SliceSpace, N: Number> Tabulator<'m, 'a, S, N> {
+    pub fn new(parts: &'m Parts<'a, S, N>) -> Self {
+        let (terms, entries, lines, axes, rows, gains) = Default::default();
+        let mentions = ByVariable::new(0, Vec::new());
+        let tables = Tables { terms, entries, lines, axes, mentions, rows, gains };
+        let (mentions, by_costs, by_code, costs, scratch) = Default::default();
+        let [room, work] = [ROOM, WORK].map(|(least, each)| least + each * parts.size);
+        Self { parts, tables, mentions, by_costs, by_code, costs, scratch, room, work }
+    }
+
+    pub fn finish(self) -> Tables<N> {
+        Tables { mentions: ByVariable::new(self.parts.space.size(), self.mentions), ..self.tables }
+    }
+
+    /// Tabulates a part, if it is small, has no fault, and there is room and time for it.
+    pub fn add(&mut self, index: usize) -> Option<()> {
+        let part = &self.parts.all[index];
+        let (variables, space) = (self.parts.variables(part), &self.parts.space);
+        let is_repeated =
+            || (0..variables.len()).any(|slot| variables[..slot].contains(&variables[slot]));
+        if !(1..=MOST_COMBINATIONS.ilog2() as usize).contains(&variables.len()) || is_repeated() {
+            return None;
+        }
+        let ranges = Vec::from_iter(variables.iter().map(|&at| space.choices(at as usize)));
+        let length = |&(low, high): &(i64, i64)| {
+            (high.abs_diff(low) < MOST_VALUES).then(|| (high - low + 1) as u32)
+        };
+        let lengths: Vec<_> = ranges.iter().map(length).collect::<Option<_>>()?;
+        let cells = lengths
+            .iter()
+            .try_fold(1, |cells, &length| usize::checked_mul(cells, length as usize))?;
+        if lengths.len() > 2 && cells > MOST_COMBINATIONS {
+            return None;
+        }
+        let is_new = |&(&at, _): &(&u32, &u32)| self.tables.row(at as usize).is_none();
+        let rows: u32 =
+            variables.iter().zip(&lengths).filter(is_new).map(|(_, length)| length).sum();
+        self.room.checked_sub(rows as usize)?;
+        let code = if let Form::Term { code, .. } = part.form { code } else { None };
+        let key = code.map(|code| (code, part.level, ranges.clone()));
+        let table = match key.as_ref().and_then(|key| self.by_code.get(key)) {
+            Some(&table) => table,
+            None => {
+                self.list_costs(part, &ranges, cells)?;
+                let table = self.store(&lengths)?;
+                self.by_code.extend(key.map(|key| (key, table)));
+                table
+            }
+        };
+        self.room = self.room.saturating_sub(rows as usize);
+
+        let Tables { terms, axes, rows, gains, .. } = &mut self.tables;
+        rows.resize(space.size(), Row { start: 0, values: 0, least: 0 });
+        let (first_axis, mut stride) = (axes.len() as u32, lengths.len() as u32);
+        for ((&at, &values), &(least, _)) in variables.iter().zip(&lengths).zip(&ranges) {
+            let row = &mut rows[at as usize];
+            if row.values == 0 {
+                (*row, *gains) =
+                    (Row { start: *gains as u32, values, least }, *gains + values as usize);
+            }
+            axes.push(row.start);
+            self.mentions.push((at, [terms.len() as u32, stride]));
+            stride *= values;
+        }
+        let axes = first_axis..axes.len() as u32;
+        terms.push(Term { part: index as u32, level: part.level as u32, table, axes });
+        Some(())
+    }
+
+    /// Lists a part's costs, with the first variable changing fastest.
+    fn list_costs(
+        &mut self,
+        part: &Part<S::Value, N>,
+        ranges: &[(i64, i64)],
+        cells: usize,
+    ) -> Option<()> {
+        let calls = match part.form {
+            Form::Groups { count, .. } => count + ranges.len(),
+            Form::Distinct(_) => 2 * ranges.len(),
+            _ => 1,
+        };
+        self.work = self.work.checked_sub(cells.checked_mul(calls)?)?;
+        // Sums of such costs cannot overflow, so the gains need no checks.
+        let largest = (i64::MAX / 16) as f64 / self.parts.all.len() as f64;
+        let (variables, Self { costs, scratch, .. }) = (self.parts.variables(part), self);
+        costs.clear();
+        scratch.values.clear();
+        scratch.values.extend(ranges.iter().map(|&(low, _)| S::value(low)));
+        for _ in 0..cells {
+            let mut sum = N::zero();
+            let visited = part.visit_values(variables, scratch, |_, cost| {
+                sum = sum.plus(part.check(cost)?).ok_or(RuleFault::Overflow)?;
+                Ok(())
+            });
+            costs.push(visited.ok().and(Some(sum)).filter(|sum| f64::abs(sum.as_()) < largest)?);
+            for (value, &(low, high)) in scratch.values.iter_mut().zip(ranges) {
+                let is_last = S::number(*value) == high;
+                *value = S::value(if is_last { low } else { S::number(*value) + 1 });
+                if !is_last {
+                    break;
+                }
+            }
+        }
+        if part.level != HARD {
+            // A soft part is broken if it could cost less.
+            let least =
+                costs.iter().fold(costs[0], |least, &cost| if cost < least { cost } else { least });
+            costs.iter_mut().for_each(|cost| *cost -= least);
+        }
+        Some(())
+    }
+
+    /// Where the table of the listed costs starts. It is stored unless an equal one is.
+    fn store(&mut self, lengths: &[u32]) -> Option<u32> {
+        let (Tables { entries, lines, .. }, costs, axes) =
+            (&mut self.tables, &self.costs, lengths.len());
+        let key = (lengths.to_vec(), hash_words(costs.iter().map(|cost| f64::to_bits(cost.as_()))));
+        if let Some(&table) = self.by_costs.get(&key)
+            && entries[table as usize..]
+                .iter()
+                .step_by(axes)
+                .zip(costs)
+                .all(|(it, cost)| it.cost == *cost)
+        {
+            return Some(table);
+        }
+        self.room = self.room.checked_sub(costs.len() * axes)?;
+        let (table, mut stride) = (entries.len(), 1);
+        entries.extend(
+            costs.iter().flat_map(|&cost| (0..axes).map(move |_| Entry { cost, line: 0..0 })),
+        );
+        for (axis, length) in lengths.iter().map(|&length| length as usize).enumerate() {
+            for first in (0..costs.len()).filter(|cell| cell / stride % length == 0) {
+                let cells = (first..).step_by(stride).take(length);
+                let (start, usual) =
+                    (lines.len() as u32, majority(cells.clone().map(|cell| costs[cell])));
+                let line =
+                    (0..).zip(cells.clone()).map(|(value, cell)| (value, costs[cell] - usual));
+                lines.extend(line.filter(|(_, cost)| !cost.is_zero()));
+                cells.for_each(|cell| {
+                    entries[table + cell * axes + axis].line = start..lines.len() as u32
+                });
+            }
+            stride *= length;
+        }
+        self.by_costs.insert(key, table as u32);
+        Some(table as u32)
+    }
+}
+
+/// The cost that most of `costs` are, if there is one: Boyer and Moore's vote.
+fn majority<N: Number>(costs: impl Iterator<Item = N>) -> N {
+    let vote = |(leader, lead): (N, u32), cost| match lead {
+        0 => (cost, 1),
+        _ => (leader, if cost == leader { lead + 1 } else { lead - 1 }),
+    };
+    costs.fold((N::zero(), 0), vote).0
+}

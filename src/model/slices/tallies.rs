@@ -1,0 +1,284 @@
+//! The totals and costs of the parts that are not tabulated.
+
+use std::collections::HashMap;
+
+use super::layout::{Layout, Tallied};
+use crate::model::Number;
+use crate::model::blame::Broken;
+use crate::model::number::{Costs, HARD};
+use crate::model::parts::{Form, Parts, Scratch};
+use crate::model::spaces::SliceSpace;
+
+/// How many variables of a `distinct` have each key.
+pub struct KeyCounts {
+    /// Keys below the limit, which is in proportion to the variables, index an array.
+    limit: usize,
+    small: Vec<u32>,
+    large: HashMap<usize, u32>,
+}
+
+impl KeyCounts {
+    #[inline]
+    pub fn of(&self, key: usize) -> u32 {
+        self.small.get(key).or_else(|| self.large.get(&key)).copied().unwrap_or(0)
+    }
+
+    /// Adds 1 or -1 to the count of `key`, and returns what it was.
+    #[inline]
+    fn add(&mut self, key: usize, change: i32) -> u32 {
+        match self.small.get_mut(key) {
+            Some(count) => std::mem::replace(count, count.wrapping_add_signed(change)),
+            None => self.add_unlisted(key, change),
+        }
+    }
+
+    #[cold]
+    fn add_unlisted(&mut self, key: usize, change: i32) -> u32 {
+        if key < self.limit {
+            self.small.resize(key + 1, 0);
+            return self.add(key, change);
+        }
+        let count = self.large.remove(&key).unwrap_or(0);
+        self.large.extend(Some((key, count.wrapping_add_signed(change))).filter(|it| it.1 > 0));
+        count
+    }
+}
+
+/// A term or a group that a move changes.
+struct Touch<N> {
+    owner: Tallied,
+    place: usize,
+    total: N,
+    cost: N,
+}
+
+pub struct Tallies<'m, 'a, S: SliceSpace, N> {
+    parts: &'m Parts<'a, S, N>,
+    layout: &'m Layout<N>,
+    /// A copy for terms to read with a move made; empty if there are none.
+    point: Vec<S::Value>,
+    values: Vec<S::Value>,
+    /// For each term and group: its total and cost, and where it is among those that are touched.
+    places: Vec<(N, N, usize)>,
+    touched: Vec<Touch<N>>,
+    pub keys: Vec<KeyCounts>,
+    /// The keys that a move changes: whose they are, the slot, the old key and the new.
+    rekeyed: Vec<(Tallied, usize, usize, usize)>,
+    /// The slots in each group, and for each slot where it is among those.
+    pub members: Vec<Vec<u32>>,
+    seats: Vec<u32>,
+}
+
+impl<'m, 'a, S: SliceSpace, N: Number> Tallies<'m, 'a, S, N> {
+    pub fn new(
+        parts: &'m Parts<'a, S, N>,
+        layout: &'m Layout<N>,
+        point: &S::Point,
+        broken: &mut [Broken; 2],
+    ) -> Option<Self> {
+        let (values, places, touched, keys, rekeyed) = Default::default();
+        let members = vec![Vec::new(); if layout.group_slots > 0 { layout.totals } else { 0 }];
+        let (copy, seats) =
+            (if layout.has_terms { point.to_vec() } else { vec![] }, vec![0; layout.group_slots]);
+        let mut tallies = Self {
+            parts,
+            layout,
+            point: copy,
+            values,
+            places,
+            touched,
+            keys,
+            rekeyed,
+            members,
+            seats,
+        };
+        let scratch = &mut Scratch::default();
+        for &owner in &layout.tallied {
+            let (part, first) = (&parts.all[owner.part as usize], owner.first_place as usize);
+            let (variables, broken) = (parts.variables(part), &mut broken[part.level]);
+            let slots = variables.iter().map(|&at| (at as usize, point[at as usize])).enumerate();
+            if let Form::Distinct(key) = &part.form {
+                let (limit, (small, large)) = (8 * variables.len() + 256, Default::default());
+                let mut counts = KeyCounts { limit, small, large };
+                for (slot, (variable, value)) in slots {
+                    if counts.add(key(variable, value), 1) > 0 {
+                        broken.set(first + slot, true);
+                    }
+                }
+                tallies.keys.push(counts);
+                continue;
+            }
+            let mut place = first;
+            let visited = S::visit(part, variables, point, scratch, |site, cost| {
+                tallies.places.push((site.total().unwrap_or_default(), part.check(cost)?, 0));
+                broken.set(place, cost > N::zero());
+                place += 1;
+                Ok(())
+            });
+            visited.ok()?;
+            for (slot, (variable, value)) in slots {
+                tallies.seat(owner, slot, variable, value, true)?;
+            }
+        }
+        Some(tallies)
+    }
+
+    /// Notes that a slot with this `value` joins its group or leaves it, if it has one.
+    fn seat(
+        &mut self,
+        owner: Tallied,
+        slot: usize,
+        variable: usize,
+        value: S::Value,
+        joins: bool,
+    ) -> Option<()> {
+        if let Form::Groups { is_sum: false, member, .. } =
+            &self.parts.all[owner.part as usize].form
+            && let Some((group, _)) = member(slot, variable, value).ok()?
+        {
+            let members = &mut self.members[owner.first_place as usize + group];
+            let seats = &mut self.seats[owner.state as usize..];
+            if joins {
+                seats[slot] = members.len() as u32;
+                members.push(slot as u32);
+            } else {
+                seats[*members.last()? as usize] = seats[slot];
+                members.swap_remove(seats[slot] as usize);
+            }
+        }
+        Some(())
+    }
+
+    /// The total that a term or a group has with the edits so far.
+    #[inline]
+    fn touch(&mut self, owner: Tallied, group: usize) -> &mut N {
+        let place = owner.first_place as usize + group;
+        let (total, cost, position) = &mut self.places[place - self.layout.tables.terms.len()];
+        if self.touched.get(*position).is_none_or(|touch| touch.place != place) {
+            *position = self.touched.len();
+            self.touched.push(Touch { owner, place, total: *total, cost: *cost });
+        }
+        &mut self.touched[*position].total
+    }
+
+    /// Makes `edits` in the keys and in the copy of the point, and lists what else they touch.
+    /// Returns the change in cost, and in the violation with each place counted by its weight.
+    #[inline]
+    fn make(
+        &mut self,
+        point: &S::Point,
+        edits: &[(usize, S::Value)],
+        weights: &[u32],
+    ) -> Option<(Costs<N>, f64)> {
+        let (parts, mut pairs, mut weighted) = (self.parts, [0; 2], 0.0);
+        self.touched.clear();
+        self.rekeyed.clear();
+        for &(variable, new) in edits {
+            let old = point[variable];
+            self.point.get_mut(variable).into_iter().for_each(|value| *value = new);
+            self.layout.visit_mentions(variable, |owner, slot| {
+                let part = &parts.all[owner.part as usize];
+                match &part.form {
+                    Form::Distinct(key) => {
+                        let (from, to) = (key(variable, old), key(variable, new));
+                        let counts = &mut self.keys[owner.state as usize];
+                        let (left, joined) = (counts.add(from, -1) - 1, counts.add(to, 1));
+                        pairs[part.level & 1] += i64::from(joined) - i64::from(left);
+                        self.rekeyed.push((owner, slot, from, to));
+                        if !weights.is_empty() {
+                            let slots = parts.variables(part).len();
+                            let weight = |key| f64::from(weights[key_place(owner, slots, key)]);
+                            weighted +=
+                                weight(to) * f64::from(joined) - weight(from) * f64::from(left);
+                        }
+                    }
+                    Form::Groups { member, .. } => {
+                        if let Some((group, amount)) = member(slot, variable, old).ok()? {
+                            let total = self.touch(owner, group);
+                            *total = total.minus(amount)?;
+                        }
+                        if let Some((group, amount)) = member(slot, variable, new).ok()? {
+                            let total = self.touch(owner, group);
+                            *total = total.plus(amount)?;
+                        }
+                    }
+                    _ => _ = self.touch(owner, 0),
+                }
+                Some(())
+            })?;
+        }
+        let mut change = Costs(pairs.map(N::whole));
+        for Touch { owner, place, total, cost: old } in &mut self.touched {
+            let part = &parts.all[owner.part as usize];
+            let new = match &part.form {
+                Form::Groups { cost, .. } => cost(*place - owner.first_place as usize, *total),
+                Form::Term { cost, .. } => {
+                    self.values.clear();
+                    self.values
+                        .extend(parts.variables(part).iter().map(|&at| self.point[at as usize]));
+                    cost(&self.values)
+                }
+                _ => continue,
+            };
+            let rise = part.check(new).ok()?.minus(std::mem::replace(old, new))?;
+            change.add(part.level, rise)?;
+            if part.level == HARD && !weights.is_empty() {
+                weighted += f64::from(weights[*place]) * rise.as_();
+            }
+        }
+        Some((change, weighted))
+    }
+
+    /// What [`make`](Self::make) returns, with nothing changed.
+    #[inline]
+    pub fn change(
+        &mut self,
+        point: &S::Point,
+        edits: &[(usize, S::Value)],
+        weights: &[u32],
+    ) -> Option<(Costs<N>, f64)> {
+        let change = self.make(point, edits, weights)?;
+        for &(owner, _, from, to) in self.rekeyed.iter().rev() {
+            let counts = &mut self.keys[owner.state as usize];
+            counts.add(to, -1);
+            counts.add(from, 1);
+        }
+        if self.layout.has_terms {
+            edits.iter().for_each(|&(variable, _)| self.point[variable] = point[variable]);
+        }
+        Some(change)
+    }
+
+    pub fn commit(
+        &mut self,
+        point: &S::Point,
+        edits: &[(usize, S::Value)],
+        broken: &mut [Broken; 2],
+    ) -> Option<()> {
+        self.make(point, edits, &[])?;
+        let level = |owner: Tallied| self.parts.all[owner.part as usize].level;
+        for &Touch { owner, place, total, cost } in &self.touched {
+            self.places[place - self.layout.tables.terms.len()] = (total, cost, 0);
+            broken[level(owner)].set(place, cost > N::zero());
+        }
+        // Of any two slots that clash one is listed. A slot is struck off when it is drawn and does not.
+        for &(owner, slot, _, to) in &self.rekeyed {
+            if self.keys[owner.state as usize].of(to) > 1 {
+                broken[level(owner)].set(owner.first_place as usize + slot, true);
+            }
+        }
+        for &(variable, new) in edits.iter().filter(|_| self.layout.group_slots > 0) {
+            self.layout.visit_mentions(variable, |owner, slot| {
+                self.seat(owner, slot, variable, point[variable], false)?;
+                self.seat(owner, slot, variable, new, true)
+            })?;
+        }
+        Some(())
+    }
+}
+
+/// The place that holds the weight of a `key` of a `distinct` with so many `slots`. Keys may share one.
+#[inline]
+pub fn key_place(owner: Tallied, slots: usize, key: usize) -> usize {
+    owner.first_place as usize + key % slots
+}

@@ -1,0 +1,362 @@
+//! What a model needs to know of each space.
+
+use std::fmt::Debug;
+use std::slice;
+
+use super::nested::NestedPricer;
+use super::parts::{Form, Part, Scratch, Site};
+use super::slices::SlicePricer;
+use super::tracker::ModelTracker;
+use super::{Model, Number};
+use crate::space::Place;
+use crate::{
+    BitstringSpace, Constrained, Edits, Flips, IntegerSpace, ListsMove, ListsSpace, MultisetSpace,
+    PartitionMove, PartitionSpace, PermutationMove, PermutationSpace, Rng, RuleFault, SearchSpace,
+    Splice, Tracker,
+};
+
+/// A space that a [`Model`] can be built on: [`BitstringSpace`], [`IntegerSpace`],
+/// [`PermutationSpace`], [`MultisetSpace`], [`ListsSpace`] or [`PartitionSpace`].
+#[diagnostic::on_unimplemented(
+    message = "a model cannot be built on `{Self}`",
+    note = "use bits, integers, permutations, multisets, lists or partitions; on other spaces, write a closure"
+)]
+pub trait ModelSpace: SearchSpace<Point = [<Self as ModelSpace>::Value]> + Clone {
+    /// What a point is a slice of.
+    type Value: Clone + Debug + PartialEq + Send + Sync + 'static;
+
+    /// Visits the costs of one `part` at `point`.
+    #[doc(hidden)]
+    fn visit<N: Number>(
+        part: &Part<Self::Value, N>,
+        variables: &[u32],
+        point: &Self::Point,
+        scratch: &mut Scratch<Self::Value, N>,
+        visit: impl FnMut(Site<N>, N) -> Result<(), RuleFault>,
+    ) -> Result<(), RuleFault>;
+
+    #[doc(hidden)]
+    fn tracker<N: Number>(model: &Model<Self, N>) -> impl Tracker<Self, Constrained<N, N>>;
+}
+
+macro_rules! model_spaces {
+    ($($space:ty: $value:ty, $visit:ident, $pricer:ident;)*) => {$(
+        impl ModelSpace for $space {
+            type Value = $value;
+
+            #[inline]
+            fn visit<N: Number>(
+                part: &Part<$value, N>,
+                variables: &[u32],
+                point: &[$value],
+                scratch: &mut Scratch<$value, N>,
+                visit: impl FnMut(Site<N>, N) -> Result<(), RuleFault>,
+            ) -> Result<(), RuleFault> {
+                $visit::<Self, N>(part, variables, point, scratch, visit)
+            }
+
+            fn tracker<N: Number>(model: &Model<Self, N>) -> impl Tracker<Self, Constrained<N, N>> {
+                ModelTracker::<_, _, $pricer<_, _>>::new(model)
+            }
+        }
+    )*};
+}
+model_spaces! {
+    BitstringSpace: bool, visit_slice, SlicePricer;
+    IntegerSpace: i64, visit_slice, SlicePricer;
+    PermutationSpace: usize, visit_slice, SlicePricer;
+    MultisetSpace: usize, visit_slice, SlicePricer;
+    ListsSpace: Vec<usize>, visit_lists, NestedPricer;
+    PartitionSpace: Vec<usize>, visit_lists, NestedPricer;
+}
+
+#[inline]
+fn visit_slice<S: SliceSpace, N: Number>(
+    part: &Part<S::Value, N>,
+    variables: &[u32],
+    point: &S::Point,
+    scratch: &mut Scratch<S::Value, N>,
+    visit: impl FnMut(Site<N>, N) -> Result<(), RuleFault>,
+) -> Result<(), RuleFault> {
+    if let Form::Links(_) = part.form {
+        return part.visit_list(0, S::items(point), visit);
+    }
+    scratch.values.clear();
+    scratch.values.extend(variables.iter().map(|&at| point[at as usize]));
+    part.visit_values(variables, scratch, visit)
+}
+
+fn visit_lists<S: NestedSpace, N: Number>(
+    part: &Part<S::Value, N>,
+    _: &[u32],
+    point: &S::Point,
+    _: &mut Scratch<S::Value, N>,
+    mut visit: impl FnMut(Site<N>, N) -> Result<(), RuleFault>,
+) -> Result<(), RuleFault> {
+    point.iter().enumerate().try_for_each(|(list, items)| part.visit_list(list, items, &mut visit))
+}
+
+/// A space whose point is a slice of variables. A *choice* for a variable is a value, or in an order
+/// a position to trade with.
+#[diagnostic::on_unimplemented(
+    message = "this form is for bits, integers, permutations and multisets"
+)]
+pub trait SliceSpace: ModelSpace<Value: Copy> {
+    const IS_ORDER: bool = false;
+
+    fn number(value: Self::Value) -> i64;
+
+    fn value(number: i64) -> Self::Value;
+
+    /// The least and the greatest choice for `variable`.
+    fn choices(&self, variable: usize) -> (i64, i64);
+
+    /// Whether near choices are alike.
+    fn is_quantity(&self, _variable: usize) -> bool {
+        false
+    }
+
+    fn choose(variable: usize, choice: i64, step: &mut Self::Move);
+
+    /// Adds the variables that `step` changes, with their new values.
+    fn edits(point: &Self::Point, step: &Self::Move, edits: &mut Vec<(usize, Self::Value)>);
+
+    /// An order's items, and its move.
+    fn items(_point: &Self::Point) -> &[usize] {
+        &[]
+    }
+
+    fn reordering(_step: &Self::Move) -> PermutationMove {
+        PermutationMove::default()
+    }
+
+    fn reorder(_by: PermutationMove, _step: &mut Self::Move) {}
+
+    /// One more than an order's greatest item.
+    fn item_count(&self) -> usize {
+        0
+    }
+}
+
+#[diagnostic::on_unimplemented(message = "`sum` is for bits and integers")]
+pub trait NumberSpace: SliceSpace {}
+impl NumberSpace for BitstringSpace {}
+impl NumberSpace for IntegerSpace {}
+
+#[diagnostic::on_unimplemented(message = "`links` is for permutations, multisets and lists")]
+pub trait LinkedSpace: ModelSpace {}
+impl LinkedSpace for PermutationSpace {}
+impl LinkedSpace for MultisetSpace {}
+impl LinkedSpace for ListsSpace {}
+
+impl SliceSpace for BitstringSpace {
+    #[inline]
+    fn number(value: bool) -> i64 {
+        value.into()
+    }
+    #[inline]
+    fn value(number: i64) -> bool {
+        number == 1
+    }
+    #[inline]
+    fn choices(&self, _: usize) -> (i64, i64) {
+        (0, 1)
+    }
+    #[inline]
+    fn choose(variable: usize, _: i64, step: &mut Flips) {
+        step.set([variable]);
+    }
+    #[inline]
+    fn edits(point: &[bool], step: &Flips, edits: &mut Vec<(usize, bool)>) {
+        step.bits().iter().for_each(|&bit| edits.push((bit, !point[bit])));
+    }
+}
+
+impl SliceSpace for IntegerSpace {
+    #[inline]
+    fn number(value: i64) -> i64 {
+        value
+    }
+    #[inline]
+    fn value(number: i64) -> i64 {
+        number
+    }
+    #[inline]
+    fn choices(&self, variable: usize) -> (i64, i64) {
+        self.bounds()[variable].clone().into_inner()
+    }
+    fn is_quantity(&self, variable: usize) -> bool {
+        !self.is_categorical(variable)
+    }
+    #[inline]
+    fn choose(variable: usize, choice: i64, step: &mut Edits<i64>) {
+        step.set([(variable, choice)]);
+    }
+    #[inline]
+    fn edits(_: &[i64], step: &Edits<i64>, edits: &mut Vec<(usize, i64)>) {
+        step.genes().iter().for_each(|&edit| edits.push(edit));
+    }
+}
+
+macro_rules! orders {
+    ($($space:ty: $items:expr;)*) => {$(
+        impl SliceSpace for $space {
+            const IS_ORDER: bool = true;
+
+            #[inline]
+            fn number(value: usize) -> i64 {
+                value as i64
+            }
+            #[inline]
+            fn value(number: i64) -> usize {
+                number as usize
+            }
+            #[inline]
+            fn choices(&self, _: usize) -> (i64, i64) {
+                (0, self.size() as i64 - 1)
+            }
+            #[inline]
+            fn choose(variable: usize, choice: i64, step: &mut PermutationMove) {
+                *step = PermutationMove::Swap(variable, choice as usize);
+            }
+            #[inline]
+            fn edits(point: &[usize], step: &PermutationMove, edits: &mut Vec<(usize, usize)>) {
+                super::slices::edits_of_order(point, *step, edits);
+            }
+            #[inline]
+            fn items(point: &[usize]) -> &[usize] {
+                point
+            }
+            #[inline]
+            fn reordering(step: &PermutationMove) -> PermutationMove {
+                *step
+            }
+            #[inline]
+            fn reorder(by: PermutationMove, step: &mut PermutationMove) {
+                *step = by;
+            }
+            fn item_count(&self) -> usize {
+                $items(self)
+            }
+        }
+    )*};
+}
+orders! {
+    PermutationSpace: SearchSpace::size;
+    MultisetSpace: |space: &MultisetSpace| space.counts().len();
+}
+
+/// A space whose point is lists of items.
+#[diagnostic::on_unimplemented(message = "this form is for lists and partitions")]
+pub trait NestedSpace: ModelSpace<Value = Vec<usize>> {
+    fn lists(&self) -> usize;
+
+    /// Visits what `step` takes out of a list, and what it puts in.
+    fn exchanges(
+        point: &Self::Point,
+        step: &Self::Move,
+        visit: impl FnMut(usize, &[usize], &[usize]) -> Option<()>,
+    ) -> Option<()>;
+
+    /// Writes what one `list` is after `step`.
+    fn rewrite(point: &Self::Point, step: &Self::Move, list: usize, items: &mut Vec<usize>);
+
+    fn splices(_step: &Self::Move) -> &[Splice] {
+        &[]
+    }
+
+    /// Tries to write a move of the item at a place.
+    fn dislodge(point: &Self::Point, place: Place, step: &mut Self::Move, rng: &mut Rng) -> bool;
+
+    /// Tries to write a move that puts an item, which may have a place, beside another.
+    fn bring(
+        _point: &Self::Point,
+        _item: (usize, Option<Place>),
+        _beside: Place,
+        _step: &mut Self::Move,
+        _rng: &mut Rng,
+    ) -> bool {
+        false
+    }
+}
+
+impl NestedSpace for ListsSpace {
+    fn lists(&self) -> usize {
+        self.list_count()
+    }
+
+    #[inline]
+    fn exchanges(
+        point: &Self::Point,
+        step: &ListsMove,
+        mut visit: impl FnMut(usize, &[usize], &[usize]) -> Option<()>,
+    ) -> Option<()> {
+        step.splices().iter().try_for_each(|it| visit(it.list(), it.removed(point), it.inserted()))
+    }
+
+    #[inline]
+    fn rewrite(point: &Self::Point, step: &ListsMove, list: usize, items: &mut Vec<usize>) {
+        let mut kept = 0;
+        items.clear();
+        for splice in step.splices().iter().filter(|splice| splice.list() == list) {
+            items.extend(&point[list][kept..splice.range().start]);
+            items.extend(splice.inserted());
+            kept = splice.range().end;
+        }
+        items.extend(&point[list][kept..]);
+    }
+
+    #[inline]
+    fn splices(step: &ListsMove) -> &[Splice] {
+        step.splices()
+    }
+
+    fn dislodge(point: &Self::Point, place: Place, step: &mut ListsMove, rng: &mut Rng) -> bool {
+        step.bring(point, (point[place.0][place.1], Some(place)), None, rng)
+    }
+
+    #[inline]
+    fn bring(
+        point: &Self::Point,
+        item: (usize, Option<Place>),
+        beside: Place,
+        step: &mut ListsMove,
+        rng: &mut Rng,
+    ) -> bool {
+        step.bring(point, item, Some(beside), rng)
+    }
+}
+
+impl NestedSpace for PartitionSpace {
+    fn lists(&self) -> usize {
+        self.group_count()
+    }
+
+    #[inline]
+    fn exchanges(
+        _: &Self::Point,
+        step: &PartitionMove,
+        mut visit: impl FnMut(usize, &[usize], &[usize]) -> Option<()>,
+    ) -> Option<()> {
+        step.transfers().iter().try_for_each(|transfer| {
+            let item = slice::from_ref(&transfer.item);
+            visit(transfer.from, item, &[]).and_then(|()| visit(transfer.to, &[], item))
+        })
+    }
+
+    #[inline]
+    fn rewrite(point: &Self::Point, step: &PartitionMove, group: usize, items: &mut Vec<usize>) {
+        items.clone_from(&point[group]);
+        step.apply_to(group, items);
+    }
+
+    #[inline]
+    fn dislodge(
+        point: &Self::Point,
+        place: Place,
+        step: &mut PartitionMove,
+        rng: &mut Rng,
+    ) -> bool {
+        step.dislodge(point, place, rng)
+    }
+}
