@@ -2,6 +2,7 @@
 
 mod max_cut;
 mod measure;
+mod models;
 mod parallel;
 mod qs4;
 mod queens;
@@ -19,6 +20,9 @@ type Result<T> = std::result::Result<T, Box<dyn std::error::Error + Send + Sync>
 struct Arguments {
     /// The sections to print [default: all]
     sections: Vec<Section>,
+    /// Runs of each model
+    #[arg(long, default_value_t = 9, value_parser = clap::value_parser!(u64).range(1..=1000))]
+    seeds: u64,
     /// Passed by `cargo bench`. Without it or a section, as under `cargo test`, nothing runs
     #[arg(long, hide = true)]
     bench: bool,
@@ -51,9 +55,19 @@ enum Section {
     Batch,
     /// Two islands on two threads beside one, with quick objectives
     Islands,
+    /// A model of a million queens, beside their tracker
+    ModelQueens,
+    /// A model of 3-SAT, beside probSAT
+    ModelSat,
+    /// A model of max-cut, beside its tracker. This and the next two read MICROBAT_DATA
+    ModelMaxCut,
+    /// A model of colouring, beside TabuCol
+    ModelColouring,
+    /// A model of routing
+    ModelRouting,
 }
 
-fn print(Arguments { sections, bench, weigh }: Arguments) -> Result<()> {
+fn print(Arguments { sections, seeds, bench, weigh }: Arguments) -> Result<()> {
     if let Some(greedy_start) = weigh {
         return queens::weigh(greedy_start);
     }
@@ -71,6 +85,11 @@ fn print(Arguments { sections, bench, weigh }: Arguments) -> Result<()> {
             Section::AllCores => parallel::all_cores(),
             Section::Batch => parallel::batch(),
             Section::Islands => parallel::islands(),
+            Section::ModelQueens => models::queens::print(seeds),
+            Section::ModelSat => models::sat::print(seeds),
+            Section::ModelMaxCut => models::max_cut::print(seeds),
+            Section::ModelColouring => models::colouring::print(seeds),
+            Section::ModelRouting => models::routing::print(seeds),
         }?;
         println!();
     }

@@ -12,12 +12,12 @@ const SEEDS: u64 = 9;
 const HEATS: [f64; 4] = [0.2, 0.3, 0.45, 0.7];
 
 /// Each vertex's neighbours.
-struct Graph(Vec<Vec<usize>>);
+pub struct Graph(Vec<Vec<usize>>);
 
 impl Graph {
-    fn random(vertices: usize, edges: usize) -> Self {
-        let (mut neighbours, mut rng) = (vec![Vec::new(); vertices], Rng::new(0));
-        for (a, b) in (0..edges).map(|_| rng.pair(vertices)) {
+    pub fn new(vertices: usize, edges: impl Iterator<Item = (usize, usize)>) -> Self {
+        let mut neighbours = vec![Vec::new(); vertices];
+        for (a, b) in edges {
             neighbours[a].push(b);
             neighbours[b].push(a);
         }
@@ -99,7 +99,8 @@ pub fn print() -> Result<()> {
         &["vertices, edges", "Hybrid's cut", "annealer's", "Hybrid's step", "annealer's", "ratio"],
     );
     for (vertices, edges) in [(800, 4_700), (800, 19_000), (2_000, 20_000)] {
-        let graph = Graph::random(vertices, edges);
+        let mut rng = Rng::new(0);
+        let graph = Graph::new(vertices, (0..edges).map(|_| rng.pair(vertices)));
         let temperatures = HEATS.map(|heat| heat * (2.0 * edges as f64 / vertices as f64).sqrt());
         let trial = |&heat: &f64| (100..103).map(|seed| anneal(&graph, heat, seed)).sum::<i64>();
         let temperature = temperatures.into_iter().max_by_key(trial).unwrap_or(1.0);

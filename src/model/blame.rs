@@ -4,6 +4,10 @@ use crate::Rng;
 
 const ABSENT: u32 = u32::MAX;
 
+/// Of more places than a crowd only a few recent ones are drawn from, as they are still in the cache.
+const CROWD: usize = 2_048;
+const RECENT: usize = 32;
+
 /// A set of numbered places, from which one can be drawn.
 #[derive(Default)]
 pub struct Broken {
@@ -41,7 +45,18 @@ impl Broken {
     }
 
     #[inline]
-    pub fn pick(&self, rng: &mut Rng) -> Option<usize> {
-        self.places.get(rng.below(self.places.len())).map(|&place| place as usize)
+    pub fn pick(&mut self, rng: &mut Rng) -> Option<usize> {
+        let count = self.places.len();
+        let from = if count > CROWD { count - RECENT } else { 0 };
+        let position = from + rng.below(count - from);
+        if count > CROWD && rng.below(8 * RECENT) == 0 {
+            // Or a few places that cannot be mended would hide all the others.
+            let other = rng.below(from);
+            self.places.swap(position, other);
+            [position, other]
+                .into_iter()
+                .for_each(|at| self.positions[self.places[at] as usize] = at as u32);
+        }
+        self.places.get(position).map(|&place| place as usize)
     }
 }

@@ -64,6 +64,11 @@ impl Near {
         Self(near)
     }
 
+    #[inline]
+    pub fn of(&self, item: usize) -> &[u32] {
+        &self.0[item]
+    }
+
     /// A neighbour of `item`, more often a near one.
     #[inline]
     pub fn pick(&self, item: usize, rng: &mut Rng) -> usize {

@@ -121,6 +121,11 @@ pub trait SliceSpace: ModelSpace<Value: Copy> {
     /// Adds the variables that `step` changes, with their new values.
     fn edits(point: &Self::Point, step: &Self::Move, edits: &mut Vec<(usize, Self::Value)>);
 
+    /// The same, if there is just one.
+    fn only_edit(_point: &Self::Point, _step: &Self::Move) -> Option<(usize, Self::Value)> {
+        None
+    }
+
     /// An order's items, and its move.
     fn items(_point: &Self::Point) -> &[usize] {
         &[]
@@ -167,6 +172,10 @@ impl SliceSpace for BitstringSpace {
         step.set([variable]);
     }
     #[inline]
+    fn only_edit(point: &[bool], step: &Flips) -> Option<(usize, bool)> {
+        if let &[bit] = step.bits() { Some((bit, !point[bit])) } else { None }
+    }
+    #[inline]
     fn edits(point: &[bool], step: &Flips, edits: &mut Vec<(usize, bool)>) {
         step.bits().iter().for_each(|&bit| edits.push((bit, !point[bit])));
     }
@@ -191,6 +200,10 @@ impl SliceSpace for IntegerSpace {
     #[inline]
     fn choose(variable: usize, choice: i64, step: &mut Edits<i64>) {
         step.set([(variable, choice)]);
+    }
+    #[inline]
+    fn only_edit(_: &[i64], step: &Edits<i64>) -> Option<(usize, i64)> {
+        if let &[edit] = step.genes() { Some(edit) } else { None }
     }
     #[inline]
     fn edits(_: &[i64], step: &Edits<i64>, edits: &mut Vec<(usize, i64)>) {
@@ -265,6 +278,17 @@ pub trait NestedSpace: ModelSpace<Value = Vec<usize>> {
         &[]
     }
 
+    fn is_optional(&self) -> bool {
+        false
+    }
+
+    /// A move is written by clearing it, replacing whole lists, and finishing it.
+    fn clear(_step: &mut Self::Move) {}
+    fn replace(_point: &Self::Point, _list: usize, _items: &[usize], _step: &mut Self::Move) {}
+    fn finish(_point: &Self::Point, _step: &mut Self::Move) -> bool {
+        false
+    }
+
     /// Tries to write a move of the item at a place.
     fn dislodge(point: &Self::Point, place: Place, step: &mut Self::Move, rng: &mut Rng) -> bool;
 
@@ -309,6 +333,19 @@ impl NestedSpace for ListsSpace {
     #[inline]
     fn splices(step: &ListsMove) -> &[Splice] {
         step.splices()
+    }
+
+    fn is_optional(&self) -> bool {
+        self.may_leave_out()
+    }
+    fn clear(step: &mut Self::Move) {
+        step.clear()
+    }
+    fn replace(point: &Self::Point, list: usize, items: &[usize], step: &mut Self::Move) {
+        step.replace_list(point, list, items)
+    }
+    fn finish(point: &Self::Point, step: &mut Self::Move) -> bool {
+        step.finish(point)
     }
 
     fn dislodge(point: &Self::Point, place: Place, step: &mut ListsMove, rng: &mut Rng) -> bool {

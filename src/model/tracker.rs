@@ -47,13 +47,18 @@ impl<'m, 'a, S: ModelSpace, N: Number, P: Pricer<'m, 'a, S, N>> ModelTracker<'m,
     }
 
     /// Asks the pricer, and drops it if it meets a fault.
-    #[inline]
+    #[inline(always)]
     fn ask<T>(&mut self, question: impl FnOnce(&mut P) -> Option<T>) -> Option<T> {
         let answer = question(self.pricer.as_mut()?);
         if answer.is_none() {
-            self.pricer = None;
+            self.fail();
         }
         answer
+    }
+
+    #[cold]
+    fn fail(&mut self) {
+        self.pricer = None;
     }
 }
 
@@ -66,7 +71,7 @@ impl<'m, 'a, S: ModelSpace, N: Number, P: Pricer<'m, 'a, S, N>> Tracker<S, Const
         self.pricer = is_sound.then(|| P::new(self.model, point, self.direction)).flatten();
     }
 
-    #[inline]
+    #[inline(always)]
     fn peek(
         &mut self,
         point: &S::Point,
@@ -74,7 +79,11 @@ impl<'m, 'a, S: ModelSpace, N: Number, P: Pricer<'m, 'a, S, N>> Tracker<S, Const
         step: &S::Move,
     ) -> Option<Constrained<N, N>> {
         let before = Costs([cost.violation(), cost.value()]);
-        let Costs([hard, soft]) = self.ask(|pricer| before.plus(pricer.change(point, step)?))?;
+        let change = self.pricer.as_mut()?.change(point, step);
+        let Some(Costs([hard, soft])) = change.and_then(|change| before.plus(change)) else {
+            self.fail();
+            return None;
+        };
         if !N::EXACT {
             self.largest_violation = self.largest_violation.max(before.0[HARD].as_());
             if hard.as_() < ROUNDING * self.largest_violation {
@@ -116,6 +125,10 @@ impl<'m, 'a, S: ModelSpace, N: Number, P: Pricer<'m, 'a, S, N>> Guide<S>
     #[inline]
     fn has_failed(&self) -> bool {
         self.pricer.is_none()
+    }
+
+    fn size(&self) -> usize {
+        self.model.parts().size
     }
 
     fn can_repair(&self) -> bool {

@@ -73,6 +73,9 @@ pub trait Guide<S: SearchSpace> {
     /// Whether it has met a fault, which a full evaluation of the last move will name.
     fn has_failed(&self) -> bool;
 
+    /// The size of the model, and so of the work of a reset.
+    fn size(&self) -> usize;
+
     fn can_repair(&self) -> bool;
 
     /// As [`Tracker::suggest`], for a [repair](crate::extend::Proposal::Repair).

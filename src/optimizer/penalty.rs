@@ -30,7 +30,7 @@ pub struct Penalty {
 
 impl Penalty {
     /// How `score` stands to `other`, and how far apart they are.
-    #[inline]
+    #[inline(always)]
     pub fn compare<C: Cost>(&mut self, score: &Score<C>, other: &Score<C>) -> (Ordering, Gap) {
         let (order, gap) = score.compare(other);
         if gap.level + 1 < C::LEVELS

@@ -1,6 +1,6 @@
 //! What the tabulated parts would cost if any one variable took any other value.
 
-use super::tables::{Row, Tables, Term};
+use super::tables::{Entry, Mention, Row, Tables};
 use crate::model::Number;
 use crate::model::blame::Broken;
 use crate::model::number::Costs;
@@ -12,23 +12,25 @@ pub struct Gains<'m, N> {
     cursors: Vec<u32>,
     /// For each variable a row, in which only differences mean anything.
     pub costs: Vec<Costs<N>>,
-    /// The same for the violation, with each term counted by its weight; empty until one has any.
+    /// The same for the violation, with each term counted by its weight; empty until a repair begins.
     pub weighted: Vec<f64>,
 }
 
-impl<N> Tables<N> {
-    /// Visits the gains that `term` adds to when it stands at `cursor`, but for the row at `skipped`.
+impl<N: Number> Tables<N> {
+    /// Visits what the line at an `entry` adds to the gains of a `row`.
     #[inline(always)]
-    fn spread(&self, term: &Term, cursor: u32, skipped: u32, mut add: impl FnMut(usize, &N)) {
-        let axes = &self.axes[term.axes.start as usize..term.axes.end as usize];
-        for (&row, entry) in axes.iter().zip(&self.entries[cursor as usize..]) {
-            if row != skipped {
-                for (value, cost) in &self.lines[entry.line.start as usize..entry.line.end as usize]
-                {
-                    add((row + value) as usize, cost);
-                }
-            }
+    fn spread(&self, entry: u32, row: u32, mut add: impl FnMut(usize, N)) {
+        let Entry { first, rest, .. } = &self.entries[entry as usize];
+        add((row + first.0) as usize, first.1);
+        if !rest.is_empty() {
+            let rest = &self.lines[rest.start as usize..rest.end as usize];
+            rest.iter().for_each(|&(value, cost)| add((row + value) as usize, cost));
         }
+    }
+
+    #[inline(always)]
+    fn cost(&self, cursor: u32) -> N {
+        self.entries[cursor as usize].cost
     }
 }
 
@@ -39,10 +41,18 @@ impl Row {
     }
 }
 
-/// How far an edit moves a variable's value, wrapped as cursors are. It only counts if that is tabulated.
+impl Mention {
+    /// Where the term's `cursor` stands once the variable has moved `by` so many values.
+    #[inline(always)]
+    fn moved(&self, cursor: u32, by: i64) -> u32 {
+        cursor.wrapping_add(self.stride.wrapping_mul(by as u32))
+    }
+}
+
+/// How far an edit moves its variable. It can only wrap for one that is not tabulated.
 #[inline]
-fn shift<S: SliceSpace>(point: &S::Point, (variable, value): (usize, S::Value)) -> u32 {
-    S::number(value).wrapping_sub(S::number(point[variable])) as u32
+fn shift<S: SliceSpace>(point: &S::Point, (variable, value): (usize, S::Value)) -> i64 {
+    S::number(value).wrapping_sub(S::number(point[variable]))
 }
 
 impl<'m, N: Number> Gains<'m, N> {
@@ -53,54 +63,59 @@ impl<'m, N: Number> Gains<'m, N> {
     ) -> Self {
         let mut cursors = Vec::from_iter(tables.terms.iter().map(|term| term.table));
         for (variable, row) in (0..point.len()).filter_map(|at| Some((at, tables.row(at)?))) {
-            let value = (S::number(point[variable]) - row.least) as u32;
-            let mentions = tables.mentions.of(variable).iter();
-            mentions.for_each(|&[term, stride]| cursors[term as usize] += stride * value);
+            for mention in tables.mentions.of(variable) {
+                let cursor = &mut cursors[mention.term as usize];
+                *cursor = mention.moved(*cursor, S::number(point[variable]) - row.least);
+            }
         }
         let mut costs = vec![Costs::<N>::default(); tables.gains];
+        for it in tables.mentions.all() {
+            let (cursor, level) = (cursors[it.term as usize], usize::from(it.is_soft));
+            tables.spread(cursor + u32::from(it.axis), it.row, |gain, cost| {
+                costs[gain].0[level] += cost
+            });
+        }
         for (place, (term, &cursor)) in tables.terms.iter().zip(&cursors).enumerate() {
-            let level = term.level as usize & 1;
-            tables.spread(term, cursor, u32::MAX, |gain, &cost| costs[gain].0[level] += cost);
-            if !tables.entries[cursor as usize].cost.is_zero() {
-                broken[level].set(place, true);
-            }
+            broken[usize::from(term.is_soft)].set(place, !tables.cost(cursor).is_zero());
         }
         Self { tables, cursors, costs, weighted: Vec::new() }
     }
 
+    #[inline(always)]
+    pub fn change_one<S: SliceSpace>(
+        &self,
+        point: &S::Point,
+        (variable, value): (usize, S::Value),
+    ) -> Costs<N> {
+        let Some(row) = self.tables.row(variable) else { return Costs::default() };
+        let (new, old) = (row.at(S::number(value)), row.at(S::number(point[variable])));
+        let (new, old) = (self.costs[new].0, self.costs[old].0);
+        Costs([new[0] - old[0], new[1] - old[1]])
+    }
+
+    /// Several edits may share a term, so they go through the terms themselves.
     #[inline]
     pub fn change<S: SliceSpace>(
         &mut self,
         point: &S::Point,
         edits: &[(usize, S::Value)],
     ) -> Costs<N> {
-        let &[(variable, value)] = edits else { return self.change_together::<S>(point, edits) };
-        self.tables.row(variable).map_or(Costs::default(), |row| {
-            let [new, old] = [value, point[variable]].map(|it| self.costs[row.at(S::number(it))].0);
-            Costs([new[0] - old[0], new[1] - old[1]])
-        })
-    }
-
-    /// Several edits may share a term, so they go through the terms themselves.
-    fn change_together<S: SliceSpace>(
-        &mut self,
-        point: &S::Point,
-        edits: &[(usize, S::Value)],
-    ) -> Costs<N> {
-        let (Tables { terms, entries, mentions, .. }, mut change) = (self.tables, [N::zero(); 2]);
+        let (tables, mut change) = (self.tables, [N::zero(); 2]);
+        if edits.len() == 1 {
+            return self.change_one::<S>(point, edits[0]);
+        }
         for &edit in edits {
-            for &[term, stride] in mentions.of(edit.0) {
-                let cursor = &mut self.cursors[term as usize];
-                let old = entries[*cursor as usize].cost;
-                *cursor = cursor.wrapping_add(stride.wrapping_mul(shift::<S>(point, edit)));
-                change[terms[term as usize].level as usize & 1] +=
-                    entries[*cursor as usize].cost - old;
+            for mention in tables.mentions.of(edit.0) {
+                let cursor = &mut self.cursors[mention.term as usize];
+                let old =
+                    std::mem::replace(cursor, mention.moved(*cursor, shift::<S>(point, edit)));
+                change[usize::from(mention.is_soft)] += tables.cost(*cursor) - tables.cost(old);
             }
         }
         for &edit in edits {
-            for &[term, stride] in mentions.of(edit.0) {
-                let cursor = &mut self.cursors[term as usize];
-                *cursor = cursor.wrapping_sub(stride.wrapping_mul(shift::<S>(point, edit)));
+            for mention in tables.mentions.of(edit.0) {
+                let cursor = &mut self.cursors[mention.term as usize];
+                *cursor = mention.moved(*cursor, -shift::<S>(point, edit));
             }
         }
         Costs(change)
@@ -109,45 +124,41 @@ impl<'m, N: Number> Gains<'m, N> {
     pub fn commit<S: SliceSpace>(
         &mut self,
         point: &S::Point,
-        edits: &[(usize, S::Value)],
+        edit: (usize, S::Value),
         weights: &[u32],
         broken: &mut [Broken; 2],
     ) {
-        let Self { tables, cursors, costs, weighted } = self;
-        for &edit in edits {
-            let Some(Row { start: own, .. }) = tables.row(edit.0) else { continue };
-            for &[place, stride] in tables.mentions.of(edit.0) {
-                let (place, by) = (place as usize, stride.wrapping_mul(shift::<S>(point, edit)));
-                let (term, old) = (&tables.terms[place], cursors[place]);
-                let (level, new) = (term.level as usize & 1, old.wrapping_add(by));
-                cursors[place] = new;
-                tables.spread(term, old, own, |gain, &cost| costs[gain].0[level] -= cost);
-                tables.spread(term, new, own, |gain, &cost| costs[gain].0[level] += cost);
-                if let Some(weight) =
-                    weights.get(place).filter(|&&it| it > 0).map(|&it| f64::from(it))
-                {
-                    tables
-                        .spread(term, old, own, |gain, cost| weighted[gain] -= weight * cost.as_());
-                    tables
-                        .spread(term, new, own, |gain, cost| weighted[gain] += weight * cost.as_());
-                }
-                if broken[level].is_kept() {
-                    let [was, is] =
-                        [old, new].map(|at| !tables.entries[at as usize].cost.is_zero());
-                    if was != is {
-                        broken[level].set(place, is);
-                    }
-                }
+        let (tables, by) = (self.tables, shift::<S>(point, edit));
+        let (cursors, costs, weighted) =
+            (&mut self.cursors[..], &mut self.costs[..], &mut self.weighted[..]);
+        for it in tables.neighbours.of(edit.0) {
+            let old = cursors[it.term as usize] + u32::from(it.axis);
+            let (new, level) = (it.moved(old, by), usize::from(it.is_soft));
+            tables.spread(old, it.row, |gain, cost| costs[gain].0[level] -= cost);
+            tables.spread(new, it.row, |gain, cost| costs[gain].0[level] += cost);
+            if let Some(&weight) = weights.get(it.term as usize).filter(|&&weight| weight > 0) {
+                let weigh = |cost: N| f64::from(weight) * cost.as_();
+                tables.spread(old, it.row, |gain, cost| weighted[gain] -= weigh(cost));
+                tables.spread(new, it.row, |gain, cost| weighted[gain] += weigh(cost));
+            }
+        }
+        for it in tables.mentions.of(edit.0) {
+            let (cursor, broken) =
+                (&mut cursors[it.term as usize], &mut broken[usize::from(it.is_soft)]);
+            let old = std::mem::replace(cursor, it.moved(*cursor, by));
+            if broken.is_kept() && tables.cost(old).is_zero() != tables.cost(*cursor).is_zero() {
+                broken.set(it.term as usize, tables.cost(old).is_zero());
             }
         }
     }
 
-    /// Notes a `change` in the weight of a place, which may be no tabulated one.
+    /// Notes a `change` in the weight of a term that reads these `variables`.
     #[inline]
-    pub fn reweigh(&mut self, place: usize, change: f64) {
-        if let Some(term) = self.tables.terms.get(place) {
-            let add = |gain, cost: &N| self.weighted[gain] += change * cost.as_();
-            self.tables.spread(term, self.cursors[place], u32::MAX, add);
+    pub fn reweigh(&mut self, term: usize, variables: &[u32], change: f64) {
+        let rows = variables.iter().filter_map(|&variable| self.tables.row(variable as usize));
+        for (entry, row) in (self.cursors[term]..).zip(rows) {
+            self.tables
+                .spread(entry, row.start, |gain, cost| self.weighted[gain] += change * cost.as_());
         }
     }
 }

@@ -6,24 +6,34 @@ use crate::model::parts::{Form, Parts};
 use crate::model::spaces::SliceSpace;
 
 /// A list for each variable, all in one allocation.
+#[derive(Default)]
 pub struct ByVariable<T> {
-    starts: Vec<u32>,
+    starts: Vec<usize>,
     entries: Vec<T>,
 }
 
-impl<T: Copy> ByVariable<T> {
-    pub fn new(variables: usize, mut entries: Vec<(u32, T)>) -> Self {
-        entries.sort_by_key(|&(variable, _)| variable);
-        let mut starts = vec![0; if entries.is_empty() { 0 } else { variables + 1 }];
-        entries.iter().for_each(|&(variable, _)| starts[variable as usize + 1] += 1);
-        (1..starts.len()).for_each(|variable| starts[variable] += starts[variable - 1]);
-        Self { starts, entries: entries.into_iter().map(|(_, entry)| entry).collect() }
+impl<T: Copy + Default> ByVariable<T> {
+    /// Has the entries listed twice: to count them, and to place them.
+    pub fn new(variables: usize, list: impl Fn(&mut dyn FnMut(u32, T))) -> Self {
+        let mut starts = vec![0; variables + 2];
+        list(&mut |variable, _| starts[variable as usize + 2] += 1);
+        (1..starts.len()).for_each(|at| starts[at] += starts[at - 1]);
+        let mut entries = vec![T::default(); starts[variables + 1]];
+        list(&mut |variable, entry| {
+            entries[starts[variable as usize + 1]] = entry;
+            starts[variable as usize + 1] += 1;
+        });
+        Self { starts: if entries.is_empty() { Vec::new() } else { starts }, entries }
+    }
+
+    pub fn all(&self) -> &[T] {
+        &self.entries
     }
 
     #[inline]
     pub fn of(&self, variable: usize) -> &[T] {
         match self.starts.get(variable..variable + 2) {
-            Some(&[start, end]) => &self.entries[start as usize..end as usize],
+            Some(&[start, end]) => &self.entries[start..end],
             _ => &[],
         }
     }
@@ -90,7 +100,8 @@ impl<N: Number> Layout<N> {
         }
         let has_terms = others.iter().any(|(_, part)| matches!(part.form, Form::Term { .. }));
         let has_level = [0, 1].map(|level| parts.all.iter().any(|part| part.level == level));
-        let mentions = ByVariable::new(size, mentions);
+        let mentions =
+            ByVariable::new(size, |add| mentions.iter().for_each(|&(at, it)| add(at, it)));
         Self {
             tables,
             tallied,

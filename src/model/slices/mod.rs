@@ -62,7 +62,7 @@ impl<S: SliceSpace, N: Number> SlicePricer<'_, '_, S, N> {
     }
 
     /// The change that `step` makes, and the further change in the weighted violation.
-    #[inline]
+    #[inline(never)]
     fn weigh(&mut self, point: &S::Point, step: &S::Move) -> Option<(Costs<N>, f64)> {
         self.list_edits(point, step);
         let (mut change, mut weighted) = (Costs::default(), 0.0);
@@ -115,16 +115,19 @@ impl<'m, 'a, S: SliceSpace, N: Number> Pricer<'m, 'a, S, N> for SlicePricer<'m, 
         })
     }
 
-    #[inline]
+    #[inline(always)]
     fn change(&mut self, point: &S::Point, step: &S::Move) -> Option<Costs<N>> {
-        Some(self.weigh(point, step)?.0)
+        match S::only_edit(point, step).filter(|_| self.layout.tallied.is_empty()) {
+            Some(edit) => Some(self.gains.change_one::<S>(point, edit)),
+            None => Some(self.weigh(point, step)?.0),
+        }
     }
 
     #[inline]
     fn commit(&mut self, point: &S::Point, step: &S::Move) -> Option<()> {
         self.list_edits(point, step);
-        if !S::IS_ORDER {
-            self.gains.commit::<S>(point, &self.edits, &self.weights.of_place, &mut self.broken);
+        for &edit in self.edits.iter().filter(|_| !S::IS_ORDER) {
+            self.gains.commit::<S>(point, edit, &self.weights.of_place, &mut self.broken);
         }
         if !self.layout.tallied.is_empty() {
             self.tallies.commit(point, &self.edits, &mut self.broken)?;
@@ -155,7 +158,8 @@ impl<'m, 'a, S: SliceSpace, N: Number> Pricer<'m, 'a, S, N> for SlicePricer<'m, 
 
     fn can_repair(model: &Model<S, N>) -> bool {
         let parts = model.parts();
-        parts.links.iter().all(|&part| parts.all[part].level == SOFT)
+        parts.all.iter().any(|part| part.level == HARD)
+            && parts.links.iter().all(|&part| parts.all[part].level == SOFT)
     }
 
     #[inline]

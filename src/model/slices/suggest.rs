@@ -6,15 +6,43 @@ use super::SlicePricer;
 use super::tallies::key_place;
 use crate::Rng;
 use crate::model::Number;
-use crate::model::number::{HARD, Level, Rank, SOFT};
+use crate::model::number::{Costs, HARD, Level, Rank, SOFT};
 use crate::model::parts::Form;
 use crate::model::spaces::SliceSpace;
 
 /// The share of suggestions that go to a broken place, if there is one and there are soft rules.
 const FOCUS: f64 = 0.5;
 
+/// With more broken places than this, a swap is as often between two of them.
+const MANY: usize = 16;
+
 /// The most variables that are looked at for one that shares a key or could join a group.
 const MOST_PROBES: usize = 128;
+
+/// The item of least rank so far, and a random one of equals.
+pub struct Best<T> {
+    pub rank: Rank,
+    pub item: Option<T>,
+    ties: usize,
+}
+
+impl<T> Default for Best<T> {
+    fn default() -> Self {
+        Self { rank: [f64::INFINITY; 2], item: None, ties: 0 }
+    }
+}
+
+impl<T> Best<T> {
+    #[inline]
+    pub fn offer(&mut self, rank: Rank, item: T, rng: &mut Rng) {
+        if rank[0] <= self.rank[0] && rank <= self.rank {
+            self.ties = if rank == self.rank { self.ties + 1 } else { 1 };
+            if self.ties == 1 || rng.below(self.ties) == 0 {
+                (self.rank, self.item) = (rank, Some(item));
+            }
+        }
+    }
+}
 
 /// A broken place.
 #[derive(Clone, Copy)]
@@ -37,30 +65,47 @@ impl<'m, S: SliceSpace, N: Number> SlicePricer<'m, '_, S, N> {
         let level = if self.broken[HARD].len() > 0 { HARD } else { SOFT };
         let is_focused =
             self.broken[level].len() > 0 && (!self.layout.has_level[SOFT] || rng.chance(FOCUS));
-        let blamed = if is_focused { self.pick_broken(level, point, rng) } else { None };
-        let variable = match blamed.and_then(|blamed| self.implicate(blamed, true, point, rng)) {
-            Some(variable) => variable,
-            None if point.is_empty() => return Some(false),
-            None => {
-                let next = self.sweep.map_or_else(|| rng.below(point.len()), |last| last + 1);
-                *self.sweep.insert(if next < point.len() { next } else { 0 })
-            }
-        };
+        if point.is_empty() {
+            return Some(false);
+        }
+        let suspect = is_focused.then(|| self.pick_suspect(level, point, rng)).flatten();
+        let variable = suspect.unwrap_or_else(|| self.sweep_on(point.len(), rng));
         if let Some(tour) = self.tour.as_ref().filter(|_| S::IS_ORDER) {
             let near = tour.suggest(S::items(point), variable, rng);
             return Some(near.map(|near| S::reorder(near, step)).is_some());
         }
         let (low, high) = self.parts.space.choices(variable);
         let choice = if high.abs_diff(low) > 1 && self.layout.is_tabulated(variable) {
-            let direction = self.direction;
-            self.best_in_row(point, variable, rng, |pricer, at| {
-                pricer.gains.costs[at].rank(direction)
-            })
-            .map(|it| it.1)
+            let mut best = Best::default();
+            self.visit_row(point, variable, |choice, change| best.offer(change, choice, rng));
+            best.item
+        } else if S::IS_ORDER && suspect.is_some() {
+            // One swap may mend two places. Other partners come in turn, which is kind to the cache.
+            let is_crowded = self.broken[level].len() > MANY && rng.chance(FOCUS);
+            let partner = is_crowded.then(|| self.pick_suspect(level, point, rng)).flatten();
+            let partner = partner.unwrap_or_else(|| self.sweep_on(point.len(), rng)) as i64;
+            Self::is_change(point, variable, partner).then_some(partner)
         } else {
             self.draw_choice(point, variable, rng)
         };
         Some(choice.map(|choice| S::choose(variable, choice, step)).is_some())
+    }
+
+    #[inline]
+    fn sweep_on(&mut self, variables: usize, rng: &mut Rng) -> usize {
+        let next = self.sweep.map_or_else(|| rng.below(variables), |last| last + 1);
+        *self.sweep.insert(if next < variables { next } else { 0 })
+    }
+
+    #[inline]
+    pub(super) fn pick_suspect(
+        &mut self,
+        level: Level,
+        point: &S::Point,
+        rng: &mut Rng,
+    ) -> Option<usize> {
+        let blamed = self.pick_broken(level, point, rng)?;
+        self.implicate(blamed, true, point, rng)
     }
 
     #[inline]
@@ -173,28 +218,23 @@ impl<'m, S: SliceSpace, N: Number> SlicePricer<'m, '_, S, N> {
         Self::is_change(point, variable, choice).then_some(choice)
     }
 
-    /// The other value of a tabulated variable whose gain has the least `rank`, a random one of
-    /// equals, and how that differs from the present value's.
+    /// Visits the other values of a tabulated variable, each with the change that it makes.
     #[inline]
-    pub(super) fn best_in_row(
+    pub(super) fn visit_row(
         &self,
         point: &S::Point,
         variable: usize,
-        rng: &mut Rng,
-        rank: impl Fn(&Self, usize) -> Rank,
-    ) -> Option<(f64, i64)> {
-        let row = self.layout.tables.row(variable)?;
-        let (start, now) = (row.start as usize, row.at(S::number(point[variable])));
-        let (mut least, mut best, mut ties) = ([f64::INFINITY; 2], now, 0);
-        for at in (start..start + row.values as usize).filter(|&at| at != now) {
-            let rank = rank(self, at);
-            if rank <= least {
-                ties = if rank == least { ties + 1 } else { 1 };
-                best = if ties == 1 || rng.below(ties) == 0 { at } else { best };
-                least = rank;
-            }
+        mut visit: impl FnMut(i64, Rank),
+    ) {
+        let Some(row) = self.layout.tables.row(variable) else { return };
+        let gains = &self.gains.costs[row.start as usize..][..row.values as usize];
+        let now = S::number(point[variable]) - row.least;
+        let Costs([hard, soft]) = gains[now as usize];
+        for (nth, gain) in (0..).zip(gains).filter(|(nth, _)| *nth != now) {
+            visit(
+                row.least + nth,
+                Costs([gain.0[HARD] - hard, gain.0[SOFT] - soft]).rank(self.direction),
+            );
         }
-        (best != now)
-            .then(|| (least[HARD] - rank(self, now)[HARD], row.least + (best - start) as i64))
     }
 }

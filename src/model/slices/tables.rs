@@ -24,17 +24,28 @@ const WORK: (usize, usize) = (1 << 28, 16);
 /// A table has an entry for each combination of values and each of its variables, or *axes*.
 pub struct Entry<N> {
     pub cost: N,
-    /// The [`Tables::lines`] along this axis.
-    pub line: Range<u32>,
+    /// Its line along this axis: the first value and cost, which are usually all, and any more.
+    pub first: (u32, N),
+    pub rest: Range<u32>,
 }
 
 /// A tabulated part.
 pub struct Term {
     pub part: u32,
-    pub level: u32,
-    /// Where its entries start, and its [`Tables::axes`].
+    pub is_soft: bool,
+    /// Where its entries start.
     pub table: u32,
-    pub axes: Range<u32>,
+}
+
+/// A term that reads a variable, and one of the term's axes with the start of its row of gains.
+#[derive(Clone, Copy, Default)]
+pub struct Mention {
+    pub term: u32,
+    /// How far a step in the variable's value moves through the term's entries.
+    pub stride: u32,
+    pub row: u32,
+    pub axis: u8,
+    pub is_soft: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -45,16 +56,16 @@ pub struct Row {
     pub least: i64,
 }
 
+#[derive(Default)]
 pub struct Tables<N> {
     pub terms: Vec<Term>,
     pub entries: Vec<Entry<N>>,
     /// What a table costs if one variable alone takes some value, less what it costs for most values.
     /// Those are left out, so a change to one end of an edge updates two of the other end's gains.
     pub lines: Vec<(u32, N)>,
-    /// The start of the row of each variable of each term.
-    pub axes: Vec<u32>,
-    /// The terms that read a variable, and how far a step in its value moves through their entries.
-    pub mentions: ByVariable<[u32; 2]>,
+    /// The terms that read a variable: with its own axis, and again with each of the others.
+    pub mentions: ByVariable<Mention>,
+    pub neighbours: ByVariable<Mention>,
     rows: Vec<Row>,
     pub gains: usize,
 }
@@ -69,7 +80,6 @@ impl<N> Tables<N> {
 pub struct Tabulator<'m, 'a, S: SliceSpace, N> {
     parts: &'m Parts<'a, S, N>,
     tables: Tables<N>,
-    mentions: Vec<(u32, [u32; 2])>,
     /// The tables so far: by their axes' lengths and a hash of their costs, and by their closure.
     by_costs: HashMap<(Vec<u32>, u64), u32>,
     by_code: HashMap<(usize, Level, Vec<(i64, i64)>), u32>,
@@ -81,16 +91,39 @@ pub struct Tabulator<'m, 'a, S: SliceSpace, N> {
 
 impl<'m, 'a, S: SliceSpace, N: Number> Tabulator<'m, 'a, S, N> {
     pub fn new(parts: &'m Parts<'a, S, N>) -> Self {
-        let (terms, entries, lines, axes, rows, gains) = Default::default();
-        let mentions = ByVariable::new(0, Vec::new());
-        let tables = Tables { terms, entries, lines, axes, mentions, rows, gains };
-        let (mentions, by_costs, by_code, costs, scratch) = Default::default();
+        let (tables, by_costs, by_code, costs, scratch) = Default::default();
         let [room, work] = [ROOM, WORK].map(|(least, each)| least + each * parts.size);
-        Self { parts, tables, mentions, by_costs, by_code, costs, scratch, room, work }
+        Self { parts, tables, by_costs, by_code, costs, scratch, room, work }
     }
 
     pub fn finish(self) -> Tables<N> {
-        Tables { mentions: ByVariable::new(self.parts.space.size(), self.mentions), ..self.tables }
+        let Self { parts, tables, .. } = self;
+        let by_variable = |is_own: bool| {
+            ByVariable::new(parts.space.size(), |add| {
+                for (term, &Term { part, is_soft, .. }) in (0..).zip(&tables.terms) {
+                    let variables = parts.variables(&parts.all[part as usize]);
+                    let mut stride = variables.len() as u32;
+                    for &variable in variables {
+                        for (axis, &other) in
+                            (0..).zip(variables).filter(|it| (*it.1 == variable) == is_own)
+                        {
+                            add(
+                                variable,
+                                Mention {
+                                    term,
+                                    stride,
+                                    row: tables.rows[other as usize].start,
+                                    axis,
+                                    is_soft,
+                                },
+                            );
+                        }
+                        stride *= tables.rows[variable as usize].values;
+                    }
+                }
+            })
+        };
+        Tables { mentions: by_variable(true), neighbours: by_variable(false), ..tables }
     }
 
     /// Tabulates a part, if it is small, has no fault, and there is room and time for it.
@@ -130,21 +163,16 @@ impl<'m, 'a, S: SliceSpace, N: Number> Tabulator<'m, 'a, S, N> {
         };
         self.room = self.room.saturating_sub(rows as usize);
 
-        let Tables { terms, axes, rows, gains, .. } = &mut self.tables;
+        let Tables { terms, rows, gains, .. } = &mut self.tables;
         rows.resize(space.size(), Row { start: 0, values: 0, least: 0 });
-        let (first_axis, mut stride) = (axes.len() as u32, lengths.len() as u32);
         for ((&at, &values), &(least, _)) in variables.iter().zip(&lengths).zip(&ranges) {
             let row = &mut rows[at as usize];
             if row.values == 0 {
                 (*row, *gains) =
                     (Row { start: *gains as u32, values, least }, *gains + values as usize);
             }
-            axes.push(row.start);
-            self.mentions.push((at, [terms.len() as u32, stride]));
-            stride *= values;
         }
-        let axes = first_axis..axes.len() as u32;
-        terms.push(Term { part: index as u32, level: part.level as u32, table, axes });
+        terms.push(Term { part: index as u32, is_soft: part.level != HARD, table });
         Some(())
     }
 
@@ -207,9 +235,9 @@ impl<'m, 'a, S: SliceSpace, N: Number> Tabulator<'m, 'a, S, N> {
         }
         self.room = self.room.checked_sub(costs.len() * axes)?;
         let (table, mut stride) = (entries.len(), 1);
-        entries.extend(
-            costs.iter().flat_map(|&cost| (0..axes).map(move |_| Entry { cost, line: 0..0 })),
-        );
+        entries.extend(costs.iter().flat_map(|&cost| {
+            (0..axes).map(move |_| Entry { cost, first: (0, cost), rest: 0..0 })
+        }));
         for (axis, length) in lengths.iter().map(|&length| length as usize).enumerate() {
             for first in (0..costs.len()).filter(|cell| cell / stride % length == 0) {
                 let cells = (first..).step_by(stride).take(length);
@@ -217,10 +245,13 @@ impl<'m, 'a, S: SliceSpace, N: Number> Tabulator<'m, 'a, S, N> {
                     (lines.len() as u32, majority(cells.clone().map(|cell| costs[cell])));
                 let line =
                     (0..).zip(cells.clone()).map(|(value, cell)| (value, costs[cell] - usual));
-                lines.extend(line.filter(|(_, cost)| !cost.is_zero()));
-                cells.for_each(|cell| {
-                    entries[table + cell * axes + axis].line = start..lines.len() as u32
-                });
+                let mut line = line.filter(|(_, cost)| !cost.is_zero());
+                let first = line.next().unwrap_or_default();
+                lines.extend(line);
+                for cell in cells {
+                    let entry = &mut entries[table + cell * axes + axis];
+                    (entry.first, entry.rest) = (first, start..lines.len() as u32);
+                }
             }
             stride *= length;
         }

@@ -98,8 +98,8 @@ impl<'m, 'a, S: SliceSpace, N: Number> Tallies<'m, 'a, S, N> {
             let (variables, broken) = (parts.variables(part), &mut broken[part.level]);
             let slots = variables.iter().map(|&at| (at as usize, point[at as usize])).enumerate();
             if let Form::Distinct(key) = &part.form {
-                let (limit, (small, large)) = (8 * variables.len() + 256, Default::default());
-                let mut counts = KeyCounts { limit, small, large };
+                let (limit, small) = (8 * variables.len() + 256, vec![0; 2 * variables.len()]);
+                let mut counts = KeyCounts { limit, small, large: HashMap::new() };
                 for (slot, (variable, value)) in slots {
                     if counts.add(key(variable, value), 1) > 0 {
                         broken.set(first + slot, true);
@@ -180,17 +180,7 @@ impl<'m, 'a, S: SliceSpace, N: Number> Tallies<'m, 'a, S, N> {
                 let part = &parts.all[owner.part as usize];
                 match &part.form {
                     Form::Distinct(key) => {
-                        let (from, to) = (key(variable, old), key(variable, new));
-                        let counts = &mut self.keys[owner.state as usize];
-                        let (left, joined) = (counts.add(from, -1) - 1, counts.add(to, 1));
-                        pairs[part.level & 1] += i64::from(joined) - i64::from(left);
-                        self.rekeyed.push((owner, slot, from, to));
-                        if !weights.is_empty() {
-                            let slots = parts.variables(part).len();
-                            let weight = |key| f64::from(weights[key_place(owner, slots, key)]);
-                            weighted +=
-                                weight(to) * f64::from(joined) - weight(from) * f64::from(left);
-                        }
+                        self.rekeyed.push((owner, slot, key(variable, old), key(variable, new)));
                     }
                     Form::Groups { member, .. } => {
                         if let Some((group, amount)) = member(slot, variable, old).ok()? {
@@ -206,6 +196,18 @@ impl<'m, 'a, S: SliceSpace, N: Number> Tallies<'m, 'a, S, N> {
                 }
                 Some(())
             })?;
+        }
+        // Apart from the closures, so that the cache misses of a large model overlap.
+        for &(owner, _, from, to) in &self.rekeyed {
+            let (part, counts) =
+                (&parts.all[owner.part as usize], &mut self.keys[owner.state as usize]);
+            let (left, joined) = (counts.add(from, -1) - 1, counts.add(to, 1));
+            pairs[part.level & 1] += i64::from(joined) - i64::from(left);
+            if !weights.is_empty() {
+                let weight =
+                    |key| f64::from(weights[key_place(owner, parts.variables(part).len(), key)]);
+                weighted += weight(to) * f64::from(joined) - weight(from) * f64::from(left);
+            }
         }
         let mut change = Costs(pairs.map(N::whole));
         for Touch { owner, place, total, cost: old } in &mut self.touched {

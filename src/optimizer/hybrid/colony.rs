@@ -5,8 +5,8 @@ use std::borrow::{Borrow, BorrowMut};
 use super::averaging::Averaging;
 use super::constants::{cruise::FRESH_STARTS, descent::EVALUATIONS_PER_GRAFT};
 use super::covariance::Covariance;
-use super::flight::{Flight, Length};
-use super::repair::{Repair, violation};
+use super::flight::{Flight, Length, share_used};
+use super::repair::Repairs;
 use super::restarts::Restarts;
 use super::walker::Experience;
 use super::{HybridPart, Tuning};
@@ -22,13 +22,11 @@ pub struct Colony<Bat, C, Memory> {
     flight: Option<Flight<Bat, C>>,
     averaging: Option<Averaging<Bat>>,
     covariance: Option<Covariance<Bat>>,
-    repair: Option<Repair<Bat>>,
-    /// How many repairs have begun.
-    repairs: u32,
     experience: Option<Experience<Memory>>,
     /// A restart's own, so that its poor start does not mislead the flights.
     restart_experience: Option<Experience<Memory>>,
     restarts: Restarts,
+    repairs: Repairs<Bat>,
     /// Whether the first descent began at a warm start.
     warm: bool,
 }
@@ -37,24 +35,22 @@ impl<P: ?Sized + Point, C: Cost, M: Default> Colony<Solution<P, C>, C, M> {
     pub(super) fn new(bats: Vec<Solution<P, C>>) -> Self {
         let (flight, averaging, covariance, experience, restart_experience, restarts) =
             Default::default();
-        let (warm, repair, repairs) = (!bats.is_empty(), None, 0);
+        let (repairs, warm) = (Repairs::default(), !bats.is_empty());
         Self {
             bats,
             flight,
             averaging,
             covariance,
-            repair,
-            repairs,
             experience,
             restart_experience,
             restarts,
+            repairs,
             warm,
         }
     }
 
     pub(super) fn population(&self) -> Vec<Solution<P, C>> {
-        let flying = self.flight.iter().map(|flight| &flight.best);
-        let flying = flying.chain(self.repair.iter().map(|repair| &repair.best));
+        let flying = self.flight.iter().map(|flight| &flight.best).chain(self.repairs.best());
         let bred = self.averaging.iter().flat_map(|averaging| averaging.records.best());
         let bred = bred.chain(self.covariance.iter().flat_map(Covariance::best));
         self.bats.iter().chain(flying).chain(bred).cloned().collect()
@@ -68,10 +64,9 @@ impl<P: ?Sized + Point, C: Cost, M: Default> Colony<Solution<P, C>, C, M> {
         round: &mut impl Round<S, C>,
         rng: &mut Rng,
     ) -> Result<(), Halt> {
-        if let Some(mut repair) = self.repair.take() {
-            match repair.advance(space, round, rng)? || violation(&self.bats[0]) == 0.0 {
-                true => self.admit(repair.best, tuning.bats),
-                false => self.repair = Some(repair),
+        if self.repairs.best().is_some() {
+            if let Some(best) = self.repairs.advance(space, round, rng)? {
+                self.admit(best, tuning.bats);
             }
             return Ok(());
         }
@@ -135,11 +130,10 @@ impl<P: ?Sized + Point, C: Cost, M: Default> Colony<Solution<P, C>, C, M> {
         let flown =
             round.spent().saturating_sub(covariance.map_or(0, |covariance| covariance.spent));
         let paying = self.restarts.are_paying() || covariance.is_some_and(Covariance::is_paying);
-        let is_repairing = self.repairs > 0
-            && violation(&best) > 0.0
-            && tuning.may_repair(round.spent(), round.left());
-        let length = tuning.flight_length(flown, round.left(), paying || is_repairing);
-        let start = if let Length::Leaving(_) = length {
+        let lengths =
+            [paying, true].map(|paying| tuning.flight_length(flown, round.left(), paying));
+        let length = self.repairs.flight_length(lengths, share_used(round));
+        let start = if !matches!(length, Length::Evaluations(_)) {
             best
         } else if !tuning.binary && tuning.uses(HybridPart::Newcomers) && rng.chance(FRESH_STARTS) {
             round.spawn(1, rng)?.remove(0)
@@ -172,6 +166,10 @@ impl<P: ?Sized + Point, C: Cost, M: Default> Colony<Solution<P, C>, C, M> {
             let child = self.cross(space, &flight.best, tries, round, rng)?;
             self.admit(child, tuning.bats);
         }
+        let helped = record.is_some_and(|record| *self.bats[0].score() < record);
+        if !self.restarts.are_due() && round.can_repair() {
+            self.repairs.flight_landed(&self.bats[0], helped, tuning, share_used(round));
+        }
         let opened = self.experience.as_mut().map(|experience| &mut experience.acceptance);
         if let Some(acceptance) = opened.filter(|acceptance| !acceptance.calibrated) {
             acceptance.calibrated = true;
@@ -186,7 +184,6 @@ impl<P: ?Sized + Point, C: Cost, M: Default> Colony<Solution<P, C>, C, M> {
                 self.averaging = Averaging::if_stuck(tuning, acceptance.gains(), round.left());
             }
         } else if self.restarts.are_due() {
-            let helped = record.is_some_and(|record| *self.bats[0].score() < record);
             self.restarts.restart_ended(flight.spent + round.spent() - before, helped);
             self.restart_experience = None;
         } else if tuning.binary && tuning.uses(HybridPart::Newcomers) {
@@ -194,11 +191,6 @@ impl<P: ?Sized + Point, C: Cost, M: Default> Colony<Solution<P, C>, C, M> {
         }
         if let Some(covariance) = &mut self.covariance {
             covariance.flight_landed(space, &self.bats[0], flight.spent);
-        }
-        if violation(&self.bats[0]) > 0.0 && !self.restarts.are_due() && round.can_repair() {
-            self.repair =
-                Some(Repair::new(self.bats[0].clone(), self.repairs, tuning, round.left()));
-            self.repairs += 1;
         }
         Ok(())
     }

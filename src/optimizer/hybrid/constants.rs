@@ -103,17 +103,22 @@ pub(super) mod restarts {
 
 pub(super) mod repair {
     /// How long a rise in a weight lasts in each repair in turn, in rises for each variable; and at least.
-    pub const MEMORIES: [f64; 3] = [0.3, 1.2, 5.0];
+    pub const MEMORIES: [f64; 4] = [0.3, 1.2, 0.3, 5.0];
     pub const LEAST_MEMORY: f64 = 8.0;
     /// It ends after so many sweeps with no gain, or as many as it took to make the last. That doubles
     /// when every memory has had its turn.
     pub const PATIENCE: f64 = 200.0;
-    /// The most that it takes of what is left of the budget, and the share that is kept for a last flight.
+    /// The most that it takes of what is left of the budget.
     pub const SHARE: f64 = 0.5;
+    /// The share of the budget for trying repairs on a feasible point, and for each flight against them.
+    pub const TRIAL: f64 = 0.06;
+    /// A later such flight takes this share of what has been used, as it may only win if it is long.
+    pub const TRIAL_GROWTH: f64 = 0.4;
+    /// The share for a last flight, if no point is feasible.
     pub const LAST_FLIGHT: f64 = 0.3;
-    /// A round is so many strides, but no more evaluations than this unless one stride is.
-    pub const STRIDES: u64 = 16;
-    pub const LONGEST_ROUND: u64 = 1 << 20;
+    /// The sweeps of its first round, and the most evaluations of one unless a stride is longer.
+    pub const FIRST_ROUND: u64 = 2;
+    pub const LONGEST_ROUND: u64 = 1 << 17;
 }
 
 pub(super) mod averaging {

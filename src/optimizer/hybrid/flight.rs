@@ -23,6 +23,8 @@ pub(super) enum Length {
     Evaluations(u64),
     /// Until this share of the whole budget is left.
     Leaving(f64),
+    /// From one share of the budget to another. It keeps time even if earlier steps were far slower.
+    Between(f64, f64),
 }
 
 /// The stretch in which none is. It is reviewed after each window, and ends if that gained nothing.
@@ -34,6 +36,8 @@ pub(super) struct Descent {
     /// After this many evaluations it also ends if a window gained little.
     pub allowance: u64,
     pub longest: u64,
+    /// Whether it is the first, and was planned before the budget could be estimated.
+    pub is_provisional: bool,
     /// For this many evaluations neither rule ends it while it is converging, as on reals.
     pub polish: u64,
     /// Whether only quick convergence counts, as covariance adaptation will see to the slow kind.
@@ -86,6 +90,10 @@ impl<P: ?Sized + Point, C: Cost> Flight<Solution<P, C>, C> {
         round: &mut impl Round<S, C>,
         rng: &mut Rng,
     ) -> Result<(), Halt> {
+        if self.descent.is_provisional && round.left().is_some() {
+            let Descent { window, allowance, .. } = tuning.opening(round.left());
+            self.descent = Descent { window, allowance, is_provisional: false, ..self.descent };
+        }
         let steps = match &mut self.cruise {
             Some(cruise) => cruise.advance(&mut experience.acceptance, tuning, round),
             None => self.descent.next_steps().min(stride(tuning, round)),
@@ -137,6 +145,12 @@ impl<P: ?Sized + Point, C: Cost> Flight<Solution<P, C>, C> {
     }
 }
 
+/// The share of the budget that has been used, or 0 if there is none.
+pub(super) fn share_used<S: SearchSpace, C: Cost>(round: &impl Round<S, C>) -> f64 {
+    let spent = round.spent() as f64;
+    round.left().map_or(0.0, |left| spent / (spent + left as f64).max(1.0))
+}
+
 fn stride<S: SearchSpace, C: Cost>(tuning: &Tuning, round: &impl Round<S, C>) -> u64 {
     match round.is_tracked() {
         // A tracker is reset at each round, which a long search can do less often.
@@ -177,11 +191,18 @@ impl Cruise {
                 let left = round.left().unwrap_or(0) as f64;
                 (left - share * (left + round.spent() as f64)).max(1.0) / (1.0 - self.flown)
             }
+            Length::Between(from, to) => {
+                ((to - from) * (round.left().unwrap_or(0) as f64 + round.spent() as f64)).max(1.0)
+            }
         };
         let steps = stride(tuning, round).min((whole / 16.0) as u64 + 1);
         // A walk makes whole turns.
         let turn = if round.is_tracked() { 1 } else { round.batch() as u64 };
-        let share = steps.next_multiple_of(turn) as f64 / whole;
+        let mut share = steps.next_multiple_of(turn) as f64 / whole;
+        // A resumed search may have no budget any more.
+        if let (Length::Between(from, to), Some(_)) = (self.length, round.left()) {
+            share = ((share_used(round) - from) / (to - from) - self.flown).max(0.0);
+        }
         if self.flown < STEERED {
             let (stage, sweeps) = (self.flown / STEERED, whole / tuning.size as f64);
             // A short cruise could not come down again from as high as a long one.

@@ -1,94 +1,124 @@
-//! Repairs: stretches in which a model leads the way to a feasible point.
+//! Repairs: walks that a model leads, by weighing up the rules that stay broken.
 
 use super::Tuning;
 use super::constants::repair::*;
-use crate::optimizer::incumbent::draw_or_suggest;
+use super::flight::{Length, share_used};
 use crate::optimizer::{Halt, MoveCounts, Proposal, Round, Walker};
 use crate::{Cost, Point, Rng, Score, SearchSpace, Solution};
 
-/// A walk that takes every move that the model's [weighting](Proposal::Repair) picks, until it is
-/// feasible or has gone long without a gain.
+/// Repairs take turns with flights until a flight betters a feasible point that they left. Where
+/// hard rules are so tight that a cruise freezes, none does.
 #[derive(Clone, Debug)]
 #[cfg_attr(feature = "checkpoint", derive(serde::Serialize, serde::Deserialize))]
-pub(super) struct Repair<Bat> {
+pub(super) struct Repairs<Bat> {
+    current: Option<Repair<Bat>>,
+    count: u32,
+    /// Whether one has had a feasible point to work on, and whether a flight has done better since.
+    are_tried: bool,
+    are_beaten: bool,
+}
+
+#[derive(Clone, Debug)]
+#[cfg_attr(feature = "checkpoint", derive(serde::Serialize, serde::Deserialize))]
+struct Repair<Bat> {
     position: Bat,
-    pub best: Bat,
+    best: Bat,
     memory: u32,
-    /// Its evaluations: so far, the most with no gain, by which it needs one, and at most.
+    /// Its evaluations: so far, the most with no gain, and by which it needs one.
     made: u64,
     patience: u64,
     due: u64,
-    longest: u64,
+    /// The share of the budget at which it ends. Its steps are slow, so a count would not do.
+    until: f64,
 }
 
-impl<P: ?Sized + Point, C: Cost> Repair<Solution<P, C>> {
-    /// The `nth` repair of a search. No one memory suits all problems, so they take turns.
-    pub fn new(start: Solution<P, C>, nth: u32, tuning: &Tuning, left: Option<u64>) -> Self {
-        let (turn, lap) = (nth as usize % MEMORIES.len(), nth / MEMORIES.len() as u32);
+impl<Bat> Default for Repairs<Bat> {
+    fn default() -> Self {
+        Self { current: None, count: 0, are_tried: false, are_beaten: false }
+    }
+}
+
+impl<P: ?Sized + Point, C: Cost> Repairs<Solution<P, C>> {
+    /// The best point of the one under way.
+    pub fn best(&self) -> Option<&Solution<P, C>> {
+        self.current.as_ref().map(|repair| &repair.best)
+    }
+
+    /// Begins one from the `best` bat if it is their turn, after a flight that `has_gained` or not.
+    pub fn flight_landed(
+        &mut self,
+        best: &Solution<P, C>,
+        has_gained: bool,
+        tuning: &Tuning,
+        used: f64,
+    ) {
+        self.are_beaten |= self.are_tried && has_gained;
+        if self.are_beaten {
+            return;
+        }
+        // No one memory suits all problems, so they take turns.
+        let (turn, lap) =
+            (self.count as usize % MEMORIES.len(), self.count / MEMORIES.len() as u32);
         let memory = (MEMORIES[turn] * tuning.size as f64).max(LEAST_MEMORY) as u32;
         let patience = (PATIENCE * tuning.size as f64 * libm::pow(2.0, lap.into())) as u64;
-        let longest = left.map_or(u64::MAX, |left| (SHARE * left as f64) as u64 + 1);
-        Self {
-            position: start.clone(),
-            best: start,
-            memory,
-            made: 0,
-            patience,
-            due: patience,
-            longest,
+        let (position, best, until) = (best.clone(), best.clone(), used + SHARE * (1.0 - used));
+        self.current =
+            Some(Repair { position, best, memory, made: 0, patience, due: patience, until });
+        self.count += 1;
+    }
+
+    /// The length of the next flight, which would be the `usual` one, or at least a `short` one.
+    pub fn flight_length(&self, [usual, short]: [Length; 2], used: f64) -> Length {
+        match usual {
+            _ if self.count == 0 => usual,
+            // If no point is feasible, a long last flight finds the least violation.
+            _ if !self.are_tried && used < 1.0 - LAST_FLIGHT => short,
+            Length::Leaving(_) if self.are_tried && !self.are_beaten => {
+                Length::Between(used, (used + TRIAL.max(TRIAL_GROWTH * used)).min(1.0))
+            }
+            Length::Leaving(share) => Length::Between(used, 1.0 - share),
+            _ => usual,
         }
     }
 
-    /// Walks on for one round, and says whether the repair is over.
+    /// Plays one round of the repair under way, and returns its best point if that was its last.
     pub fn advance<S: SearchSpace<Point = P>>(
         &mut self,
         space: &S,
         round: &mut impl Round<S, C>,
         rng: &mut Rng,
-    ) -> Result<bool, Halt> {
-        // The weights start afresh in each round.
-        let steps = round.stride().max((STRIDES * round.stride()).min(LONGEST_ROUND));
-        let steps = steps.min(self.due.min(self.longest) - self.made);
+    ) -> Result<Option<Solution<P, C>>, Halt> {
+        let Some(repair) = &mut self.current else { return Ok(None) };
+        // The weights start afresh in each round, so rounds grow.
+        let longest = round.stride().max(LONGEST_ROUND);
+        let steps = (repair.made / 2 + FIRST_ROUND * space.size() as u64).min(longest);
         let counts = vec![MoveCounts::default(); space.move_kinds() + 1];
-        let (mut walker, began) =
-            (Follower { space, memory: self.memory, is_feasible: false, counts }, round.spent());
-        let walked = round.walk(&self.position, steps, &mut walker, rng)?;
-        (self.position, self.made) = (walked.end, self.made + round.spent() - began);
-        if violation(&walked.best) < violation(&self.best) {
-            self.due = self.made.saturating_add(self.patience.max(self.made));
+        let (mut walker, began) = (Follower { memory: repair.memory, counts }, round.spent());
+        let walked = round.walk(&repair.position, steps, &mut walker, rng)?;
+        (repair.position, repair.made) = (walked.end, repair.made + round.spent() - began);
+        if walked.best.score() < repair.best.score() {
+            repair.best = walked.best;
+            repair.due = repair.made.saturating_add(repair.patience.max(repair.made));
         }
-        if walked.best.score() < self.best.score() {
-            self.best = walked.best;
+        let used = share_used(round);
+        if !self.are_tried && repair.best.score().cost().is_some_and(C::is_feasible) {
+            (self.are_tried, repair.until) = (true, repair.until.min(used + TRIAL));
         }
-        Ok(violation(&self.best) == 0.0 || self.made >= self.due.min(self.longest))
+        let is_over = repair.made >= repair.due || used >= repair.until;
+        Ok(self.current.take_if(|_| is_over).map(|repair| repair.best))
     }
 }
 
-pub(super) fn violation<P: ?Sized + Point, C: Cost>(bat: &Solution<P, C>) -> f64 {
-    bat.score().cost().map_or(0.0, C::infeasibility)
-}
-
-/// Follows the model, and descends for the rest of the round once that has led to a feasible point.
-struct Follower<'a, S> {
-    space: &'a S,
+/// Takes every move that the model picks.
+struct Follower {
     memory: u32,
-    is_feasible: bool,
     counts: Vec<MoveCounts>,
 }
 
-impl<S: SearchSpace, C: Cost> Walker<S, C> for Follower<'_, S> {
+impl<S: SearchSpace, C: Cost> Walker<S, C> for Follower {
     #[inline]
-    fn propose(
-        &mut self,
-        _: usize,
-        point: &S::Point,
-        step: &mut S::Move,
-        rng: &mut Rng,
-    ) -> Proposal {
-        match self.is_feasible {
-            true => draw_or_suggest(self.space, true, point, step, rng),
-            false => Proposal::Repair(self.memory),
-        }
+    fn propose(&mut self, _: usize, _: &S::Point, _: &mut S::Move, _: &mut Rng) -> Proposal {
+        Proposal::Repair(self.memory)
     }
 
     #[inline]
@@ -100,13 +130,10 @@ impl<S: SearchSpace, C: Cost> Walker<S, C> for Follower<'_, S> {
         scores: &[Score<C>],
         _: &mut Rng,
     ) -> Option<usize> {
-        let is_taken = !self.is_feasible || scores[0] <= *current;
-        if let Some(counts) = self.counts.last_mut().filter(|_| !self.is_feasible) {
-            (counts.tried, counts.accepted) = (counts.tried + 1, counts.accepted + 1);
-            counts.gained += u64::from(scores[0] < *current);
-        }
-        self.is_feasible |= scores[0].cost().is_some_and(C::is_feasible);
-        is_taken.then_some(0)
+        let suggested = self.counts.last_mut()?;
+        (suggested.tried, suggested.accepted) = (suggested.tried + 1, suggested.accepted + 1);
+        suggested.gained += u64::from(scores[0] < *current);
+        Some(0)
     }
 
     fn moves(&self) -> &[MoveCounts] {

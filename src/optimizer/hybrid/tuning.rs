@@ -1,6 +1,6 @@
 //! The self-tuning hybrid's lengths and rates, which depend on the shape of the space alone.
 
-use super::constants::{cruise::*, descent::*, repair::LAST_FLIGHT};
+use super::constants::{cruise::*, descent::*};
 use super::flight::{Cruise, Descent, Length};
 use super::{BaGaHybrid, HybridPart};
 use crate::SearchSpace;
@@ -55,7 +55,8 @@ impl Tuning {
         let on_plateau = share(WINDOW_SHARE).min((PLATEAU_WINDOW * window as f64) as u64);
         let allowance = self.sweeps([ALLOWANCE.0; 2]).min(share(ALLOWANCE.1));
         let window = [window, on_plateau.max(window)];
-        Descent { window, allowance, longest: u64::MAX, ..Descent::default() }
+        let is_provisional = left.is_none();
+        Descent { window, allowance, longest: u64::MAX, is_provisional, ..Descent::default() }
     }
 
     pub fn restart(&self) -> Descent {
@@ -96,12 +97,6 @@ impl Tuning {
             return Length::Evaluations(length);
         }
         Length::Leaving(RESERVE[usize::from(self.continuous)] * left as f64 / all)
-    }
-
-    /// Whether flights are to stay short for the sake of repairs. If no point is feasible, a long
-    /// last one finds the least violation.
-    pub fn may_repair(&self, spent: u64, left: Option<u64>) -> bool {
-        left.is_none_or(|left| left as f64 > LAST_FLIGHT * (spent as f64 + left as f64))
     }
 
     /// The cruise of a flight, unless it is to be silent.

@@ -68,7 +68,7 @@ impl<'a, S: SearchSpace> MoveControl<'a, S> {
     }
 
     /// Whether `score` is worse than `current`, and how far apart they are.
-    #[inline]
+    #[inline(always)]
     fn compare<C: Cost>(&mut self, score: &Score<C>, current: &Score<C>) -> (bool, Gap) {
         let (order, gap) = self.experience.penalty.compare(score, current);
         if gap.exceeds_roundings(2.0) { (order.is_gt(), gap) } else { (false, Gap::new(0.0)) }

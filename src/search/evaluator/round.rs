@@ -80,7 +80,11 @@ impl<O: Objective<S>, S: SearchSpace> Round<S, CostOf<O, S>> for Evaluator<'_, O
 
     fn stride(&self) -> u64 {
         let by_size = 4 * self.oracle.context.space.size() as u64;
-        if self.is_tracked() { by_size.max(4096) } else { (2 * by_size).clamp(100, 1_000) }
+        let Some(mut tracker) = self.oracle.local.objective.tracker() else {
+            return (2 * by_size).clamp(100, 1_000);
+        };
+        let by_model = tracker.guide().map_or(0, |guide| 2 * guide.size() as u64);
+        by_size.max(by_model.clamp(4096, 1 << 18))
     }
 
     fn build<T: Send>(

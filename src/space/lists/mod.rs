@@ -56,6 +56,10 @@ impl ListsSpace {
         Self { optional: true, ..self }
     }
 
+    pub(crate) fn may_leave_out(&self) -> bool {
+        self.optional
+    }
+
     pub(crate) fn list_count(&self) -> usize {
         self.lists
     }

@@ -97,7 +97,7 @@ impl ListsMove {
     }
 
     #[inline]
-    pub(super) fn clear(&mut self) {
+    pub(crate) fn clear(&mut self) {
         self.count = 0;
     }
 
@@ -113,10 +113,22 @@ impl ListsMove {
         &mut splice.inserted
     }
 
+    /// Adds the shortest splice that makes a `list` hold these `items`, if it does not yet.
+    #[inline]
+    pub(crate) fn replace_list(&mut self, point: &[Vec<usize>], list: usize, items: &[usize]) {
+        let is_same = |(old, new): &(&usize, &usize)| old == new;
+        let start = point[list].iter().zip(items).take_while(is_same).count();
+        let (old, new) = (&point[list][start..], &items[start..]);
+        let end = old.iter().rev().zip(new.iter().rev()).take_while(is_same).count();
+        if old.len() + new.len() > 0 {
+            self.replace(list, start..start + old.len() - end).extend(&new[..new.len() - end]);
+        }
+    }
+
     /// Sorts the splices and joins those that touch. Says whether they are a move that changes
     /// `point`, which they are not if they overlap.
     #[inline]
-    pub(super) fn finish(&mut self, point: &[Vec<usize>]) -> bool {
+    pub(crate) fn finish(&mut self, point: &[Vec<usize>]) -> bool {
         let splices = &mut self.splices[..self.count];
         splices.sort_by_key(|splice| (splice.list, splice.range.start, splice.range.end));
         let mut last = 0;

@@ -1,17 +1,23 @@
 //! Pricing and suggesting moves on lists and partitions.
 
+mod links;
+mod rebuild;
+
 use super::blame::Broken;
-use super::near::Near;
 use super::number::{Costs, HARD};
-use super::parts::{Form, Part, Parts, links};
+use super::parts::{Form, Part};
 use super::spaces::NestedSpace;
 use super::tracker::Pricer;
 use super::{Model, Number};
-use crate::space::Place;
 use crate::{Direction, Rng};
+use links::{Links, Stop};
+use rebuild::{Draft, Rebuild};
 
 /// The share of suggestions that move an item of a broken list, if there is one.
 const FOCUS: f64 = 0.3;
+
+/// The share that ruin and recreate.
+const REBUILDS: f64 = 0.6;
 
 pub struct NestedPricer<'m, 'a, S: NestedSpace, N> {
     links: Option<Links<'m, 'a, S, N>>,
@@ -21,6 +27,9 @@ pub struct NestedPricer<'m, 'a, S: NestedSpace, N> {
     positions: Vec<usize>,
     items: Vec<usize>,
     broken: Broken,
+    draft: Draft,
+    direction: Direction,
+    is_optional: bool,
 }
 
 /// A part that has a cost for each list.
@@ -31,64 +40,6 @@ struct Tally<'m, 'a, N> {
     /// The total and the cost of each list, and what they would be for each touched one.
     lists: Vec<[N; 2]>,
     trial: Vec<[N; 2]>,
-}
-
-struct Links<'m, 'a, S: NestedSpace, N> {
-    parts: &'m Parts<'a, S, N>,
-    near: &'m Near,
-    places: Vec<Option<[u32; 2]>>,
-    /// For each item, one that has followed it, and the costs of the links there and back.
-    recent: Vec<(usize, [Costs<N>; 2])>,
-    /// For each item, the costs of the links from the start and to the end.
-    ends: Vec<[Costs<N>; 2]>,
-}
-
-impl<'m, 'a, S: NestedSpace, N: Number> Links<'m, 'a, S, N> {
-    fn new(model: &'m Model<'a, S, N>, point: &S::Point, direction: Direction) -> Option<Self> {
-        let (parts, items) = (model.parts(), model.parts().space.size());
-        let ends =
-            (0..items).map(|it| Some([parts.link(None, Some(it))?, parts.link(Some(it), None)?]));
-        let (ends, near) = (ends.collect::<Option<_>>()?, model.near(items, |_| true, direction));
-        let (places, recent) = (vec![None; items], vec![(usize::MAX, Default::default()); items]);
-        let mut links = Self { parts, near, places, recent, ends };
-        point.iter().enumerate().try_for_each(|(list, items)| links.read(list, items))?;
-        Some(links)
-    }
-
-    #[inline]
-    fn between(&self, from: usize, to: usize) -> Option<Costs<N>> {
-        match (&self.recent[from], &self.recent[to]) {
-            ((next, [there, _]), _) if *next == to => Some(*there),
-            (_, (next, [_, back])) if *next == from => Some(*back),
-            _ => self.parts.link(Some(from), Some(to)),
-        }
-    }
-
-    #[inline]
-    fn through(&self, ends: [Option<usize>; 2], items: &[usize]) -> Option<Costs<N>> {
-        links(ends, items).try_fold(Costs::default(), |sum, link| match link {
-            [Some(from), Some(to)] => sum.plus(self.between(from, to)?),
-            [None, Some(to)] => sum.plus(self.ends[to][0]),
-            [Some(from), None] => sum.plus(self.ends[from][1]),
-            [None, None] => Some(sum),
-        })
-    }
-
-    /// Notes that `list` now holds these `items`.
-    fn read(&mut self, list: usize, items: &[usize]) -> Option<()> {
-        for (position, &item) in items.iter().enumerate() {
-            self.places[item] = Some([list as u32, position as u32]);
-            if let Some(&next) = items.get(position + 1).filter(|&&it| it != self.recent[item].0) {
-                self.recent[item] = (next, [self.between(item, next)?, self.between(next, item)?]);
-            }
-        }
-        Some(())
-    }
-
-    #[inline]
-    fn place(&self, item: usize) -> Option<Place> {
-        self.places[item].map(|[list, position]| (list as usize, position as usize))
-    }
 }
 
 impl<S: NestedSpace, N: Number> NestedPricer<'_, '_, S, N> {
@@ -165,8 +116,19 @@ impl<'m, 'a, S: NestedSpace, N: Number> Pricer<'m, 'a, S, N> for NestedPricer<'m
         let links =
             if parts.links.is_empty() { None } else { Some(Links::new(model, point, direction)?) };
         let (positions, broken) = (vec![0; point.len()], Broken::new(point.len()));
-        let mut pricer =
-            Self { links, tallies, touched: Vec::new(), positions, items: Vec::new(), broken };
+        let ((touched, items, draft), is_optional) =
+            (Default::default(), parts.space.is_optional());
+        let mut pricer = Self {
+            links,
+            tallies,
+            touched,
+            positions,
+            items,
+            broken,
+            draft,
+            direction,
+            is_optional,
+        };
         (0..point.len()).for_each(|list| pricer.judge(list));
         Some(pricer)
     }
@@ -188,7 +150,7 @@ impl<'m, 'a, S: NestedSpace, N: Number> Pricer<'m, 'a, S, N> for NestedPricer<'m
         self.try_lists(point, step)?;
         if let Some(links) = &mut self.links {
             let removed = S::splices(step).iter().flat_map(|splice| splice.removed(point));
-            removed.for_each(|&item| links.places[item] = None);
+            removed.for_each(|&item| links.stops[item] = Stop::LEFT_OUT);
         }
         for position in 0..self.touched.len() {
             let list = self.touched[position];
@@ -208,11 +170,16 @@ impl<'m, 'a, S: NestedSpace, N: Number> Pricer<'m, 'a, S, N> for NestedPricer<'m
         let list = is_focused.then(|| self.broken.pick(rng)).flatten();
         let place = list.filter(|&list| !point[list].is_empty());
         let place = place.map(|list| (list, rng.below(point[list].len())));
-        let Some(links) = self.links.as_ref().filter(|links| !links.places.is_empty()) else {
+        let Some(links) = self.links.as_mut().filter(|links| !links.stops.is_empty()) else {
             return Some(place.is_some_and(|place| S::dislodge(point, place, step, rng)));
         };
-        let item =
-            place.map_or_else(|| rng.below(links.places.len()), |(list, at)| point[list][at]);
+        let item = place.map_or_else(|| rng.below(links.stops.len()), |(list, at)| point[list][at]);
+        if rng.chance(REBUILDS) {
+            let (tallies, draft) = (&mut self.tallies[..], &mut self.draft);
+            let (direction, is_optional) = (self.direction, self.is_optional);
+            return Rebuild { point, links, tallies, draft, direction, is_optional }
+                .write(item, step, rng);
+        }
         let other = links.near.pick(item, rng);
         Some(match (links.place(item), links.place(other)) {
             (place, Some(beside)) => S::bring(point, (item, place), beside, step, rng),

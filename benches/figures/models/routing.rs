@@ -1,0 +1,51 @@
+//! Routing as `links` and `loads`.
+
+use std::time::Duration;
+
+use microbat::prelude::*;
+
+use crate::Result;
+use crate::measure::header;
+
+#[path = "../../../examples/support/routing_file.rs"]
+mod routing_file;
+
+const TIME: Duration = Duration::from_secs(10);
+
+/// Instances, with their best known lengths.
+const INSTANCES: [(&str, i64); 4] = [
+    ("X-n101-k25", 27_591),
+    ("X-n200-k36", 58_578),
+    ("X-n502-k39", 69_226),
+    ("X-n1001-k43", 72_355),
+];
+
+pub fn print(seeds: u64) -> Result<()> {
+    header(
+        &format!("Routing in {TIME:?}: percent above the best known, over {seeds} seeds"),
+        &["instance", "median", "least", "most"],
+    );
+    for (name, best) in INSTANCES {
+        let routing_file::Instance { map, depot, demands, capacity, vehicles } =
+            routing_file::read(&super::read(&format!("cvrp/{name}.vrp"))?)?;
+        let customers = Vec::from_iter((0..map.size()).filter(|&node| node != depot));
+        let node = |stop: Option<usize>| stop.map_or(depot, |item| customers[item]);
+        let enough = (2 * demands.iter().sum::<i64>() / capacity) as usize + 1;
+        let mut above = Vec::new();
+        for seed in 1..=seeds {
+            let mut model =
+                Model::new(ListsSpace::new(customers.len(), vehicles.unwrap_or(enough)));
+            model.soft("length").links(|from, to| map.distance(node(from), node(to)));
+            model
+                .hard("capacity")
+                .loads(|item| demands[customers[item]], |_, load| (load - capacity).max(0));
+            let outcome = model.search(Hybrid::default()).seed(seed).time_limit(TIME).run()?;
+            let gap = 100.0 * (outcome.cost().value() - best) as f64 / best as f64;
+            above.push(if outcome.is_feasible() { gap } else { f64::INFINITY });
+        }
+        above.sort_by(f64::total_cmp);
+        let [middle, least, most] = [above.len() / 2, 0, above.len() - 1].map(|at| above[at]);
+        println!("| {name} | {middle:.2} | {least:.2} | {most:.2} |");
+    }
+    Ok(())
+}

@@ -1,0 +1,92 @@
+//! The links of lists: what they cost, and who stands next to whom.
+
+use crate::Direction;
+use crate::model::near::Near;
+use crate::model::number::Costs;
+use crate::model::parts::Parts;
+use crate::model::spaces::NestedSpace;
+use crate::model::{Model, Number};
+use crate::space::Place;
+
+/// In place of an item, either end of a list; in place of a list, none.
+pub const NONE: usize = usize::MAX;
+
+#[derive(Clone, Copy)]
+pub struct Stop {
+    pub list: usize,
+    pub position: usize,
+    pub before: usize,
+    pub after: usize,
+}
+
+impl Stop {
+    pub const LEFT_OUT: Self = Self { list: NONE, position: 0, before: NONE, after: NONE };
+}
+
+pub struct Links<'m, 'a, S: NestedSpace, N> {
+    parts: &'m Parts<'a, S, N>,
+    pub near: &'m Near,
+    pub stops: Vec<Stop>,
+    /// For each item, one that has followed it, and the costs of the links there and back.
+    recent: Vec<(usize, [Costs<N>; 2])>,
+    /// For each item, the costs of the links from the start and to the end.
+    pub ends: Vec<[Costs<N>; 2]>,
+}
+
+impl<'m, 'a, S: NestedSpace, N: Number> Links<'m, 'a, S, N> {
+    pub fn new(model: &'m Model<'a, S, N>, point: &S::Point, direction: Direction) -> Option<Self> {
+        let (parts, items) = (model.parts(), model.parts().space.size());
+        let ends = |item| Some([parts.link(None, Some(item))?, parts.link(Some(item), None)?]);
+        let ends = (0..items).map(ends).collect::<Option<_>>()?;
+        let (stops, recent) =
+            (vec![Stop::LEFT_OUT; items], vec![(NONE, Default::default()); items]);
+        let mut links =
+            Self { parts, near: model.near(items, |_| true, direction), stops, recent, ends };
+        point.iter().enumerate().try_for_each(|(list, items)| links.read(list, items))?;
+        Some(links)
+    }
+
+    #[inline(always)]
+    pub fn between(&self, from: usize, to: usize) -> Option<Costs<N>> {
+        match (self.recent.get(from), self.recent.get(to)) {
+            (None, None) => Some(Costs::default()),
+            (None, _) => Some(self.ends[to][0]),
+            (_, None) => Some(self.ends[from][1]),
+            (Some((next, [there, _])), _) if *next == to => Some(*there),
+            (_, Some((next, [_, back]))) if *next == from => Some(*back),
+            _ => self.parts.link(Some(from), Some(to)),
+        }
+    }
+
+    /// The cost of the links from one of the `ends`, through `items`, to the other.
+    #[inline]
+    pub fn through(&self, ends: [Option<usize>; 2], items: &[usize]) -> Option<Costs<N>> {
+        let ([mut last, end], mut sum) = (ends.map(|end| end.unwrap_or(NONE)), Costs::default());
+        for &item in items {
+            sum = sum.plus(self.between(std::mem::replace(&mut last, item), item)?)?;
+        }
+        sum.plus(self.between(last, end)?)
+    }
+
+    /// Notes that `list` holds these `items`.
+    #[inline]
+    pub fn read(&mut self, list: usize, items: &[usize]) -> Option<()> {
+        let mut before = NONE;
+        for (position, &item) in items.iter().enumerate() {
+            let after = items.get(position + 1).copied().unwrap_or(NONE);
+            self.stops[item] = Stop { list, position, before, after };
+            if after != self.recent[item].0 && after != NONE {
+                self.recent[item] =
+                    (after, [self.between(item, after)?, self.between(after, item)?]);
+            }
+            before = item;
+        }
+        Some(())
+    }
+
+    #[inline]
+    pub fn place(&self, item: usize) -> Option<Place> {
+        let Stop { list, position, .. } = self.stops[item];
+        (list != NONE).then_some((list, position))
+    }
+}
