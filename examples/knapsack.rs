@@ -1,4 +1,4 @@
-//! The 0/1 knapsack, as a custom objective with a constraint and a tracker that keeps totals.
+//! The 0/1 knapsack, as a [`Model`] of two sums.
 //!
 //! Which items are worth the most, of those that can be carried together?
 //!
@@ -26,120 +26,37 @@ struct Args {
     /// An instance: the number of items and the capacity, then each item's profit and weight
     /// [default: 100 random items]
     file: Option<PathBuf>,
-    /// Compare each price that the tracker gives with a recount
+    /// Compare each price that the model gives with a recount
     #[arg(long)]
     check_tracker: bool,
     #[command(flatten)]
     limits: instance::Limits,
 }
 
-/// One item, or the total of several, in whole units so that totals are exact.
-#[derive(Clone, Copy, Default)]
-struct Load {
-    profit: i128,
-    weight: i128,
-}
-
-impl Load {
-    fn plus(self, times: i128, item: Self) -> Self {
-        Self {
-            profit: self.profit + times * item.profit,
-            weight: self.weight + times * item.weight,
-        }
-    }
-}
-
-struct Knapsack {
-    items: Vec<Load>,
-    capacity: i128,
-    /// A power of ten: 100 if the file has two decimal places.
-    units_in_one: f64,
-}
-
-impl Knapsack {
-    fn load(&self, packed: &[bool]) -> Load {
-        let items = self.items.iter().zip(packed);
-        items.fold(Load::default(), |load, (&item, &packed)| load.plus(packed.into(), item))
-    }
-
-    /// A load that is too heavy is worth less than nothing, and less the heavier it is.
-    fn worth(&self, load: Load) -> f64 {
-        let units =
-            if load.weight <= self.capacity { load.profit } else { self.capacity - load.weight };
-        units as f64 / self.units_in_one
-    }
-
-    fn random(rng: &mut Rng) -> Self {
-        let mut draw = || 1 + rng.below(100) as i128;
-        let items = (0..100).map(|_| Load { profit: draw(), weight: draw() }).collect();
-        Self { items, capacity: 1000, units_in_one: 1.0 }
-    }
-
-    fn parse(text: &str) -> microbat::Result<Self> {
-        let knapsack_file::Instance { items, capacity, places } = knapsack_file::read(text)?;
-        let items = items.into_iter().map(|[profit, weight]| Load { profit, weight }).collect();
-        Ok(Self { items, capacity, units_in_one: 10i128.pow(places) as f64 })
-    }
-}
-
-impl Objective<BitstringSpace> for Knapsack {
-    type Output = f64;
-
-    fn evaluate(&self, packed: &[bool]) -> f64 {
-        self.worth(self.load(packed))
-    }
-
-    fn tracker(&self) -> Option<impl Tracker<BitstringSpace, f64>> {
-        Some(Scales { knapsack: self, load: Load::default() })
-    }
-
-    /// The empty knapsack is a start that always fits.
-    fn construct(&self, _: &BitstringSpace, _: &mut Rng) -> Option<Vec<bool>> {
-        Some(vec![false; self.items.len()])
-    }
-}
-
-/// Keeps the total of what is packed, so that a move costs as much as the items that it touches.
-struct Scales<'a> {
-    knapsack: &'a Knapsack,
-    load: Load,
-}
-
-impl Scales<'_> {
-    fn after(&self, packed: &[bool], flips: &Flips) -> Load {
-        flips.bits().iter().fold(self.load, |load, &item| {
-            load.plus(if packed[item] { -1 } else { 1 }, self.knapsack.items[item])
-        })
-    }
-}
-
-impl Tracker<BitstringSpace, f64> for Scales<'_> {
-    fn reset(&mut self, packed: &[bool]) {
-        self.load = self.knapsack.load(packed);
-    }
-
-    fn peek(&mut self, packed: &[bool], _: &f64, flips: &Flips) -> Option<f64> {
-        Some(self.knapsack.worth(self.after(packed, flips)))
-    }
-
-    fn commit(&mut self, packed: &[bool], flips: &Flips) {
-        self.load = self.after(packed, flips);
-    }
-}
-
 fn solve(args: Args) -> Result<String, Failure> {
-    let knapsack = match &args.file {
-        Some(file) => instance::load(file, Knapsack::parse)?,
-        None => Knapsack::random(&mut Rng::new(1)),
+    let knapsack_file::Instance { items, capacity, places } = match &args.file {
+        Some(file) => instance::load(file, knapsack_file::read)?,
+        None => {
+            let mut rng = Rng::new(1);
+            let items = (0..100).map(|_| [(); 2].map(|()| 1 + rng.below(100) as i128)).collect();
+            knapsack_file::Instance { items, capacity: 1000, places: 0 }
+        }
     };
-    let count = knapsack.items.len();
-    let search = Search::new(knapsack.by_ref(), BitstringSpace::new(count), Hybrid::default());
-    let search = args.limits.apply(search.maximize());
+    // Amounts count in the file's last decimal place, which keeps them exact and may make them huge.
+    let mut model = Model::<_, i128>::with_costs(BitstringSpace::new(items.len()));
+    let column = |column: usize| items.iter().map(move |item| item[column]).enumerate();
+    model.soft("profit").sum(column(0), |profit| profit);
+    model.hard("capacity").sum(column(1), |weight| (weight - capacity).max(0));
+
+    // The empty knapsack is a start that always fits.
+    let search = model.search(Hybrid::default()).maximize().start_from([vec![false; items.len()]]);
+    let search = args.limits.apply(search);
     let outcome = if args.check_tracker { search.check_tracker() } else { search }.run()?;
-    let Load { profit, weight } = knapsack.load(outcome.best());
+    let packed = || (0..items.len()).filter(|&item| outcome.best()[item]);
+    let total = |column: usize| packed().map(|item| items[item][column]).sum();
     let [profit, weight, capacity] =
-        [profit, weight, knapsack.capacity].map(|units| units as f64 / knapsack.units_in_one);
-    let items = instance::numbered((0..count).filter(|&item| outcome.best()[item]));
+        [total(0), total(1), capacity].map(|units: i128| units as f64 / 10i128.pow(places) as f64);
+    let items = instance::numbered(packed());
     Ok(format!(
         "{outcome}\n\nprofit {profit}, weight {weight} of {capacity}, items from 1:\n{items}"
     ))

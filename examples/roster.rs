@@ -1,4 +1,4 @@
-//! Draws up a ward's roster, with hard rules that must hold and wishes that should.
+//! Draws up a ward's roster, as a [`Model`] with hard rules that must hold and wishes that should.
 //!
 //! `cargo run --release --example roster -- --weeks 2`
 
@@ -18,7 +18,7 @@ const DAYS: [&str; 7] = ["Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun"];
 const POSTS: [&str; 4] = ["early", "early", "late", "night"];
 const NIGHT: usize = 3;
 
-const MOST_SHIFTS_A_WEEK: usize = 5;
+const MOST_SHIFTS_A_WEEK: i64 = 5;
 
 /// Plans a roster. Exits with 1 if it breaks a hard rule, and with 2 on an error.
 #[derive(Parser)]
@@ -36,31 +36,49 @@ struct Options {
     cores: cores::Cores,
 }
 
-/// The wishes that a roster misses, and as its violation the hard rules that it breaks.
-fn judge(roster: &[i64], nurses: u8) -> Constrained<usize, usize> {
-    let days: Vec<_> = roster.chunks(POSTS.len()).collect();
-    let (mut broken, mut missed) = (0, 0);
-    for nurse in 0..i64::from(nurses) {
-        let shifts = |posts: &[i64]| posts.iter().filter(|&&who| who == nurse).count();
-
-        // Hard: one shift a day, no day shift straight after a night, and five shifts a week.
-        broken += days.iter().map(|day| shifts(day).saturating_sub(1)).sum::<usize>();
-        let after_nights = days.windows(2).filter(|pair| pair[0][NIGHT] == nurse);
-        broken += after_nights.map(|pair| shifts(&pair[1][..NIGHT])).sum::<usize>();
-        for week in roster.chunks(DAYS.len() * POSTS.len()) {
-            broken += shifts(week).saturating_sub(MOST_SHIFTS_A_WEEK);
-
-            // Wishes: a fixed weekday off, and a weekend that is wholly on or wholly off.
-            let works = |day: usize| shifts(&week[day * POSTS.len()..][..POSTS.len()]) > 0;
-            missed += usize::from(works(nurse as usize % 5)) + usize::from(works(5) != works(6));
+fn rules(days: usize, nurses: usize) -> Model<'static, IntegerSpace> {
+    let genes = days * POSTS.len();
+    let space = IntegerSpace::new(vec![0..=nurses as i64 - 1; genes]).categorical(0..genes);
+    let mut model = Model::new(space);
+    let posts = |first: usize, days: usize| first * POSTS.len()..(first + days) * POSTS.len();
+    let shift = |_, nurse| Some((nurse as usize, 1));
+    let at_most = |most: i64| move |_, shifts: i64| (shifts - most).max(0);
+    for day in 0..days {
+        model.hard("one shift a day").distinct(posts(day, 1), |_, nurse| nurse as usize);
+        let night = posts(day, 1).start + NIGHT;
+        for next in (night + 1..genes).take(NIGHT) {
+            model.hard("rest after a night").distinct([night, next], |_, nurse| nurse as usize);
         }
-
-        // Wishes: no more than a fair share of all shifts, or of the nights.
-        let excess = |own: usize, all: usize| own.saturating_sub(all.div_ceil(nurses.into()));
-        let nights = days.iter().filter(|day| day[NIGHT] == nurse).count();
-        missed += excess(shifts(roster), roster.len()) + excess(nights, days.len());
+        for post in posts(day, 1) {
+            model
+                .soft("a fixed weekday off")
+                .term([post], move |who| i64::from(who[0] as usize % 5 == day % 7));
+        }
     }
-    Constrained::new(missed, broken)
+    for monday in (0..days).step_by(7) {
+        model.hard("five shifts a week").groups(
+            posts(monday, 7),
+            nurses,
+            shift,
+            at_most(MOST_SHIFTS_A_WEEK),
+        );
+        // Saturday counts for a nurse, and Sunday against.
+        let sunday = posts(monday + 6, 1);
+        let balance =
+            move |post, nurse| Some((nurse as usize, if post < sunday.start { 1 } else { -1 }));
+        model
+            .soft("whole weekends")
+            .groups(posts(monday + 5, 2), nurses, balance, |_, net| net.abs());
+    }
+    let fair = |all: usize| at_most(all.div_ceil(nurses) as i64);
+    model.soft("fair shifts").groups(0..genes, nurses, shift, fair(genes));
+    model.soft("fair nights").groups(
+        (NIGHT..genes).step_by(POSTS.len()),
+        nurses,
+        shift,
+        fair(days),
+    );
+    model
 }
 
 fn main() -> ExitCode {
@@ -76,10 +94,8 @@ fn main() -> ExitCode {
 
 /// Prints a roster, and says whether it keeps the hard rules.
 fn plan(&Options { weeks, nurses, seed, cores }: &Options) -> Result<bool, Failure> {
-    let genes = usize::from(weeks) * DAYS.len() * POSTS.len();
-    let space = IntegerSpace::new(vec![0..=i64::from(nurses) - 1; genes]).categorical(0..genes);
-    let objective = |roster: &[i64]| judge(roster, nurses);
-    let outcome = cores.apply(Search::new(objective, space, Hybrid::default())).seed(seed).run()?;
+    let model = rules(usize::from(weeks) * DAYS.len(), nurses.into());
+    let outcome = cores.apply(model.search(Hybrid::default())).seed(seed).run()?;
 
     let mut out = io::stdout().lock();
     writeln!(out, "   {}", POSTS.map(|post| format!("{post:>7}")).concat())?;
@@ -89,6 +105,6 @@ fn plan(&Options { weeks, nurses, seed, cores }: &Options) -> Result<bool, Failu
     }
     let cost = outcome.cost();
     writeln!(out, "\nrules broken {}\nwishes unmet {}", cost.violation(), cost.value())?;
-    writeln!(out, "\n{outcome}")?;
+    writeln!(out, "\n{}\n\n{outcome}", model.explain(outcome.best()))?;
     Ok(outcome.is_feasible())
 }

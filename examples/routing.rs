@@ -1,10 +1,11 @@
-//! Vehicle routing with capacities, as a plain closure on a `ListsSpace`.
+//! Vehicle routing with capacities and time windows, on a `ListsSpace`: as a [`Model`], or a plain closure.
 //!
 //! Each list is the route of one vehicle, from the depot and back. Which routes are shortest in all?
 //!
 //! `cargo run --release --features plot --example routing -- X-n101-k25.vrp --svg map.svg`
 
 #[path = "support/instance.rs"]
+#[expect(dead_code, reason = "nodes keep the numbers that the file gives them")]
 mod instance;
 #[cfg(feature = "plot")]
 #[path = "support/picture.rs"]
@@ -19,6 +20,8 @@ mod routing_file;
 #[cfg(feature = "plot")]
 #[path = "support/save.rs"]
 mod save;
+#[path = "support/solomon_file.rs"]
+mod solomon_file;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -31,11 +34,14 @@ use routing_file::Instance;
 /// Plans the shortest deliveries. With no limit given, it stops when gains dry up.
 #[derive(Parser)]
 struct Args {
-    /// A CVRPLIB file
+    /// A CVRPLIB file, or one of Solomon's
     file: PathBuf,
     /// The most routes [default: as the file says, or else as many as could be needed]
     #[arg(long)]
     vehicles: Option<usize>,
+    /// Search a plain closure, which recounts every route for each move
+    #[arg(long)]
+    closure: bool,
     /// Draw the routes in this file
     #[cfg(feature = "plot")]
     #[arg(long, value_name = "FILE")]
@@ -44,23 +50,61 @@ struct Args {
     limits: instance::Limits,
 }
 
-/// The length and the overload of `routes` of nodes, if they visit each customer once.
-fn recount(fleet: &Instance, routes: &[Vec<usize>]) -> Option<Constrained<i64, i64>> {
-    let mut visited = [routes.concat(), vec![fleet.depot]].concat();
-    visited.sort_unstable();
-    let length = |route: &Vec<usize>| {
-        let stops = [&[fleet.depot], &route[..], &[fleet.depot]].concat();
-        stops.windows(2).map(|leg| fleet.map.distance(leg[0], leg[1])).sum::<i64>()
-    };
-    let load = |route: &Vec<usize>| route.iter().map(|&node| fleet.demands[node]).sum::<i64>();
-    let overload = routes.iter().map(|route| (load(route) - fleet.capacity).max(0)).sum();
-    let is_whole = visited.into_iter().eq(0..fleet.map.size());
-    is_whole.then(|| Constrained::new(routes.iter().map(length).sum(), overload))
+/// How late a vehicle is in all at these `nodes` and back at the depot. After a late arrival it goes
+/// on as if it had been in time, so that one delay counts once.
+fn lateness(fleet: &Instance, nodes: impl Iterator<Item = usize>) -> i64 {
+    let Some(&[mut time, ..]) = fleet.times.get(fleet.depot) else { return 0 };
+    let (mut last, mut late) = (fleet.depot, 0);
+    for node in nodes.chain([fleet.depot]) {
+        let [earliest, latest, service] = fleet.times[node];
+        time += if node == last { 0 } else { fleet.map.distance(last, node) };
+        late += (time - latest).max(0);
+        (last, time) = (node, time.clamp(earliest, latest) + service);
+    }
+    late
+}
+
+/// The rules, where item `i` of the space is the node `customers[i]`.
+fn rules<'a>(
+    fleet: &'a Instance,
+    customers: &'a [usize],
+    space: ListsSpace,
+) -> Model<'a, ListsSpace> {
+    let node = |stop: Option<usize>| stop.map_or(fleet.depot, |item| customers[item]);
+    let mut model = Model::new(space);
+    model.soft("length").links(move |from, to| fleet.map.distance(node(from), node(to)));
+    let demand = |item: usize| fleet.demands[customers[item]];
+    model.hard("capacity").loads(demand, |_, load| (load - fleet.capacity).max(0));
+    if !fleet.times.is_empty() {
+        let late = |_, items: &[usize]| lateness(fleet, items.iter().map(|&item| customers[item]));
+        model.hard("time windows").each_list(late);
+    }
+    model
+}
+
+/// The same cost, as a plain function.
+fn cost(fleet: &Instance, customers: &[usize], routes: &[Vec<usize>]) -> Constrained<i64, i64> {
+    let (mut length, mut violation) = (0, 0);
+    for route in routes.iter().filter(|route| !route.is_empty()) {
+        let (nodes, mut last, mut load) =
+            (route.iter().map(|&item| customers[item]), fleet.depot, 0);
+        for node in nodes.clone() {
+            length += fleet.map.distance(last, node);
+            (last, load) = (node, load + fleet.demands[node]);
+        }
+        length += fleet.map.distance(last, fleet.depot);
+        violation += (load - fleet.capacity).max(0) + lateness(fleet, nodes);
+    }
+    Constrained::new(length, violation)
 }
 
 fn solve(args: Args) -> Result<String, Failure> {
-    let fleet = instance::load(&args.file, routing_file::read)?;
-    let Instance { ref map, depot, ref demands, capacity, vehicles } = fleet;
+    let fleet = instance::load(&args.file, |text| match solomon_file::is_one(text) {
+        true => solomon_file::read(text),
+        false => routing_file::read(text),
+    })?;
+    let Instance { ref map, depot, ref demands, capacity, vehicles, ref times, scale, first } =
+        fleet;
     #[cfg(feature = "plot")]
     let places = match args.svg {
         Some(_) => {
@@ -69,36 +113,39 @@ fn solve(args: Args) -> Result<String, Failure> {
         None => Vec::new(),
     };
     let customers: Vec<usize> = (0..map.size()).filter(|&node| node != depot).collect();
-    let cost = |routes: &[Vec<usize>]| {
-        let (mut length, mut overload) = (0, 0);
-        for route in routes.iter().filter(|route| !route.is_empty()) {
-            let (mut last, mut load) = (depot, 0);
-            for node in route.iter().map(|&item| customers[item]) {
-                length += map.distance(last, node);
-                (last, load) = (node, load + demands[node]);
-            }
-            length += map.distance(last, depot);
-            overload += (load - capacity).max(0);
-        }
-        Constrained::new(length, overload)
-    };
-    // Two routes that are both at most half full could be one.
-    let enough = (2 * demands.iter().sum::<i64>() / capacity) as usize + 1;
+    // Without time windows, two routes that are both at most half full could be one.
+    let enough = times.len().max((2 * demands.iter().sum::<i64>() / capacity) as usize + 1);
     let vehicles = args.vehicles.or(vehicles).unwrap_or(enough).min(customers.len());
     let space = ListsSpace::new(customers.len(), vehicles);
-    let outcome = args.limits.apply(Search::new(cost, space, Hybrid::default())).run()?;
+    let model = rules(&fleet, &customers, space.clone());
+    let closure = |routes: &[Vec<usize>]| cost(&fleet, &customers, routes);
+    let outcome = match args.closure {
+        true => args.limits.apply(Search::new(closure, space, Hybrid::default())).run()?,
+        false => args.limits.apply(model.search(Hybrid::default())).run()?,
+    };
 
+    // The model also checks that each customer is visited once.
+    if [model.evaluate(outcome.best())?, closure(outcome.best())] != [outcome.cost(); 2] {
+        return Err("the routes fail their recount".into());
+    }
     let used = outcome.best().iter().filter(|route| !route.is_empty());
     let routes: Vec<Vec<_>> =
         used.map(|it| it.iter().map(|&item| customers[item]).collect()).collect();
-    if recount(&fleet, &routes) != Some(outcome.cost()) {
-        return Err("the routes fail their recount".into());
-    }
     #[cfg(feature = "plot")]
     save::save(args.svg.as_deref(), || plans::routes(&places, depot, &routes))?;
-    let verdict = if outcome.is_feasible() { "" } else { " but OVERLOADED" };
-    let (count, length) = (routes.len(), outcome.cost().value());
-    let lines = Vec::from_iter(routes.into_iter().map(instance::numbered)).join("\n");
+    let broken = Vec::from_iter(
+        model.explain(outcome.best()).broken().map(|rule| rule.name().to_uppercase()),
+    );
+    let verdict = if broken.is_empty() {
+        String::new()
+    } else {
+        format!(" but BREAKING {}", broken.join(" and "))
+    };
+    let (count, length) = (routes.len(), outcome.cost().value() as f64 / scale as f64);
+    let line = |route: &Vec<usize>| {
+        Vec::from_iter(route.iter().map(|node| (node + first).to_string())).join(" ")
+    };
+    let lines = Vec::from_iter(routes.iter().map(line)).join("\n");
     Ok(format!(
         "{outcome}\n\n{count} routes of length {length}, recounted{verdict}, with the file's nodes:\n{lines}"
     ))

@@ -168,7 +168,8 @@ pub(crate) fn agree<C: Cost>(a: &C, b: &C, coarsest: &mut f64) -> bool {
     }
     let mut gap = a.gap(b);
     *coarsest = coarsest.max(gap.rounding);
-    if gap.rounding > 0.0 || C::LEVELS == 1 {
+    // Among several levels, a float that is exactly 0 shows only by a gap that is no whole number.
+    if gap.rounding > 0.0 || C::LEVELS == 1 || gap.size.fract() > 0.0 {
         gap.rounding = *coarsest;
     }
     !gap.exceeds_roundings(TOLERATED_ROUNDINGS)

@@ -71,19 +71,22 @@ impl<N> Default for Derived<N> {
 impl<S: ModelSpace> Model<'_, S> {
     /// A model with no rules yet, whose costs are exact `i64`s.
     pub fn new(space: S) -> Self {
-        Self::on(space)
-    }
-}
-
-impl<S: ModelSpace> Model<'_, S, f64> {
-    /// A model whose costs, weights and amounts are finite `f64`s.
-    pub fn with_floats(space: S) -> Self {
-        Self::on(space)
+        Self::with_costs(space)
     }
 }
 
 impl<'a, S: ModelSpace, N: Number> Model<'a, S, N> {
-    fn on(space: S) -> Self {
+    /// A model whose costs, weights and amounts are of another type: finite `f64`s, or `i128`s.
+    ///
+    /// ```
+    /// use microbat::prelude::*;
+    ///
+    /// let mut model = Model::<_, f64>::with_costs(BitstringSpace::new(3));
+    /// model.soft("miss").sum([(0, 0.5), (1, 0.75), (2, 2.0)], |total| (total - 2.4).abs());
+    /// assert_eq!(model.search(Hybrid::default()).seed(1).run()?.best(), [true, false, true]);
+    /// # Ok::<(), microbat::Error>(())
+    /// ```
+    pub fn with_costs(space: S) -> Self {
         Self { open: Rule::new(space), numbers: Default::default(), derived: Derived::default() }
     }
 

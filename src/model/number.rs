@@ -4,11 +4,8 @@ use std::fmt::Display;
 
 use crate::{Direction, extend::Violation};
 
-/// The type of a [`Model`](super::Model)'s costs, weights and amounts: `i64` or `f64`.
+/// The type of a [`Model`](super::Model)'s costs, weights and amounts: `i64`, `i128` or `f64`.
 pub trait Number: Violation + Display + Checked {}
-
-impl Number for i64 {}
-impl Number for f64 {}
 
 /// Arithmetic that gives `None` for a result that the type cannot hold.
 pub trait Checked: num_traits::NumAssign + num_traits::AsPrimitive<f64> {
@@ -20,6 +17,8 @@ pub trait Checked: num_traits::NumAssign + num_traits::AsPrimitive<f64> {
 
 macro_rules! checked {
     ($number:ty, $plus:expr, $minus:expr, $times:expr) => {
+        impl Number for $number {}
+
         impl Checked for $number {
             #[inline]
             fn whole(count: i64) -> Self {
@@ -41,6 +40,7 @@ macro_rules! checked {
     };
 }
 checked!(i64, i64::checked_add, i64::checked_sub, i64::checked_mul);
+checked!(i128, i128::checked_add, i128::checked_sub, i128::checked_mul);
 checked!(f64, |a, b| finite(a + b), |a, b| finite(a - b), |a, b| finite(a * b));
 
 #[inline]

@@ -282,26 +282,12 @@ pub trait NestedSpace: ModelSpace<Value = Vec<usize>> {
         false
     }
 
-    /// A move is written by clearing it, replacing whole lists, and finishing it.
-    fn clear(_step: &mut Self::Move) {}
-    fn replace(_point: &Self::Point, _list: usize, _items: &[usize], _step: &mut Self::Move) {}
-    fn finish(_point: &Self::Point, _step: &mut Self::Move) -> bool {
-        false
+    fn as_lists_move(_step: &mut Self::Move) -> Option<&mut ListsMove> {
+        None
     }
 
     /// Tries to write a move of the item at a place.
     fn dislodge(point: &Self::Point, place: Place, step: &mut Self::Move, rng: &mut Rng) -> bool;
-
-    /// Tries to write a move that puts an item, which may have a place, beside another.
-    fn bring(
-        _point: &Self::Point,
-        _item: (usize, Option<Place>),
-        _beside: Place,
-        _step: &mut Self::Move,
-        _rng: &mut Rng,
-    ) -> bool {
-        false
-    }
 }
 
 impl NestedSpace for ListsSpace {
@@ -338,29 +324,14 @@ impl NestedSpace for ListsSpace {
     fn is_optional(&self) -> bool {
         self.may_leave_out()
     }
-    fn clear(step: &mut Self::Move) {
-        step.clear()
-    }
-    fn replace(point: &Self::Point, list: usize, items: &[usize], step: &mut Self::Move) {
-        step.replace_list(point, list, items)
-    }
-    fn finish(point: &Self::Point, step: &mut Self::Move) -> bool {
-        step.finish(point)
+
+    #[inline]
+    fn as_lists_move(step: &mut ListsMove) -> Option<&mut ListsMove> {
+        Some(step)
     }
 
     fn dislodge(point: &Self::Point, place: Place, step: &mut ListsMove, rng: &mut Rng) -> bool {
         step.bring(point, (point[place.0][place.1], Some(place)), None, rng)
-    }
-
-    #[inline]
-    fn bring(
-        point: &Self::Point,
-        item: (usize, Option<Place>),
-        beside: Place,
-        step: &mut ListsMove,
-        rng: &mut Rng,
-    ) -> bool {
-        step.bring(point, item, Some(beside), rng)
     }
 }
 

@@ -8,7 +8,8 @@ use proptest::sample::{Index, select};
 use proptest::test_runner::RngSeed;
 
 use crate::examples::{
-    flow_shop_file, graph_file, job_shop_file, knapsack_file, packing_file, routing_file,
+    colouring_file, flow_shop_file, graph_file, job_shop_file, knapsack_file, packing_file,
+    routing_file, solomon_file,
 };
 use crate::qaplib::DIGITS;
 use crate::trackers::follow;
@@ -79,10 +80,12 @@ proptest! {
     fn the_readers_of_the_examples(text in prop_oneof![
         damaged("3 10\n4.5 5\n3 4\n6 7\n1 1 0\n".into()),
         damaged("2,3\n1,2,3\n2,1,4\n".into()),
+        damaged("c two edges\np edge 3 2\ne 1 2\ne 3 2\n".into()),
     ]) {
         accepted(knapsack_file::read(&text), &text);
         accepted(flow_shop_file::read(&text), &text);
         accepted(graph_file::read(&text), &text);
+        accepted(colouring_file::read(&text), &text);
     }
 
     #[test]
@@ -90,10 +93,12 @@ proptest! {
         damaged("2 2\n0 3 1 4\n1 2 0 5\n".into()),
         damaged("2\nfirst\n10 2 1\n4\n5\nsecond\n9.5 1 1\n7\n".into()),
         damaged(crate::plans::DELIVERIES.into()),
+        damaged(crate::plans::WINDOWS.into()),
     ]) {
         accepted(job_shop_file::read(&text), &text);
         accepted(packing_file::read(&text), &text);
         accepted(routing_file::read(&text), &text);
+        accepted(solomon_file::read(&text), &text);
     }
 
     #[test]

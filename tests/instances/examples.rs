@@ -1,5 +1,7 @@
 //! The readers of the examples that bring their own file format.
 
+#[path = "../../examples/support/colouring_file.rs"]
+pub mod colouring_file;
 #[path = "../../examples/support/decimal.rs"]
 mod decimal;
 #[path = "../../examples/support/flow_shop_file.rs"]
@@ -16,6 +18,8 @@ mod numbers;
 pub mod packing_file;
 #[path = "../../examples/support/routing_file.rs"]
 pub mod routing_file;
+#[path = "../../examples/support/solomon_file.rs"]
+pub mod solomon_file;
 
 use crate::{as_saved, assert_refused};
 
@@ -106,4 +110,32 @@ fn a_graph_has_weights_or_none() {
     assert_eq!(graph_file::read("3 2\n1 2\n3 2").unwrap().edges, [(0, 1, 1), (2, 1, 1)]);
     assert_refused(graph_file::read("3 2\n1 2 5\n4 2 1"), 3, "a vertex is 4");
     assert_refused(graph_file::read("3 2\n1 2 5\n3 2"), 3, "ends before a weight");
+}
+
+#[test]
+fn a_dimacs_graph_is_read_however_it_counts_its_edges() {
+    let expected = colouring_file::Instance { vertices: 4, edges: vec![[0, 1], [1, 3]] };
+    for text in every_way(&[
+        "c A \"path, of 3; 4 5\nc\np edge 4 2\ne 1 2\ne 4 2\n",
+        "p col 4 4\ne 1 2\ncomment\ne 4 2\n",
+        "P EDGES 4 4\nE 1 2\nE 2 1\nE 2 4\nE 4 2\n",
+        "p edge 4 3\ne 1 2\ne 2 1\ne 3 3\ne 2 4\n",
+    ]) {
+        assert_eq!(colouring_file::read(&text).expect(&text), expected, "{text:?}");
+    }
+}
+
+#[test]
+fn a_bad_dimacs_graph_is_refused_with_line_and_cause() {
+    for (text, line, cause) in [
+        ("", 1, "must start with `p edge"),
+        ("c\ne 1 2", 2, "must start with `p edge"),
+        ("p cnf 3 1\n1 -2 0", 2, "expected `e` and two vertices"),
+        ("p edge 3 3\ne 1 2", 1, "says 3 edges, but 1 follow"),
+        ("p edge 3 1\ne 0 2", 2, "a vertex is 0, but must be a whole number from 1 to 3"),
+        ("p edge 3 1\ne 1 2 7", 2, "with no weight"),
+        ("p edge 9999999999 1", 1, "the number of vertices is 9999999999"),
+    ] {
+        assert_refused(colouring_file::read(text), line, cause);
+    }
 }

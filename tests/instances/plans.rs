@@ -1,6 +1,6 @@
 //! The readers of job shops, deliveries and bin packing.
 
-use crate::examples::{every_way, job_shop_file, packing_file, routing_file};
+use crate::examples::{every_way, job_shop_file, packing_file, routing_file, solomon_file};
 use crate::published::{listed, numbers, read};
 use crate::{as_saved, assert_refused};
 
@@ -89,9 +89,58 @@ fn deliveries_are_read_however_they_were_saved() {
 }
 
 #[test]
+fn time_windows_are_read_with_either_kind_of_service_time() {
+    for (service, times) in
+        [("", [0, 0]), ("SERVICE_TIME : 4", [4, 4]), ("SERVICE_TIME_SECTION\n3 6\n1 2", [2, 6])]
+    {
+        let sections = format!("TIME_WINDOW_SECTION\n2 0 99\n1 5 9\n3 7 7\n{service}\nEOF");
+        for text in as_saved(&DELIVERIES.replace("CVRP", "VRPTW").replace("EOF", &sections)) {
+            let fleet = routing_file::read(&text).expect(&text);
+            assert_eq!(fleet.times, [[5, 9, times[0]], [0, 99, 0], [7, 7, times[1]]]);
+        }
+    }
+}
+
+pub const WINDOWS: &str = "T3\n\nVEHICLE\nNUMBER CAPACITY\n2 10\n\nCUSTOMER
+CUST NO. XCOORD. YCOORD. DEMAND READY TIME DUE DATE SERVICE TIME\n
+0 0 0 0 0 99 0\n1 1 1 7 5 9.5 2\n2 -3 4 10 7 7 0\n";
+
+#[test]
+fn solomons_format_keeps_true_distances() {
+    for text in every_way(&[WINDOWS]) {
+        assert!(solomon_file::is_one(&text) && !solomon_file::is_one(DELIVERIES));
+        let fleet = solomon_file::read(&text).expect(&text);
+        assert_eq!(
+            (fleet.vehicles, fleet.capacity, &fleet.demands[..]),
+            (Some(2), 10, &[0, 7, 10][..])
+        );
+        assert_eq!((fleet.first, fleet.scale, fleet.map.distance(0, 1)), (0, 1_000, 1_414));
+        assert_eq!(fleet.times, [[0, 99_000, 0], [5_000, 9_500, 2_000], [7_000, 7_000, 0]]);
+    }
+    for (good, bad, line, cause) in [
+        ("2 10\n", "", 9, "vehicles and their capacity must come first"),
+        ("9.5 2", "9.5", 11, "a customer must have"),
+        ("9.5", "4", 11, "the due date is 4, but must be from 5"),
+        ("2 -3", "3 -3", 12, "the customer's number is 3"),
+        ("4 10", "4 11", 12, "the demand is 11"),
+    ] {
+        assert_refused(solomon_file::read(&WINDOWS.replace(good, bad)), line, cause);
+    }
+}
+
+#[test]
 fn bad_deliveries_are_refused_with_line_and_cause() {
     for (good, bad, line, cause) in [
-        ("CVRP", "VRPTW", 2, "TYPE `VRPTW` is not supported"),
+        ("CVRP", "PDPTW", 2, "TYPE `PDPTW` is not supported"),
+        ("CVRP", "VRPTW", 17, "there is no TIME_WINDOW_SECTION"),
+        (
+            "EOF",
+            "TIME_WINDOW_SECTION\n1 5 4",
+            18,
+            "window of node 1 is `4`, but must be a whole number from 5",
+        ),
+        ("EOF", "TIME_WINDOW_SECTION\n1 4 5\n3 4 5", 17, "node 2 has no time window"),
+        ("EOF", "SERVICE_TIME: 1\nSERVICE_TIME_SECTION", 17, "service times are given twice"),
         ("NAME", "DISTANCE", 1, "may change the problem"),
         ("CAPACITY", "COMMENT", 17, "there is no CAPACITY"),
         ("3 10", "3 11", 11, "node 3 is `11`, but must be a whole number from 0 to 10"),

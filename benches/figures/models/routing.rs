@@ -8,6 +8,7 @@ use crate::Result;
 use crate::measure::header;
 
 #[path = "../../../examples/support/routing_file.rs"]
+#[expect(dead_code, reason = "no instance has time windows")]
 mod routing_file;
 
 const TIME: Duration = Duration::from_secs(10);
@@ -26,7 +27,7 @@ pub fn print(seeds: u64) -> Result<()> {
         &["instance", "median", "least", "most"],
     );
     for (name, best) in INSTANCES {
-        let routing_file::Instance { map, depot, demands, capacity, vehicles } =
+        let routing_file::Instance { map, depot, demands, capacity, vehicles, .. } =
             routing_file::read(&super::read(&format!("cvrp/{name}.vrp"))?)?;
         let customers = Vec::from_iter((0..map.size()).filter(|&node| node != depot));
         let node = |stop: Option<usize>| stop.map_or(depot, |item| customers[item]);

@@ -70,16 +70,21 @@ impl<'m, 'a, S: NestedSpace, N: Number> Links<'m, 'a, S, N> {
 
     /// Notes that `list` holds these `items`.
     #[inline]
-    pub fn read(&mut self, list: usize, items: &[usize]) -> Option<()> {
-        let mut before = NONE;
+    pub fn locate(&mut self, list: usize, items: &[usize]) {
         for (position, &item) in items.iter().enumerate() {
-            let after = items.get(position + 1).copied().unwrap_or(NONE);
+            let [before, after] =
+                [position.wrapping_sub(1), position + 1].map(|at| *items.get(at).unwrap_or(&NONE));
             self.stops[item] = Stop { list, position, before, after };
-            if after != self.recent[item].0 && after != NONE {
-                self.recent[item] =
-                    (after, [self.between(item, after)?, self.between(after, item)?]);
+        }
+    }
+
+    /// The same, and remembers what its links cost.
+    pub fn read(&mut self, list: usize, items: &[usize]) -> Option<()> {
+        self.locate(list, items);
+        for (&item, &next) in items.iter().zip(items.iter().skip(1)) {
+            if self.recent[item].0 != next {
+                self.recent[item] = (next, [self.between(item, next)?, self.between(next, item)?]);
             }
-            before = item;
         }
         Some(())
     }

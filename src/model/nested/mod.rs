@@ -170,20 +170,23 @@ impl<'m, 'a, S: NestedSpace, N: Number> Pricer<'m, 'a, S, N> for NestedPricer<'m
         let list = is_focused.then(|| self.broken.pick(rng)).flatten();
         let place = list.filter(|&list| !point[list].is_empty());
         let place = place.map(|list| (list, rng.below(point[list].len())));
-        let Some(links) = self.links.as_mut().filter(|links| !links.stops.is_empty()) else {
+        let links = self.links.as_mut().filter(|links| !links.stops.is_empty());
+        let (Some(links), Some(step)) = (links, S::as_lists_move(step)) else {
             return Some(place.is_some_and(|place| S::dislodge(point, place, step, rng)));
         };
         let item = place.map_or_else(|| rng.below(links.stops.len()), |(list, at)| point[list][at]);
-        if rng.chance(REBUILDS) {
+        // A rule on a lone list that always holds every item must not see it without some.
+        let may_rebuild = point.len() > 1 || self.is_optional || self.tallies.is_empty();
+        if may_rebuild && rng.chance(REBUILDS) {
             let (tallies, draft) = (&mut self.tallies[..], &mut self.draft);
             let (direction, is_optional) = (self.direction, self.is_optional);
-            return Rebuild { point, links, tallies, draft, direction, is_optional }
-                .write(item, step, rng);
+            let mut rebuild = Rebuild { point, links, tallies, draft, direction, is_optional };
+            return Some(rebuild.write(item, step, rng));
         }
         let other = links.near.pick(item, rng);
         Some(match (links.place(item), links.place(other)) {
-            (place, Some(beside)) => S::bring(point, (item, place), beside, step, rng),
-            (Some(beside), None) => S::bring(point, (other, None), beside, step, rng),
+            (place, Some(beside)) => step.bring(point, (item, place), Some(beside), rng),
+            (Some(beside), None) => step.bring(point, (other, None), Some(beside), rng),
             (None, None) => false,
         })
     }

@@ -7,7 +7,7 @@ use crate::model::Number;
 use crate::model::number::{Costs, HARD, Rank};
 use crate::model::parts::Form;
 use crate::model::spaces::NestedSpace;
-use crate::{Direction, Rng};
+use crate::{Direction, ListsMove, Rng};
 
 /// The most items of a string, and about the most that are taken out in all.
 const LONGEST_STRING: usize = 10;
@@ -42,32 +42,23 @@ pub struct Rebuild<'r, 'm, 'a, S: NestedSpace, N> {
 
 impl<S: NestedSpace, N: Number> Rebuild<'_, '_, '_, S, N> {
     /// Tries to write a move that rebuilds the surroundings of the `seed` item.
-    pub fn write(&mut self, seed: usize, step: &mut S::Move, rng: &mut Rng) -> Option<bool> {
+    pub fn write(&mut self, seed: usize, step: &mut ListsMove, rng: &mut Rng) -> bool {
         self.draft.lists.clear();
         self.draft.removed.clear();
         self.draft.gaps.clear();
         self.tallies.iter_mut().for_each(|tally| tally.trial.clear());
-        self.ruin(seed, rng)?;
-        self.sort(rng);
-        // An item that does not pay alone may pay with the next.
-        let left_out = match self.is_optional {
-            true => [0.0, if rng.chance(0.5) { f64::INFINITY } else { 0.0 }],
-            false => [f64::INFINITY; 2],
-        };
-        for nth in 0..self.draft.removed.len() {
-            self.insert(self.draft.removed[nth], left_out, rng)?;
-        }
-        let (Draft { lists, removed, items, .. }, stops) =
-            (&mut *self.draft, &mut self.links.stops);
-        S::clear(step);
-        for &(list, first) in lists.iter() {
+        // A fault in a draft is left for a real move to meet.
+        let is_whole = self.ruin(seed, rng).and_then(|()| self.recreate(rng)).is_some();
+        let (Draft { lists, removed, items, .. }, links) = (&mut *self.draft, &mut *self.links);
+        step.clear();
+        for &(list, first) in lists.iter().filter(|_| is_whole) {
             items.clear();
-            items.extend(following(stops, first));
-            S::replace(self.point, list, items, step);
+            items.extend(following(&links.stops, first));
+            step.replace_list(self.point, list, items);
         }
-        removed.iter().for_each(|&item| stops[item] = Stop::LEFT_OUT);
-        lists.iter().try_for_each(|&(list, _)| self.links.read(list, &self.point[list]))?;
-        Some(S::finish(self.point, step))
+        removed.iter().for_each(|&item| links.stops[item] = Stop::LEFT_OUT);
+        lists.iter().for_each(|&(list, _)| links.locate(list, &self.point[list]));
+        step.finish(self.point)
     }
 
     fn ruin(&mut self, seed: usize, rng: &mut Rng) -> Option<()> {
@@ -99,7 +90,7 @@ impl<S: NestedSpace, N: Number> Rebuild<'_, '_, '_, S, N> {
     }
 
     /// The items go back at random, or largest first, or farthest from the ends first.
-    fn sort(&mut self, rng: &mut Rng) {
+    fn recreate(&mut self, rng: &mut Rng) -> Option<()> {
         let (removed, way) = (&mut self.draft.removed, rng.below(5));
         let amounts = self.tallies.iter().map(|tally| &tally.amounts).find(|it| !it.is_empty());
         let key = |&item: &usize| match amounts {
@@ -111,6 +102,13 @@ impl<S: NestedSpace, N: Number> Rebuild<'_, '_, '_, S, N> {
             removed
                 .sort_by(|a, b| key(b).partial_cmp(&key(a)).unwrap_or(std::cmp::Ordering::Equal));
         }
+        // An item that does not pay alone may pay with the next.
+        let left_out = match self.is_optional {
+            true => [0.0, if rng.chance(0.5) { f64::INFINITY } else { 0.0 }],
+            false => [f64::INFINITY; 2],
+        };
+        (0..self.draft.removed.len())
+            .try_for_each(|nth| self.insert(self.draft.removed[nth], left_out, rng))
     }
 
     /// Puts `item` in the best gap, if that ranks before `least`.

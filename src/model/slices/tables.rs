@@ -77,12 +77,15 @@ impl<N> Tables<N> {
     }
 }
 
+/// The least and the greatest value of each variable.
+type Ranges = Vec<(i64, i64)>;
+
 pub struct Tabulator<'m, 'a, S: SliceSpace, N> {
     parts: &'m Parts<'a, S, N>,
     tables: Tables<N>,
     /// The tables so far: by their axes' lengths and a hash of their costs, and by their closure.
     by_costs: HashMap<(Vec<u32>, u64), u32>,
-    by_code: HashMap<(usize, Level, Vec<(i64, i64)>), u32>,
+    by_code: HashMap<(usize, Level, Ranges), u32>,
     costs: Vec<N>,
     scratch: Scratch<S::Value, N>,
     room: usize,

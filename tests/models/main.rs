@@ -1,0 +1,7 @@
+//! Models: their costs, prices, faults and searches.
+
+mod costs;
+mod faults;
+mod prices;
+mod random;
+mod searches;
