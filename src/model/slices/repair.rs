@@ -19,6 +19,9 @@ const INCREMENT: f64 = 0.25;
 const MOST_VARIABLES: [usize; 2] = [16, 32];
 const MOST_CHOICES: u64 = 32;
 
+/// No further variable is tried after so many such choices.
+const MOST_TRIALS: usize = 96;
+
 /// After so many places in a row that could only be mended at a loss, the last is mended anyway.
 const PATIENCE: usize = 32;
 
@@ -55,7 +58,7 @@ impl<S: SliceSpace, N: Number> SlicePricer<'_, '_, S, N> {
             self.gains.weighted = vec![0.0; self.layout.tables.gains];
         }
         for patience in (0..PATIENCE).rev() {
-            let mut best = Best::default();
+            let (mut best, mut trials) = (Best::default(), 0);
             let Some(blamed) = self.pick_broken(HARD, point, rng) else {
                 return self.lower_soft_cost(point, step, rng);
             };
@@ -65,7 +68,11 @@ impl<S: SliceSpace, N: Number> SlicePricer<'_, '_, S, N> {
                     true => self.implicate(blamed, nth == 0, point, rng)?,
                     false => blamed.variables[nth] as usize,
                 };
-                self.offer_choices(variable, f64::INFINITY, &mut best, point, step, rng)?;
+                trials +=
+                    self.offer_choices(variable, f64::INFINITY, &mut best, point, step, rng)?;
+                if trials >= MOST_TRIALS {
+                    break;
+                }
             }
             self.weights.of_soft *= SOFT_STEP[HARD];
             if best.rank[0] >= 0.0 {
@@ -88,11 +95,14 @@ impl<S: SliceSpace, N: Number> SlicePricer<'_, '_, S, N> {
         step: &mut S::Move,
         rng: &mut Rng,
     ) -> Option<bool> {
-        let mut best = Best::default();
+        let (mut best, mut trials) = (Best::default(), 0);
         for _ in 0..MOST_VARIABLES[SOFT].min(point.len()) {
             let variable =
                 self.pick_suspect(SOFT, point, rng).unwrap_or_else(|| rng.below(point.len()));
-            self.offer_choices(variable, 0.0, &mut best, point, step, rng)?;
+            trials += self.offer_choices(variable, 0.0, &mut best, point, step, rng)?;
+            if trials >= MOST_TRIALS {
+                break;
+            }
         }
         let Some((variable, choice, [hard, soft])) = best.item else {
             return self.write_suggestion(point, step, rng);
@@ -105,7 +115,8 @@ impl<S: SliceSpace, N: Number> SlicePricer<'_, '_, S, N> {
         Some(true)
     }
 
-    /// Offers the choices for `variable` that change the soft cost by less than `limit`.
+    /// Offers the choices for `variable` that change the soft cost by less than `limit`, and says how
+    /// many it had to price.
     #[inline]
     fn offer_choices(
         &mut self,
@@ -115,7 +126,7 @@ impl<S: SliceSpace, N: Number> SlicePricer<'_, '_, S, N> {
         point: &S::Point,
         step: &mut S::Move,
         rng: &mut Rng,
-    ) -> Option<()> {
+    ) -> Option<usize> {
         let (row, of_soft) = (self.layout.tables.row(variable), self.weights.of_soft);
         let mut offer = |it: &Self, choice, [hard, soft]: Rank, mut weighted, rng: &mut Rng| {
             if let Some(row) = row {
@@ -129,10 +140,11 @@ impl<S: SliceSpace, N: Number> SlicePricer<'_, '_, S, N> {
         };
         if self.layout.is_tabulated(variable) {
             self.visit_row(point, variable, |choice, change| offer(self, choice, change, 0.0, rng));
-            return Some(());
+            return Some(0);
         }
         let (low, high) = self.parts.space.choices(variable);
-        for nth in 0..=high.abs_diff(low).min(MOST_CHOICES - 1) {
+        let others = high.abs_diff(low).min(MOST_CHOICES - 1);
+        for nth in 0..=others {
             let choice = match high.abs_diff(low) < MOST_CHOICES {
                 true => Some(low + nth as i64).filter(|&it| Self::is_change(point, variable, it)),
                 false => self.draw_choice(point, variable, rng),
@@ -142,7 +154,7 @@ impl<S: SliceSpace, N: Number> SlicePricer<'_, '_, S, N> {
             let (change, weighted) = self.weigh(point, step)?;
             offer(self, choice, change.rank(self.direction), weighted, rng);
         }
-        Some(())
+        Some(others as usize)
     }
 
     fn weigh_up(&mut self, place: usize, memory: u32, rng: &mut Rng) {

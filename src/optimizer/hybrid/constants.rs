@@ -106,8 +106,8 @@ pub(super) mod repair {
     pub const MEMORIES: [f64; 4] = [0.3, 1.2, 0.3, 5.0];
     pub const LEAST_MEMORY: f64 = 8.0;
     /// It ends after so many sweeps with no gain, or as many as it took to make the last. That doubles
-    /// when every memory has had its turn.
-    pub const PATIENCE: f64 = 200.0;
+    /// when every memory has had its turn. The second is for a feasible start with no budget.
+    pub const PATIENCE: [f64; 2] = [200.0, 20.0];
     /// The most that it takes of what is left of the budget.
     pub const SHARE: f64 = 0.5;
     /// The share of the budget for trying repairs on a feasible point, and for each flight against them.

@@ -145,10 +145,10 @@ impl<P: ?Sized + Point, C: Cost> Flight<Solution<P, C>, C> {
     }
 }
 
-/// The share of the budget that has been used, or 0 if there is none.
-pub(super) fn share_used<S: SearchSpace, C: Cost>(round: &impl Round<S, C>) -> f64 {
+/// The share of the budget that has been used, if there is one.
+pub(super) fn share_used<S: SearchSpace, C: Cost>(round: &impl Round<S, C>) -> Option<f64> {
     let spent = round.spent() as f64;
-    round.left().map_or(0.0, |left| spent / (spent + left as f64).max(1.0))
+    round.left().map(|left| spent / (spent + left as f64).max(1.0))
 }
 
 fn stride<S: SearchSpace, C: Cost>(tuning: &Tuning, round: &impl Round<S, C>) -> u64 {
@@ -200,8 +200,8 @@ impl Cruise {
         let turn = if round.is_tracked() { 1 } else { round.batch() as u64 };
         let mut share = steps.next_multiple_of(turn) as f64 / whole;
         // A resumed search may have no budget any more.
-        if let (Length::Between(from, to), Some(_)) = (self.length, round.left()) {
-            share = ((share_used(round) - from) / (to - from) - self.flown).max(0.0);
+        if let (Length::Between(from, to), Some(used)) = (self.length, share_used(round)) {
+            share = ((used - from) / (to - from) - self.flown).max(0.0);
         }
         if self.flown < STEERED {
             let (stage, sweeps) = (self.flown / STEERED, whole / tuning.size as f64);

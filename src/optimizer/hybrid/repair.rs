@@ -13,9 +13,9 @@ use crate::{Cost, Point, Rng, Score, SearchSpace, Solution};
 pub(super) struct Repairs<Bat> {
     current: Option<Repair<Bat>>,
     count: u32,
-    /// Whether one has had a feasible point to work on, and whether a flight has done better since.
+    /// Whether one has had a feasible point to work on, and whether they have since had their last turn.
     are_tried: bool,
-    are_beaten: bool,
+    are_over: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -34,7 +34,7 @@ struct Repair<Bat> {
 
 impl<Bat> Default for Repairs<Bat> {
     fn default() -> Self {
-        Self { current: None, count: 0, are_tried: false, are_beaten: false }
+        Self { current: None, count: 0, are_tried: false, are_over: false }
     }
 }
 
@@ -50,30 +50,33 @@ impl<P: ?Sized + Point, C: Cost> Repairs<Solution<P, C>> {
         best: &Solution<P, C>,
         has_gained: bool,
         tuning: &Tuning,
-        used: f64,
+        used: Option<f64>,
     ) {
-        self.are_beaten |= self.are_tried && has_gained;
-        if self.are_beaten {
+        self.are_over |= self.are_tried && has_gained;
+        if self.are_over {
             return;
         }
         // No one memory suits all problems, so they take turns.
         let (turn, lap) =
             (self.count as usize % MEMORIES.len(), self.count / MEMORIES.len() as u32);
         let memory = (MEMORIES[turn] * tuning.size as f64).max(LEAST_MEMORY) as u32;
-        let patience = (PATIENCE * tuning.size as f64 * libm::pow(2.0, lap.into())) as u64;
-        let (position, best, until) = (best.clone(), best.clone(), used + SHARE * (1.0 - used));
+        let sweeps = PATIENCE[usize::from(used.is_none() && is_feasible(best))];
+        let patience = (sweeps * tuning.size as f64 * libm::pow(2.0, lap.into())) as u64;
+        let until = used.map_or(1.0, |used| used + SHARE * (1.0 - used));
+        let (position, best) = (best.clone(), best.clone());
         self.current =
             Some(Repair { position, best, memory, made: 0, patience, due: patience, until });
         self.count += 1;
     }
 
     /// The length of the next flight, which would be the `usual` one, or at least a `short` one.
-    pub fn flight_length(&self, [usual, short]: [Length; 2], used: f64) -> Length {
+    pub fn flight_length(&self, [usual, short]: [Length; 2], used: Option<f64>) -> Length {
+        let used = used.unwrap_or(0.0);
         match usual {
             _ if self.count == 0 => usual,
             // If no point is feasible, a long last flight finds the least violation.
             _ if !self.are_tried && used < 1.0 - LAST_FLIGHT => short,
-            Length::Leaving(_) if self.are_tried && !self.are_beaten => {
+            Length::Leaving(_) if self.are_tried && !self.are_over => {
                 Length::Between(used, (used + TRIAL.max(TRIAL_GROWTH * used)).min(1.0))
             }
             Length::Leaving(share) => Length::Between(used, 1.0 - share),
@@ -101,12 +104,20 @@ impl<P: ?Sized + Point, C: Cost> Repairs<Solution<P, C>> {
             repair.due = repair.made.saturating_add(repair.patience.max(repair.made));
         }
         let used = share_used(round);
-        if !self.are_tried && repair.best.score().cost().is_some_and(C::is_feasible) {
-            (self.are_tried, repair.until) = (true, repair.until.min(used + TRIAL));
+        if !self.are_tried && is_feasible(&repair.best) {
+            self.are_tried = true;
+            repair.until = repair.until.min(used.unwrap_or(0.0) + TRIAL);
         }
-        let is_over = repair.made >= repair.due || used >= repair.until;
+        let is_over = repair.made >= repair.due || used.is_some_and(|used| used >= repair.until);
+        // A search with no budget is to end soon, so it does not go on with slow steps that gain nothing.
+        self.are_over |=
+            is_over && self.are_tried && used.is_none() && repair.due == repair.patience;
         Ok(self.current.take_if(|_| is_over).map(|repair| repair.best))
     }
+}
+
+fn is_feasible<P: ?Sized + Point, C: Cost>(bat: &Solution<P, C>) -> bool {
+    bat.score().cost().is_some_and(C::is_feasible)
 }
 
 /// Takes every move that the model picks.
