@@ -158,6 +158,7 @@ mod manual {
         instances "../docs/instances.md"
         long_runs "../docs/long-runs.md"
         modelling "../docs/modelling.md"
+        models "../docs/models.md"
         objectives "../docs/objectives.md"
         spaces "../docs/spaces.md"
         sudoku "../docs/sudoku.md"

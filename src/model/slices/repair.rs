@@ -20,7 +20,7 @@ const MOST_VARIABLES: [usize; 2] = [16, 32];
 const MOST_CHOICES: u64 = 32;
 
 /// No further variable is tried after so many such choices.
-const MOST_TRIALS: usize = 96;
+const MOST_TRIALS: usize = 256;
 
 /// After so many places in a row that could only be mended at a loss, the last is mended anyway.
 const PATIENCE: usize = 32;
@@ -86,7 +86,12 @@ impl<S: SliceSpace, N: Number> SlicePricer<'_, '_, S, N> {
             }
         }
         // What is broken has no variable that can change.
-        self.write_suggestion(point, step, rng)
+        self.write_any(point, step, rng)
+    }
+
+    fn write_any(&self, point: &S::Point, step: &mut S::Move, rng: &mut Rng) -> Option<bool> {
+        self.parts.space.draw_move(point, step, rng);
+        Some(true)
     }
 
     fn lower_soft_cost(
@@ -105,7 +110,7 @@ impl<S: SliceSpace, N: Number> SlicePricer<'_, '_, S, N> {
             }
         }
         let Some((variable, choice, [hard, soft])) = best.item else {
-            return self.write_suggestion(point, step, rng);
+            return self.write_any(point, step, rng);
         };
         if hard > 0.0 {
             let [least, most] = SOFT_BOUNDS.map(|bound| bound * hard / -soft);

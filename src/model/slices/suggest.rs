@@ -16,7 +16,8 @@ const FOCUS: f64 = 0.5;
 /// With more broken places than this, a swap is as often between two of them.
 const MANY: usize = 16;
 
-/// The most variables that are looked at for one that shares a key or could join a group.
+/// The most variables that are looked at for one that shares a key or could join a group. A sum
+/// of more is no hint of which to change.
 const MOST_PROBES: usize = 128;
 
 /// The item of least rank so far, and a random one of equals.
@@ -52,6 +53,7 @@ pub struct Blamed<'m> {
     pub weight: usize,
     /// Those of its part.
     pub variables: &'m [u32],
+    is_sum: bool,
 }
 
 impl<'m, S: SliceSpace, N: Number> SlicePricer<'m, '_, S, N> {
@@ -85,8 +87,11 @@ impl<'m, S: SliceSpace, N: Number> SlicePricer<'m, '_, S, N> {
             let partner = is_crowded.then(|| self.pick_suspect(level, point, rng)).flatten();
             let partner = partner.unwrap_or_else(|| self.sweep_on(point.len(), rng)) as i64;
             Self::is_change(point, variable, partner).then_some(partner)
-        } else {
+        } else if S::IS_ORDER || suspect.is_some() || self.layout.is_tabulated(variable) {
             self.draw_choice(point, variable, rng)
+        } else {
+            // Nothing is known of the variable, and the space aims its own moves by what it learns.
+            None
         };
         Some(choice.map(|choice| S::choose(variable, choice, step)).is_some())
     }
@@ -105,7 +110,8 @@ impl<'m, S: SliceSpace, N: Number> SlicePricer<'m, '_, S, N> {
         rng: &mut Rng,
     ) -> Option<usize> {
         let blamed = self.pick_broken(level, point, rng)?;
-        self.implicate(blamed, true, point, rng)
+        let is_vague = blamed.is_sum && blamed.variables.len() > MOST_PROBES;
+        if is_vague { None } else { self.implicate(blamed, true, point, rng) }
     }
 
     #[inline]
@@ -123,7 +129,8 @@ impl<'m, S: SliceSpace, N: Number> SlicePricer<'m, '_, S, N> {
             let part = &self.parts.all[part as usize];
             let variables = self.parts.variables(part);
             let (Some((owner, slot)), Form::Distinct(key)) = (owner, &part.form) else {
-                return Some(Blamed { place, weight: place, variables });
+                let is_sum = matches!(part.form, Form::Groups { is_sum: true, .. });
+                return Some(Blamed { place, weight: place, variables, is_sum });
             };
             let key = key(variables[slot] as usize, point[variables[slot] as usize]);
             if self.tallies.keys[owner.state as usize].of(key) > 1 {
@@ -131,6 +138,7 @@ impl<'m, S: SliceSpace, N: Number> SlicePricer<'m, '_, S, N> {
                     place,
                     weight: key_place(owner, variables.len(), key),
                     variables,
+                    is_sum: false,
                 });
             }
             self.broken[level].set(place, false);
