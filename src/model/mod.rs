@@ -1,6 +1,7 @@
 //! A cost as a sum of named rules, whose moves are priced and suggested for the user.
 
 mod blame;
+mod derived;
 mod explain;
 mod near;
 mod nested;
@@ -13,15 +14,14 @@ mod tracker;
 
 use std::collections::HashMap;
 use std::fmt;
-use std::sync::OnceLock;
 
 pub use explain::{Explanation, Location, Place, RuleCost};
 pub use number::Number;
 pub use rule::Rule;
 pub use spaces::ModelSpace;
 
-use crate::{Constrained, Direction, Objective, Problem, Result, Tracker};
-use near::Near;
+use crate::{Constrained, Objective, Problem, Result, Tracker};
+use derived::Derived;
 use number::{HARD, Level, SOFT};
 
 /// A cost that is a sum of named rules. It prices each move by what the move changes, and suggests
@@ -53,19 +53,6 @@ pub struct Model<'a, S: ModelSpace, N = i64> {
     /// The number of each hard rule and of each soft one.
     numbers: [HashMap<String, u32>; 2],
     derived: Derived<N>,
-}
-
-/// What a search works out from the rules when it first needs it.
-struct Derived<N> {
-    layout: OnceLock<slices::Layout<N>>,
-    /// For minimising and for maximising.
-    near: [OnceLock<Near>; 2],
-}
-
-impl<N> Default for Derived<N> {
-    fn default() -> Self {
-        Self { layout: OnceLock::new(), near: Default::default() }
-    }
 }
 
 impl<S: ModelSpace> Model<'_, S> {
@@ -118,16 +105,6 @@ impl<'a, S: ModelSpace, N: Number> Model<'a, S, N> {
 
     fn parts(&self) -> &parts::Parts<'a, S, N> {
         &self.open.parts
-    }
-
-    /// Which of so many `items` are near by the rules' links, of those that `occur`.
-    fn near(&self, items: usize, occur: impl Fn(usize) -> bool, direction: Direction) -> &Near {
-        self.derived.near[direction as usize].get_or_init(|| {
-            let link = |from, to| {
-                (occur(from) && occur(to)).then(|| self.parts().link(Some(from), Some(to)))?
-            };
-            Near::new(items, |from, to| link(from, to).map(|costs| costs.rank(direction)))
-        })
     }
 }
 

@@ -1,5 +1,6 @@
 //! Which items are near each other, found from the costs of their links alone.
 
+use super::derived::{POLL, Stop};
 use super::number::Rank;
 use crate::Rng;
 
@@ -19,7 +20,11 @@ pub struct Near(Vec<[u32; WIDTH]>);
 
 impl Near {
     /// Two items are as near as the better `link` between them, where `None` is the worst.
-    pub fn new(items: usize, link: impl Fn(usize, usize) -> Option<Rank>) -> Self {
+    pub fn new(
+        items: usize,
+        link: impl Fn(usize, usize) -> Option<Rank>,
+        stop: Stop,
+    ) -> Option<Self> {
         let rng = &mut Rng::new(0);
         let mut draw = |item| (item + 1 + rng.below(items - 1)) % items;
         let mut near =
@@ -47,13 +52,19 @@ impl Near {
             let mut order = Vec::from_iter(0..items);
             rng.shuffle(&mut order);
             for (apart, at) in (1..=items / 2).flat_map(|by| (0..items).map(move |at| (by, at))) {
+                if at % POLL == 0 && stop() {
+                    return None;
+                }
                 offer(&mut near, order[at], order[(at + apart) % items]);
             }
-            return Self(near);
+            return Some(Self(near));
         }
         for _ in 0..passes {
             let mut news = 0;
-            for item in (0..items).flat_map(|item| [item; TRIALS]) {
+            for (nth, item) in (0..items).flat_map(|item| [item; TRIALS]).enumerate() {
+                if nth % POLL == 0 && stop() {
+                    return None;
+                }
                 let other = near[near[item][rng.below(WIDTH)] as usize][rng.below(WIDTH)] as usize;
                 news += usize::from(other != item && offer(&mut near, item, other));
             }
@@ -61,7 +72,7 @@ impl Near {
                 break;
             }
         }
-        Self(near)
+        Some(Self(near))
     }
 
     #[inline]
@@ -86,10 +97,11 @@ mod tests {
         let points = Vec::from_iter((0..items).map(|_| [rng.unit(), rng.unit()]));
         let apart = |a: usize, b: usize| (0..2).map(|i| (points[a][i] - points[b][i]).abs()).sum();
         let calls = std::cell::Cell::new(0);
-        let near = Near::new(items, |a, b| {
+        let link = |a, b| {
             calls.set(calls.get() + 1);
             Some([0.0, apart(a, b)])
-        });
+        };
+        let near = Near::new(items, link, &|| false).unwrap();
         let is_found = |&a: &usize| {
             (0..items).all(|b| a == b || apart(a, b) >= apart(a, near.0[a][0] as usize))
         };

@@ -22,7 +22,7 @@ use crate::RuleFault;
 ///
 /// *Orders* are permutations and multisets, and *slices* are those, bits and integers. A *variable*
 /// is a position of the point. A closure must give the same answer each time, and may be asked
-/// about any point of the space.
+/// about any point of the space, and about a list with some of its items taken out.
 pub struct Rule<'a, S: ModelSpace, N = i64> {
     pub(super) number: u32,
     pub(super) parts: Parts<'a, S, N>,

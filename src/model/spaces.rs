@@ -141,6 +141,11 @@ pub trait SliceSpace: ModelSpace<Value: Copy> {
     fn item_count(&self) -> usize {
         0
     }
+
+    /// Whether an order has this item, which the rules need not know otherwise.
+    fn holds(&self, _item: usize) -> bool {
+        false
+    }
 }
 
 #[diagnostic::on_unimplemented(message = "`sum` is for bits and integers")]
@@ -212,7 +217,7 @@ impl SliceSpace for IntegerSpace {
 }
 
 macro_rules! orders {
-    ($($space:ty: $items:expr;)*) => {$(
+    ($($space:ty: $items:expr, $holds:expr;)*) => {$(
         impl SliceSpace for $space {
             const IS_ORDER: bool = true;
 
@@ -251,12 +256,16 @@ macro_rules! orders {
             fn item_count(&self) -> usize {
                 $items(self)
             }
+            fn holds(&self, item: usize) -> bool {
+                $holds(self, item)
+            }
         }
     )*};
 }
 orders! {
-    PermutationSpace: SearchSpace::size;
-    MultisetSpace: |space: &MultisetSpace| space.counts().len();
+    PermutationSpace: SearchSpace::size, |_, _| true;
+    MultisetSpace: |space: &MultisetSpace| space.counts().len(),
+        |space: &MultisetSpace, item: usize| space.counts()[item] > 0;
 }
 
 /// A space whose point is lists of items.

@@ -1,6 +1,8 @@
 //! A model's tracker, on any space.
 
+use super::derived::{Prepared, Stop};
 use super::number::{Costs, HARD};
+use super::parts::Parts;
 use super::{Model, ModelSpace, Number};
 use crate::objective::Guide;
 use crate::{Constrained, Direction, Rng, Tracker};
@@ -11,7 +13,19 @@ const ROUNDING: f64 = 1e-13;
 /// Follows a walk on one family of spaces. A method gives `None` if a rule is at fault, and the
 /// pricer is of no use after that.
 pub trait Pricer<'m, 'a, S: ModelSpace, N>: Sized {
-    fn new(model: &'m Model<'a, S, N>, point: &S::Point, direction: Direction) -> Option<Self>;
+    fn prepare(
+        model: &'m Model<'a, S, N>,
+        direction: Direction,
+        budget: u64,
+        stop: Stop,
+    ) -> Option<Prepared<'m, N>>;
+
+    fn new(parts: &'m Parts<'a, S, N>, prepared: Prepared<'m, N>, point: &S::Point)
+    -> Option<Self>;
+
+    fn is_slow(&self) -> bool {
+        true
+    }
 
     fn change(&mut self, point: &S::Point, step: &S::Move) -> Option<Costs<N>>;
 
@@ -21,7 +35,7 @@ pub trait Pricer<'m, 'a, S: ModelSpace, N>: Sized {
     fn suggest(&mut self, point: &S::Point, step: &mut S::Move, rng: &mut Rng) -> Option<bool>;
 
     /// As in [`Guide`].
-    fn skips(&mut self, _step: &S::Move) -> bool {
+    fn skips(&mut self, _point: &S::Point, _step: &S::Move) -> bool {
         false
     }
 
@@ -37,13 +51,13 @@ pub trait Pricer<'m, 'a, S: ModelSpace, N>: Sized {
 pub struct ModelTracker<'m, 'a, S: ModelSpace, N, P> {
     model: &'m Model<'a, S, N>,
     pricer: Option<P>,
-    direction: Direction,
+    prepared: Option<Prepared<'m, N>>,
     largest_violation: f64,
 }
 
 impl<'m, 'a, S: ModelSpace, N: Number, P: Pricer<'m, 'a, S, N>> ModelTracker<'m, 'a, S, N, P> {
     pub fn new(model: &'m Model<'a, S, N>) -> Self {
-        Self { model, pricer: None, direction: Direction::Minimize, largest_violation: 0.0 }
+        Self { model, pricer: None, prepared: None, largest_violation: 0.0 }
     }
 
     /// Asks the pricer, and drops it if it meets a fault.
@@ -66,9 +80,12 @@ impl<'m, 'a, S: ModelSpace, N: Number, P: Pricer<'m, 'a, S, N>> Tracker<S, Const
     for ModelTracker<'m, 'a, S, N, P>
 {
     fn reset(&mut self, point: &S::Point) {
-        let is_sound = self.model.parts().fault.is_none();
+        if self.prepared.is_none() {
+            self.prepare(Direction::Minimize, u64::MAX, &|| false);
+        }
         self.pricer = None;
-        self.pricer = is_sound.then(|| P::new(self.model, point, self.direction)).flatten();
+        self.pricer =
+            self.prepared.and_then(|prepared| P::new(self.model.parts(), prepared, point));
     }
 
     #[inline(always)]
@@ -113,13 +130,18 @@ impl<'m, 'a, S: ModelSpace, N: Number, P: Pricer<'m, 'a, S, N>> Tracker<S, Const
 impl<'m, 'a, S: ModelSpace, N: Number, P: Pricer<'m, 'a, S, N>> Guide<S>
     for ModelTracker<'m, 'a, S, N, P>
 {
-    fn orient(&mut self, direction: Direction) {
-        self.direction = direction;
+    fn prepare(&mut self, direction: Direction, budget: u64, stop: Stop) {
+        let is_sound = self.model.parts().fault.is_none();
+        self.prepared = is_sound.then(|| P::prepare(self.model, direction, budget, stop)).flatten();
+    }
+
+    fn is_slow(&self) -> bool {
+        self.pricer.as_ref().is_none_or(P::is_slow)
     }
 
     #[inline]
-    fn skips(&mut self, step: &S::Move) -> bool {
-        self.pricer.as_mut().is_some_and(|pricer| pricer.skips(step))
+    fn skips(&mut self, point: &S::Point, step: &S::Move) -> bool {
+        self.pricer.as_mut().is_some_and(|pricer| pricer.skips(point, step))
     }
 
     #[inline]

@@ -64,11 +64,15 @@ pub trait Tracker<S: SearchSpace, C> {
 
 /// What a model's tracker tells a walk, besides prices and suggestions.
 pub trait Guide<S: SearchSpace> {
-    /// Says which way soft costs are to go. It is called before [`Tracker::reset`].
-    fn orient(&mut self, direction: Direction);
+    /// Works out what a walk in this `direction` needs, unless it is told to `stop`. It does only
+    /// what a `budget` of evaluations can repay. It is called before [`Tracker::reset`].
+    fn prepare(&mut self, direction: Direction, budget: u64, stop: &dyn Fn() -> bool);
+
+    /// Whether a step may call the user's closures, and so take long.
+    fn is_slow(&self) -> bool;
 
     /// Whether to pass over `step` this time, as it is slow to price.
-    fn skips(&mut self, step: &S::Move) -> bool;
+    fn skips(&mut self, point: &S::Point, step: &S::Move) -> bool;
 
     /// Whether it has met a fault, which a full evaluation of the last move will name.
     fn has_failed(&self) -> bool;

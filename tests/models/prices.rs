@@ -66,12 +66,19 @@ fn walk<S: ModelSpace, N: Unit>(draw: fn(&mut Rng) -> Pair<S, N>) {
 fn search<S: ModelSpace, N: Unit>(draw: fn(&mut Rng) -> Pair<S, N>) {
     for seed in 0..40 {
         let pair = draw(&mut Rng::new(seed));
-        let search =
-            pair.model.search(Hybrid::default()).check_tracker().seed(seed).max_evaluations(2_000);
+        let search = pair
+            .model
+            .search(Hybrid::default())
+            .check_tracker()
+            .seed(seed)
+            .max_evaluations(2_000)
+            .keep_best(12);
         let outcome = if seed % 3 == 0 { search.maximize() } else { search }.run();
         let outcome = outcome.unwrap_or_else(|error| panic!("seed {seed}: {error}"));
-        let cost = [outcome.cost().violation().units(), outcome.cost().value().units()];
-        assert_eq!(cost, pair.plain_cost(outcome.best()), "seed {seed}");
+        for (point, cost) in outcome.solutions().iter().map(|it| (it.point(), it.cost().unwrap())) {
+            let cost = [cost.violation().units(), cost.value().units()];
+            assert_eq!(cost, pair.plain_cost(point), "seed {seed}");
+        }
     }
 }
 

@@ -172,6 +172,41 @@ fn a_lone_list_is_only_seen_whole() {
 }
 
 #[test]
+fn a_cancel_ends_tabulating_and_the_search_for_near_items() {
+    let (calls, cancels) = (AtomicU64::new(0), [Cancel::new(), Cancel::new()]);
+    let call = |cancel: &Cancel| {
+        if calls.fetch_add(1, Relaxed) == 2_000 {
+            cancel.cancel();
+        }
+        1
+    };
+    let mut table = Model::new(IntegerSpace::new(vec![0..=255; 2]));
+    table.soft("pair").term([0, 1], |_| call(&cancels[0]));
+    table.search(Hybrid::default()).seed(1).cancel_with(&cancels[0]).run().unwrap();
+    assert!((2_000..2_300).contains(&calls.swap(0, Relaxed)));
+    let mut tour = Model::new(PermutationSpace::new(500));
+    tour.soft("length").links(|_, _| call(&cancels[1]));
+    tour.search(Hybrid::default()).seed(1).cancel_with(&cancels[1]).run().unwrap();
+    assert!((2_000..2_300).contains(&calls.swap(0, Relaxed)));
+    // Nothing half done is kept.
+    let again = table.search(Hybrid::default()).seed(1).max_evaluations(50).run().unwrap();
+    assert!(again.evaluations() == 50 && calls.load(Relaxed) >= 256 * 256);
+}
+
+#[test]
+fn the_float_total_of_an_empty_group_is_0() {
+    let (size, used) = (|item: usize| 0.1 * (1 + item) as f64, |_, total| f64::from(total != 0.0));
+    let mut bins = Model::with_costs(PartitionSpace::new(12, 12));
+    bins.soft("used").loads(size, used);
+    let search = bins.search(Hybrid::default()).check_tracker().seed(1);
+    assert_eq!(search.max_evaluations(5_000).run().unwrap().cost().value(), 1.0);
+    let mut labels = Model::with_costs(IntegerSpace::new(vec![0..=11; 12]));
+    labels.soft("used").groups(0..12, 12, |item, bin| Some((bin as usize, size(item))), used);
+    let search = labels.search(Hybrid::default()).check_tracker().seed(1);
+    assert!(search.max_evaluations(5_000).run().unwrap().cost().value() < 4.0);
+}
+
+#[test]
 fn long_moves_on_an_order_do_not_take_over_the_time() {
     let (size, calls) = (2_000, AtomicU64::new(0));
     let mut model = Model::new(PermutationSpace::new(size));

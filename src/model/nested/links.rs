@@ -1,11 +1,10 @@
 //! The links of lists: what they cost, and who stands next to whom.
 
-use crate::Direction;
+use crate::model::Number;
 use crate::model::near::Near;
 use crate::model::number::Costs;
 use crate::model::parts::Parts;
 use crate::model::spaces::NestedSpace;
-use crate::model::{Model, Number};
 use crate::space::Place;
 
 /// In place of an item, either end of a list; in place of a list, none.
@@ -34,14 +33,13 @@ pub struct Links<'m, 'a, S: NestedSpace, N> {
 }
 
 impl<'m, 'a, S: NestedSpace, N: Number> Links<'m, 'a, S, N> {
-    pub fn new(model: &'m Model<'a, S, N>, point: &S::Point, direction: Direction) -> Option<Self> {
-        let (parts, items) = (model.parts(), model.parts().space.size());
+    pub fn new(parts: &'m Parts<'a, S, N>, near: &'m Near, point: &S::Point) -> Option<Self> {
+        let items = parts.space.size();
         let ends = |item| Some([parts.link(None, Some(item))?, parts.link(Some(item), None)?]);
         let ends = (0..items).map(ends).collect::<Option<_>>()?;
         let (stops, recent) =
             (vec![Stop::LEFT_OUT; items], vec![(NONE, Default::default()); items]);
-        let mut links =
-            Self { parts, near: model.near(items, |_| true, direction), stops, recent, ends };
+        let mut links = Self { parts, near, stops, recent, ends };
         point.iter().enumerate().try_for_each(|(list, items)| links.read(list, items))?;
         Some(links)
     }

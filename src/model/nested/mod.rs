@@ -4,26 +4,30 @@ mod links;
 mod rebuild;
 
 use super::blame::Broken;
+use super::derived::{Prepared, Stop};
 use super::number::{Costs, HARD};
-use super::parts::{Form, Part};
+use super::parts::{Form, Part, Parts};
 use super::spaces::NestedSpace;
 use super::tracker::Pricer;
 use super::{Model, Number};
 use crate::{Direction, Rng};
-use links::{Links, Stop};
+use links::Links;
 use rebuild::{Draft, Rebuild};
 
 /// The share of suggestions that move an item of a broken list, if there is one.
 const FOCUS: f64 = 0.3;
 
-/// The share that ruin and recreate.
-const REBUILDS: f64 = 0.6;
+/// The share that ruin and recreate: `[usually, while a list is broken, if a soft rule on whole
+/// lists hides part of the cost from the links]`.
+const REBUILDS: [f64; 3] = [0.7, 0.25, 0.02];
 
 pub struct NestedPricer<'m, 'a, S: NestedSpace, N> {
     links: Option<Links<'m, 'a, S, N>>,
     tallies: Vec<Tally<'m, 'a, N>>,
     /// The lists that the last move priced would change, and for each list its position there.
     touched: Vec<usize>,
+    /// How many items each of them would hold.
+    lengths: Vec<usize>,
     positions: Vec<usize>,
     items: Vec<usize>,
     broken: Broken,
@@ -42,19 +46,29 @@ struct Tally<'m, 'a, N> {
     trial: Vec<[N; 2]>,
 }
 
+impl<N> Tally<'_, '_, N> {
+    fn is_opaque(&self) -> bool {
+        self.part.level != HARD && matches!(self.part.form, Form::EachList(_))
+    }
+}
+
 impl<S: NestedSpace, N: Number> NestedPricer<'_, '_, S, N> {
     /// Finds the lists that `step` changes, and their new totals and costs.
     #[inline]
     fn try_lists(&mut self, point: &S::Point, step: &S::Move) -> Option<Costs<N>> {
-        let Self { tallies, touched, positions, items, .. } = self;
+        let Self { tallies, touched, lengths, positions, items, .. } = self;
         touched.clear();
+        lengths.clear();
         tallies.iter_mut().for_each(|tally| tally.trial.clear());
         S::exchanges(point, step, |list, removed, inserted| {
             if touched.get(positions[list]) != Some(&list) {
                 positions[list] = touched.len();
                 touched.push(list);
+                lengths.push(point[list].len());
                 tallies.iter_mut().for_each(|tally| tally.trial.push(tally.lists[list]));
             }
+            let length = &mut lengths[positions[list]];
+            *length = *length + inserted.len() - removed.len();
             for Tally { amounts, trial, .. } in
                 tallies.iter_mut().filter(|it| !it.amounts.is_empty())
             {
@@ -71,6 +85,10 @@ impl<S: NestedSpace, N: Number> NestedPricer<'_, '_, S, N> {
             let mut is_written = false;
             for Tally { part, lists, trial, .. } in tallies.iter_mut() {
                 let [total, cost] = &mut trial[position];
+                if lengths[position] == 0 {
+                    // A float would keep a rounding.
+                    *total = N::zero();
+                }
                 let new = match &part.form {
                     Form::Loads { cost, .. } if *total != lists[list][0] => cost(list, *total),
                     Form::EachList(cost) => {
@@ -96,8 +114,28 @@ impl<S: NestedSpace, N: Number> NestedPricer<'_, '_, S, N> {
 }
 
 impl<'m, 'a, S: NestedSpace, N: Number> Pricer<'m, 'a, S, N> for NestedPricer<'m, 'a, S, N> {
-    fn new(model: &'m Model<'a, S, N>, point: &S::Point, direction: Direction) -> Option<Self> {
-        let (parts, mut tallies) = (model.parts(), Vec::new());
+    fn prepare(
+        model: &'m Model<'a, S, N>,
+        direction: Direction,
+        _: u64,
+        stop: Stop,
+    ) -> Option<Prepared<'m, N>> {
+        let parts = model.parts();
+        let near = match parts.links.is_empty() {
+            true => None,
+            false => {
+                Some(model.derived.near(parts, (parts.space.size(), |_| true), direction, stop)?)
+            }
+        };
+        Some(Prepared { direction, layout: None, near })
+    }
+
+    fn new(
+        parts: &'m Parts<'a, S, N>,
+        prepared: Prepared<'m, N>,
+        point: &S::Point,
+    ) -> Option<Self> {
+        let (Prepared { direction, near, .. }, mut tallies) = (prepared, Vec::new());
         for part in parts.all.iter().filter(|part| !matches!(part.form, Form::Links(_))) {
             let mut amounts = Vec::new();
             if let Form::Loads { amount, .. } = &part.form {
@@ -113,15 +151,15 @@ impl<'m, 'a, S: NestedSpace, N: Number> Pricer<'m, 'a, S, N> for NestedPricer<'m
             }
             tallies.push(Tally { part, amounts, lists, trial: Vec::new() });
         }
-        let links =
-            if parts.links.is_empty() { None } else { Some(Links::new(model, point, direction)?) };
+        let links = near.map_or(Some(None), |near| Links::new(parts, near, point).map(Some))?;
         let (positions, broken) = (vec![0; point.len()], Broken::new(point.len()));
-        let ((touched, items, draft), is_optional) =
+        let ((touched, lengths, items, draft), is_optional) =
             (Default::default(), parts.space.is_optional());
         let mut pricer = Self {
             links,
             tallies,
             touched,
+            lengths,
             positions,
             items,
             broken,
@@ -150,7 +188,7 @@ impl<'m, 'a, S: NestedSpace, N: Number> Pricer<'m, 'a, S, N> for NestedPricer<'m
         self.try_lists(point, step)?;
         if let Some(links) = &mut self.links {
             let removed = S::splices(step).iter().flat_map(|splice| splice.removed(point));
-            removed.for_each(|&item| links.stops[item] = Stop::LEFT_OUT);
+            removed.for_each(|&item| links.stops[item] = links::Stop::LEFT_OUT);
         }
         for position in 0..self.touched.len() {
             let list = self.touched[position];
@@ -166,7 +204,7 @@ impl<'m, 'a, S: NestedSpace, N: Number> Pricer<'m, 'a, S, N> for NestedPricer<'m
 
     #[inline]
     fn suggest(&mut self, point: &S::Point, step: &mut S::Move, rng: &mut Rng) -> Option<bool> {
-        let is_focused = self.broken.len() > 0 && (self.links.is_none() || rng.chance(FOCUS));
+        let is_focused = self.broken.len() > 0 && rng.chance(FOCUS);
         let list = is_focused.then(|| self.broken.pick(rng)).flatten();
         let place = list.filter(|&list| !point[list].is_empty());
         let place = place.map(|list| (list, rng.below(point[list].len())));
@@ -177,7 +215,9 @@ impl<'m, 'a, S: NestedSpace, N: Number> Pricer<'m, 'a, S, N> for NestedPricer<'m
         let item = place.map_or_else(|| rng.below(links.stops.len()), |(list, at)| point[list][at]);
         // A rule on a lone list that always holds every item must not see it without some.
         let may_rebuild = point.len() > 1 || self.is_optional || self.tallies.is_empty();
-        if may_rebuild && rng.chance(REBUILDS) {
+        let is_opaque = self.tallies.iter().any(Tally::is_opaque);
+        let share = REBUILDS[if is_opaque { 2 } else { self.broken.len().min(1) }];
+        if may_rebuild && rng.chance(share) {
             let (tallies, draft) = (&mut self.tallies[..], &mut self.draft);
             let (direction, is_optional) = (self.direction, self.is_optional);
             let mut rebuild = Rebuild { point, links, tallies, draft, direction, is_optional };

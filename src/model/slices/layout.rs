@@ -2,6 +2,7 @@
 
 use super::tables::{Tables, Tabulator};
 use crate::model::Number;
+use crate::model::derived::Stop;
 use crate::model::parts::{Form, Parts};
 use crate::model::spaces::SliceSpace;
 
@@ -65,9 +66,9 @@ pub struct Layout<N> {
 }
 
 impl<N: Number> Layout<N> {
-    pub fn new<S: SliceSpace>(parts: &Parts<S, N>) -> Self {
+    pub fn new<S: SliceSpace>(parts: &Parts<S, N>, work: usize, stop: Stop) -> Option<Self> {
         let (size, mut tabulator, mut others) =
-            (parts.space.size(), Tabulator::new(parts), Vec::new());
+            (parts.space.size(), Tabulator::new(parts, work, stop), Vec::new());
         for (index, part) in parts.all.iter().enumerate() {
             if !matches!(part.form, Form::Links(_))
                 && (S::IS_ORDER || tabulator.add(index).is_none())
@@ -77,7 +78,7 @@ impl<N: Number> Layout<N> {
         }
         others.sort_by_key(|(_, part)| matches!(part.form, Form::Distinct(_)));
         let (tables, mut tallied, mut mentions, mut everywhere) =
-            (tabulator.finish(), vec![], vec![], vec![]);
+            (tabulator.finish()?, vec![], vec![], vec![]);
         let (mut places, mut totals, mut group_slots, mut keys) =
             (tables.terms.len(), tables.terms.len(), 0, 0);
         let advance = |count: &mut usize, by| std::mem::replace(count, *count + by) as u32;
@@ -102,7 +103,7 @@ impl<N: Number> Layout<N> {
         let has_level = [0, 1].map(|level| parts.all.iter().any(|part| part.level == level));
         let mentions =
             ByVariable::new(size, |add| mentions.iter().for_each(|&(at, it)| add(at, it)));
-        Self {
+        Some(Self {
             tables,
             tallied,
             mentions,
@@ -112,7 +113,7 @@ impl<N: Number> Layout<N> {
             group_slots,
             has_terms,
             has_level,
-        }
+        })
     }
 
     /// Visits the tallied parts that read `variable`, with its slot in each.

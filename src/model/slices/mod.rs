@@ -16,6 +16,7 @@ pub use layout::Layout;
 pub use order::edits as edits_of_order;
 
 use super::blame::Broken;
+use super::derived::{Prepared, Stop};
 use super::number::{Costs, HARD, SOFT};
 use super::parts::Parts;
 use super::spaces::SliceSpace;
@@ -33,7 +34,10 @@ const RARE: usize = 4;
 /// A move on an order is priced at once if it changes at most so many variables. Longer ones are
 /// rationed to so many variables for each move that is drawn.
 const SHORT_MOVE: usize = 8;
-const RATION: usize = 2;
+const RATION: usize = 4;
+
+/// So many variables are read in the time that one is priced.
+const READS: usize = 8;
 
 pub struct SlicePricer<'m, 'a, S: SliceSpace, N> {
     parts: &'m Parts<'a, S, N>,
@@ -83,9 +87,32 @@ impl<S: SliceSpace, N: Number> SlicePricer<'_, '_, S, N> {
 }
 
 impl<'m, 'a, S: SliceSpace, N: Number> Pricer<'m, 'a, S, N> for SlicePricer<'m, 'a, S, N> {
-    fn new(model: &'m Model<'a, S, N>, point: &S::Point, direction: Direction) -> Option<Self> {
-        let parts = model.parts();
-        let layout = model.derived.layout.get_or_init(|| Layout::new(parts));
+    fn prepare(
+        model: &'m Model<'a, S, N>,
+        direction: Direction,
+        budget: u64,
+        stop: Stop,
+    ) -> Option<Prepared<'m, N>> {
+        let (parts, space) = (model.parts(), &model.parts().space);
+        // If items repeat much, an item says little of where to go.
+        let near = match parts.links.is_empty() || space.size() > 2 * space.item_count() {
+            true => None,
+            false => Some(model.derived.near(
+                parts,
+                (space.item_count(), |item| space.holds(item)),
+                direction,
+                stop,
+            )?),
+        };
+        Some(Prepared { direction, layout: Some(model.derived.layout(parts, budget, stop)?), near })
+    }
+
+    fn new(
+        parts: &'m Parts<'a, S, N>,
+        prepared: Prepared<'m, N>,
+        point: &S::Point,
+    ) -> Option<Self> {
+        let (layout, direction) = (prepared.layout?, prepared.direction);
         let is_kept =
             [layout.has_level[HARD], layout.has_level[SOFT] && direction == Direction::Minimize];
         let mut broken =
@@ -97,7 +124,7 @@ impl<'m, 'a, S: SliceSpace, N: Number> Pricer<'m, 'a, S, N> for SlicePricer<'m, 
         }
         let tour = match parts.links.is_empty() {
             true => None,
-            false => Some(Tour::new(model, S::items(point), direction)?),
+            false => Some(Tour::new(parts, prepared.near, S::items(point))?),
         };
         let (weights, edits, sweep, credit) = Default::default();
         Some(Self {
@@ -143,17 +170,29 @@ impl<'m, 'a, S: SliceSpace, N: Number> Pricer<'m, 'a, S, N> for SlicePricer<'m, 
     }
 
     #[inline]
-    fn skips(&mut self, step: &S::Move) -> bool {
+    fn skips(&mut self, point: &S::Point, step: &S::Move) -> bool {
         let is_linear =
             || !self.layout.tallied.is_empty() || self.tour.as_ref().is_some_and(Tour::is_directed);
         if !S::IS_ORDER || !is_linear() {
             return false;
         }
-        let length = order::length(S::reordering(step), self.layout.tallied.is_empty());
+        let is_links = self.layout.tallied.is_empty();
+        let length = order::length(S::reordering(step), is_links);
         self.credit += RATION as isize;
-        let is_skipped = length > SHORT_MOVE && self.credit < length as isize;
-        self.credit -= if is_skipped || length <= SHORT_MOVE { 0 } else { length as isize };
-        is_skipped
+        if length > SHORT_MOVE {
+            // Where items repeat, most of a long move may change nothing, and is only read.
+            let reading = (length / READS) as isize;
+            if self.credit < reading {
+                return true;
+            }
+            self.list_edits(point, step);
+            self.credit -= reading + if is_links { length } else { self.edits.len() } as isize;
+        }
+        false
+    }
+
+    fn is_slow(&self) -> bool {
+        !self.layout.tallied.is_empty()
     }
 
     fn can_repair(model: &Model<S, N>) -> bool {

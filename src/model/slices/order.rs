@@ -2,12 +2,12 @@
 
 use std::ops::Range;
 
+use crate::model::Number;
 use crate::model::near::Near;
 use crate::model::number::Costs;
 use crate::model::parts::Parts;
 use crate::model::spaces::SliceSpace;
-use crate::model::{Model, Number};
-use crate::{Direction, PermutationMove, Rng};
+use crate::{PermutationMove, Rng};
 
 /// The most items of a run that is moved beside a near item.
 const LONGEST_RUN: usize = 8;
@@ -66,13 +66,17 @@ fn visit_edits(items: &[usize], step: PermutationMove, mut visit: impl FnMut(usi
 
 #[inline]
 pub fn edits(items: &[usize], step: PermutationMove, edits: &mut Vec<(usize, usize)>) {
-    visit_edits(items, step, |variable, item| edits.push((variable, item)));
+    visit_edits(items, step, |at, item| {
+        if items[at] != item {
+            edits.push((at, item));
+        }
+    });
 }
 
 /// The links of an order.
 pub struct Tour<'m, 'a, S: SliceSpace, N> {
     parts: &'m Parts<'a, S, N>,
-    near: &'m Near,
+    near: Option<&'m Near>,
     /// A position of each item that has any.
     positions: Vec<u32>,
     /// How many of its links would cost something else if they were turned round.
@@ -80,17 +84,23 @@ pub struct Tour<'m, 'a, S: SliceSpace, N> {
 }
 
 impl<'m, 'a, S: SliceSpace, N: Number> Tour<'m, 'a, S, N> {
-    pub fn new(model: &'m Model<'a, S, N>, items: &[usize], direction: Direction) -> Option<Self> {
-        let (parts, count) = (model.parts(), model.parts().space.item_count());
-        // An item of a multiset may never occur, and then the rules need not know it.
-        let mut positions = vec![u32::MAX; count];
+    pub fn new(
+        parts: &'m Parts<'a, S, N>,
+        near: Option<&'m Near>,
+        items: &[usize],
+    ) -> Option<Self> {
+        let mut positions = vec![u32::MAX; parts.space.item_count()];
         (0..).zip(items).for_each(|(position, &item)| positions[item] = position);
-        let near = model.near(count, |item| positions[item] != u32::MAX, direction);
         let mut tour = Self { parts, near, positions, directed: 0 };
         for pair in items.windows(2) {
             tour.directed += tour.direction([Some(pair[0]), Some(pair[1])])?;
         }
         Some(tour)
+    }
+
+    #[inline]
+    pub fn knows_near(&self) -> bool {
+        self.near.is_some()
     }
 
     #[inline]
@@ -151,7 +161,7 @@ impl<'m, 'a, S: SliceSpace, N: Number> Tour<'m, 'a, S, N> {
     /// A move that puts the item `at` a position beside a near one: 2-opt, or-opt or a swap.
     #[inline]
     pub fn suggest(&self, items: &[usize], at: usize, rng: &mut Rng) -> Option<PermutationMove> {
-        let beside = self.positions[self.near.pick(items[at], rng)] as usize;
+        let beside = self.positions[self.near?.pick(items[at], rng)] as usize;
         let is_after = rng.chance(0.5);
         if beside >= items.len() || beside.abs_diff(at) < 2 {
             return None;

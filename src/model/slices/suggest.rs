@@ -16,8 +16,8 @@ const FOCUS: f64 = 0.5;
 /// With more broken places than this, a swap is as often between two of them.
 const MANY: usize = 16;
 
-/// The most variables that are looked at for one that shares a key or could join a group. A sum
-/// of more is no hint of which to change.
+/// The most variables that are looked at for one that shares a key or could join a group. A term
+/// or a sum of more is no hint of which to change.
 const MOST_PROBES: usize = 128;
 
 /// The item of least rank so far, and a random one of equals.
@@ -53,7 +53,8 @@ pub struct Blamed<'m> {
     pub weight: usize,
     /// Those of its part.
     pub variables: &'m [u32],
-    is_sum: bool,
+    /// Whether the place is the whole part, and not one of its groups or keys.
+    is_whole: bool,
 }
 
 impl<'m, S: SliceSpace, N: Number> SlicePricer<'m, '_, S, N> {
@@ -72,12 +73,16 @@ impl<'m, S: SliceSpace, N: Number> SlicePricer<'m, '_, S, N> {
         }
         let suspect = is_focused.then(|| self.pick_suspect(level, point, rng)).flatten();
         let variable = suspect.unwrap_or_else(|| self.sweep_on(point.len(), rng));
-        if let Some(tour) = self.tour.as_ref().filter(|_| S::IS_ORDER) {
+        if let Some(tour) = self.tour.as_ref().filter(|tour| S::IS_ORDER && tour.knows_near()) {
             let near = tour.suggest(S::items(point), variable, rng);
             return Some(near.map(|near| S::reorder(near, step)).is_some());
         }
         let (low, high) = self.parts.space.choices(variable);
-        let choice = if high.abs_diff(low) > 1 && self.layout.is_tabulated(variable) {
+        // A row that knows only some of the rules is still a hint.
+        let has_row = || self.layout.tables.row(variable).is_some();
+        let choice = if high.abs_diff(low) > 1
+            && (self.layout.is_tabulated(variable) || has_row() && rng.chance(FOCUS))
+        {
             let mut best = Best::default();
             self.visit_row(point, variable, |choice, change| best.offer(change, choice, rng));
             best.item
@@ -87,7 +92,7 @@ impl<'m, S: SliceSpace, N: Number> SlicePricer<'m, '_, S, N> {
             let partner = is_crowded.then(|| self.pick_suspect(level, point, rng)).flatten();
             let partner = partner.unwrap_or_else(|| self.sweep_on(point.len(), rng)) as i64;
             Self::is_change(point, variable, partner).then_some(partner)
-        } else if S::IS_ORDER || suspect.is_some() || self.layout.is_tabulated(variable) {
+        } else if suspect.is_some() || self.layout.is_tabulated(variable) {
             self.draw_choice(point, variable, rng)
         } else {
             // Nothing is known of the variable, and the space aims its own moves by what it learns.
@@ -110,7 +115,7 @@ impl<'m, S: SliceSpace, N: Number> SlicePricer<'m, '_, S, N> {
         rng: &mut Rng,
     ) -> Option<usize> {
         let blamed = self.pick_broken(level, point, rng)?;
-        let is_vague = blamed.is_sum && blamed.variables.len() > MOST_PROBES;
+        let is_vague = blamed.is_whole && blamed.variables.len() > MOST_PROBES.min(point.len() / 2);
         if is_vague { None } else { self.implicate(blamed, true, point, rng) }
     }
 
@@ -129,8 +134,8 @@ impl<'m, S: SliceSpace, N: Number> SlicePricer<'m, '_, S, N> {
             let part = &self.parts.all[part as usize];
             let variables = self.parts.variables(part);
             let (Some((owner, slot)), Form::Distinct(key)) = (owner, &part.form) else {
-                let is_sum = matches!(part.form, Form::Groups { is_sum: true, .. });
-                return Some(Blamed { place, weight: place, variables, is_sum });
+                let is_whole = !matches!(part.form, Form::Groups { is_sum: false, .. });
+                return Some(Blamed { place, weight: place, variables, is_whole });
             };
             let key = key(variables[slot] as usize, point[variables[slot] as usize]);
             if self.tallies.keys[owner.state as usize].of(key) > 1 {
@@ -138,7 +143,7 @@ impl<'m, S: SliceSpace, N: Number> SlicePricer<'m, '_, S, N> {
                     place,
                     weight: key_place(owner, variables.len(), key),
                     variables,
-                    is_sum: false,
+                    is_whole: false,
                 });
             }
             self.broken[level].set(place, false);

@@ -6,6 +6,7 @@ use std::ops::Range;
 use super::layout::ByVariable;
 use crate::RuleFault;
 use crate::model::Number;
+use crate::model::derived::{POLL, Stop};
 use crate::model::number::{HARD, Level};
 use crate::model::parts::{Form, Part, Parts, Scratch};
 use crate::model::spaces::SliceSpace;
@@ -18,8 +19,8 @@ const MOST_COMBINATIONS: usize = 512;
 /// Tables and gains may have this many entries, and so many more for each variable that a part names.
 const ROOM: (usize, usize) = (1 << 22, 16);
 
-/// Tabulating may call closures about this often, which takes a second; and so often more for each.
-const WORK: (usize, usize) = (1 << 28, 16);
+/// Tabulating may call closures so often more for each variable that a part names.
+const MORE_WORK: usize = 16;
 
 /// A table has an entry for each combination of values and each of its variables, or *axes*.
 pub struct Entry<N> {
@@ -68,6 +69,8 @@ pub struct Tables<N> {
     pub neighbours: ByVariable<Mention>,
     rows: Vec<Row>,
     pub gains: usize,
+    /// The calls that it would take to tabulate the parts for which there was no time.
+    pub undone: usize,
 }
 
 impl<N> Tables<N> {
@@ -90,16 +93,35 @@ pub struct Tabulator<'m, 'a, S: SliceSpace, N> {
     scratch: Scratch<S::Value, N>,
     room: usize,
     work: usize,
+    /// The size of the smallest table for which there was no room.
+    too_large: usize,
+    stop: Stop<'m>,
+    /// The calls since `stop` was asked, unless it said yes.
+    unpolled: Option<usize>,
 }
 
 impl<'m, 'a, S: SliceSpace, N: Number> Tabulator<'m, 'a, S, N> {
-    pub fn new(parts: &'m Parts<'a, S, N>) -> Self {
+    pub fn new(parts: &'m Parts<'a, S, N>, work: usize, stop: Stop<'m>) -> Self {
         let (tables, by_costs, by_code, costs, scratch) = Default::default();
-        let [room, work] = [ROOM, WORK].map(|(least, each)| least + each * parts.size);
-        Self { parts, tables, by_costs, by_code, costs, scratch, room, work }
+        let [room, work] = [ROOM, (work, MORE_WORK)].map(|(least, each)| least + each * parts.size);
+        let (too_large, unpolled) = (usize::MAX, Some(0));
+        Self {
+            parts,
+            tables,
+            by_costs,
+            by_code,
+            costs,
+            scratch,
+            room,
+            work,
+            too_large,
+            stop,
+            unpolled,
+        }
     }
 
-    pub fn finish(self) -> Tables<N> {
+    pub fn finish(self) -> Option<Tables<N>> {
+        self.unpolled?;
         let Self { parts, tables, .. } = self;
         let by_variable = |is_own: bool| {
             ByVariable::new(parts.space.size(), |add| {
@@ -126,7 +148,7 @@ impl<'m, 'a, S: SliceSpace, N: Number> Tabulator<'m, 'a, S, N> {
                 }
             })
         };
-        Tables { mentions: by_variable(true), neighbours: by_variable(false), ..tables }
+        Some(Tables { mentions: by_variable(true), neighbours: by_variable(false), ..tables })
     }
 
     /// Tabulates a part, if it is small, has no fault, and there is room and time for it.
@@ -191,14 +213,20 @@ impl<'m, 'a, S: SliceSpace, N: Number> Tabulator<'m, 'a, S, N> {
             Form::Distinct(_) => 2 * ranges.len(),
             _ => 1,
         };
-        self.work = self.work.checked_sub(cells.checked_mul(calls)?)?;
+        let work = (cells < self.too_large).then_some(cells.checked_mul(calls)?)?;
+        self.tables.undone =
+            self.tables.undone.saturating_add(if work > self.work { work } else { 0 });
+        self.work = self.work.checked_sub(work)?;
         // Sums of such costs cannot overflow, so the gains need no checks.
         let largest = (i64::MAX / 16) as f64 / self.parts.all.len() as f64;
-        let (variables, Self { costs, scratch, .. }) = (self.parts.variables(part), self);
+        let (variables, Self { costs, scratch, stop, unpolled, .. }) =
+            (self.parts.variables(part), self);
         costs.clear();
         scratch.values.clear();
         scratch.values.extend(ranges.iter().map(|&(low, _)| S::value(low)));
         for _ in 0..cells {
+            let since = (*unpolled)? + calls;
+            *unpolled = if since < POLL { Some(since) } else { (!stop()).then_some(0) };
             let mut sum = N::zero();
             let visited = part.visit_values(variables, scratch, |_, cost| {
                 sum = sum.plus(part.check(cost)?).ok_or(RuleFault::Overflow)?;
@@ -236,7 +264,11 @@ impl<'m, 'a, S: SliceSpace, N: Number> Tabulator<'m, 'a, S, N> {
         {
             return Some(table);
         }
-        self.room = self.room.checked_sub(costs.len() * axes)?;
+        let Some(room) = self.room.checked_sub(costs.len() * axes) else {
+            self.too_large = costs.len();
+            return None;
+        };
+        self.room = room;
         let (table, mut stride) = (entries.len(), 1);
         entries.extend(costs.iter().flat_map(|&cost| {
             (0..axes).map(move |_| Entry { cost, first: (0, cost), rest: 0..0 })

@@ -44,12 +44,32 @@ impl KeyCounts {
     }
 }
 
-/// A term or a group that a move changes.
+/// A term or a group.
+#[derive(Clone, Copy, Default)]
+struct Tally<N> {
+    total: N,
+    /// How many floats other than 0 make up the total. With none it is 0, and not a rounding.
+    amounts: i32,
+    cost: N,
+}
+
+impl<N: Number> Tally<N> {
+    #[inline]
+    fn add(&mut self, amount: N, joins: bool) -> Option<()> {
+        self.total = if joins { self.total.plus(amount)? } else { self.total.minus(amount)? };
+        if !N::EXACT && !amount.is_zero() {
+            self.amounts += if joins { 1 } else { -1 };
+            self.total = if self.amounts == 0 { N::zero() } else { self.total };
+        }
+        Some(())
+    }
+}
+
+/// One that a move changes.
 struct Touch<N> {
     owner: Tallied,
     place: usize,
-    total: N,
-    cost: N,
+    tally: Tally<N>,
 }
 
 pub struct Tallies<'m, 'a, S: SliceSpace, N> {
@@ -58,8 +78,8 @@ pub struct Tallies<'m, 'a, S: SliceSpace, N> {
     /// A copy for terms to read with a move made; empty if there are none.
     point: Vec<S::Value>,
     values: Vec<S::Value>,
-    /// For each term and group: its total and cost, and where it is among those that are touched.
-    places: Vec<(N, N, usize)>,
+    /// Each term and group, and where it is among those that are touched.
+    places: Vec<(Tally<N>, usize)>,
     touched: Vec<Touch<N>>,
     pub keys: Vec<KeyCounts>,
     /// The keys that a move changes: whose they are, the slot, the old key and the new.
@@ -109,14 +129,20 @@ impl<'m, 'a, S: SliceSpace, N: Number> Tallies<'m, 'a, S, N> {
                 continue;
             }
             let mut place = first;
-            let visited = S::visit(part, variables, point, scratch, |site, cost| {
-                tallies.places.push((site.total().unwrap_or_default(), part.check(cost)?, 0));
+            let visited = S::visit(part, variables, point, scratch, |_, cost| {
+                tallies.places.push((Tally { cost: part.check(cost)?, ..Tally::default() }, 0));
                 broken.set(place, cost > N::zero());
                 place += 1;
                 Ok(())
             });
             visited.ok()?;
+            let Form::Groups { member, .. } = &part.form else { continue };
             for (slot, (variable, value)) in slots {
+                if let Some((group, amount)) = member(slot, variable, value).ok()? {
+                    tallies.places[first + group - layout.tables.terms.len()]
+                        .0
+                        .add(amount, true)?;
+                }
                 tallies.seat(owner, slot, variable, value, true)?;
             }
         }
@@ -149,16 +175,16 @@ impl<'m, 'a, S: SliceSpace, N: Number> Tallies<'m, 'a, S, N> {
         Some(())
     }
 
-    /// The total that a term or a group has with the edits so far.
+    /// A term or a group, with the edits so far.
     #[inline]
-    fn touch(&mut self, owner: Tallied, group: usize) -> &mut N {
+    fn touch(&mut self, owner: Tallied, group: usize) -> &mut Tally<N> {
         let place = owner.first_place as usize + group;
-        let (total, cost, position) = &mut self.places[place - self.layout.tables.terms.len()];
+        let (tally, position) = &mut self.places[place - self.layout.tables.terms.len()];
         if self.touched.get(*position).is_none_or(|touch| touch.place != place) {
             *position = self.touched.len();
-            self.touched.push(Touch { owner, place, total: *total, cost: *cost });
+            self.touched.push(Touch { owner, place, tally: *tally });
         }
-        &mut self.touched[*position].total
+        &mut self.touched[*position].tally
     }
 
     /// Makes `edits` in the keys and in the copy of the point, and lists what else they touch.
@@ -184,12 +210,10 @@ impl<'m, 'a, S: SliceSpace, N: Number> Tallies<'m, 'a, S, N> {
                     }
                     Form::Groups { member, .. } => {
                         if let Some((group, amount)) = member(slot, variable, old).ok()? {
-                            let total = self.touch(owner, group);
-                            *total = total.minus(amount)?;
+                            self.touch(owner, group).add(amount, false)?;
                         }
                         if let Some((group, amount)) = member(slot, variable, new).ok()? {
-                            let total = self.touch(owner, group);
-                            *total = total.plus(amount)?;
+                            self.touch(owner, group).add(amount, true)?;
                         }
                     }
                     _ => _ = self.touch(owner, 0),
@@ -210,7 +234,7 @@ impl<'m, 'a, S: SliceSpace, N: Number> Tallies<'m, 'a, S, N> {
             }
         }
         let mut change = Costs(pairs.map(N::whole));
-        for Touch { owner, place, total, cost: old } in &mut self.touched {
+        for Touch { owner, place, tally: Tally { total, cost: old, .. } } in &mut self.touched {
             let part = &parts.all[owner.part as usize];
             let new = match &part.form {
                 Form::Groups { cost, .. } => cost(*place - owner.first_place as usize, *total),
@@ -259,9 +283,9 @@ impl<'m, 'a, S: SliceSpace, N: Number> Tallies<'m, 'a, S, N> {
     ) -> Option<()> {
         self.make(point, edits, &[])?;
         let level = |owner: Tallied| self.parts.all[owner.part as usize].level;
-        for &Touch { owner, place, total, cost } in &self.touched {
-            self.places[place - self.layout.tables.terms.len()] = (total, cost, 0);
-            broken[level(owner)].set(place, cost > N::zero());
+        for &Touch { owner, place, tally } in &self.touched {
+            self.places[place - self.layout.tables.terms.len()] = (tally, 0);
+            broken[level(owner)].set(place, tally.cost > N::zero());
         }
         // Of any two slots that clash one is listed. A slot is struck off when it is drawn and does not.
         for &(owner, slot, _, to) in &self.rekeyed {

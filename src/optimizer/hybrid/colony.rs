@@ -166,9 +166,9 @@ impl<P: ?Sized + Point, C: Cost, M: Default> Colony<Solution<P, C>, C, M> {
             let child = self.cross(space, &flight.best, tries, round, rng)?;
             self.admit(child, tuning.bats);
         }
-        let helped = record.is_some_and(|record| *self.bats[0].score() < record);
+        let gain = record.as_ref().map_or(0.0, |record| record.gap(self.bats[0].score()).size);
         if !self.restarts.are_due() && round.can_repair() {
-            self.repairs.flight_landed(&self.bats[0], helped, tuning, share_used(round));
+            self.repairs.flight_landed(&self.bats[0], gain, tuning, share_used(round));
         }
         let opened = self.experience.as_mut().map(|experience| &mut experience.acceptance);
         if let Some(acceptance) = opened.filter(|acceptance| !acceptance.calibrated) {
@@ -184,6 +184,7 @@ impl<P: ?Sized + Point, C: Cost, M: Default> Colony<Solution<P, C>, C, M> {
                 self.averaging = Averaging::if_stuck(tuning, acceptance.gains(), round.left());
             }
         } else if self.restarts.are_due() {
+            let helped = record.is_some_and(|record| *self.bats[0].score() < record);
             self.restarts.restart_ended(flight.spent + round.spent() - before, helped);
             self.restart_experience = None;
         } else if tuning.binary && tuning.uses(HybridPart::Newcomers) {

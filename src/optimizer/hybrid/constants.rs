@@ -114,6 +114,8 @@ pub(super) mod repair {
     pub const TRIAL: f64 = 0.06;
     /// A later such flight takes this share of what has been used, as it may only win if it is long.
     pub const TRIAL_GROWTH: f64 = 0.4;
+    /// A flight ends the repairs if it gains this share of what the last did.
+    pub const RIVAL: f64 = 0.3;
     /// The share for a last flight, if no point is feasible.
     pub const LAST_FLIGHT: f64 = 0.3;
     /// The sweeps of its first round, and the most evaluations of one unless a stride is longer.

@@ -184,6 +184,12 @@ impl Cruise {
         tuning: &Tuning,
         round: &impl Round<S, C>,
     ) -> u64 {
+        if let Length::Between(from, to) = self.length
+            && share_used(round).is_some_and(|used| used < 0.9 * from)
+        {
+            // The search was resumed with a larger budget.
+            self.length = Length::Leaving(1.0 - to);
+        }
         // What is left may be an estimate, so the whole is worked out afresh each time.
         let whole = match self.length {
             Length::Evaluations(length) => length as f64,

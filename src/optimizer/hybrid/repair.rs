@@ -6,13 +6,15 @@ use super::flight::{Length, share_used};
 use crate::optimizer::{Halt, MoveCounts, Proposal, Round, Walker};
 use crate::{Cost, Point, Rng, Score, SearchSpace, Solution};
 
-/// Repairs take turns with flights until a flight betters a feasible point that they left. Where
-/// hard rules are so tight that a cruise freezes, none does.
+/// Repairs take turns with flights until a flight gains about as much on a feasible point as the
+/// last repair did. Where hard rules are so tight that a cruise freezes, none does.
 #[derive(Clone, Debug)]
 #[cfg_attr(feature = "checkpoint", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Repairs<Bat> {
     current: Option<Repair<Bat>>,
     count: u32,
+    /// What the last one gained once it was feasible.
+    gained: f64,
     /// Whether one has had a feasible point to work on, and whether they have since had their last turn.
     are_tried: bool,
     are_over: bool,
@@ -34,7 +36,7 @@ struct Repair<Bat> {
 
 impl<Bat> Default for Repairs<Bat> {
     fn default() -> Self {
-        Self { current: None, count: 0, are_tried: false, are_over: false }
+        Self { current: None, count: 0, gained: 0.0, are_tried: false, are_over: false }
     }
 }
 
@@ -44,15 +46,15 @@ impl<P: ?Sized + Point, C: Cost> Repairs<Solution<P, C>> {
         self.current.as_ref().map(|repair| &repair.best)
     }
 
-    /// Begins one from the `best` bat if it is their turn, after a flight that `has_gained` or not.
+    /// Begins one from the `best` bat if it is their turn, after a flight that made this `gain`.
     pub fn flight_landed(
         &mut self,
         best: &Solution<P, C>,
-        has_gained: bool,
+        gain: f64,
         tuning: &Tuning,
         used: Option<f64>,
     ) {
-        self.are_over |= self.are_tried && has_gained;
+        self.are_over |= self.are_tried && gain > RIVAL * self.gained;
         if self.are_over {
             return;
         }
@@ -66,7 +68,7 @@ impl<P: ?Sized + Point, C: Cost> Repairs<Solution<P, C>> {
         let (position, best) = (best.clone(), best.clone());
         self.current =
             Some(Repair { position, best, memory, made: 0, patience, due: patience, until });
-        self.count += 1;
+        (self.count, self.gained) = (self.count + 1, 0.0);
     }
 
     /// The length of the next flight, which would be the `usual` one, or at least a `short` one.
@@ -100,6 +102,9 @@ impl<P: ?Sized + Point, C: Cost> Repairs<Solution<P, C>> {
         let walked = round.walk(&repair.position, steps, &mut walker, rng)?;
         (repair.position, repair.made) = (walked.end, repair.made + round.spent() - began);
         if walked.best.score() < repair.best.score() {
+            if is_feasible(&repair.best) {
+                self.gained += walked.best.score().gap(repair.best.score()).size;
+            }
             repair.best = walked.best;
             repair.due = repair.made.saturating_add(repair.patience.max(repair.made));
         }

@@ -55,7 +55,8 @@ impl<S: SearchSpace, C: Cost> Trail<S, C> {
         let is_far = |after| self.length - after > (space.size() / 32).min(1024);
         if is_best {
             (self.best, self.best_after) = (score.clone(), Some(self.length));
-        } else if self.best_after.is_some_and(is_far) {
+        } else if self.nominees.is_empty() && self.best_after.is_some_and(is_far) {
+            // Undoing may spend the moves, which nominees still need.
             self.retrace(space, point);
         }
     }

@@ -6,7 +6,7 @@ use super::backend::call;
 use super::evaluate::{Evaluator, Found};
 use super::trail::Trail;
 use crate::cost::agree;
-use crate::optimizer::{Halt, MoveCounts, Proposal, Walked, Walker};
+use crate::optimizer::{Halt, MoveCounts, Proposal, Round, Walked, Walker};
 use crate::panics::guarded;
 use crate::search::termination::Ending;
 use crate::{Cost, CostOf, Error, Objective, Owned, Rng, Score, SearchSpace, Solution, Tracker};
@@ -35,6 +35,8 @@ struct Walk<'l, 'a, O: Objective<S>, S: SearchSpace, T> {
     trail: Trail<S, CostOf<O, S>>,
     /// The evaluation count at which a tracked step next reads the clock.
     clock_due: u64,
+    /// One less than the steps between readings, which is a power of two.
+    clock_mask: u64,
     /// The coarsest rounding of any cost that has been checked.
     rounding: f64,
 }
@@ -71,6 +73,7 @@ pub fn walk<O: Objective<S>, S: SearchSpace>(
         torn: false,
         trail: Trail::new(start.score().clone()),
         clock_due: 0,
+        clock_mask: STEPS_PER_CLOCK - 1,
         rounding: 0.0,
     };
     let result = guarded(|| walk.run(made.saturating_add(steps), walker, rng));
@@ -157,9 +160,19 @@ impl<O: Objective<S>, S: SearchSpace, T: Tracker<S, CostOf<O, S>>> Walk<'_, '_, 
         let Some(tracker) = &mut self.tracker else { return Ok(()) };
         self.evaluator.admit(true)?;
         if let Some(guide) = tracker.guide() {
-            guide.orient(self.score.direction());
+            let context = &self.evaluator.oracle.context;
+            // A time limit has no estimate at first.
+            let (spent, size) = (self.evaluator.spent(), self.space.size() as u64);
+            let left = self.evaluator.left().unwrap_or(if spent < size { 0 } else { u64::MAX });
+            guide.prepare(self.score.direction(), spent.saturating_add(left), &|| {
+                context.interruption().is_some()
+            });
+            self.evaluator.admit(true)?;
         }
         tracker.reset(self.point.borrow());
+        if tracker.guide().is_some_and(|guide| guide.is_slow()) {
+            self.clock_mask = 0;
+        }
         if CostOf::<O, S>::EXACT {
             return Ok(());
         }
@@ -186,7 +199,7 @@ impl<O: Objective<S>, S: SearchSpace, T: Tracker<S, CostOf<O, S>>> Walk<'_, '_, 
                 (self.evaluator.oracle.context.config, self.evaluator.record.counts.evaluations);
             let timed = made >= self.clock_due;
             if timed && !config.check_tracker {
-                self.clock_due = (made + 1).next_multiple_of(STEPS_PER_CLOCK);
+                self.clock_due = (made | self.clock_mask) + 1;
             }
             self.evaluator.admit(timed)?;
             let (point, step) = (self.point.borrow(), &mut self.steps[slot]);
@@ -198,7 +211,7 @@ impl<O: Objective<S>, S: SearchSpace, T: Tracker<S, CostOf<O, S>>> Walk<'_, '_, 
                         tracker.guide().is_some_and(|guide| guide.repair(point, memory, step, rng))
                     }
                 };
-                if !is_written || tracker.guide().is_some_and(|guide| guide.skips(step)) {
+                if !is_written || tracker.guide().is_some_and(|guide| guide.skips(point, step)) {
                     continue;
                 }
                 if let Some(tracked) = tracker.peek(point, cost, step) {
