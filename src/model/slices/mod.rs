@@ -34,7 +34,7 @@ const RARE: usize = 4;
 /// A move on an order is priced at once if it changes at most so many variables. Longer ones are
 /// rationed to so many variables for each move that is drawn.
 const SHORT_MOVE: usize = 8;
-const RATION: usize = 4;
+const RATION: usize = 3;
 
 /// So many variables are read in the time that one is priced.
 const READS: usize = 8;

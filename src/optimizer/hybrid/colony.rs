@@ -115,10 +115,10 @@ impl<P: ?Sized + Point, C: Cost, M: Default> Colony<Solution<P, C>, C, M> {
     ) -> Result<Flight<Solution<P, C>, C>, Halt> {
         let Some(best) = self.bats.first().cloned() else {
             let start = round.spawn(1, rng)?.remove(0);
-            return Ok(Flight::new(start, None, tuning.opening(round.left())));
+            return Ok(Flight::new(start, None, tuning.opening(round.left(), round.can_repair())));
         };
         if self.experience.is_none() {
-            return Ok(Flight::new(best, None, tuning.opening(round.left())));
+            return Ok(Flight::new(best, None, tuning.opening(round.left(), round.can_repair())));
         }
         if self.restarts.are_due() {
             return Ok(Flight::new(round.spawn(1, rng)?.remove(0), None, tuning.restart()));

@@ -102,6 +102,8 @@ pub(super) mod restarts {
 }
 
 pub(super) mod repair {
+    /// The most sweeps of the first descent, before the first repair.
+    pub const OPENING: f64 = 80.0;
     /// How long a rise in a weight lasts in each repair in turn, in rises for each variable; and at least.
     pub const MEMORIES: [f64; 4] = [0.3, 1.2, 0.3, 5.0];
     pub const LEAST_MEMORY: f64 = 8.0;

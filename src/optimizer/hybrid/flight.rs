@@ -91,7 +91,7 @@ impl<P: ?Sized + Point, C: Cost> Flight<Solution<P, C>, C> {
         rng: &mut Rng,
     ) -> Result<(), Halt> {
         if self.descent.is_provisional && round.left().is_some() {
-            let Descent { window, allowance, .. } = tuning.opening(round.left());
+            let Descent { window, allowance, .. } = tuning.opening(round.left(), false);
             self.descent = Descent { window, allowance, is_provisional: false, ..self.descent };
         }
         let steps = match &mut self.cruise {

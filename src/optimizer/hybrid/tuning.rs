@@ -1,6 +1,6 @@
 //! The self-tuning hybrid's lengths and rates, which depend on the shape of the space alone.
 
-use super::constants::{cruise::*, descent::*};
+use super::constants::{cruise::*, descent::*, repair::OPENING};
 use super::flight::{Cruise, Descent, Length};
 use super::{BaGaHybrid, HybridPart};
 use crate::SearchSpace;
@@ -47,8 +47,9 @@ impl Tuning {
         (self.size as f64 * if self.binary { binary } else { other }).max(1.0) as u64
     }
 
-    /// The first descent, which is all that an easy problem or a small budget needs.
-    pub fn opening(&self, left: Option<u64>) -> Descent {
+    /// The first descent, which is all that an easy problem or a small budget needs. It is not
+    /// left to crawl on if a model `can_repair`.
+    pub fn opening(&self, left: Option<u64>, can_repair: bool) -> Descent {
         let share = |share: f64| left.map_or(u64::MAX, |left| (share * left as f64) as u64);
         let [least, most] = [SHORTEST_WINDOW, LONGEST_WINDOW].map(|sweeps| self.sweeps(sweeps));
         let window = share(WINDOW_SHARE).clamp(least, most);
@@ -56,7 +57,8 @@ impl Tuning {
         let allowance = self.sweeps([ALLOWANCE.0; 2]).min(share(ALLOWANCE.1));
         let window = [window, on_plateau.max(window)];
         let is_provisional = left.is_none();
-        Descent { window, allowance, longest: u64::MAX, is_provisional, ..Descent::default() }
+        let longest = if can_repair { self.sweeps([OPENING; 2]) } else { u64::MAX };
+        Descent { window, allowance, longest, is_provisional, ..Descent::default() }
     }
 
     pub fn restart(&self) -> Descent {
