@@ -25,7 +25,7 @@ use derived::Derived;
 use number::{HARD, Level, SOFT};
 
 /// A cost that is a sum of named rules. It prices each move by what the move changes, and suggests
-/// good moves, so it is about as quick as a [`Tracker`] written by hand.
+/// good moves, so it comes near a [`Tracker`] written by hand.
 ///
 /// Hard rules add up to the violation of a [`Constrained`] cost, and soft ones to its value.
 /// [`Rule`] has the forms that a rule can take. A model with no soft rule ends its search once the
