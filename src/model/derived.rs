@@ -13,11 +13,11 @@ use crate::panics::lock;
 /// Tabulating may call closures about so often, `[for any search, for one that can repay it]`.
 const WORK: [usize; 2] = [1 << 24, 1 << 28];
 
-/// How many calls are made between two of a [`Stop`].
+/// How many calls are made between two of an [`Interrupt`].
 pub const POLL: usize = 128;
 
 /// Whether to give up, as the search has ended.
-pub type Stop<'s> = &'s dyn Fn() -> bool;
+pub type Interrupt<'s> = &'s dyn Fn() -> bool;
 
 #[derive(Default)]
 pub struct Derived<N> {
@@ -41,7 +41,7 @@ impl<N: Number> Derived<N> {
         &self,
         parts: &Parts<S, N>,
         budget: u64,
-        stop: Stop,
+        stop: Interrupt,
     ) -> Option<&Layout<N>> {
         let tier =
             |tier: usize| self.fill(&self.layouts[tier], || Layout::new(parts, WORK[tier], stop));
@@ -58,7 +58,7 @@ impl<N: Number> Derived<N> {
         parts: &Parts<S, N>,
         (items, occur): (usize, impl Fn(usize) -> bool),
         direction: Direction,
-        stop: Stop,
+        stop: Interrupt,
     ) -> Option<&Near> {
         let link = |from, to| {
             let costs = (occur(from) && occur(to)).then(|| parts.link(Some(from), Some(to)));

@@ -1,6 +1,6 @@
 //! Which items are near each other, found from the costs of their links alone.
 
-use super::derived::{POLL, Stop};
+use super::derived::{Interrupt, POLL};
 use super::number::Rank;
 use crate::Rng;
 
@@ -23,7 +23,7 @@ impl Near {
     pub fn new(
         items: usize,
         link: impl Fn(usize, usize) -> Option<Rank>,
-        stop: Stop,
+        stop: Interrupt,
     ) -> Option<Self> {
         let rng = &mut Rng::new(0);
         let mut draw = |item| (item + 1 + rng.below(items - 1)) % items;

@@ -1,6 +1,6 @@
 //! A model's tracker, on any space.
 
-use super::derived::{Prepared, Stop};
+use super::derived::{Interrupt, Prepared};
 use super::number::{Costs, HARD};
 use super::parts::Parts;
 use super::{Model, ModelSpace, Number};
@@ -17,7 +17,7 @@ pub trait Pricer<'m, 'a, S: ModelSpace, N>: Sized {
         model: &'m Model<'a, S, N>,
         direction: Direction,
         budget: u64,
-        stop: Stop,
+        stop: Interrupt,
     ) -> Option<Prepared<'m, N>>;
 
     fn new(parts: &'m Parts<'a, S, N>, prepared: Prepared<'m, N>, point: &S::Point)
@@ -130,7 +130,7 @@ impl<'m, 'a, S: ModelSpace, N: Number, P: Pricer<'m, 'a, S, N>> Tracker<S, Const
 impl<'m, 'a, S: ModelSpace, N: Number, P: Pricer<'m, 'a, S, N>> Guide<S>
     for ModelTracker<'m, 'a, S, N, P>
 {
-    fn prepare(&mut self, direction: Direction, budget: u64, stop: Stop) {
+    fn prepare(&mut self, direction: Direction, budget: u64, stop: Interrupt) {
         let is_sound = self.model.parts().fault.is_none();
         self.prepared = is_sound.then(|| P::prepare(self.model, direction, budget, stop)).flatten();
     }

@@ -4,14 +4,14 @@ mod links;
 mod rebuild;
 
 use super::blame::Broken;
-use super::derived::{Prepared, Stop};
+use super::derived::{Interrupt, Prepared};
 use super::number::{Costs, HARD};
 use super::parts::{Form, Part, Parts};
 use super::spaces::NestedSpace;
 use super::tracker::Pricer;
 use super::{Model, Number};
 use crate::{Direction, Rng};
-use links::Links;
+use links::{Links, Stop};
 use rebuild::{Draft, Rebuild};
 
 /// The share of suggestions that move an item of a broken list, if there is one.
@@ -118,7 +118,7 @@ impl<'m, 'a, S: NestedSpace, N: Number> Pricer<'m, 'a, S, N> for NestedPricer<'m
         model: &'m Model<'a, S, N>,
         direction: Direction,
         _: u64,
-        stop: Stop,
+        stop: Interrupt,
     ) -> Option<Prepared<'m, N>> {
         let parts = model.parts();
         let near = match parts.links.is_empty() {
@@ -188,7 +188,7 @@ impl<'m, 'a, S: NestedSpace, N: Number> Pricer<'m, 'a, S, N> for NestedPricer<'m
         self.try_lists(point, step)?;
         if let Some(links) = &mut self.links {
             let removed = S::splices(step).iter().flat_map(|splice| splice.removed(point));
-            removed.for_each(|&item| links.stops[item] = links::Stop::LEFT_OUT);
+            removed.for_each(|&item| links.stops[item] = Stop::LEFT_OUT);
         }
         for position in 0..self.touched.len() {
             let list = self.touched[position];

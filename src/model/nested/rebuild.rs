@@ -4,7 +4,7 @@
 use super::Tally;
 use super::links::{Links, NONE, Stop};
 use crate::model::Number;
-use crate::model::number::{Costs, HARD, Rank};
+use crate::model::number::{Costs, HARD, Rank, SOFT};
 use crate::model::parts::Form;
 use crate::model::spaces::NestedSpace;
 use crate::{Direction, ListsMove, Rng};
@@ -94,13 +94,12 @@ impl<S: NestedSpace, N: Number> Rebuild<'_, '_, '_, S, N> {
         let (removed, way) = (&mut self.draft.removed, rng.below(5));
         let amounts = self.tallies.iter().map(|tally| &tally.amounts).find(|it| !it.is_empty());
         let key = |&item: &usize| match amounts {
-            Some(amounts) if way < 2 => [amounts[item].as_(), 0.0],
-            _ => self.links.ends[item][0].rank(self.direction),
+            Some(amounts) if way < 2 => amounts[item].as_(),
+            _ => self.links.ends[item][0].rank(self.direction)[SOFT],
         };
         rng.shuffle(removed);
         if way < 3 {
-            removed
-                .sort_by(|a, b| key(b).partial_cmp(&key(a)).unwrap_or(std::cmp::Ordering::Equal));
+            removed.sort_by(|a, b| key(b).total_cmp(&key(a)));
         }
         // An item that does not pay alone may pay with the next.
         let left_out = match self.is_optional {

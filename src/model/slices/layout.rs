@@ -2,7 +2,7 @@
 
 use super::tables::{Tables, Tabulator};
 use crate::model::Number;
-use crate::model::derived::Stop;
+use crate::model::derived::Interrupt;
 use crate::model::parts::{Form, Parts};
 use crate::model::spaces::SliceSpace;
 
@@ -66,7 +66,7 @@ pub struct Layout<N> {
 }
 
 impl<N: Number> Layout<N> {
-    pub fn new<S: SliceSpace>(parts: &Parts<S, N>, work: usize, stop: Stop) -> Option<Self> {
+    pub fn new<S: SliceSpace>(parts: &Parts<S, N>, work: usize, stop: Interrupt) -> Option<Self> {
         let (size, mut tabulator, mut others) =
             (parts.space.size(), Tabulator::new(parts, work, stop), Vec::new());
         for (index, part) in parts.all.iter().enumerate() {

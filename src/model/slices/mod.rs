@@ -16,7 +16,7 @@ pub use layout::Layout;
 pub use order::edits as edits_of_order;
 
 use super::blame::Broken;
-use super::derived::{Prepared, Stop};
+use super::derived::{Interrupt, Prepared};
 use super::number::{Costs, HARD, SOFT};
 use super::parts::Parts;
 use super::spaces::SliceSpace;
@@ -91,7 +91,7 @@ impl<'m, 'a, S: SliceSpace, N: Number> Pricer<'m, 'a, S, N> for SlicePricer<'m, 
         model: &'m Model<'a, S, N>,
         direction: Direction,
         budget: u64,
-        stop: Stop,
+        stop: Interrupt,
     ) -> Option<Prepared<'m, N>> {
         let (parts, space) = (model.parts(), &model.parts().space);
         // If items repeat much, an item says little of where to go.

@@ -6,7 +6,7 @@ use std::ops::Range;
 use super::layout::ByVariable;
 use crate::RuleFault;
 use crate::model::Number;
-use crate::model::derived::{POLL, Stop};
+use crate::model::derived::{Interrupt, POLL};
 use crate::model::number::{HARD, Level};
 use crate::model::parts::{Form, Part, Parts, Scratch};
 use crate::model::spaces::SliceSpace;
@@ -95,13 +95,13 @@ pub struct Tabulator<'m, 'a, S: SliceSpace, N> {
     work: usize,
     /// The size of the smallest table for which there was no room.
     too_large: usize,
-    stop: Stop<'m>,
+    stop: Interrupt<'m>,
     /// The calls since `stop` was asked, unless it said yes.
     unpolled: Option<usize>,
 }
 
 impl<'m, 'a, S: SliceSpace, N: Number> Tabulator<'m, 'a, S, N> {
-    pub fn new(parts: &'m Parts<'a, S, N>, work: usize, stop: Stop<'m>) -> Self {
+    pub fn new(parts: &'m Parts<'a, S, N>, work: usize, stop: Interrupt<'m>) -> Self {
         let (tables, by_costs, by_code, costs, scratch) = Default::default();
         let [room, work] = [ROOM, (work, MORE_WORK)].map(|(least, each)| least + each * parts.size);
         let (too_large, unpolled) = (usize::MAX, Some(0));

@@ -73,7 +73,8 @@ impl<P: ?Sized + Point, C: Cost> Repairs<Solution<P, C>> {
 
     /// The length of the next flight, which would be the `usual` one, or at least a `short` one.
     pub fn flight_length(&self, [usual, short]: [Length; 2], used: Option<f64>) -> Length {
-        let used = used.unwrap_or(0.0);
+        // An island's estimate of what is left may run out early.
+        let used = used.unwrap_or(0.0).min(0.99);
         match usual {
             _ if self.count == 0 => usual,
             // If no point is feasible, a long last flight finds the least violation.
