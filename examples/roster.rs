@@ -18,8 +18,6 @@ const DAYS: [&str; 7] = ["Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun"];
 const POSTS: [&str; 4] = ["early", "early", "late", "night"];
 const NIGHT: usize = 3;
 
-const MOST_SHIFTS_A_WEEK: i64 = 5;
-
 /// Plans a roster. Exits with 1 if it breaks a hard rule, and with 2 on an error.
 #[derive(Parser)]
 struct Options {
@@ -37,47 +35,24 @@ struct Options {
 }
 
 fn rules(days: usize, nurses: usize) -> Model<'static, IntegerSpace> {
-    let genes = days * POSTS.len();
-    let space = IntegerSpace::new(vec![0..=nurses as i64 - 1; genes]).categorical(0..genes);
-    let mut model = Model::new(space);
     let posts = |first: usize, days: usize| first * POSTS.len()..(first + days) * POSTS.len();
-    let shift = |_, nurse| Some((nurse as usize, 1));
-    let at_most = |most: i64| move |_, shifts: i64| (shifts - most).max(0);
-    for day in 0..days {
-        model.hard("one shift a day").distinct(posts(day, 1), |_, nurse| nurse as usize);
-        let night = posts(day, 1).start + NIGHT;
-        for next in (night + 1..genes).take(NIGHT) {
-            model.hard("rest after a night").distinct([night, next], |_, nurse| nurse as usize);
-        }
-        for post in posts(day, 1) {
-            model
-                .soft("a fixed weekday off")
-                .term([post], move |who| i64::from(who[0] as usize % 5 == day % 7));
-        }
+    let (all, nights) = (posts(0, days), posts(0, days).skip(NIGHT).step_by(POSTS.len()));
+    let space = IntegerSpace::new(all.clone().map(|_| 0..=nurses as i64 - 1));
+    let mut model = Model::new(space.categorical(all.clone()));
+    let (who, shift) = (|_, nurse| nurse as usize, |_, nurse| Some((nurse as usize, 1)));
+    let over = |most: usize| move |_, shifts: i64| (shifts - most as i64).max(0);
+    for (day, night) in nights.clone().enumerate() {
+        model.hard("one shift a day").distinct(posts(day, 1), who);
+        model.hard("rest after a night").distinct((night..all.end).take(POSTS.len()), who);
+        let is_off = move |nurse, shifts| if nurse % 5 == day % 7 { shifts } else { 0 };
+        model.soft("a fixed weekday off").groups(posts(day, 1), nurses, shift, is_off);
     }
-    for monday in (0..days).step_by(7) {
-        model.hard("five shifts a week").groups(
-            posts(monday, 7),
-            nurses,
-            shift,
-            at_most(MOST_SHIFTS_A_WEEK),
-        );
-        // Saturday counts for a nurse, and Sunday against.
-        let sunday = posts(monday + 6, 1);
-        let balance =
-            move |post, nurse| Some((nurse as usize, if post < sunday.start { 1 } else { -1 }));
-        model
-            .soft("whole weekends")
-            .groups(posts(monday + 5, 2), nurses, balance, |_, net| net.abs());
+    for monday in (0..days).step_by(DAYS.len()) {
+        model.hard("five shifts a week").groups(posts(monday, 7), nurses, shift, over(5));
+        model.soft("whole weekends").groups(posts(monday + 5, 2), nurses, shift, |_, n| n % 2);
     }
-    let fair = |all: usize| at_most(all.div_ceil(nurses) as i64);
-    model.soft("fair shifts").groups(0..genes, nurses, shift, fair(genes));
-    model.soft("fair nights").groups(
-        (NIGHT..genes).step_by(POSTS.len()),
-        nurses,
-        shift,
-        fair(days),
-    );
+    model.soft("fair nights").groups(nights, nurses, shift, over(days.div_ceil(nurses)));
+    model.soft("fair shifts").groups(all.clone(), nurses, shift, over(all.end.div_ceil(nurses)));
     model
 }
 

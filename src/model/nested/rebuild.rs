@@ -32,7 +32,7 @@ pub struct Draft {
 
 /// Works on the links' stops, and puts them back as they were.
 pub struct Rebuild<'r, 'm, 'a, S: NestedSpace, N> {
-    pub point: &'r S::Point,
+    pub point: &'r [Vec<usize>],
     pub links: &'r mut Links<'m, 'a, S, N>,
     pub tallies: &'r mut [Tally<'m, 'a, N>],
     pub draft: &'r mut Draft,
