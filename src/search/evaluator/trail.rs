@@ -55,8 +55,7 @@ impl<S: SearchSpace, C: Cost> Trail<S, C> {
         let is_far = |after| self.length - after > (space.size() / 32).min(1024);
         if is_best {
             (self.best, self.best_after) = (score.clone(), Some(self.length));
-        } else if self.nominees.is_empty() && self.best_after.is_some_and(is_far) {
-            // Undoing may spend the moves, which nominees still need.
+        } else if self.best_after.is_some_and(is_far) {
             self.retrace(space, point);
         }
     }
@@ -66,8 +65,12 @@ impl<S: SearchSpace, C: Cost> Trail<S, C> {
         let Some(after) = self.best_after else { return };
         self.copy(point, &self.best.clone());
         if let Some(copy) = &mut self.copy {
-            for step in self.moves[after..self.length].iter_mut().rev() {
-                space.undo(copy.borrow_mut(), step);
+            let moves = &mut self.moves[after..self.length];
+            moves.iter_mut().rev().for_each(|step| space.undo((*copy).borrow_mut(), step));
+            if !self.nominees.is_empty() {
+                // Nominees will undo these moves too, and a move may only be undone once made.
+                let mut spare = copy.clone();
+                moves.iter_mut().for_each(|step| space.apply(spare.borrow_mut(), step));
             }
         }
     }
