@@ -10,6 +10,7 @@
 //! # Ok::<(), Box<dyn std::error::Error + Send + Sync>>(())
 //! ```
 
+pub mod fronts;
 pub mod ours;
 pub mod peer;
 pub mod problems;
