@@ -12,6 +12,7 @@
 
 pub mod fronts;
 pub mod ours;
+pub mod parallel;
 pub mod peer;
 pub mod problems;
 pub mod score;

@@ -2,18 +2,15 @@
 
 use std::num::NonZero;
 use std::ops::RangeInclusive;
-use std::sync::OnceLock;
-use std::sync::atomic::{AtomicUsize, Ordering};
-use std::thread;
 
 use microbat::Hybrid;
 
-use crate::Result;
 use crate::ours::Task;
 use crate::peer::{Champion, Peer, Records};
 use crate::problems::Problem;
 use crate::score::{Goal, Score};
 use crate::standing::{Standing, Totals};
+use crate::{Result, parallel};
 
 /// What our side spends.
 #[derive(Clone, Debug)]
@@ -83,25 +80,13 @@ impl Yardstick {
         let runs = |problem| -> Result<Vec<_>> {
             effort.seeds.clone().map(|seed| run(problem, seed)).collect()
         };
-        let results: Vec<_> = self.entries.iter().map(|_| OnceLock::new()).collect();
-        let next = AtomicUsize::new(0);
-        thread::scope(|scope| {
-            for _ in 0..effort.threads.get().min(results.len()) {
-                scope.spawn(|| {
-                    let claims = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
-                    for index in claims.take_while(|&index| index < results.len()) {
-                        results[index].get_or_init(|| runs(&self.entries[index].0));
-                    }
-                });
-            }
-        });
+        let results = parallel::map(&self.entries, effort.threads, |entry| runs(&entry.0));
         let standings =
             self.entries.iter().zip(results).map(|((problem, peer, champion), ours)| {
-                let ours = ours.into_inner().expect("every problem was claimed")?;
                 Ok(Standing {
                     problem,
                     goal: Goal::of(problem, self.budget),
-                    ours,
+                    ours: ours?,
                     peer: *peer,
                     champion,
                 })
