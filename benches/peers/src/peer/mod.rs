@@ -4,7 +4,7 @@
 
 mod annealer;
 pub mod cma;
-mod genoxide;
+pub(crate) mod genoxide;
 mod moves;
 mod race;
 mod records;

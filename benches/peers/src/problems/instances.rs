@@ -11,14 +11,14 @@ use super::generate::{chosen_sum, distances};
 const MAX_MACHINES: usize = 20;
 
 /// The numbers of a file, in order, with its words left out.
-struct Numbers {
+pub struct Numbers {
     file: String,
     rest: std::vec::IntoIter<f64>,
 }
 
 impl Numbers {
     /// Reads what follows the first `marker` in `file`.
-    fn after(marker: &str, file: String) -> io::Result<Self> {
+    pub fn after(marker: &str, file: String) -> io::Result<Self> {
         let folder = env::var_os("MICROBAT_DATA").ok_or_else(|| {
             io::Error::other("set MICROBAT_DATA to the folder of public instances")
         })?;
@@ -32,17 +32,17 @@ impl Numbers {
         Ok(Self { file, rest: numbers.into_iter() })
     }
 
-    fn require(&self, holds: bool, fault: &str) -> io::Result<()> {
+    pub fn require(&self, holds: bool, fault: &str) -> io::Result<()> {
         if holds { Ok(()) } else { Err(io::Error::other(format!("{} {fault}", self.file))) }
     }
 
-    fn table(&mut self, rows: usize, columns: usize) -> io::Result<Vec<i32>> {
+    pub fn table(&mut self, rows: usize, columns: usize) -> io::Result<Vec<i32>> {
         let count = rows.saturating_mul(columns);
         self.require(count <= self.rest.len(), "ends early")?;
         Ok(self.rest.by_ref().take(count).map(|number| number as i32).collect())
     }
 
-    fn count(&mut self) -> io::Result<usize> {
+    pub fn count(&mut self) -> io::Result<usize> {
         let count = self.table(1, 1)?[0];
         self.require(count > 0, "has a size below 1")?;
         Ok(count as usize)
@@ -56,12 +56,17 @@ impl Numbers {
     }
 }
 
-/// A TSPLIB instance with whole coordinates in the plane.
-pub fn euclidean_tour(name: &str, cities: usize) -> io::Result<Problem> {
+/// The distances, row by row, of a TSPLIB instance with whole coordinates in the plane.
+pub fn euclidean_distances(name: &str, cities: usize) -> io::Result<Vec<i32>> {
     let rows =
         Numbers::after("NODE_COORD_SECTION", format!("tsplib/{name}.tsp"))?.table(cities, 3)?;
     let places: Vec<_> = rows.chunks(3).map(|row| [row[1].into(), row[2].into()]).collect();
-    Ok(tour(name, cities, distances(&places)))
+    Ok(distances(&places))
+}
+
+/// A TSPLIB instance with whole coordinates in the plane.
+pub fn euclidean_tour(name: &str, cities: usize) -> io::Result<Problem> {
+    Ok(tour(name, cities, euclidean_distances(name, cities)?))
 }
 
 /// A TSPLIB instance with a full matrix.
@@ -71,10 +76,14 @@ pub fn asymmetric_tour(name: &str, cities: usize) -> io::Result<Problem> {
 }
 
 fn tour(name: &str, cities: usize, distances: Vec<i32>) -> Problem {
-    Problem::permutation(name, cities, move |tour| {
-        let legs = tour.windows(2).map(|leg| distances[leg[0] * cities + leg[1]]);
-        f64::from(legs.sum::<i32>() + distances[tour[cities - 1] * cities + tour[0]])
-    })
+    Problem::permutation(name, cities, move |tour| tour_length(&distances, tour))
+}
+
+/// The length of a closed tour of all the cities.
+pub fn tour_length(distances: &[i32], tour: &[usize]) -> f64 {
+    let cities = tour.len();
+    let legs = tour.windows(2).map(|leg| distances[leg[0] * cities + leg[1]]);
+    f64::from(legs.sum::<i32>() + distances[tour[cities - 1] * cities + tour[0]])
 }
 
 /// A QAPLIB instance whose first matrix is symmetric.

@@ -1,10 +1,10 @@
 //! Black-box problems: plain functions of a whole point, tied to no optimizer.
 
 mod families;
-mod generate;
+pub(crate) mod generate;
 mod generated;
 mod held_out;
-mod instances;
+pub(crate) mod instances;
 pub mod reals;
 mod synthetic;
 pub mod tight;

@@ -43,7 +43,7 @@ pub fn champion(problem: &Problem, goal: Goal) -> Result<Champion> {
 }
 
 /// Calls `value` on genoxide's packed bits, spread to a `bool` each.
-fn unpacked<T>(bits: &Bits, value: impl Fn(&[bool]) -> T) -> T {
+pub fn unpacked<T>(bits: &Bits, value: impl Fn(&[bool]) -> T) -> T {
     const BYTES: [[bool; 8]; 256] = {
         let (mut bytes, mut index) = ([[false; 8]; 256], 0);
         while index < 256 * 8 {
