@@ -1,9 +1,26 @@
 //! Problems with several objectives, and the methods that are compared on them.
 
+mod arena;
+mod cache;
+mod dominance;
+pub mod genoxide;
+mod library;
+mod lineup;
+pub mod measure;
+pub mod ours;
+pub mod published;
+pub mod tuning;
+
 use std::ops::RangeInclusive;
 
 /// The most objectives of a problem. Each count is compiled apart, so there are only 2, 3 and 5.
 pub const MOST_OBJECTIVES: usize = 5;
+
+/// A point's objectives, and then zeros.
+pub type Values = [f64; MOST_OBJECTIVES];
+
+/// The feasible points of a run that no other dominates.
+pub type Front = Vec<Values>;
 
 /// What a point costs. Every objective is minimised.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
