@@ -4,6 +4,7 @@ mod arena;
 mod cache;
 mod dominance;
 pub mod genoxide;
+pub mod held_out;
 mod library;
 mod lineup;
 pub mod measure;
