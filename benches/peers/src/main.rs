@@ -11,7 +11,7 @@ use peers::yardstick::Effort;
 
 use cli::options::{Budgets, Runs, Seeds, Selection};
 use cli::variants::{self, Method};
-use cli::{penalties, quality, racing, reals, speed};
+use cli::{fronts, penalties, quality, racing, reals, speed};
 
 /// Runs microbat beside tuned peers, and prints Markdown tables.
 ///
@@ -83,6 +83,8 @@ enum Command {
     Reals(reals::Options),
     /// A constrained cost beside the best of five fixed penalty weights
     Penalties(penalties::Options),
+    /// The hypervolume of Pareto fronts, beside genoxide's NSGA-II, MOEA/D and SMS-EMOA
+    Fronts(fronts::Options),
     /// Time per evaluation, and time to solve 1,000 queens, beside genoxide's local search
     Speed,
 }
@@ -104,6 +106,7 @@ fn main() -> ExitCode {
         Command::Ablation { selection, runs } => variants::ablation(&selection, runs),
         Command::Reals(options) => reals::print(&options),
         Command::Penalties(options) => penalties::print(&options),
+        Command::Fronts(options) => fronts::print(&options),
         Command::Speed => speed::print(),
     };
     if let Err(error) = printed {
