@@ -164,6 +164,15 @@ pub enum RuleFault {
         crate::MAX_SIZE
     )]
     TooLarge,
+    /// It is named as an [objective](crate::Model::pareto), but is not a soft rule.
+    #[error("it is named as an objective, but no soft rule has this name")]
+    NotSoft,
+    /// It is named as two objectives.
+    #[error("it is named as an objective twice")]
+    Repeated,
+    /// It is soft, but is not among the objectives.
+    #[error("it is soft, so it must be named as an objective")]
+    NoObjective,
 }
 
 /// What is wrong with a checkpoint.

@@ -46,6 +46,7 @@
 
 mod cost;
 mod error;
+mod front;
 mod model;
 mod objective;
 pub mod operators;
@@ -58,14 +59,14 @@ mod search;
 mod space;
 mod threads;
 
-pub use cost::{Constrained, Cost, Direction};
+pub use cost::{Constrained, Cost, Direction, MAX_OBJECTIVES, Pareto};
 pub use error::{CheckpointFault, Error, Failure, Result, RuleFault};
-pub use model::{Explanation, Location, Model, Place, Rule, RuleCost};
+pub use model::{Explanation, Location, Model, ParetoModel, Place, Rule, RuleCost};
 pub use objective::{Batched, ByRef, CostOf, Objective, Tracker};
 pub use optimizer::{
     AntColony, BaGaHybrid, BatAlgorithm, CmaEs, GeneticAlgorithm, Hybrid, HybridPart, Islands,
-    MAX_POPULATION, MAX_TOTAL_SIZE, MembranePso, Migration, MoveCounts, Optimizer, RandomSearch,
-    SimulatedAnnealing, Solution, TabuSearch,
+    MAX_POPULATION, MAX_TOTAL_SIZE, MembranePso, Migration, MoveCounts, Nsga2, Optimizer,
+    RandomSearch, SimulatedAnnealing, Solution, TabuSearch,
 };
 pub use rng::Rng;
 pub use search::{
@@ -84,7 +85,7 @@ use extend::{Gap, IntoCost, Observer, Score};
 /// What only the author of a new [`Cost`], [`SearchSpace`], [operator](operators) or [`Optimizer`]
 /// needs, and the bounds for code that is generic over searches.
 pub mod extend {
-    pub use crate::cost::{Gap, Score, Violation};
+    pub use crate::cost::{Criterion, Gap, ObjectiveValue, Score, Violation};
     pub use crate::model::{ModelSpace, Number};
     pub use crate::objective::IntoCost;
     pub use crate::optimizer::{Halt, Proposal, Round, Signature, Walked, Walker};
@@ -100,10 +101,11 @@ pub mod prelude {
     pub use crate::{
         AntColony, BaGaHybrid, BatAlgorithm, Batched, BitstringSpace, Cancel, CmaEs, Constrained,
         Cost, Direction, Edits, Exchange, Flips, GeneticAlgorithm, Hybrid, IntegerSpace, Islands,
-        ListsMove, ListsSpace, MembranePso, Migration, Model, MultisetSpace, Objective, Optimizer,
-        Outcome, PartitionMove, PartitionSpace, PermutationMove, PermutationSpace, PinnedSpace,
-        Problem, RandomSearch, RealSpace, Repaired, Rng, Search, SearchSpace, SimulatedAnnealing,
-        Solution, StopReason, SubsetSpace, TabuSearch, Tracker, optimize,
+        ListsMove, ListsSpace, MembranePso, Migration, Model, MultisetSpace, Nsga2, Objective,
+        Optimizer, Outcome, Pareto, PartitionMove, PartitionSpace, PermutationMove,
+        PermutationSpace, PinnedSpace, Problem, RandomSearch, RealSpace, Repaired, Rng, Search,
+        SearchSpace, SimulatedAnnealing, Solution, StopReason, SubsetSpace, TabuSearch, Tracker,
+        optimize,
     };
 }
 

@@ -1,5 +1,6 @@
 //! Prints microbat's figures of speed, memory and reliability as Markdown tables.
 
+mod fronts;
 mod max_cut;
 mod measure;
 mod models;
@@ -65,6 +66,10 @@ enum Section {
     ModelColouring,
     /// A model of routing
     ModelRouting,
+    /// The time to keep a Pareto front
+    Front,
+    /// A model with two objectives, beside a closure
+    ModelFront,
 }
 
 fn print(Arguments { sections, seeds, bench, weigh }: Arguments) -> Result<()> {
@@ -90,6 +95,8 @@ fn print(Arguments { sections, seeds, bench, weigh }: Arguments) -> Result<()> {
             Section::ModelMaxCut => models::max_cut::print(seeds),
             Section::ModelColouring => models::colouring::print(seeds),
             Section::ModelRouting => models::routing::print(seeds),
+            Section::Front => fronts::keeping(),
+            Section::ModelFront => fronts::models(seeds),
         }?;
         println!();
     }

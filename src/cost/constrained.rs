@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 use std::fmt;
 
-use super::{Cost, Direction, Gap, IGNORED_ROUNDINGS};
+use super::{Cost, Direction, Gap, IGNORED_ROUNDINGS, ObjectiveValue};
 
 /// A cost with hard constraints, and no penalty weight to tune.
 ///
@@ -97,6 +97,7 @@ impl<C: fmt::Display, V: Violation + fmt::Display> fmt::Display for Constrained<
 impl<C: Cost, V: Violation> Cost for Constrained<C, V> {
     const LEVELS: usize = V::LEVELS + C::LEVELS;
     const EXACT: bool = V::EXACT && C::EXACT;
+    const OBJECTIVES: usize = C::OBJECTIVES;
 
     #[inline]
     fn gap(&self, other: &Self) -> Gap {
@@ -128,6 +129,19 @@ impl<C: Cost, V: Violation> Cost for Constrained<C, V> {
     }
 
     #[inline]
+    fn pareto_order(&self, other: &Self, direction: Direction) -> Option<Ordering> {
+        match self.violation.rank(&other.violation, Direction::Minimize) {
+            Ordering::Equal => self.value.pareto_order(&other.value, direction),
+            order => Some(order),
+        }
+    }
+
+    #[inline]
+    fn objective_at(&self, index: usize) -> ObjectiveValue<'_> {
+        self.value.objective_at(index)
+    }
+
+    #[inline]
     fn trade_off(&self, other: &Self, direction: Direction) -> Option<[f64; 2]> {
         fn loss<T: Cost>(ours: &T, theirs: &T, direction: Direction) -> f64 {
             f64::from(ours.rank(theirs, direction) as i8) * ours.gap(theirs).size
@@ -138,7 +152,7 @@ impl<C: Cost, V: Violation> Cost for Constrained<C, V> {
 
     #[inline]
     fn infeasibility(&self) -> f64 {
-        self.violation.gap(&V::default()).size
+        self.violation.gap(&V::default()).size + self.value.infeasibility()
     }
 
     #[inline]

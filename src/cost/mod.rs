@@ -1,6 +1,7 @@
 //! Costs: their order, direction, gaps and NaN.
 
 mod constrained;
+mod pareto;
 mod primitive;
 mod score;
 
@@ -8,6 +9,7 @@ use std::cmp::Ordering;
 use std::fmt::Debug;
 
 pub use constrained::{Constrained, Violation};
+pub use pareto::{Criterion, MAX_OBJECTIVES, ObjectiveValue, Pareto};
 pub use score::Score;
 
 /// Whether lower or higher costs are better.
@@ -34,8 +36,9 @@ impl Direction {
 
 /// How good a point is.
 ///
-/// Integers, floats, [`Duration`](std::time::Duration), tuples of up to four costs (compared in
-/// order) and [`Reverse`](std::cmp::Reverse) of a cost (which runs against the direction) are costs.
+/// Integers, floats, [`Duration`](std::time::Duration), tuples of up to four costs and
+/// [`Reverse`](std::cmp::Reverse) of a cost (which runs against the direction) are costs. A tuple is
+/// compared in order, so its second part only breaks ties. To trade parts off, use [`Pareto`].
 ///
 /// ```
 /// use microbat::Cost;
@@ -59,6 +62,7 @@ impl Direction {
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a cost",
     note = "a cost is an integer, a float, a `Duration`, a `Constrained` or a tuple of them",
+    note = "for several objectives, wrap the array: `Pareto([a, b])`",
     note = "instead of a `bool`, count what is wrong; instead of an `Option`, return a `Result`"
 )]
 pub trait Cost: Clone + Debug + PartialOrd + Send + Sync + 'static {
@@ -67,6 +71,9 @@ pub trait Cost: Clone + Debug + PartialOrd + Send + Sync + 'static {
 
     /// Whether sums are free of rounding. If not, a tracked cost is recounted now and then.
     const EXACT: bool = false;
+
+    /// How many objectives are traded off: 1, unless this is or holds a [`Pareto`].
+    const OBJECTIVES: usize = 1;
 
     /// The level at which two costs first differ, and by how much.
     fn gap(&self, other: &Self) -> Gap;
@@ -89,6 +96,19 @@ pub trait Cost: Clone + Debug + PartialOrd + Send + Sync + 'static {
     #[inline]
     fn rank_past_rounding(&self, other: &Self, direction: Direction) -> (Ordering, Gap) {
         (self.rank(other, direction), self.gap(other))
+    }
+
+    /// `Less` if this cost dominates `other` in `direction`, and `None` if each is better in some
+    /// objective. With one objective it is [`rank`](Self::rank). Neither cost is NaN.
+    #[inline]
+    fn pareto_order(&self, other: &Self, direction: Direction) -> Option<Ordering> {
+        Some(self.rank(other, direction))
+    }
+
+    /// One of its objectives. The index must be below [`OBJECTIVES`](Self::OBJECTIVES).
+    #[inline]
+    fn objective_at(&self, _index: usize) -> ObjectiveValue<'_> {
+        ObjectiveValue { value: self.plot_value(), is_reversed: false, exact: self }
     }
 
     /// For a cost that is a violation and a value: by how much each is worse than `other`'s, or

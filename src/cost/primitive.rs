@@ -3,7 +3,7 @@
 use std::cmp::{Ordering, Reverse};
 use std::time::Duration;
 
-use super::{Cost, Direction, Gap, IGNORED_ROUNDINGS};
+use super::{Cost, Direction, Gap, IGNORED_ROUNDINGS, ObjectiveValue};
 
 fn extreme<T>(direction: Direction, lowest: T, highest: T) -> T {
     match direction {
@@ -22,6 +22,7 @@ macro_rules! integer_costs {
                 Gap::new(self.abs_diff(*other) as f64)
             }
 
+            #[inline]
             fn plot_value(&self) -> f64 {
                 *self as f64
             }
@@ -45,6 +46,7 @@ macro_rules! float_costs {
                 Gap { level: 0, size: size.into(), rounding: rounding.into() }
             }
 
+            #[inline]
             fn plot_value(&self) -> f64 {
                 (*self).into()
             }
@@ -80,6 +82,7 @@ fn opposite(direction: Direction) -> Direction {
 impl<C: Cost> Cost for Reverse<C> {
     const LEVELS: usize = C::LEVELS;
     const EXACT: bool = C::EXACT;
+    const OBJECTIVES: usize = C::OBJECTIVES;
 
     fn gap(&self, other: &Self) -> Gap {
         self.0.gap(&other.0)
@@ -95,6 +98,15 @@ impl<C: Cost> Cost for Reverse<C> {
 
     fn rank_past_rounding(&self, other: &Self, direction: Direction) -> (Ordering, Gap) {
         self.0.rank_past_rounding(&other.0, opposite(direction))
+    }
+
+    fn pareto_order(&self, other: &Self, direction: Direction) -> Option<Ordering> {
+        self.0.pareto_order(&other.0, opposite(direction))
+    }
+
+    fn objective_at(&self, index: usize) -> ObjectiveValue<'_> {
+        let inner = self.0.objective_at(index);
+        ObjectiveValue { is_reversed: !inner.is_reversed, ..inner }
     }
 
     fn is_nan(&self) -> bool {
@@ -113,9 +125,17 @@ impl<C: Cost> Cost for Reverse<C> {
 macro_rules! tuple_cost {
     ($($part:ident $index:tt),+) => {
         /// Compared in order, but feasible before infeasible. Plots show the first part.
+        /// To trade the parts off instead, wrap the tuple in [`Pareto`](crate::Pareto).
         impl<$($part: Cost),+> Cost for ($($part,)+) {
             const LEVELS: usize = 0 $(+ $part::LEVELS)+;
             const EXACT: bool = $($part::EXACT)&&+;
+            const OBJECTIVES: usize = {
+                assert!(
+                    $($part::OBJECTIVES == 1)&&+,
+                    "a `Pareto` cannot be a part of a tuple; for constraints, use `Constrained`"
+                );
+                1
+            };
 
             #[inline]
             fn gap(&self, other: &Self) -> Gap {

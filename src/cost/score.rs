@@ -53,6 +53,15 @@ impl<C: Cost> Score<C> {
         }
     }
 
+    /// `Less` if this score dominates `other`, and `None` if each is better in some objective.
+    #[inline]
+    pub fn dominance(&self, other: &Self) -> Option<Ordering> {
+        match (&self.cost, &other.cost) {
+            (Some(ours), Some(theirs)) => ours.pareto_order(theirs, self.direction),
+            _ => Some(self.cmp(other)),
+        }
+    }
+
     /// The order and the gap, as [`Cost::rank_past_rounding`] has them.
     #[inline]
     pub(crate) fn compare(&self, other: &Self) -> (Ordering, Gap) {

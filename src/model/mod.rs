@@ -6,6 +6,7 @@ mod explain;
 mod near;
 mod nested;
 mod number;
+mod pareto;
 mod parts;
 mod rule;
 mod slices;
@@ -17,6 +18,7 @@ use std::fmt;
 
 pub use explain::{Explanation, Location, Place, RuleCost};
 pub use number::Number;
+pub use pareto::ParetoModel;
 pub use rule::Rule;
 pub use spaces::ModelSpace;
 
@@ -96,6 +98,28 @@ impl<'a, S: ModelSpace, N: Number> Model<'a, S, N> {
         });
         self.derived = Derived::default();
         &mut self.open
+    }
+
+    /// The problem in which the soft rules of these `names` are separate objectives, in this order,
+    /// and are traded off as a [`Pareto`](crate::Pareto) cost. The hard rules are still its violation.
+    ///
+    /// ```
+    /// use microbat::prelude::*;
+    ///
+    /// let mut model = Model::new(BitstringSpace::new(3));
+    /// model.hard("two at most").sum([(0, 1), (1, 1), (2, 1)], |taken| (taken - 2).max(0));
+    /// model.soft("price").sum([(0, 3), (1, 4), (2, 6)], |price| price);
+    /// model.soft("shortfall").sum([(0, 2), (1, 1), (2, 5)], |worth| 8 - worth);
+    /// let outcome = model.pareto(["price", "shortfall"])?.search(Hybrid::default()).run()?;
+    /// let costs = outcome.front().iter().flat_map(Solution::cost).map(|cost| cost.value().0);
+    /// assert!(costs.eq([[0, 8], [3, 6], [6, 3], [9, 1]]));
+    /// # Ok::<(), microbat::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// [`Error::Rule`](crate::Error::Rule), unless the names are those of all soft rules, each once.
+    pub fn pareto<const M: usize>(&self, names: [&str; M]) -> Result<ParetoModel<'_, S, N, M>> {
+        ParetoModel::new(self, names)
     }
 
     /// Each rule's cost at `point`, and the places where it arises. It prints as a table.

@@ -2,10 +2,11 @@
 
 use std::fmt::Display;
 
-use crate::{Direction, extend::Violation};
+use crate::Direction;
+use crate::extend::{Criterion, Violation};
 
 /// The type of a [`Model`](super::Model)'s costs, weights and amounts: `i64`, `i128` or `f64`.
-pub trait Number: Violation + Display + Checked {}
+pub trait Number: Violation + Criterion + Display + Checked {}
 
 /// Arithmetic that gives `None` for a result that the type cannot hold.
 pub trait Checked: num_traits::NumAssign + num_traits::AsPrimitive<f64> {

@@ -35,6 +35,24 @@ pub enum Form<'a, V, N> {
     EachList(Box<OfList<'a, N>>),
 }
 
+impl<V, N> Form<'_, V, N> {
+    /// The same form, on loan.
+    fn lend(&self) -> Form<'_, V, N> {
+        match self {
+            Self::Term { cost, code } => Form::Term { cost: Box::new(&**cost), code: *code },
+            Self::Distinct(key) => Form::Distinct(Box::new(&**key)),
+            &Self::Groups { count, is_sum, ref member, ref cost } => {
+                Form::Groups { count, is_sum, member: Box::new(&**member), cost: Box::new(&**cost) }
+            }
+            Self::Links(cost) => Form::Links(Box::new(&**cost)),
+            Self::Loads { amount, cost } => {
+                Form::Loads { amount: Box::new(&**amount), cost: Box::new(&**cost) }
+            }
+            Self::EachList(cost) => Form::EachList(Box::new(&**cost)),
+        }
+    }
+}
+
 /// One call of a form. A *slot* is a position among its variables.
 pub struct Part<'a, V, N> {
     pub rule: u32,
@@ -176,6 +194,22 @@ impl<'a, S: ModelSpace, N: Number> Parts<'a, S, N> {
     pub fn new(space: S) -> Self {
         let (rules, all, links, variables, size, fault) = Default::default();
         Self { space, rules, all, links, variables, size, fault }
+    }
+
+    /// Those parts that are `wanted`, on loan.
+    pub fn lend(&self, wanted: impl Fn(&Part<S::Value, N>) -> bool) -> Parts<'_, S, N> {
+        let (rules, variables) = (self.rules.clone(), self.variables.clone());
+        let mut lent = Parts {
+            rules,
+            variables,
+            size: self.size,
+            fault: self.fault,
+            ..Parts::new(self.space.clone())
+        };
+        for part in self.all.iter().filter(|part| wanted(part)) {
+            lent.push(part.rule, part.variables.clone(), part.form.lend());
+        }
+        lent
     }
 
     pub fn add(

@@ -8,6 +8,7 @@ use super::parts::{Form, Part, Scratch, Site};
 use super::slices::SlicePricer;
 use super::tracker::ModelTracker;
 use super::{Model, Number};
+use crate::objective::Guide;
 use crate::space::Place;
 use crate::{
     BitstringSpace, Constrained, Edits, Flips, IntegerSpace, ListsMove, ListsSpace, MultisetSpace,
@@ -36,7 +37,9 @@ pub trait ModelSpace: SearchSpace<Point = [<Self as ModelSpace>::Value]> + Clone
     ) -> Result<(), RuleFault>;
 
     #[doc(hidden)]
-    fn tracker<N: Number>(model: &Model<Self, N>) -> impl Tracker<Self, Constrained<N, N>>;
+    fn tracker<N: Number>(
+        model: &Model<Self, N>,
+    ) -> impl Tracker<Self, Constrained<N, N>> + Guide<Self>;
 }
 
 macro_rules! model_spaces {
@@ -55,7 +58,7 @@ macro_rules! model_spaces {
                 $visit::<Self, N>(part, variables, point, scratch, visit)
             }
 
-            fn tracker<N: Number>(model: &Model<Self, N>) -> impl Tracker<Self, Constrained<N, N>> {
+            fn tracker<N: Number>(model: &Model<Self, N>) -> impl Tracker<Self, Constrained<N, N>> + Guide<Self> {
                 ModelTracker::<_, _, $pricer<_, _>>::new(model)
             }
         }

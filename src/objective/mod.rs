@@ -17,6 +17,7 @@ pub type CostOf<O, S> = <<O as Objective<S>>::Output as IntoCost>::Cost;
 #[diagnostic::on_unimplemented(
     message = "an objective cannot return `{Self}`",
     note = "return an integer, a float, a tuple of them, or a `Result` of one whose error is `Send + Sync`",
+    note = "for several objectives, wrap the array: `Pareto([a, b])`",
     note = "instead of `Box<dyn Error>`, write `Box<dyn Error + Send + Sync>`"
 )]
 pub trait IntoCost {

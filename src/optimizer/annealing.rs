@@ -147,6 +147,10 @@ impl<S: SearchSpace> Optimizer<S> for SimulatedAnnealing {
         WalkState::starting(starts.into_iter().next().map(AnnealingState::new))
     }
 
+    fn validate_objectives(&self, count: usize) -> Result<()> {
+        super::ensure_one_objective("SimulatedAnnealing", count)
+    }
+
     fn signature(&self) -> Signature {
         Signature::new("SimulatedAnnealing", 1).fields(
             "SimulatedAnnealing",

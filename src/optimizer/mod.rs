@@ -10,6 +10,7 @@ mod incumbent;
 mod islands;
 mod membrane;
 mod move_counts;
+mod nsga2;
 mod penalty;
 mod random;
 mod records;
@@ -28,6 +29,7 @@ pub use hybrid::{BaGaHybrid, Hybrid, HybridPart};
 pub use islands::{Islands, Migration};
 pub use membrane::MembranePso;
 pub use move_counts::MoveCounts;
+pub use nsga2::Nsga2;
 pub use random::RandomSearch;
 pub(crate) use round::Sealed;
 pub use round::{Halt, Proposal, Round, Walked, Walker};
@@ -119,6 +121,16 @@ pub trait Optimizer<S: SearchSpace>: Sync {
         Ok(())
     }
 
+    /// Checks that it can search a cost with this `count` of [objectives](Cost::OBJECTIVES). By default
+    /// it can: the driver keeps the front of whatever is evaluated. But the order of [`Score`](crate::extend::Score)s
+    /// leads to one end of it, so go by their [`dominance`](crate::extend::Score::dominance), or refuse.
+    ///
+    /// # Errors
+    /// [`Error::Setting`](crate::Error::Setting), naming the optimizer.
+    fn validate_objectives(&self, _count: usize) -> Result<()> {
+        Ok(())
+    }
+
     /// What a checkpoint knows this optimizer by. By default: the type's name, revision 0 and no
     /// settings.
     fn signature(&self) -> Signature {
@@ -158,6 +170,12 @@ pub(crate) fn ensure_room(
     space: &impl SearchSpace,
 ) -> Result<()> {
     ensure_within(name, points, least..=room_for(space))
+}
+
+/// Refuses several objectives, for the optimizer of this `name`.
+fn ensure_one_objective(name: &str, count: usize) -> Result<()> {
+    let expected = "`Hybrid::default()`, `Nsga2` or `RandomSearch` for a `Pareto` cost";
+    if count > 1 { Err(crate::Error::setting("optimizer", name, expected)) } else { Ok(()) }
 }
 
 /// Puts `record` in place of the worst of `solutions`, if it beats them all.

@@ -1,6 +1,7 @@
 //! What an optimizer may ask of the driver.
 
 use super::{MoveCounts, Optimizer, Solution};
+use crate::front::Front;
 use crate::{Cost, Owned, Rng, Score, SearchSpace};
 
 /// The sign that a round must end early. Pass it up with `?`; the driver knows the reason.
@@ -31,6 +32,10 @@ pub trait Round<S: SearchSpace, C: Cost>: Sealed {
 
     /// Whether the objective is a [`Model`](crate::Model) that can [repair](Proposal::Repair).
     fn can_repair(&self) -> bool;
+
+    /// The front of all that the search has evaluated, if there are several objectives.
+    #[doc(hidden)]
+    fn front(&self) -> Option<&Front<S::Point, C>>;
 
     /// How many steps to walk in one round: 100 to 1,000, or enough to repay a tracker's reset.
     fn stride(&self) -> u64;

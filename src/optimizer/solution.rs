@@ -27,6 +27,11 @@ impl<P: ?Sized + Point, C: Cost> Solution<P, C> {
         Self { point: Arc::new(point), score }
     }
 
+    /// The same point under another `score`.
+    pub(crate) fn rescored<D>(&self, score: Score<D>) -> Solution<P, D> {
+        Solution { point: Arc::clone(&self.point), score }
+    }
+
     /// The point.
     #[inline]
     pub fn point(&self) -> &P {

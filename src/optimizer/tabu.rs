@@ -106,6 +106,10 @@ impl<S: SearchSpace> Optimizer<S> for TabuSearch {
         WalkState::starting(starts.into_iter().next().map(TabuState::new))
     }
 
+    fn validate_objectives(&self, count: usize) -> Result<()> {
+        super::ensure_one_objective("TabuSearch", count)
+    }
+
     fn signature(&self) -> Signature {
         Signature::new("TabuSearch", 1)
             .fields("TabuSearch", &[("tenure", &self.tenure), ("candidates", &self.candidates)])

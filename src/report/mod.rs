@@ -3,10 +3,30 @@
 mod compare;
 #[cfg(feature = "plot")]
 mod convergence;
+mod csv;
+mod front_csv;
+#[cfg(feature = "plot")]
+mod front_plot;
+#[cfg(feature = "plot")]
+mod plot;
 
 pub use compare::{Comparison, Entry, compare};
 #[cfg(feature = "plot")]
 pub use convergence::Convergence;
+#[cfg(feature = "plot")]
+pub use front_plot::FrontPlot;
+
+use crate::{Cost, Error, Result};
+
+/// Refuses a `count` of names that is not that of the objectives.
+fn ensure_names<C: Cost>(count: usize) -> Result<()> {
+    let expected = format_args!("of {}, one for each objective", C::OBJECTIVES);
+    if count == C::OBJECTIVES {
+        Ok(())
+    } else {
+        Err(Error::setting("names", format_args!("a list of {count}"), expected))
+    }
+}
 
 /// `label` without the characters that would break a table's row, or that XML forbids.
 fn one_line(label: &str) -> String {

@@ -4,8 +4,9 @@ use std::time::{Duration, Instant};
 
 use super::evaluator::{Backend, Evaluator, Interval, advance_lanes};
 use super::termination::usual_patience;
+use crate::front::fronts;
 use crate::optimizer::{Halt, Round, room_for};
-use crate::{CostOf, Objective, Optimizer, Rng, SearchSpace};
+use crate::{Cost, CostOf, Objective, Optimizer, Rng, SearchSpace, Solution};
 
 /// Evaluations that come quicker than this, with all threads at work, are not worth sharing.
 const QUICK: Duration = Duration::from_micros(20);
@@ -51,6 +52,14 @@ impl<T: Clone + Send + Sync + 'static> Walks<T> {
         let interval = Interval::Until(Instant::now() + length);
         self.others = advance_lanes(round, optimizer, &states, interval, rng)?;
 
+        if CostOf::<O, S>::OBJECTIVES > 1 {
+            let held =
+                Vec::from_iter(self.others.iter().flat_map(|state| optimizer.population(state)));
+            let front: Vec<Solution<_, CostOf<O, S>>> =
+                fronts(held).into_iter().next().unwrap_or_default();
+            self.others.iter_mut().for_each(|other| optimizer.welcome(space, other, &front));
+            return Ok(self.others.swap_remove(0));
+        }
         let held = self.others.iter().enumerate().flat_map(|(walk, state)| {
             optimizer
                 .population::<CostOf<O, S>>(state)

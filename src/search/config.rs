@@ -75,6 +75,16 @@ impl<C: Cost> Config<C> {
         self.limits.met_by(score.cost()?, self.direction)
     }
 
+    /// The stop that the best of `record` meets, or any point of its front.
+    #[cfg(feature = "checkpoint")]
+    pub fn stop_for<P: ?Sized + crate::Point>(
+        &self,
+        record: &super::record::Record<P, C>,
+    ) -> Option<StopReason> {
+        let kept = record.kept.solutions().into_iter().map(crate::Solution::score);
+        [&record.best_score].into_iter().chain(kept).find_map(|score| self.stop_at(score))
+    }
+
     /// Whether `cost` meets the target, or is ideal.
     #[inline]
     pub fn is_met_by(&self, cost: &C) -> bool {

@@ -25,6 +25,7 @@ pub use builder::Search;
 #[cfg(feature = "distributed")]
 pub use distributed::Transport;
 pub use observe::{Observer, Progress};
+pub(crate) use outcome::ensure_reference;
 pub use outcome::{Outcome, Resumed};
 pub use problem::Problem;
 pub use record::Improvement;

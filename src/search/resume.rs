@@ -43,7 +43,7 @@ impl<O: Objective<S>, S: SearchSpace, A: Optimizer<S>, W> Run<O, S, A, W> {
         let config = &mut self.setup.config;
         config.seed = seed;
         config.clock.set(elapsed);
-        self.ending = config.stop_at(&state.whole.best_score).map(Ending::Stopped);
+        self.ending = config.stop_for(&state.whole).map(Ending::Stopped);
         // Lanes share out the budget, so under a tighter one some would have spent too much.
         let left = config
             .limits
@@ -52,7 +52,7 @@ impl<O: Objective<S>, S: SearchSpace, A: Optimizer<S>, W> Run<O, S, A, W> {
         let planned = log.contents().left.map_or(0, |planned| planned.unwrap_or(u64::MAX));
         let is_tighter = left.is_some_and(|left| left < planned);
         if is_tighter && config.limits.max_evaluations <= Some(state.latest().counts.evaluations) {
-            let met = config.stop_at(&state.latest().best_score);
+            let met = config.stop_for(state.latest());
             self.ending.get_or_insert(Ending::Stopped(met.unwrap_or(StopReason::MaxEvaluations)));
         }
         let diverges =
@@ -89,11 +89,11 @@ impl<O: Objective<S>, S: SearchSpace, A: Optimizer<S>, W> Run<O, S, A, W> {
         self.state.close_partial();
         self.log.iter().for_each(ReplayLog::clear);
         let Setup { space, optimizer, config, starts, .. } = &self.setup;
-        let RunState { whole, optimizer: state, idle_rounds, .. } = &mut self.state;
-        let met = config.stop_at(&whole.best_score);
+        let RunState { whole, optimizer: state, idle_rounds, milestone, .. } = &mut self.state;
+        let met = config.stop_for(whole);
         if !starts.is_empty() {
             // A search that had stalled has something new to try.
-            (whole.last_gain.1, *idle_rounds) = (whole.counts.evaluations, 0);
+            (whole.last_gain.1, *idle_rounds, *milestone) = (whole.counts.evaluations, 0, None);
         }
         let welcomed = guarded(|| {
             state.iter_mut().for_each(|state| optimizer.welcome(space, state, found.as_slice()))

@@ -13,8 +13,8 @@ use super::evaluator::{
 #[cfg(feature = "progress")]
 use super::observe::Bar;
 use super::observe::{Beat, Heartbeat, Interim, LONGEST_SILENCE, Observer, Progress};
-use super::outcome::{Origin, Outcome};
-use super::record::{Counts, Record, RunState, RunStateOf, best_distinct};
+use super::outcome::{Origin, Outcome, front_of};
+use super::record::{Counts, Kept, Milestone, Record, RunState, RunStateOf, front_cap};
 use super::search_error::{SearchError, SearchResult};
 use super::setup::Setup;
 use super::termination::{Ending, Patience, StopReason};
@@ -95,13 +95,13 @@ where
 
     pub(super) fn play_round(&mut self, means: Means<'_, S, CostOf<O, S>>) {
         let (before, mut next, mut walks) = (self.state.whole.counts, None, self.walks.take());
-        let (mut idle_rounds, least_gain) = (1, self.patience().least_gain(before.evaluations));
+        let (mut idle_rounds, has_settled) = (1, self.has_settled());
         let whole = self.evaluate(means, &mut |setup, state, round, rng| {
             round.admit(true)?;
             if setup.config.limits.max_iterations.is_some_and(|limit| before.iterations >= limit) {
                 return Err(round.stop(StopReason::MaxIterations));
             }
-            if least_gain.is_some_and(|(since, share)| state.whole.has_settled(since, share)) {
+            if has_settled {
                 return Err(round.stop(StopReason::Stalled));
             }
             let current = state.optimizer.as_ref().filter(|_| state.idle_rounds < MOST_IDLE_ROUNDS);
@@ -255,13 +255,15 @@ where
 
     /// How far the search has come.
     pub fn progress(&self) -> Progress<'_, S::Point, CostOf<O, S>> {
-        let record = self.state.latest();
+        let (record, config) = (self.state.latest(), &self.setup.config);
+        let cap = front_cap(&self.setup.space);
         Progress {
             best: record.best.as_ref(),
             evaluations: record.counts.evaluations,
             iterations: record.counts.iterations,
             clock: &self.setup.config.clock,
             population: Box::new(|| self.state.population(&self.setup.optimizer)),
+            front: Box::new(move || front_of(record, cap, config)),
         }
     }
 
@@ -305,7 +307,7 @@ impl<O: Objective<S>, S: SearchSpace, A: Optimizer<S>, W> Run<O, S, A, W> {
         Ok(Self {
             state: RunState::new(Record::new(
                 config.direction,
-                config.keep_best.and_then(|count| best_distinct(count, S::is_same)),
+                Kept::new(&setup.space, config.keep_best),
             )),
             ending: None,
             origin: Origin::default(),
@@ -375,6 +377,25 @@ impl<O: Objective<S>, S: SearchSpace, A: Optimizer<S>, W> Run<O, S, A, W> {
         let best = &self.state.whole.best_score;
         let trade = best.cost().and_then(|cost| cost.trade_off(cost, best.direction()));
         self.patience[usize::from(trade.is_some())]
+    }
+
+    /// Whether what has lately been gained is too little to go on for.
+    fn has_settled(&mut self) -> bool {
+        let (patience, RunState { whole, milestone, .. }) = (self.patience(), &mut self.state);
+        let now = whole.counts.evaluations;
+        if CostOf::<O, S>::OBJECTIVES > 1
+            && let Some(front) = whole.kept.front().filter(|front| !front.is_empty())
+        {
+            let since = milestone.as_ref().map(|last| last.evaluations);
+            let Some(least) = patience.least_growth(since, now) else { return false };
+            let front = front.cloud();
+            if milestone.as_ref().is_some_and(|last| last.growth(&front) < least) {
+                return true;
+            }
+            *milestone = Some(Milestone::new(&front, now));
+            return false;
+        }
+        patience.least_gain(now).is_some_and(|(since, share)| whole.has_settled(since, share))
     }
 
     /// The budget for the next round, unless another rank has ended the search.

@@ -10,7 +10,7 @@ use super::termination::Patience;
 use crate::error::ensure_within;
 use crate::optimizer::{ensure_room, room_for};
 use crate::threads::ThreadPool;
-use crate::{CostOf, Error, MAX_SIZE, Objective, Optimizer, Owned, Result, SearchSpace};
+use crate::{Cost, CostOf, Error, MAX_SIZE, Objective, Optimizer, Owned, Result, SearchSpace};
 
 /// A walk wastes few evaluations on a batch of this many, as most moves are refused anyway.
 const USUAL_BATCH: usize = 8;
@@ -46,6 +46,7 @@ impl<O: Objective<S>, S: SearchSpace, A: Optimizer<S>> Setup<O, S, A> {
         ensure_within("size", space.size(), 0..=MAX_SIZE)?;
         space.validate()?;
         optimizer.validate(space)?;
+        optimizer.validate_objectives(CostOf::<O, S>::OBJECTIVES)?;
         ensure_room("population", optimizer.capacity(space), 0, space)?;
         config.validate(space)?;
         starts.iter().enumerate().try_for_each(|(index, start)| {

@@ -20,6 +20,7 @@ mod distributed;
 mod errors;
 mod feature_selection;
 mod first_programs;
+mod fronts;
 mod models;
 mod move_counts;
 mod moves;

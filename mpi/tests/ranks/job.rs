@@ -114,6 +114,9 @@ pub fn search(orders: Orders<'_>, folder: &Path, cluster: Option<&Cluster>) -> S
     if orders.has("cancelled") {
         objective.cancel.cancel();
     }
+    if orders.has("front") {
+        return search_front(orders, file, cluster);
+    }
     let found = if orders.has("genetic") {
         let search = set_up(&objective, Islands::new(GeneticAlgorithm::default(), 3));
         match cluster {
@@ -139,6 +142,31 @@ pub fn search(orders: Orders<'_>, folder: &Path, cluster: Option<&Cluster>) -> S
         }
     };
     format!("{}\ncalls {}", describe(&found), objective.calls.into_inner())
+}
+
+/// Trades attacks against how far the queens are from the diagonal.
+fn search_front(orders: Orders<'_>, file: &Path, cluster: Option<&Cluster>) -> String {
+    let calls = AtomicU64::new(0);
+    let cost = |board: &[usize]| {
+        calls.fetch_add(1, Relaxed);
+        Pareto([attacks(board), board.iter().enumerate().map(|(row, at)| row.abs_diff(*at)).sum()])
+    };
+    let islands = Islands::new(Hybrid::default(), 3).interval(200);
+    let mut search = Search::new(cost, PermutationSpace::new(12), islands).seed(3).batch(8);
+    if let Some(budget) = orders.value("budget") {
+        search = search.max_evaluations(budget);
+    }
+    if orders.has("saved") {
+        search = search.checkpoint(file, Duration::MAX);
+    }
+    let found = match cluster {
+        Some(cluster) if orders.has("farm") => search.run_farmed(cluster),
+        Some(cluster) => search.run_spread(cluster),
+        None => search.run(),
+    };
+    let outcome = found.unwrap();
+    assert!(outcome.front().len() > 5);
+    format!("{} {:?}\ncalls {}", outcome.evaluations(), outcome.front(), calls.into_inner())
 }
 
 /// All of a result that must be the same on every rank.

@@ -103,6 +103,18 @@ fn a_seed_gives_one_result_on_any_number_of_ranks_and_without_mpi() {
 }
 
 #[test]
+fn every_rank_gets_the_whole_front_and_stalls_with_it() {
+    let searches = ["front islands", "front farm budget=2000", "front islands saved budget=3000"];
+    let folder = tempdir().unwrap();
+    for (orders, reports) in searches.iter().zip(on_ranks(2, folder.path(), &searches).unwrap()) {
+        assert_eq!(common(&reports), without_mpi(orders), "{orders}");
+        assert!(reports[1].1 > 0);
+    }
+    let resumed = on_ranks(3, folder.path(), &searches[2..]).unwrap();
+    assert_eq!(common(&resumed[0]), without_mpi(searches[2]));
+}
+
+#[test]
 fn all_cores_does_not_make_the_result_depend_on_the_cores() {
     let searches = ["farm all_cores threads=3", "islands all_cores threads=3"];
     let all = on_ranks(2, tempdir().unwrap().path(), &searches).unwrap();

@@ -123,6 +123,10 @@ impl Optimizer<PermutationSpace> for AntColony {
         starts.into_iter().next().map(Nest::new)
     }
 
+    fn validate_objectives(&self, count: usize) -> Result<()> {
+        super::ensure_one_objective("AntColony", count)
+    }
+
     fn signature(&self) -> Signature {
         Signature::new("AntColony", 1).fields(
             "AntColony",

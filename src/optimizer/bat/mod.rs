@@ -189,6 +189,10 @@ impl<S: SearchSpace> Optimizer<S> for BatAlgorithm {
         colony
     }
 
+    fn validate_objectives(&self, count: usize) -> Result<()> {
+        super::ensure_one_objective("BatAlgorithm", count)
+    }
+
     fn signature(&self) -> Signature {
         Signature::new("BatAlgorithm", 1).fields(
             "BatAlgorithm",

@@ -98,6 +98,10 @@ impl<S: SearchSpace> Optimizer<S> for CmaEs {
         Ok(())
     }
 
+    fn validate_objectives(&self, count: usize) -> Result<()> {
+        super::ensure_one_objective("CmaEs", count)
+    }
+
     fn signature(&self) -> Signature {
         Signature::new("CmaEs", 1)
     }

@@ -153,6 +153,10 @@ where
         starts
     }
 
+    fn validate_objectives(&self, count: usize) -> Result<()> {
+        super::ensure_one_objective("GeneticAlgorithm", count)
+    }
+
     fn signature(&self) -> Signature {
         Signature::new("GeneticAlgorithm", 1).fields(
             "Numbers",

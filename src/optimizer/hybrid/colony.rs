@@ -49,6 +49,18 @@ impl<P: ?Sized + Point, C: Cost, M: Default> Colony<Solution<P, C>, C, M> {
         }
     }
 
+    /// A colony of other `bats`, under a cost that is like the last, which keeps what has been learnt.
+    pub(super) fn successor(&self, bats: Vec<Solution<P, C>>) -> Self
+    where
+        M: Clone,
+    {
+        Self { experience: self.experience().map(Experience::at_rest), ..Self::new(bats) }
+    }
+
+    pub(super) fn experience(&self) -> Option<&Experience<M>> {
+        self.experience.as_ref()
+    }
+
     pub(super) fn population(&self) -> Vec<Solution<P, C>> {
         let flying = self.flight.iter().map(|flight| &flight.best).chain(self.repairs.best());
         let bred = self.averaging.iter().flat_map(|averaging| averaging.records.best());

@@ -161,3 +161,63 @@ pub(super) mod covariance {
     /// Flights are whole ones again once this share of its evaluations have come since a gain.
     pub const STALE: f64 = 0.5;
 }
+
+pub(super) mod front {
+    /// The samples that give the first scale, and the range that counts as none.
+    pub const SAMPLES: usize = 8;
+    pub const NO_RANGE: f64 = 1e-300;
+    /// The weight of the other objectives at a corner of the front, and at an end that is searched.
+    pub const CORNER_WEIGHT: f64 = 0.001;
+    pub const END_WEIGHT: f64 = 0.02;
+    /// A range shrinks to no less than this share at a time, as the front may be a mere cluster.
+    pub const SHRINKING: f64 = 0.03;
+    /// A point within this share of the best in an objective is at an end.
+    pub const NEAR_END: f64 = 0.001;
+    /// References reach this many times as far as the ends.
+    pub const STRETCH: f64 = 1.1;
+    /// The evaluations of the first epoch: at least, and for each variable. An epoch takes all the
+    /// budget if that is at most `LAST_EPOCH` times its length.
+    pub const FIRST_EPOCH: (u64, u64) = (10_000, 200);
+    pub const LAST_EPOCH: u64 = 16;
+    /// Shares of an epoch, `[without, with]` reals: the most for the centre; all the ends; each later
+    /// stage; and the part in which there is no filling.
+    pub const CENTRE: [f64; 2] = [0.04, 0.25];
+    pub const ENDS: [f64; 2] = [0.1, 0.08];
+    pub const STAGE: [f64; 2] = [0.03, 0.015];
+    pub const BEFORE_FILLING: [f64; 2] = [0.5, 0.3];
+    /// The most for descents on reals, and the part at the end in which there is only filling.
+    pub const DESCENTS: f64 = 0.45;
+    pub const ONLY_FILLING: f64 = 0.12;
+    /// On reals, `[the descents, the centre]` end after this share of the epoch, and `PATIENCE` times
+    /// as long as the last gain took that was `GAIN` of the samples' spread.
+    pub const LEAST_CENTRE: [f64; 2] = [0.08, 0.05];
+    pub const PATIENCE: f64 = 2.5;
+    pub const GAIN: f64 = 1e-4;
+    /// What multiplies the loudness of `[a quiet, a loud]` flight.
+    pub const LOUDNESS: [f64; 2] = [0.8, 5.0];
+    /// A flight may be loud only if it has time to try every move this often, and so to come down again.
+    pub const LOUD_TRIES: f64 = 4.0;
+    /// The weight of a flight in the rate of its kind; the share of its rate that it leaves for
+    /// filling; and what that rate counts for against filling's.
+    pub const RECENCY: f64 = 0.4;
+    pub const SPILL: f64 = 0.3;
+    pub const FLIGHT_BIAS: f64 = 0.7;
+}
+
+pub(super) mod filling {
+    /// The steps of a descent; with a tracker, its share of a stride.
+    pub const STEPS: u64 = 30;
+    pub const TRACKED_STEPS: f64 = 0.125;
+    /// With a tracker, a child is as dear as this many steps for each variable.
+    pub const TRACKED_CHILD: f64 = 0.25;
+    /// The children of one family, and the most evaluations of a round without a tracker.
+    pub const BROOD: usize = 8;
+    pub const ROUND: u64 = 300;
+    /// A mate is from a 2 to this power of the way across the front, to all of it.
+    pub const NEAREST_MATE: f64 = -6.0;
+    /// At an end, the other objectives have a weight from 2 to the first power, to 2 to the second.
+    pub const END_WEIGHTS: [f64; 2] = [-13.0, -3.0];
+    /// The turns that are remembered, and the odds of a way that earns nothing beside an average one.
+    pub const HORIZON: f64 = 160.0;
+    pub const EXPLORATION: f64 = 0.05;
+}

@@ -8,6 +8,7 @@ mod constants;
 mod covariance;
 mod flight;
 mod move_cache;
+mod pareto;
 mod repair;
 mod restarts;
 mod selection;
@@ -16,6 +17,7 @@ mod walker;
 
 use classic::Classic;
 use colony::Colony;
+use pareto::{FrontSearch, Scalarised};
 use tuning::Tuning;
 
 use super::{Halt, Optimizer, Round, Signature, Solution, ensure_room, sort_best_first};
@@ -135,29 +137,63 @@ impl BaGaHybrid {
     }
 }
 
+/// The state of a [`BaGaHybrid`], by the number of objectives. That is a constant, and is tested
+/// besides, so that a search is compiled with the code for its own kind only.
+#[derive(Clone, Debug)]
+#[cfg_attr(feature = "checkpoint", derive(serde::Serialize, serde::Deserialize))]
+pub enum HybridState<One, Several> {
+    One(One),
+    Several(Several),
+}
+
 impl<S: SearchSpace> Optimizer<S> for BaGaHybrid {
-    type State<C: Cost> = Colony<Solution<S::Point, C>, C, S::Memory>;
+    type State<C: Cost> = HybridState<
+        Colony<Solution<S::Point, C>, C, S::Memory>,
+        FrontSearch<Solution<S::Point, Scalarised<C>>, C, S::Memory>,
+    >;
 
     fn start<C: Cost>(&self, space: &S, mut starts: Vec<Solution<S::Point, C>>) -> Self::State<C> {
+        if C::OBJECTIVES > 1 {
+            return HybridState::Several(FrontSearch::new(starts.first()));
+        }
         starts.truncate(self.capacity(space));
-        Colony::new(starts)
+        HybridState::One(Colony::new(starts))
     }
 
     fn advance<C: Cost>(
         &self,
         space: &S,
-        colony: &Self::State<C>,
+        state: &Self::State<C>,
         round: &mut impl Round<S, C>,
         rng: &mut Rng,
     ) -> Result<Self::State<C>, Halt> {
-        if self.classic {
-            return Classic::new(self, space)
-                .advance(space, &colony.bats, round, rng)
-                .map(Colony::new);
+        let (mut state, tuning) = (state.clone(), Tuning::new(self, space));
+        match &mut state {
+            HybridState::Several(search) if C::OBJECTIVES > 1 => {
+                search.advance(space, &tuning, round, rng)?
+            }
+            HybridState::One(colony) if C::OBJECTIVES == 1 && self.classic => {
+                *colony = Colony::new(Classic::new(self, space).advance(
+                    space,
+                    &colony.bats,
+                    round,
+                    rng,
+                )?);
+            }
+            HybridState::One(colony) if C::OBJECTIVES == 1 => {
+                colony.advance(space, &tuning, round, rng)?
+            }
+            _ => state = self.start(space, Vec::new()),
         }
-        let mut colony = colony.clone();
-        colony.advance(space, &Tuning::new(self, space), round, rng)?;
-        Ok(colony)
+        Ok(state)
+    }
+
+    fn validate_objectives(&self, count: usize) -> Result<()> {
+        if self.classic {
+            super::ensure_one_objective("BaGaHybrid::classic()", count)
+        } else {
+            Ok(())
+        }
     }
 
     fn validate(&self, space: &S) -> Result<()> {
@@ -167,7 +203,7 @@ impl<S: SearchSpace> Optimizer<S> for BaGaHybrid {
     }
 
     fn signature(&self) -> Signature {
-        Signature::new("BaGaHybrid", 2).fields(
+        Signature::new("BaGaHybrid", 3).fields(
             "BaGaHybrid",
             &[
                 ("classic", &self.classic),
@@ -183,8 +219,12 @@ impl<S: SearchSpace> Optimizer<S> for BaGaHybrid {
         if self.classic { Classic::new(self, space).bats } else { Tuning::new(self, space).bats }
     }
 
-    fn population<C: Cost>(&self, colony: &Self::State<C>) -> Vec<Solution<S::Point, C>> {
-        let mut bats = colony.population();
+    fn population<C: Cost>(&self, state: &Self::State<C>) -> Vec<Solution<S::Point, C>> {
+        let mut bats = match state {
+            HybridState::One(colony) => colony.population(),
+            HybridState::Several(search) if C::OBJECTIVES > 1 => search.population(),
+            HybridState::Several(_) => Vec::new(),
+        };
         sort_best_first(&mut bats);
         bats
     }
@@ -192,12 +232,19 @@ impl<S: SearchSpace> Optimizer<S> for BaGaHybrid {
     fn welcome<C: Cost>(
         &self,
         space: &S,
-        colony: &mut Self::State<C>,
+        state: &mut Self::State<C>,
         migrants: &[Solution<S::Point, C>],
     ) {
-        sort_best_first(&mut colony.bats);
-        for migrant in migrants {
-            colony.welcome(migrant, self.capacity(space));
+        let room = self.capacity(space);
+        match state {
+            HybridState::One(colony) => {
+                sort_best_first(&mut colony.bats);
+                migrants.iter().for_each(|migrant| colony.welcome(migrant, room));
+            }
+            HybridState::Several(search) if C::OBJECTIVES > 1 => {
+                migrants.iter().for_each(|migrant| search.welcome(migrant, room));
+            }
+            HybridState::Several(_) => {}
         }
     }
 }

@@ -4,11 +4,15 @@ use super::constants::{cruise::*, descent::*, repair::OPENING};
 use super::flight::{Cruise, Descent, Length};
 use super::{BaGaHybrid, HybridPart};
 use crate::SearchSpace;
+use crate::optimizer::incumbent::neighbourhood;
 use crate::optimizer::room_for;
 use crate::space::Cardinality;
 
+#[derive(Clone, Copy)]
 pub(super) struct Tuning {
     pub size: u64,
+    /// About how many moves lead from a point.
+    pub moves: u64,
     distinct_items: u64,
     pub most_children: usize,
     /// Whether a variable has one move, as a bit has. A descent is then cheap, so restarts pay.
@@ -17,7 +21,7 @@ pub(super) struct Tuning {
     pub continuous: bool,
     pub bats: usize,
     pub pulse_rate: f64,
-    loudness: Option<f64>,
+    loudness: f64,
     switched_off: u32,
 }
 
@@ -26,15 +30,24 @@ impl Tuning {
         let binary = space.branching() <= 1;
         Self {
             size: space.size().max(1) as u64,
+            moves: neighbourhood(space),
             distinct_items: space.distinct_items() as u64,
             binary,
             continuous: space.cardinality() == Cardinality::INFINITE,
             most_children: room_for(space).min(1_000),
             bats: settings.population.unwrap_or(room_for(space).min(if binary { 128 } else { 8 })),
             pulse_rate: settings.pulse_rate.unwrap_or(0.5),
-            loudness: settings.loudness,
+            loudness: settings.loudness.unwrap_or(LOUDNESS[usize::from(!binary)]),
             switched_off: settings.switched_off,
         }
+    }
+
+    pub fn without(self, part: HybridPart) -> Self {
+        Self { switched_off: self.switched_off | part.flag(), ..self }
+    }
+
+    pub fn louder(self, factor: f64) -> Self {
+        Self { loudness: factor * self.loudness, ..self }
     }
 
     #[inline]
@@ -103,7 +116,6 @@ impl Tuning {
 
     /// The cruise of a flight, unless it is to be silent.
     pub fn cruise(&self, length: Length) -> Option<Cruise> {
-        let loudness = self.loudness.unwrap_or(LOUDNESS[usize::from(!self.binary)]);
-        (loudness > 0.0).then_some(Cruise { loudness, length, flown: 0.0 })
+        (self.loudness > 0.0).then_some(Cruise { loudness: self.loudness, length, flown: 0.0 })
     }
 }

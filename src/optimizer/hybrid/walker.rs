@@ -34,6 +34,17 @@ impl<M: Default> Experience<M> {
         let move_cache = cached.then(|| MoveCache::new(moves));
         Self { selection: Selection::new(&biases), acceptance, penalty, memory, move_cache }
     }
+
+    /// The same, as after a landing.
+    pub fn at_rest(&self) -> Self
+    where
+        M: Clone,
+    {
+        let mut rested = self.clone();
+        rested.acceptance.descend();
+        rested.acceptance.calibrated = true;
+        rested
+    }
 }
 
 pub(super) struct MoveControl<'a, S: SearchSpace> {

@@ -2,6 +2,7 @@
 
 use super::{Halt, Optimizer, Round, Signature, Solution, room_for, sort_best_first};
 use crate::error::ensure_within;
+use crate::front::fronts;
 use crate::{Cost, Result, Rng, SearchSpace};
 
 const MOST_ISLANDS: usize = 4_096;
@@ -79,15 +80,26 @@ impl<A> Islands<A> {
         self
     }
 
-    fn exchange<S: SearchSpace, C: Cost>(&self, space: &S, islands: &mut Vec<A::State<C>>)
-    where
+    fn exchange<S: SearchSpace, C: Cost>(
+        &self,
+        space: &S,
+        islands: &mut Vec<A::State<C>>,
+        rng: &mut Rng,
+    ) where
         A: Optimizer<S>,
     {
         let sent = if self.migration == Migration::Pool { usize::MAX } else { self.migrants };
         // All leave before any arrive, so that a point makes one hop per exchange.
         let emigrants = islands.iter().map(|island| {
             let mut group = self.optimizer.population(island);
-            sort_best_first(&mut group);
+            if C::OBJECTIVES == 1 {
+                sort_best_first(&mut group);
+            } else {
+                // No part of a front is better than another.
+                let mut fronts = fronts(group);
+                fronts.iter_mut().for_each(|front| rng.shuffle(front));
+                group = fronts.concat();
+            }
             group.truncate(sent);
             group
         });
@@ -104,7 +116,10 @@ impl<A> Islands<A> {
                 for (home, group) in emigrants.iter().enumerate() {
                     ranked.extend(group.iter().map(|migrant| (home, migrant)));
                 }
-                ranked.sort_by_key(|(_, migrant)| migrant.score());
+                match C::OBJECTIVES {
+                    1 => ranked.sort_by_key(|(_, migrant)| migrant.score()),
+                    _ => rng.shuffle(&mut ranked),
+                }
                 let room = self.optimizer.capacity(space).max(1);
                 for (here, island) in islands.iter_mut().enumerate() {
                     let foreign = ranked.iter().filter(|(home, _)| *home != here);
@@ -161,7 +176,7 @@ impl<S: SearchSpace, A: Optimizer<S>> Optimizer<S> for Islands<A> {
         let mut islands = round.advance_apart(&self.optimizer, &state.islands, due_in, rng)?;
         let mut apart_for = state.apart_for + (round.spent() - before).div_ceil(self.count as u64);
         if apart_for >= interval {
-            self.exchange(space, &mut islands);
+            self.exchange(space, &mut islands, rng);
             apart_for = 0;
         }
         Ok(Archipelago { islands, apart_for })
@@ -172,6 +187,10 @@ impl<S: SearchSpace, A: Optimizer<S>> Optimizer<S> for Islands<A> {
         let fitting = room_for(space) / self.optimizer.capacity(space).max(1);
         ensure_within("count", self.count, 1..=fitting.clamp(1, MOST_ISLANDS))?;
         ensure_within("interval", self.interval.unwrap_or(1), 1..=u64::MAX)
+    }
+
+    fn validate_objectives(&self, count: usize) -> Result<()> {
+        self.optimizer.validate_objectives(count)
     }
 
     fn capacity(&self, space: &S) -> usize {

@@ -119,3 +119,21 @@ fn bad_settings_are_named() {
     let too_many = idlers(100).validate(&BitstringSpace::new(1_000_000)).unwrap_err();
     assert_eq!(too_many.to_string(), "`count` is 100, but must be from 1 to 83");
 }
+
+#[test]
+fn migrants_come_from_all_over_a_front_and_from_nowhere_behind_it() {
+    let found = |cost: [u8; 2]| {
+        let score = crate::Score::new(crate::Pareto(cost), crate::Direction::Minimize);
+        Solution::<[bool], _>::new(Vec::new(), score)
+    };
+    let (space, rng) = (BitstringSpace::new(0), &mut Rng::new(0));
+    for migration in [Migration::Ring, Migration::AllToAll] {
+        let arrival = |_| {
+            let mut states = vec![vec![], [[0, 9], [1, 9], [5, 5]].map(found).to_vec()];
+            Islands::new(Idlers, 2).migration(migration).exchange(&space, &mut states, rng);
+            states[0][0].cost().unwrap().0
+        };
+        let arrivals = std::collections::BTreeSet::from_iter((0..20).map(arrival));
+        assert_eq!(Vec::from_iter(arrivals), [[0, 9], [5, 5]]);
+    }
+}

@@ -138,6 +138,10 @@ impl<S: SearchSpace> Optimizer<S> for MembranePso {
         Skin::new(self.membranes, starts.into_iter().take(self.membranes * self.particles))
     }
 
+    fn validate_objectives(&self, count: usize) -> Result<()> {
+        super::ensure_one_objective("MembranePso", count)
+    }
+
     fn signature(&self) -> Signature {
         Signature::new("MembranePso", 1).fields(
             "MembranePso",

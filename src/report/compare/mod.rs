@@ -1,17 +1,21 @@
 //! Several optimizers, several seeds, one budget.
 
-mod csv;
-
 use std::fmt;
+use std::sync::OnceLock;
 
+use super::csv::{cost_field, text_field};
 use crate::error::ensure_within;
+use crate::front::Cloud;
+use crate::search::ensure_reference;
 use crate::{Cost, CostOf, Direction, Error, Objective, Observer, Optimizer, Outcome, Point};
 use crate::{Result, Search, SearchSpace, StopReason};
-use csv::{cost_field, text_field};
 
 const MAX_SEEDS: usize = 100_000;
 
 /// Starts a [`Comparison`] in which each search runs once per seed, for `evaluations` at most.
+///
+/// Runs are compared by their best cost or, for a [`Pareto`](crate::Pareto) cost, by the
+/// [hypervolume](Outcome::hypervolume) of their fronts.
 ///
 /// ```
 /// use microbat::prelude::*;
@@ -33,7 +37,7 @@ pub fn compare<P: ?Sized + Point, C>(
 ) -> Comparison<P, C> {
     // One too many is kept, for `run` to refuse.
     let seeds = seeds.into_iter().take(MAX_SEEDS + 1).collect();
-    Comparison { seeds, evaluations, entries: Vec::new() }
+    Comparison { seeds, evaluations, reference: None, entries: Vec::new() }
 }
 
 /// The outcomes of several searches at an equal budget, from [`compare`]. It prints as a table.
@@ -41,6 +45,7 @@ pub fn compare<P: ?Sized + Point, C>(
 pub struct Comparison<P: ?Sized + Point, C> {
     seeds: Vec<u64>,
     evaluations: u64,
+    reference: Option<Vec<f64>>,
     entries: Vec<Entry<P, C>>,
 }
 
@@ -49,6 +54,9 @@ pub struct Entry<P: ?Sized + Point, C> {
     label: String,
     direction: Direction,
     outcomes: Vec<Outcome<P, C>>,
+    /// It is empty for one objective. Each new entry may move it, so volumes are measured on demand.
+    reference: Vec<f64>,
+    hypervolumes: OnceLock<Vec<f64>>,
 }
 
 impl<P: ?Sized + Point, C: Cost> Comparison<P, C> {
@@ -82,8 +90,48 @@ impl<P: ?Sized + Point, C: Cost> Comparison<P, C> {
             outcomes.push(search.run()?);
         }
         let direction = shared.unwrap_or_default();
-        self.entries.push(Entry { label: label.to_owned(), direction, outcomes });
-        Ok(self)
+        let (reference, hypervolumes) = Default::default();
+        self.entries.push(Entry {
+            label: label.to_owned(),
+            direction,
+            outcomes,
+            reference,
+            hypervolumes,
+        });
+        Ok(self.share_reference())
+    }
+
+    /// The reference point for hypervolumes, as in [`Outcome::hypervolume`]. By default it is past
+    /// the worst of all fronts by a tenth of their range, so it moves as searches are added.
+    ///
+    /// # Errors
+    /// [`Error::Setting`], unless it has one finite number for each objective.
+    pub fn reference(self, reference: impl AsRef<[f64]>) -> Result<Self> {
+        ensure_reference::<C>(reference.as_ref())?;
+        Ok(Self { reference: Some(reference.as_ref().to_vec()), ..self }.share_reference())
+    }
+
+    fn share_reference(mut self) -> Self {
+        let Some(first) = self.entries.first().filter(|_| C::OBJECTIVES > 1) else { return self };
+        let reference = self.reference.clone().unwrap_or_else(|| {
+            let runs = self.entries.iter().flat_map(|entry| &entry.outcomes);
+            let (scale, cost) =
+                (Cloud::of(runs.flat_map(Outcome::front)).scale(), first.outcomes[0].cost());
+            let past = |nth: usize| {
+                let (low, radius) = (scale.low[nth], scale.radius[nth]);
+                let loss = if radius > 0.0 {
+                    low + radius + 1.2 * radius
+                } else {
+                    low + low.abs().max(1.0)
+                };
+                cost.objective_at(nth).sign(first.direction) * loss.min(f64::MAX)
+            };
+            (0..C::OBJECTIVES).map(past).collect()
+        });
+        for entry in self.entries.iter_mut().filter(|entry| entry.reference != reference) {
+            (entry.reference, entry.hypervolumes) = (reference.clone(), OnceLock::new());
+        }
+        self
     }
 
     /// The searches, in the order in which they were added.
@@ -92,19 +140,23 @@ impl<P: ?Sized + Point, C: Cost> Comparison<P, C> {
     }
 
     /// A row per run: `label,seed,cost,feasible,success,evaluations,seconds,stop_reason`.
+    /// For a `Pareto` cost, `hypervolume` stands in place of `cost`.
     ///
     /// A label that a spreadsheet would take for a formula gets an apostrophe in front.
     pub fn results_csv(&self) -> String {
-        let rows = self.runs().map(|(label, run)| {
-            let (seed, cost, feasible) = (run.seed(), cost_field(&run.cost()), run.is_feasible());
+        let volumes = Vec::from_iter(self.entries.iter().flat_map(Entry::hypervolumes));
+        let rows = self.runs().enumerate().map(|(nth, (label, run))| {
+            let cost = volumes.get(nth).map_or_else(|| cost_field(&run.cost()), cost_field);
+            let (seed, feasible) = (run.seed(), run.is_feasible());
             let (success, evaluations) = (succeeded(run), run.evaluations());
             let (seconds, reason) = (run.elapsed().as_secs_f64(), run.stop_reason());
             format!(
                 "{label},{seed},{cost},{feasible},{success},{evaluations},{seconds:.6},{reason:?}\n"
             )
         });
-        let header = "label,seed,cost,feasible,success,evaluations,seconds,stop_reason\n";
-        header.to_owned() + &rows.collect::<String>()
+        let cost = if C::OBJECTIVES > 1 { "hypervolume" } else { "cost" };
+        format!("label,seed,{cost},feasible,success,evaluations,seconds,stop_reason\n")
+            + &rows.collect::<String>()
     }
 
     /// A row per entry in each run's [history](Outcome::history): `label,seed,evaluations,cost`.
@@ -117,7 +169,7 @@ impl<P: ?Sized + Point, C: Cost> Comparison<P, C> {
         "label,seed,evaluations,cost\n".to_owned() + &rows.collect::<String>()
     }
 
-    /// A plot of the histories.
+    /// A plot of the histories, which for a `Pareto` cost are of its first objective.
     #[cfg(feature = "plot")]
     pub fn convergence(&self) -> super::Convergence {
         self.entries.iter().fold(super::Convergence::new(), |plot, entry| {
@@ -147,19 +199,26 @@ impl<P: ?Sized + Point, C: Cost> Entry<P, C> {
         &self.outcomes
     }
 
+    /// For a [`Pareto`](crate::Pareto) cost, the hypervolume of each run from the comparison's
+    /// [reference](Comparison::reference). Runs are then ranked by it. It is empty for other costs.
+    pub fn hypervolumes(&self) -> &[f64] {
+        let measure = |run: &Outcome<P, C>| run.hypervolume(&self.reference).ok();
+        self.hypervolumes.get_or_init(|| self.outcomes.iter().filter_map(measure).collect())
+    }
+
     /// The run with the best cost.
     pub fn best(&self) -> &Outcome<P, C> {
-        self.ranked(0)
+        &self.outcomes[self.ranked()[0]]
     }
 
     /// The run with the median cost; of an even number, the worse of the middle two.
     pub fn median(&self) -> &Outcome<P, C> {
-        self.ranked(self.outcomes.len() / 2)
+        &self.outcomes[self.ranked()[1]]
     }
 
     /// The run with the worst cost.
     pub fn worst(&self) -> &Outcome<P, C> {
-        self.ranked(self.outcomes.len() - 1)
+        &self.outcomes[self.ranked()[2]]
     }
 
     /// How many runs stopped at their [target](Search::target), or at a cost that none can beat.
@@ -175,21 +234,30 @@ impl<P: ?Sized + Point, C: Cost> Entry<P, C> {
         counts.get(self.outcomes.len() / 2).copied()
     }
 
-    fn ranked(&self, rank: usize) -> &Outcome<P, C> {
-        let mut runs: Vec<_> = self.outcomes.iter().collect();
-        runs.sort_by(|a, b| a.cost().rank(&b.cost(), self.direction));
-        runs[rank]
+    /// The positions of the best, the median and the worst run.
+    fn ranked(&self) -> [usize; 3] {
+        let (runs, volume) = (&self.outcomes, |run| self.hypervolumes().get(run).unwrap_or(&0.0));
+        let mut order = Vec::from_iter(0..runs.len());
+        order.sort_by(|&a, &b| {
+            volume(b)
+                .total_cmp(volume(a))
+                .then_with(|| runs[a].cost().rank(&runs[b].cost(), self.direction))
+        });
+        [0, runs.len() / 2, runs.len() - 1].map(|rank| order[rank])
     }
 
     fn cells(&self) -> [String; 6] {
-        let cost = |run: &Outcome<P, C>| {
-            format!("{:?}{}", run.cost(), if run.is_feasible() { "" } else { " (infeasible)" })
-        };
+        let [best, median, worst] = self.ranked().map(|nth| {
+            let (run, volume) = (&self.outcomes[nth], self.hypervolumes().get(nth));
+            let figure = volume
+                .map_or_else(|| format!("{:?}", run.cost()), |volume| format!("{volume:.5e}"));
+            figure + if run.is_feasible() { "" } else { " (infeasible)" }
+        });
         [
             super::one_line(&self.label),
-            cost(self.best()),
-            cost(self.median()),
-            cost(self.worst()),
+            best,
+            median,
+            worst,
             format!("{}/{}", self.successes(), self.outcomes.len()),
             self.evaluations_to_target().map_or("-".into(), |count| count.to_string()),
         ]
@@ -198,7 +266,14 @@ impl<P: ?Sized + Point, C: Cost> Entry<P, C> {
 
 impl<P: ?Sized + Point, C: Cost> fmt::Display for Comparison<P, C> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let header = ["", "best", "median", "worst", "success", "evaluations to target"];
+        let header = [
+            if C::OBJECTIVES > 1 { "hypervolume" } else { "" },
+            "best",
+            "median",
+            "worst",
+            "success",
+            "evaluations to target",
+        ];
         let mut rows = vec![header.map(String::from)];
         rows.extend(self.entries.iter().map(Entry::cells));
         let widths: [_; 6] = std::array::from_fn(|column| {
@@ -213,19 +288,28 @@ impl<P: ?Sized + Point, C: Cost> fmt::Display for Comparison<P, C> {
                 }
             }
         }
-        Ok(())
+        let measured = self.entries.first().filter(|_| C::OBJECTIVES > 1);
+        measured.map_or(Ok(()), |entry| write!(f, "\nmeasured from {:?}", entry.reference))
     }
 }
 
 impl<P: ?Sized + Point, C: Clone> Clone for Comparison<P, C> {
     fn clone(&self) -> Self {
-        Self { seeds: self.seeds.clone(), entries: self.entries.clone(), ..*self }
+        let (seeds, reference) = (self.seeds.clone(), self.reference.clone());
+        Self { seeds, reference, entries: self.entries.clone(), ..*self }
     }
 }
 
 impl<P: ?Sized + Point, C: Clone> Clone for Entry<P, C> {
     fn clone(&self) -> Self {
-        Self { label: self.label.clone(), outcomes: self.outcomes.clone(), ..*self }
+        let (reference, hypervolumes) = (self.reference.clone(), self.hypervolumes.clone());
+        Self {
+            label: self.label.clone(),
+            outcomes: self.outcomes.clone(),
+            reference,
+            hypervolumes,
+            ..*self
+        }
     }
 }
 

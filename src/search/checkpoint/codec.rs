@@ -15,7 +15,7 @@ use crate::optimizer::{room_for, sort_best_first};
 use crate::search::config::Config;
 use crate::search::evaluator::{Entry, EvaluationId, ReplayLog};
 use crate::search::outcome::{Origin, Resumed};
-use crate::search::record::{Record, RunState, RunStateOf};
+use crate::search::record::{Milestone, Record, RunState, RunStateOf};
 use crate::{CheckpointFault, Cost, MoveCounts, Optimizer, Owned, SearchSpace, Solution};
 
 /// Raise this when [`Detail`] changes, or something inside every state: a `Solution`, a `Score`
@@ -43,6 +43,7 @@ struct Trailer {
     /// The counts of moves in the envelope's record, and at the start of the round.
     latest_moves: Vec<MoveCounts>,
     whole_moves: Vec<MoveCounts>,
+    milestone: Option<Milestone>,
 }
 
 /// A search, as any of its threads may see it in the middle of a round.
@@ -102,6 +103,7 @@ where
         next_starts: next_starts.iter().map(|start| space.fingerprint(start.borrow())).collect(),
         latest_moves: state.latest().moves.clone(),
         whole_moves: state.whole.moves.clone(),
+        milestone: state.milestone.clone(),
     };
     let write = || -> postcard::Result<_> {
         // Some types can be written and never read, which had better show while the search is alive.
@@ -145,13 +147,13 @@ where
         .then(|| read_detail::<Detail<_, _, _>>(body))
         .flatten();
     let (state, resumed, batch, next_starts) = match detail {
-        Some((detail, Trailer { starts, next_starts, latest_moves, whole_moves })) => {
+        Some((detail, Trailer { starts, next_starts, latest_moves, whole_moves, milestone })) => {
             let batch = usize::try_from(detail.batch).unwrap_or(0).clamp(1, room_for(space));
             let latest = Record { moves: latest_moves, ..latest };
             let mut state =
                 unpack(detail, latest, &log, fresh).map_err(CheckpointFault::Damaged)?;
             state.whole.moves = whole_moves;
-            (RunState { starts, ..state }, Resumed::WithState, batch, next_starts)
+            (RunState { starts, milestone, ..state }, Resumed::WithState, batch, next_starts)
         }
         None => (
             restart(latest, population, fresh),
@@ -190,7 +192,7 @@ fn unpack<S: SearchSpace, A: Optimizer<S>, C: Cost>(
     &Snapshot { space, optimizer, config, .. }: &Snapshot<'_, S, A, C>,
 ) -> Result<RunStateOf<S, A, C>, String> {
     let Detail { optimizer: saved, idle_rounds, whole, left, mut entries, witness, .. } = detail;
-    let room = latest.archive.as_ref().map_or(0, |archive| archive.capacity());
+    let room = latest.kept.best_count();
     let mut state = RunState { optimizer: saved, idle_rounds, ..RunState::new(latest) };
     let held = state.population(optimizer);
     let points = held.iter().map(Solution::point).chain(witness.iter().map(|(p, _)| p.borrow()));

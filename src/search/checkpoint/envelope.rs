@@ -6,7 +6,7 @@ use std::borrow::Borrow;
 use serde::{Deserialize, Serialize};
 
 use crate::search::config::Config;
-use crate::search::record::{Counts, Record, best_distinct};
+use crate::search::record::{Counts, Kept, Record};
 use crate::{Cost, Direction, Improvement, Optimizer, Point, Score, SearchSpace, Solution};
 
 /// No real count comes near this, and sums of a few such cannot overflow.
@@ -94,12 +94,12 @@ impl<P, C: Cost> StoredRecord<P, C> {
             history: record.history.iter().map(|at| (at.evaluations, at.cost.clone())).collect(),
             last_gain: (record.last_gain.1, record.last_gain.0.cost().cloned()),
             best: record.best.as_ref().map(Member::of),
-            kept: record.archived().map(Member::of).collect(),
+            kept: record.kept.solutions().into_iter().map(Member::of).collect(),
         }
     }
 
-    /// The record, or what is wrong with it. Whatever the settings, it keeps as many solutions as it
-    /// has, and has `room` for at least so many.
+    /// The record, or what is wrong with it. Whatever the settings, it keeps as many of the best
+    /// solutions as it has, and has `room` for at least so many.
     pub fn open<S>(
         self,
         space: &S,
@@ -111,8 +111,8 @@ impl<P, C: Cost> StoredRecord<P, C> {
         P: Borrow<S::Point>,
     {
         let (Self { counts, history, last_gain, best, kept }, direction) = (self, config.direction);
-        let room = room.max(kept.len()).max(config.keep_best.unwrap_or(0));
-        let mut record = Record::new(direction, best_distinct(room, S::is_same));
+        let room = if C::OBJECTIVES > 1 { 0 } else { room.max(kept.len()) };
+        let mut record = Record::new(direction, Kept::new(space, config.keep_best.max(Some(room))));
         record.counts = counts;
         record.best_score = Score::of(history.last().map(|(_, cost)| cost.clone()), direction);
         record.last_gain = (Score::of(last_gain.1, direction), last_gain.0);
@@ -128,12 +128,12 @@ impl<P, C: Cost> StoredRecord<P, C> {
             let best = best.admit(space, direction)?;
             record.offer(&best);
             if kept.is_empty() {
-                record.archive(space, best.point(), best.score());
+                record.kept.offer(space, best.point(), best.score());
             }
         }
         for member in kept {
             let solution = member.admit(space, direction)?;
-            record.archive(space, solution.point(), solution.score());
+            record.kept.offer(space, solution.point(), solution.score());
         }
         Ok(record)
     }

@@ -36,7 +36,7 @@ impl Budget {
                 // No user has set it, so it is judged on all lanes together, once they are back.
                 Patience::Growing(_) => Patience::Fixed(u64::MAX),
             },
-            grace: now + part(self.stalls_at(gained_at) - now),
+            grace: now + part(self.stalls_at(gained_at).saturating_sub(now)),
             // The lanes are the parallel work, so each walks in the way that wastes least.
             batch: 1,
         }

@@ -13,7 +13,7 @@ use crate::search::observe::Heartbeat;
 use crate::search::record::{Record, Standard};
 use crate::search::termination::{Ending, StopReason};
 use crate::threads::ThreadPool;
-use crate::{CostOf, Error, Objective, Owned, Score, SearchSpace, Solution};
+use crate::{Cost, CostOf, Error, Objective, Owned, Score, SearchSpace, Solution};
 
 pub type Found<O, S> = Solution<<S as SearchSpace>::Point, CostOf<O, S>>;
 type Scores<O, S> = Vec<Score<CostOf<O, S>>>;
@@ -125,7 +125,10 @@ impl<'a, O: Objective<S>, S: SearchSpace> Evaluator<'a, O, S> {
     }
 
     fn move_deadline(&mut self) {
-        let stalled_at = self.budget.stalls_at(self.record.last_gain.1);
+        // A front is judged between rounds.
+        let has_front = self.record.kept.has_front();
+        let stalled_at =
+            if has_front { u64::MAX } else { self.budget.stalls_at(self.record.last_gain.1) };
         self.deadline = if self.ending.is_some() { 0 } else { stalled_at.min(self.budget.limit) };
         let beat = self.oracle.context.listener.map_or(u64::MAX, |_| self.heartbeat.due());
         self.alarm = self.deadline.min(beat);
@@ -260,7 +263,7 @@ impl<'a, O: Objective<S>, S: SearchSpace> Evaluator<'a, O, S> {
         match reply.answer {
             Ok(cost) => {
                 let score = Score::new(cost, self.record.best_score.direction());
-                self.record.archive(self.oracle.context.space, point, &score);
+                self.record.kept.offer(self.oracle.context.space, point, &score);
                 if score < self.record.best_score {
                     self.note_best(point, &score);
                 }
@@ -311,6 +314,8 @@ impl<'a, O: Objective<S>, S: SearchSpace> Evaluator<'a, O, S> {
         match order {
             Ordering::Less => self.improve(&scores[slot]),
             Ordering::Equal => self.check_tie(&scores[slot]),
+            // Any part of a front may meet the target.
+            Ordering::Greater if CostOf::<O, S>::OBJECTIVES > 1 => self.check_stop(&scores[slot]),
             Ordering::Greater => Ok(()),
         }
     }
@@ -330,6 +335,11 @@ impl<'a, O: Objective<S>, S: SearchSpace> Evaluator<'a, O, S> {
     fn improve(&mut self, score: &Score<CostOf<O, S>>) -> Result<(), Halt> {
         self.record.improve(score.clone(), self.record.counts.evaluations);
         self.move_deadline();
+        self.check_stop(score)
+    }
+
+    #[inline]
+    fn check_stop(&mut self, score: &Score<CostOf<O, S>>) -> Result<(), Halt> {
         self.oracle.context.config.stop_at(score).map_or(Ok(()), |reason| Err(self.stop(reason)))
     }
 }

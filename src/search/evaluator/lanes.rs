@@ -159,6 +159,7 @@ impl<O: Objective<S>, S: SearchSpace> Evaluator<'_, O, S> {
                 other => ending = other,
             }
         }
+        self.record.kept.trim();
         // The lanes worked side by side, so the latest gain is as old as what they all did after it.
         if let Some(after) = last_gain {
             self.record.last_gain.1 =

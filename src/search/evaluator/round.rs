@@ -6,6 +6,7 @@ use std::ops::Range;
 use super::evaluate::{Evaluator, Found};
 use super::lanes::{Interval, advance_lanes};
 use super::walk;
+use crate::front::Front;
 use crate::optimizer::{Halt, Round, Sealed, Walked, Walker};
 use crate::search::termination::StopReason;
 use crate::threads;
@@ -76,6 +77,10 @@ impl<O: Objective<S>, S: SearchSpace> Round<S, CostOf<O, S>> for Evaluator<'_, O
     fn can_repair(&self) -> bool {
         let mut tracker = self.oracle.local.objective.tracker();
         tracker.as_mut().and_then(Tracker::guide).is_some_and(|guide| guide.can_repair())
+    }
+
+    fn front(&self) -> Option<&Front<S::Point, CostOf<O, S>>> {
+        self.record.kept.front()
     }
 
     fn stride(&self) -> u64 {

@@ -99,6 +99,7 @@ impl<S: SearchSpace, C: Cost> Trail<S, C> {
     }
 
     /// Takes the walker's `point` to the nominees, best first, until `offer` wants no more; and back.
+    /// A front may want any, and gets the latest first, as those tend to dominate the others.
     pub fn offer_nominees(
         &mut self,
         space: &S,
@@ -114,13 +115,16 @@ impl<S: SearchSpace, C: Cost> Trail<S, C> {
             moves[at.min(to)..to].iter_mut().for_each(|step| space.apply(point, step));
             at = to;
         };
-        self.nominees.sort_by(|a, b| a.score.cmp(&b.score));
+        match C::OBJECTIVES {
+            1 => self.nominees.sort_by(|a, b| a.score.cmp(&b.score)),
+            _ => self.nominees.reverse(),
+        }
         for Nominee { after, mut step, score } in self.nominees.drain(..) {
             go(point, after);
             step.iter_mut().for_each(|step| space.apply(point, step));
             let wants_more = offer(point, &score);
             step.iter_mut().for_each(|step| space.undo(point, step));
-            if !wants_more {
+            if !wants_more && C::OBJECTIVES == 1 {
                 break;
             }
         }

@@ -53,7 +53,7 @@ pub fn walk<O: Objective<S>, S: SearchSpace>(
     let width = if tracker.is_some() { 1 } else { evaluator.budget.batch };
     if tracker.is_some() && !CostOf::<O, S>::EXACT {
         // Tracked floats drift, so the end of the budget is kept for recounting the best of them.
-        let recounts = 2 + evaluator.record.archive.as_ref().map_or(0, |kept| kept.capacity());
+        let recounts = 2 + evaluator.record.kept.best_count();
         match (evaluator.budget.limit - made).saturating_sub(recounts as u64) {
             0..=2 => tracker = None,
             spare => steps = steps.min(spare),
@@ -223,9 +223,7 @@ impl<O: Objective<S>, S: SearchSpace, T: Tracker<S, CostOf<O, S>>> Walk<'_, '_, 
                     }
                     let score = Score::new(tracked, config.direction);
                     let settled = self.evaluator.settle_score(score, &mut self.scores);
-                    if let Some(archive) = &self.evaluator.record.archive {
-                        self.nominated = archive.admits(&self.scores[slot]);
-                    }
+                    self.nominated = self.evaluator.record.kept.admits(&self.scores[slot]);
                     return settled;
                 }
                 if tracker.guide().is_some_and(|guide| guide.has_failed()) {
@@ -356,13 +354,13 @@ impl<O: Objective<S>, S: SearchSpace, T: Tracker<S, CostOf<O, S>>> Walk<'_, '_, 
             (self.drifts(), &mut *self);
         *torn = true;
         trail.offer_nominees(space, (*point).borrow_mut(), |point, score| {
-            let Some(archive) = evaluator.record.archive.as_ref() else { return false };
             // The last evaluation is for the walk's best.
             let spare = evaluator.record.counts.evaluations + 1 < evaluator.budget.limit;
-            let admitted = archive.admits(score) && (spare || !drifts);
-            if !drifts {
-                evaluator.record.archive(*space, point, score);
-            } else if admitted && !archive.holds(point, space.fingerprint(point)) {
+            let kept = &mut evaluator.record.kept;
+            let admitted = kept.admits(score) && (spare || !drifts);
+            if admitted && !drifts {
+                kept.offer(*space, point, score);
+            } else if admitted && !kept.holds(*space, point) {
                 evaluator.recount(point);
             }
             admitted

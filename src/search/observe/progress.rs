@@ -39,8 +39,12 @@ pub struct Progress<'a, P: ?Sized + Point, C> {
     pub(in crate::search) evaluations: u64,
     pub(in crate::search) iterations: u64,
     pub(in crate::search) clock: &'a Clock,
-    pub(in crate::search) population: Box<dyn Fn() -> Vec<Solution<P, C>> + 'a>,
+    pub(in crate::search) population: Solutions<'a, P, C>,
+    pub(in crate::search) front: Solutions<'a, P, C>,
 }
+
+/// They are gathered only if they are asked for.
+type Solutions<'a, P, C> = Box<dyn Fn() -> Vec<Solution<P, C>> + 'a>;
 
 impl<'a, P: ?Sized + Point, C: Cost> Progress<'a, P, C> {
     /// The best point so far, unless no point has had a cost yet.
@@ -71,6 +75,11 @@ impl<'a, P: ?Sized + Point, C: Cost> Progress<'a, P, C> {
     /// The solutions that the optimizer holds after its last whole round.
     pub fn population(&self) -> Vec<Solution<P, C>> {
         (self.population)()
+    }
+
+    /// The [front](crate::Outcome::front) after the last whole round.
+    pub fn front(&self) -> Vec<Solution<P, C>> {
+        (self.front)()
     }
 }
 

@@ -2,10 +2,13 @@
 
 mod archive;
 mod history;
+mod kept;
+mod milestone;
 mod round_record;
 mod run_state;
 
-pub use archive::best_distinct;
 pub use history::Improvement;
+pub use kept::{Kept, front_cap};
+pub use milestone::Milestone;
 pub use round_record::{Counts, Record, Standard};
 pub use run_state::{RunState, RunStateOf};

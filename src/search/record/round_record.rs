@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use super::archive::Archive;
 use super::history::{self, Improvement};
-use crate::{Cost, Direction, Failure, MoveCounts, Point, Score, SearchSpace, Solution};
+use super::kept::Kept;
+use crate::{Cost, Direction, Failure, MoveCounts, Point, Score, Solution};
 
 /// A float gain counts against stalling once it is this many roundings: 1e-14 of an `f64`.
 const NEGLIGIBLE_ROUNDINGS: f64 = 64.0;
@@ -42,7 +42,7 @@ pub struct Record<P: ?Sized + Point, C> {
     pub best_score: Score<C>,
     /// The last best score that was more than rounding, and the evaluations made by then.
     pub last_gain: (Score<C>, u64),
-    pub archive: Option<Box<dyn Archive<P, C>>>,
+    pub kept: Kept<P, C>,
     /// The cause of the first failure that was tolerated. Checkpoints do not hold it.
     pub first_failure: Option<Arc<Failure>>,
 }
@@ -56,14 +56,14 @@ pub struct Standard<C> {
 impl<P: ?Sized + Point, C: Cost> Clone for Record<P, C> {
     fn clone(&self) -> Self {
         let (history, best) = (self.history.clone(), self.best.clone());
-        let archive = self.archive.as_ref().map(|archive| archive.copy());
+        let kept = self.kept.clone();
         let (moves, first_failure) = (self.moves.clone(), self.first_failure.clone());
-        Self { counts: self.counts, moves, history, best, archive, first_failure, ..self.fork() }
+        Self { counts: self.counts, moves, history, best, kept, first_failure, ..self.fork() }
     }
 }
 
 impl<P: ?Sized + Point, C: Cost> Record<P, C> {
-    pub fn new(direction: Direction, archive: Option<Box<dyn Archive<P, C>>>) -> Self {
+    pub fn new(direction: Direction, kept: Kept<P, C>) -> Self {
         let (none, (counts, history)) = (Score::last(direction), Default::default());
         Self {
             counts,
@@ -72,7 +72,7 @@ impl<P: ?Sized + Point, C: Cost> Record<P, C> {
             best: None,
             best_score: none.clone(),
             last_gain: (none, 0),
-            archive,
+            kept,
             first_failure: None,
         }
     }
@@ -86,7 +86,7 @@ impl<P: ?Sized + Point, C: Cost> Record<P, C> {
             best: None,
             best_score: self.best_score.clone(),
             last_gain: self.last_gain.clone(),
-            archive: self.archive.as_ref().map(|archive| archive.fork()),
+            kept: self.kept.fork(),
             first_failure: None,
         }
     }
@@ -95,7 +95,7 @@ impl<P: ?Sized + Point, C: Cost> Record<P, C> {
     /// that has been merged since.
     pub fn merge(&mut self, fork: Self, forked_at: u64) {
         let shift = self.counts.evaluations - forked_at;
-        self.take_solutions_from(&fork);
+        self.take_solutions(fork.best, fork.kept);
         self.first_failure = self.first_failure.take().or(fork.first_failure);
         for Improvement { evaluations, cost } in fork.history {
             let score = Score::new(cost, self.best_score.direction());
@@ -118,20 +118,16 @@ impl<P: ?Sized + Point, C: Cost> Record<P, C> {
     }
 
     /// Keeps whatever good came of another try at the same round, should that have gone another way.
-    pub fn salvage(&mut self, other: &Self) {
+    pub fn salvage(&mut self, other: Self) {
         if let Some(best) = other.best.as_ref().filter(|best| *best.score() < self.best_score) {
             self.improve(best.score().clone(), self.counts.evaluations);
         }
-        self.take_solutions_from(other);
+        self.take_solutions(other.best, other.kept);
     }
 
-    fn take_solutions_from(&mut self, other: &Self) {
-        other.best.iter().for_each(|best| self.offer(best));
-        if let Some((ours, theirs)) = self.archive.as_mut().zip(other.archive.as_ref()) {
-            for (fingerprint, solution) in theirs.solutions() {
-                ours.offer(solution.point(), fingerprint, solution.score());
-            }
-        }
+    fn take_solutions(&mut self, best: Option<Solution<P, C>>, kept: Kept<P, C>) {
+        best.iter().for_each(|best| self.offer(best));
+        self.kept.merge(kept);
     }
 
     /// Notes that `score`, found by evaluation number `at`, is a new best.
@@ -176,19 +172,6 @@ impl<P: ?Sized + Point, C: Cost> Record<P, C> {
         if solution.score().cost().is_some() && self.best.as_ref().is_none_or(beats) {
             self.best = Some(solution.clone());
         }
-    }
-
-    /// Offers `point` to the archive, if there is one.
-    #[inline]
-    pub fn archive(&mut self, space: &impl SearchSpace<Point = P>, point: &P, score: &Score<C>) {
-        if let Some(archive) = self.archive.as_mut().filter(|archive| archive.admits(score)) {
-            archive.offer(point, space.fingerprint(point), score);
-        }
-    }
-
-    /// The solutions in the archive, best first.
-    pub fn archived(&self) -> impl Iterator<Item = &Solution<P, C>> {
-        self.archive.iter().flat_map(|archive| archive.solutions()).map(|(_, solution)| solution)
     }
 
     /// Whether all that has been gained since evaluation number `at` is less than a `share` of a float

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use super::milestone::Milestone;
 use super::round_record::Record;
 use crate::{Cost, Optimizer, Point, SearchSpace, Solution};
 
@@ -16,6 +17,8 @@ pub struct RunState<T, P: ?Sized + Point, C> {
     pub partial: Option<Record<P, C>>,
     /// The fingerprints of the warm starts that have been evaluated, if there is a checkpoint.
     pub starts: BTreeSet<u64>,
+    /// Where the front stood when it was last seen to have grown, if the search can stall.
+    pub milestone: Option<Milestone>,
 }
 
 /// The state of a search by the optimizer `A` on the space `S`.
@@ -24,7 +27,8 @@ pub type RunStateOf<S, A, C> =
 
 impl<T, P: ?Sized + Point, C: Cost> RunState<T, P, C> {
     pub fn new(whole: Record<P, C>) -> Self {
-        Self { optimizer: None, whole, idle_rounds: 0, partial: None, starts: BTreeSet::new() }
+        let (optimizer, idle_rounds, partial, starts, milestone) = Default::default();
+        Self { optimizer, whole, idle_rounds, partial, starts, milestone }
     }
 
     pub fn latest(&self) -> &Record<P, C> {
@@ -35,8 +39,9 @@ impl<T, P: ?Sized + Point, C: Cost> RunState<T, P, C> {
     pub fn complete(&mut self, round: Record<P, C>) {
         self.whole.merge(round, self.whole.counts.evaluations);
         if let Some(earlier) = self.partial.take() {
-            self.whole.salvage(&earlier);
+            self.whole.salvage(earlier);
         }
+        self.whole.kept.trim();
     }
 
     /// Enters the record of a round that was cut short. An earlier try that came further still counts.
@@ -50,7 +55,7 @@ impl<T, P: ?Sized + Point, C: Cost> RunState<T, P, C> {
                 std::mem::swap(&mut other, &mut record);
             }
             record.counts.surplus += other.counts.calls().saturating_sub(record.counts.calls());
-            record.salvage(&other);
+            record.salvage(other);
         }
         self.partial = Some(record);
     }

@@ -16,6 +16,9 @@ const GENERATIONS: u64 = 30;
 /// gets this many times the patience.
 const PRICED: u64 = 4;
 
+/// The share by which a front must grow: `[under a stall limit, by default for each patience spent, at most]`.
+const FRONT_GROWTH: [f64; 3] = [1e-6, 1e-5, 1e-2];
+
 /// Ends a search from anywhere: another thread, an observer or a signal handler.
 ///
 /// The search returns its best point so far, and makes one evaluation first if it has made none.
@@ -95,9 +98,10 @@ impl<C: Cost> Limits<C> {
     /// The stop that a new best `cost` meets, if any.
     #[inline]
     pub fn met_by(&self, cost: &C, direction: Direction) -> Option<StopReason> {
+        let to_target = || cost.pareto_order(self.target.as_ref()?, direction);
         if !cost.is_feasible() {
             None
-        } else if self.target.as_ref().is_some_and(|target| cost.rank(target, direction).is_le()) {
+        } else if to_target().is_some_and(std::cmp::Ordering::is_le) {
             Some(StopReason::Target)
         } else {
             (!self.keep_going && cost.is_ideal(direction)).then_some(StopReason::Ideal)
@@ -173,6 +177,20 @@ impl Patience {
         let Self::Growing(least) = self else { return None };
         let share = (1e-7 * evaluations as f64 / least as f64).min(1e-4);
         Some((evaluations.checked_sub(least)? / 2, share))
+    }
+
+    /// The share by which a front's hypervolume must have grown `since` it was last measured, if it
+    /// is due to be measured after so many `evaluations`. The default stop asks more as they mount.
+    pub fn least_growth(self, since: Option<u64>, evaluations: u64) -> Option<f64> {
+        let (window, share) = match self {
+            Self::Fixed(u64::MAX) => return None,
+            Self::Fixed(limit) => (limit, FRONT_GROWTH[0]),
+            Self::Growing(least) => {
+                let share = FRONT_GROWTH[1] * evaluations as f64 / least as f64;
+                (least + since.unwrap_or(0) / 2, share.min(FRONT_GROWTH[2]))
+            }
+        };
+        since.is_none_or(|since| evaluations.saturating_sub(since) >= window).then_some(share)
     }
 
     /// The evaluation count at which a search stalls, if it last gained at `gained_at`.

@@ -4,6 +4,8 @@ use std::fmt::Debug;
 
 use csv::{QuoteStyle, WriterBuilder};
 
+use crate::cost::ObjectiveValue;
+
 pub(super) fn text_field(text: &str) -> String {
     let start = text.trim_start_matches(|c: char| c.is_whitespace() || c.is_control());
     let guard =
@@ -26,6 +28,12 @@ fn quoted(text: &str) -> String {
 pub(super) fn cost_field(cost: &impl Debug) -> String {
     let text = format!("{cost:?}");
     if text.parse().is_ok_and(f64::is_finite) { text } else { text_field(&text) }
+}
+
+/// The number in its own type's digits, unless those come with a unit or the like.
+pub(super) fn objective_field(objective: ObjectiveValue) -> String {
+    let text = format!("{:?}", objective.exact);
+    if text.parse().is_ok_and(f64::is_finite) { text } else { cost_field(&objective.value) }
 }
 
 #[cfg(test)]

@@ -1,12 +1,15 @@
 //! The result of a search.
 
+mod front;
+
 use std::fmt::{self, Write};
 use std::time::Duration;
 
 use super::config::Config;
-use super::record::{Counts, Improvement, Record};
+use super::record::{Counts, Improvement, Record, front_cap};
 use super::termination::StopReason;
 use crate::{Cost, MoveCounts, Point, SearchSpace, Solution};
+pub use front::{ensure_reference, front_of};
 
 /// What a search found, and what that took. It prints as a short summary.
 ///
@@ -73,9 +76,14 @@ impl<P: ?Sized + Point, C: Cost> Outcome<P, C> {
         stop_reason: StopReason,
     ) -> Option<Self> {
         let best = record.best.as_ref()?;
-        let others = record.archived().filter(|other| !S::is_same(other.point(), best.point()));
-        let solutions = [best].into_iter().chain(others).take(config.keep_best.unwrap_or(1));
-        let (solutions, cost) = (solutions.cloned().collect(), best.cost()?);
+        let (mut solutions, cost) = (vec![best.clone()], best.cost()?);
+        if C::OBJECTIVES > 1 && cost.is_feasible() {
+            solutions = front_of(&record, front_cap(space), config);
+        } else {
+            let kept = record.kept.solutions().into_iter();
+            let others = kept.filter(|other| !S::is_same(other.point(), best.point()));
+            solutions.extend(others.take(config.keep_best.unwrap_or(1) - 1).cloned());
+        }
         let Record { counts, moves, history, .. } = record;
         let name = |kind| match kind < space.move_kinds().max(1) {
             true => space.move_name(kind),
@@ -87,7 +95,8 @@ impl<P: ?Sized + Point, C: Cost> Outcome<P, C> {
         Some(Self { solutions, cost, counts, moves, history, elapsed, seed, origin, stop_reason })
     }
 
-    /// The best point that was evaluated.
+    /// The best point that was evaluated. For a [`Pareto`](crate::Pareto) cost it is only one end of
+    /// the [front](Self::front), which is best in the first objective; so are the cost and the history.
     pub fn best(&self) -> &P {
         self.solutions[0].point()
     }
@@ -98,7 +107,8 @@ impl<P: ?Sized + Point, C: Cost> Outcome<P, C> {
     }
 
     /// The best distinct solutions, best first: one, or as many as
-    /// [`keep_best`](crate::Search::keep_best) asked for and the search found.
+    /// [`keep_best`](crate::Search::keep_best) asked for and the search found. For a `Pareto`
+    /// cost they are the [front](Self::front), if that is not empty.
     pub fn solutions(&self) -> &[Solution<P, C>] {
         &self.solutions
     }
@@ -214,9 +224,13 @@ impl<P: ?Sized + Point, C: Clone> Clone for Outcome<P, C> {
 impl<P: ?Sized + Point, C: Cost> fmt::Display for Outcome<P, C> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Counts { evaluations, full, nan, failed, cached, .. } = self.counts;
-        let mark = if self.is_feasible() { "" } else { " (infeasible)" };
-        writeln!(f, "cost         {:?}{mark}", self.cost)?;
-        writeln!(f, "best         {:?}", Abbreviated(self.best()))?;
+        if C::OBJECTIVES > 1 && self.is_feasible() {
+            self.summarise_front(f)?;
+        } else {
+            let mark = if self.is_feasible() { "" } else { " (infeasible)" };
+            writeln!(f, "cost         {:?}{mark}", self.cost)?;
+            writeln!(f, "best         {:?}", Abbreviated(self.best()))?;
+        }
         write!(f, "evaluations  {evaluations}")?;
         let incremental = (evaluations - full, "incremental");
         for (count, kind) in [incremental, (cached, "cached"), (nan, "NaN"), (failed, "failed")] {

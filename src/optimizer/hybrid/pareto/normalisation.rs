@@ -1,0 +1,92 @@
+//! Making objectives of any units comparable.
+
+use super::super::constants::front::*;
+use super::scalarisation::Scalarisation;
+use super::weights;
+use crate::front::{Cloud, Front, Scale, loss};
+use crate::{Cost, Point, Rng, Solution};
+
+#[derive(Clone, Debug, Default)]
+#[cfg_attr(feature = "checkpoint", derive(serde::Serialize, serde::Deserialize))]
+pub struct Normalisation {
+    /// The range of each objective: among samples at first, and then on the front.
+    scale: Scale,
+    /// Its radius among the samples. Every function is given in these units, so that temperatures
+    /// and remembered rises hold from one to the next.
+    spread: Vec<f64>,
+}
+
+impl Normalisation {
+    pub fn new(samples: &Cloud) -> Self {
+        let mut scale = samples.scale();
+        for (radius, low) in scale.radius.iter_mut().zip(&scale.low) {
+            *radius = [*radius, low.abs()].into_iter().find(|size| *size > NO_RANGE).unwrap_or(1.0);
+        }
+        Self { spread: scale.radius.clone(), scale }
+    }
+
+    pub fn is_set(&self) -> bool {
+        !self.spread.is_empty()
+    }
+
+    /// The sum with these `weights` on the shares of the scale.
+    pub fn sum(&self, weights: &[f64]) -> Scalarisation {
+        let (Scale { low, radius }, unit) = (&self.scale, self.unit(|i| weights[i]));
+        Scalarisation::sum((0..low.len()).map(|i| [low[i], weights[i] * unit / radius[i]]))
+    }
+
+    /// The Chebyshev function whose `reference` is at these shares of the scale.
+    pub fn chebyshev(&self, reference: &[f64]) -> Scalarisation {
+        let (Scale { low, radius }, unit) = (&self.scale, self.unit(|_| 1.0));
+        let (origin, unit) = (
+            |i: usize| low[i] + 2.0 * (reference[i] * radius[i]),
+            unit * libm::sqrt(low.len() as f64),
+        );
+        Scalarisation::chebyshev((0..low.len()).map(|i| [origin(i), unit / radius[i]]))
+    }
+
+    /// The sum with these `weights`, unless that would only lead to an end of the `front` again, as
+    /// it does where the front is concave.
+    pub fn function_for<P: ?Sized + Point, C: Cost>(
+        &self,
+        weights: Vec<f64>,
+        front: &Front<P, C>,
+        rng: &mut Rng,
+    ) -> Scalarisation {
+        let sum = self.sum(&weights);
+        let is_end = |(_, best): (_, &Solution<P, C>)| {
+            (0..C::OBJECTIVES).any(|i| self.scale.share(i, loss(best.score(), i)) < NEAR_END)
+        };
+        if sum.least_on(front).is_some_and(is_end) {
+            self.chebyshev(&weights::reference(weights, rng))
+        } else {
+            sum
+        }
+    }
+
+    /// The factor by which a sum with these weights spreads over about 1 among the samples.
+    fn unit(&self, weight: impl Fn(usize) -> f64) -> f64 {
+        let spreads = self.spread.iter().zip(&self.scale.radius).enumerate();
+        let squares =
+            spreads.map(|(i, (spread, radius))| weight(i) * spread / radius).map(|it| it * it);
+        0.5 / libm::sqrt(squares.sum::<f64>()).clamp(1e-100, 1e100)
+    }
+
+    /// Takes the scale from the corners of the front: the points that are best in one objective, or
+    /// in all but one. The others count a little, so that a point which is far worse for next to
+    /// nothing cannot stretch the scale.
+    pub fn rescale<P: ?Sized + Point, C: Cost>(&mut self, front: &Front<P, C>) {
+        let pairs = [[1.0, CORNER_WEIGHT], [CORNER_WEIGHT, 1.0]];
+        let corners = (0..C::OBJECTIVES).flat_map(|objective| {
+            pairs.map(|pair| weights::corner(C::OBJECTIVES, objective, pair))
+        });
+        let corners = corners.filter_map(|weights| self.sum(&weights).least_on(front));
+        let Scale { low, radius } = Cloud::of::<P, C>(corners.map(|(_, corner)| corner)).scale();
+        for (ours, found) in
+            self.scale.radius.iter_mut().zip(radius).filter(|(_, found)| *found > NO_RANGE)
+        {
+            *ours = found.max(SHRINKING * *ours);
+        }
+        self.scale.low = low;
+    }
+}

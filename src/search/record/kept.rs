@@ -1,0 +1,127 @@
+//! The solutions that are kept besides the best.
+
+use super::archive::Archive;
+use crate::front::Front;
+use crate::{Cost, Point, Score, SearchSpace, Solution};
+
+/// The most points of a front, unless they would hold more than so many variables; but at least.
+const FRONT_POINTS: usize = 5_000;
+const FRONT_VARIABLES: usize = 10_000_000;
+const LEAST_FRONT: usize = 20;
+
+/// The most points of a front for which no cap is set.
+pub fn front_cap(space: &impl SearchSpace) -> usize {
+    (FRONT_VARIABLES / space.size().max(1)).clamp(LEAST_FRONT, FRONT_POINTS)
+}
+
+/// What is kept of the points that are evaluated. The tests of `C::OBJECTIVES` let a search for
+/// one objective be compiled without the code for fronts.
+pub enum Kept<P: ?Sized + Point, C> {
+    Nothing,
+    Best(Archive<P, C>),
+    Front(Front<P, C>),
+}
+
+impl<P: ?Sized + Point, C: Cost> Kept<P, C> {
+    /// Room for `count` solutions. A front has more, as points that it drops can no longer
+    /// keep out those that they dominate.
+    pub fn new<S: SearchSpace<Point = P>>(space: &S, count: Option<usize>) -> Self {
+        match count.unwrap_or(1) {
+            count if C::OBJECTIVES > 1 => Self::Front(Front::new(count.max(front_cap(space)))),
+            0 | 1 => Self::Nothing,
+            count => Self::Best(Archive::new(count, S::is_same)),
+        }
+    }
+
+    #[inline]
+    pub fn front(&self) -> Option<&Front<P, C>> {
+        if let Self::Front(front) = self { Some(front) } else { None }
+    }
+
+    /// Whether it is a front with a point on it.
+    #[inline]
+    pub fn has_front(&self) -> bool {
+        C::OBJECTIVES > 1 && self.front().is_some_and(|front| !front.is_empty())
+    }
+
+    /// How many solutions an archive of the best may hold.
+    pub fn best_count(&self) -> usize {
+        if let Self::Best(archive) = self { archive.capacity() } else { 0 }
+    }
+
+    /// Whether a new point with this score would be kept. Only then is a tracked move's point built.
+    #[inline]
+    pub fn admits(&self, score: &Score<C>) -> bool {
+        match self {
+            Self::Best(archive) => archive.admits(score),
+            Self::Front(front) => C::OBJECTIVES > 1 && front.admits(score),
+            Self::Nothing => false,
+        }
+    }
+
+    /// Whether it has `point`, whose cost it has admitted.
+    pub fn holds(&self, space: &impl SearchSpace<Point = P>, point: &P) -> bool {
+        matches!(self, Self::Best(archive) if archive.holds(point, space.fingerprint(point)))
+    }
+
+    #[inline]
+    pub fn offer(&mut self, space: &impl SearchSpace<Point = P>, point: &P, score: &Score<C>) {
+        match self {
+            Self::Best(archive) if archive.admits(score) => {
+                archive.offer(point, space.fingerprint(point), score);
+            }
+            Self::Front(front) if C::OBJECTIVES > 1 => front.offer(point, score),
+            _ => {}
+        }
+    }
+
+    /// It starts empty, and takes what might get into this one.
+    pub fn fork(&self) -> Self {
+        match self {
+            Self::Best(archive) => Self::Best(archive.fork()),
+            Self::Front(front) if C::OBJECTIVES > 1 => Self::Front(front.fork()),
+            _ => Self::Nothing,
+        }
+    }
+
+    pub fn merge(&mut self, other: Self) {
+        match (self, other) {
+            (Self::Best(ours), Self::Best(theirs)) => {
+                for (fingerprint, solution) in theirs.solutions() {
+                    ours.offer(solution.point(), fingerprint, solution.score());
+                }
+            }
+            (Self::Front(ours), Self::Front(theirs)) if C::OBJECTIVES > 1 => {
+                ours.extend(theirs.into_own());
+            }
+            _ => {}
+        }
+    }
+
+    /// Thins a front that has outgrown its room.
+    pub fn trim(&mut self) {
+        match self {
+            Self::Front(front) if C::OBJECTIVES > 1 => front.trim(),
+            _ => {}
+        }
+    }
+
+    /// The solutions, in order of rank.
+    pub fn solutions(&self) -> Vec<&Solution<P, C>> {
+        match self {
+            Self::Best(archive) => archive.solutions().into_iter().map(|(_, it)| it).collect(),
+            Self::Front(front) if C::OBJECTIVES > 1 => front.members(),
+            _ => Vec::new(),
+        }
+    }
+}
+
+impl<P: ?Sized + Point, C: Clone> Clone for Kept<P, C> {
+    fn clone(&self) -> Self {
+        match self {
+            Self::Nothing => Self::Nothing,
+            Self::Best(archive) => Self::Best(archive.clone()),
+            Self::Front(front) => Self::Front(front.clone()),
+        }
+    }
+}

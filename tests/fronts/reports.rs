@@ -1,0 +1,109 @@
+//! What a user does with a front.
+
+use microbat::prelude::*;
+use microbat::report::compare;
+
+use crate::harness::Knapsack;
+
+/// The outcome of evaluating just these costs.
+fn outcome_of<C: Cost>(costs: &[C]) -> Outcome<[i64], C> {
+    let space = IntegerSpace::new([0..=costs.len() as i64]);
+    let search =
+        Search::new(|x: &[i64]| costs[x[0] as usize].clone(), space, RandomSearch::default());
+    let starts = (0..costs.len() as i64).map(|nth| [nth]);
+    search.start_from(starts).max_evaluations(costs.len() as u64).seed(1).run().unwrap()
+}
+
+fn four_plans() -> Outcome<[i64], Pareto<[i64; 2]>> {
+    outcome_of(&[[10, 9_000], [50, 9_000], [20, 3_000], [14, 6_000], [60, 1_000]].map(Pareto))
+}
+
+#[test]
+fn the_summary_gives_the_range_and_the_balanced_point() {
+    let summary = four_plans().to_string();
+    let expected = "\
+front        4 points
+objective 1  10 at best, 60 at worst, 20 balanced
+objective 2  1000 at best, 9000 at worst, 3000 balanced
+balanced     [2]
+evaluations  5
+";
+    assert!(summary.starts_with(expected), "{summary}");
+}
+
+#[test]
+fn a_reference_and_names_must_fit_the_objectives() {
+    let outcome = four_plans();
+    assert_eq!(outcome.hypervolume([30.0, 9_000.0]).unwrap(), 6.0 * 3_000.0 + 10.0 * 6_000.0);
+    for reference in [&[1.0][..], &[1.0, f64::NAN], &[1.0, f64::INFINITY], &[1.0; 3]] {
+        assert!(
+            outcome.hypervolume(reference).unwrap_err().to_string().starts_with("`reference` is")
+        );
+    }
+    let refusal = outcome.front_csv(["cost"]).unwrap_err().to_string();
+    assert_eq!(refusal, "`names` is a list of 1, but must be of 2, one for each objective");
+}
+
+#[test]
+fn csv_keeps_every_digit_and_disarms_formulas() {
+    let csv = outcome_of(&[Pareto([i64::MIN + 1, 2])]).front_csv(["=1+1", "a,\"b\""]).unwrap();
+    assert_eq!(csv, "\"'=1+1\",\"a,\"\"b\"\"\",point\n-9223372036854775807,2,\"[0]\"\n");
+}
+
+#[cfg(feature = "plot")]
+#[test]
+fn plots_keep_text_as_text_at_any_range() {
+    use microbat::report::FrontPlot;
+
+    let label = "<script>&\0";
+    let svg = FrontPlot::new([label; 2]).title(label).front(label, &four_plans()).unwrap().to_svg();
+    assert_eq!(
+        [svg.matches("&lt;script&gt;&amp;").count(), svg.matches("<circle").count()],
+        [4; 2]
+    );
+    assert!(FrontPlot::new(["x"; 3]).front("", &four_plans()).is_err());
+    for size in [0.0, 5e-324, 1.0, f64::MAX, f64::INFINITY] {
+        let flat = outcome_of(&[[-size, size], [size, -size]].map(Pareto));
+        let deep = outcome_of(&[[-size, size, 1.0], [size, -size, 0.0]].map(Pareto));
+        let lines = FrontPlot::new([label; 3]).front("", &deep).unwrap().to_svg();
+        assert_eq!(lines.matches("&lt;script&gt;&amp;").count(), 3);
+        for svg in [FrontPlot::new(["x"; 2]).front("", &flat).unwrap().to_svg(), lines] {
+            assert!(
+                svg.trim_end().ends_with("</svg>") && svg.len() < 20_000 && !svg.contains("NaN")
+            );
+        }
+    }
+    assert!(FrontPlot::new([""; 0]).to_svg().contains("</svg>"));
+}
+
+#[test]
+fn a_comparison_goes_by_hypervolume_from_one_reference() -> microbat::Result<()> {
+    let knapsack = Knapsack::new(60);
+    let comparison = compare(0..5, 2_000)
+        .run("hybrid", || knapsack.search(Hybrid::default()))?
+        .run("random", || knapsack.search(RandomSearch::default()))?;
+    let [hybrid, random] = comparison.entries() else { unreachable!() };
+    assert!(
+        random
+            .hypervolumes()
+            .iter()
+            .all(|&low| low > 0.0 && hybrid.hypervolumes().iter().all(|&high| low < high))
+    );
+
+    let comparison = comparison.reference([0.0, 0.0])?;
+    let random = &comparison.entries()[1];
+    let mut volumes = random.hypervolumes().to_vec();
+    assert!(comparison.results_csv().starts_with("label,seed,hypervolume,"));
+    assert!(comparison.results_csv().contains(&format!("\"random\",4,{:?},true", volumes[4])));
+    volumes.sort_by(f64::total_cmp);
+    let ranked = [random.worst(), random.median(), random.best()]
+        .map(|run| run.hypervolume([0.0; 2]).unwrap());
+    assert_eq!(ranked, [volumes[0], volumes[2], volumes[4]]);
+    let table = comparison.to_string();
+    assert!(
+        table.contains(&format!("{:.5e}", volumes[2]))
+            && table.ends_with("measured from [0.0, 0.0]")
+    );
+    assert!(comparison.reference([0.0]).is_err());
+    Ok(())
+}
