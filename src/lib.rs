@@ -20,12 +20,13 @@
 //! |---|---|---|
 //! | What a point costs | [`Objective`] | any closure; a [`Model`]; [`Batched`]; the [`problems`] |
 //! | Which points there are | [`SearchSpace`] | [`PermutationSpace`], [`BitstringSpace`], [`IntegerSpace`], [`RealSpace`], [`SubsetSpace`], and tuples of them |
-//! | How to look | [`Optimizer`] | [`Hybrid`] first; [`GeneticAlgorithm`], [`BatAlgorithm`], [`MembranePso`], [`SimulatedAnnealing`], [`TabuSearch`], [`AntColony`], [`RandomSearch`]; [`Islands`] of any |
+//! | How to look | [`Optimizer`] | [`Hybrid`] first; [`GeneticAlgorithm`], [`Nsga2`], [`BatAlgorithm`], [`MembranePso`], [`SimulatedAnnealing`], [`TabuSearch`], [`AntColony`], [`RandomSearch`]; [`Islands`] of any |
 //!
 //! | to | see |
 //! |---|---|
 //! | Maximise, or set a seed, a limit, threads or starts | [`Search`] |
 //! | Keep to hard rules | [`Constrained`], [`Repaired`], [`PinnedSpace`] |
+//! | Trade several objectives off | [`Pareto`] |
 //! | Go much faster | [`Model`], or a [`Tracker`] of your own |
 //! | Evaluate points yourself, in your own loop | [`AskTell`] |
 //! | Compare optimizers on your problem | [`report`] |
@@ -37,7 +38,7 @@
 //! | `parallel` (default) | `Search::threads` and `Search::all_cores` |
 //! | `checkpoint` | `Search::checkpoint`, which saves and resumes |
 //! | `progress` | `Search::progress_bar` |
-//! | `plot` | SVG convergence curves in [`report`] |
+//! | `plot` | SVG convergence curves and fronts in [`report`] |
 //! | `distributed` | the hooks on which the crate `microbat-mpi` is built |
 //!
 //! Every search reads the system's clock, so `wasm32-unknown-unknown` is not supported.
@@ -56,6 +57,7 @@ pub mod problems;
 pub mod report;
 mod rng;
 mod search;
+mod solution;
 mod space;
 mod threads;
 
@@ -66,13 +68,14 @@ pub use objective::{Batched, ByRef, CostOf, Objective, Tracker};
 pub use optimizer::{
     AntColony, BaGaHybrid, BatAlgorithm, CmaEs, GeneticAlgorithm, Hybrid, HybridPart, Islands,
     MAX_POPULATION, MAX_TOTAL_SIZE, MembranePso, Migration, MoveCounts, Nsga2, Optimizer,
-    RandomSearch, SimulatedAnnealing, Solution, TabuSearch,
+    RandomSearch, SimulatedAnnealing, TabuSearch,
 };
 pub use rng::Rng;
 pub use search::{
     AskTell, Cancel, Candidate, External, Improvement, Outcome, Problem, Progress, Resumed, Run,
     Search, SearchError, SearchResult, StopReason,
 };
+pub use solution::Solution;
 pub use space::{
     BitstringSpace, Edits, Exchange, Flips, IntegerSpace, ListsMove, ListsSpace, MAX_SIZE,
     MultisetSpace, Owned, PartMove, PartitionMove, PartitionSpace, PermutationMove,
@@ -165,5 +168,6 @@ mod manual {
         spaces "../docs/spaces.md"
         sudoku "../docs/sudoku.md"
         threads "../docs/threads.md"
+        trade_offs "../docs/trade-offs.md"
     }
 }

@@ -8,40 +8,47 @@ use microbat::prelude::*;
 use crate::Result;
 use crate::measure::{header, median, timed};
 
+type Objectives<'a> = &'a dyn Fn(f64) -> [f64; 2];
+
 const EVALUATIONS: u64 = 1_000_000;
 
-/// The nanoseconds of an evaluation in a random search of one real.
-fn random_search<C: Cost>(cost: impl Fn(f64) -> C) -> Result<(i64, usize)> {
-    let search =
-        Search::new(|x: &[f64]| cost(x[0]), RealSpace::new([0.0..=1.0]), RandomSearch::default());
+/// The nanoseconds of an evaluation in a search of one real.
+fn nanoseconds<C: Cost>(
+    optimizer: impl Optimizer<RealSpace>,
+    cost: impl Fn(f64) -> C,
+) -> Result<i64> {
+    let search = Search::new(|x: &[f64]| cost(x[0]), RealSpace::new([0.0..=1.0]), optimizer);
     let cap = if C::OBJECTIVES > 1 { 1_000 } else { 1 };
     let (outcome, time) =
         timed(|| search.keep_best(cap).max_evaluations(EVALUATIONS).seed(1).run());
-    Ok(((time.as_nanos() / u128::from(EVALUATIONS)) as i64, outcome?.front().len()))
+    Ok((time.as_nanos() / u128::from(outcome?.evaluations())) as i64)
 }
 
 pub fn keeping() -> Result<()> {
     header(
-        "An evaluation of a random search, beyond that of one objective",
-        &["points", "front", "time"],
+        "An evaluation with a front of 1,000, beyond one with a single objective",
+        &["points", "RandomSearch", "Hybrid"],
     );
     let (count, step) = (Cell::new(0.0), |x: f64| (1_000.0 * x).floor());
     let gain = || count.replace(count.get() + 1.0);
-    let cases: [(&str, &dyn Fn(f64) -> [f64; 2]); 4] = [
+    let cases: [(&str, Objectives); 4] = [
         ("all are on the front already", &|x| [step(x), -step(x)]),
         ("each displaces one", &|x| [step(x), -step(x) - 1e-9 * gain()]),
         ("each is new, anywhere", &|x| [x, -x]),
         ("each is new, at one end", &|_| [gain(), -count.get()]),
     ];
     for (name, cost) in cases {
-        let (mut times, mut size) = (Vec::new(), 0);
+        let (mut random, mut hybrid) = (Vec::new(), Vec::new());
         for _ in 0..5 {
-            let (single, several) =
-                (random_search(|x| cost(x)[0])?, random_search(|x| Pareto(cost(x)))?);
-            times.push(several.0 - single.0);
-            size = several.1;
+            let (one, two) = (|x| cost(x)[0], |x| Pareto(cost(x)));
+            random.push(
+                nanoseconds(RandomSearch::default(), two)?
+                    - nanoseconds(RandomSearch::default(), one)?,
+            );
+            hybrid
+                .push(nanoseconds(Hybrid::default(), two)? - nanoseconds(Hybrid::default(), one)?);
         }
-        println!("| {name} | {size} | {} ns |", median(times));
+        println!("| {name} | {} ns | {} ns |", median(random), median(hybrid));
     }
     Ok(())
 }

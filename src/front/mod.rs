@@ -4,7 +4,10 @@
 //! costs themselves, and everything else on their losses.
 
 mod cloud;
+mod curve;
 mod hypervolume;
+mod layer;
+mod least;
 mod sorting;
 #[cfg(test)]
 mod tests;
@@ -18,7 +21,8 @@ pub use cloud::{Cloud, Scale};
 pub use sorting::fronts;
 
 use crate::{Cost, MAX_OBJECTIVES, Point, Score, Solution};
-use tree::Tree;
+use layer::Layer;
+use least::Least;
 
 /// The loss of `score` in one `objective`: infinite if it has no cost.
 #[inline]
@@ -31,7 +35,9 @@ pub fn loss<C: Cost>(score: &Score<C>, objective: usize) -> f64 {
 #[inline]
 pub fn losses<C: Cost>(score: &Score<C>) -> [f64; MAX_OBJECTIVES] {
     let mut losses = [0.0; MAX_OBJECTIVES];
-    (0..C::OBJECTIVES).for_each(|objective| losses[objective] = loss(score, objective));
+    for (objective, slot) in losses[..C::OBJECTIVES].iter_mut().enumerate() {
+        *slot = loss(score, objective);
+    }
     losses
 }
 
@@ -47,7 +53,7 @@ pub fn thin<P: ?Sized + Point, C: Cost>(solutions: &mut Vec<Solution<P, C>>, cou
 /// [trimmed](Self::trim) with over twice its capacity, it is thinned to that capacity.
 pub struct Front<P: ?Sized + Point, C> {
     /// The fronts that it was forked from, and last its own members. Only these are evicted.
-    layers: Vec<Arc<Tree<P, C>>>,
+    layers: Vec<Arc<Layer<P, C>>>,
     capacity: usize,
     /// The sum of each new member's lead to the power 1.5. That is about the hypervolume that it
     /// adds: the lead itself if it displaces a stretch of the front, and its square if it fills a gap.
@@ -56,7 +62,7 @@ pub struct Front<P: ?Sized + Point, C> {
 
 impl<P: ?Sized + Point, C: Cost> Front<P, C> {
     pub fn new(capacity: usize) -> Self {
-        Self { layers: vec![Arc::new(Tree::new(Vec::new()))], capacity, growth: 0.0 }
+        Self { layers: vec![Arc::new(Layer::new(Vec::new()))], capacity, growth: 0.0 }
     }
 
     /// A front that has no members of its own yet, and admits only what this one would.
@@ -66,11 +72,11 @@ impl<P: ?Sized + Point, C: Cost> Front<P, C> {
         fork
     }
 
-    fn own(&self) -> &Tree<P, C> {
+    fn own(&self) -> &Layer<P, C> {
         &self.layers[self.layers.len() - 1]
     }
 
-    fn own_mut(&mut self) -> &mut Tree<P, C> {
+    fn own_mut(&mut self) -> &mut Layer<P, C> {
         let last = self.layers.len() - 1;
         Arc::make_mut(&mut self.layers[last])
     }
@@ -88,17 +94,15 @@ impl<P: ?Sized + Point, C: Cost> Front<P, C> {
     }
 
     pub fn admits(&self, score: &Score<C>) -> bool {
-        let at = &losses(score)[..C::OBJECTIVES];
         score.cost().is_some_and(C::is_feasible)
-            && !self.layers.iter().any(|layer| layer.covers(score, at))
+            && !self.layers.iter().any(|layer| layer.covers(score))
     }
 
     /// Keeps a copy of `point`, if its `score` is admitted.
     pub fn offer(&mut self, point: &P, score: &Score<C>) {
-        if self.admits(score) {
-            let lead = self.lead(score);
+        if let Some(lead) = self.lead(score) {
             self.growth += lead * libm::sqrt(lead);
-            self.insert(Solution::new(point.to_owned(), score.clone()));
+            self.own_mut().insert(Solution::new(point.to_owned(), score.clone()));
             // A single round may be long enough to fill the memory.
             if self.layers.len() > 1 {
                 self.trim();
@@ -106,67 +110,53 @@ impl<P: ?Sized + Point, C: Cost> Front<P, C> {
         }
     }
 
-    /// How far `score` is ahead of every solution in some objective, as a share of the extent.
-    fn lead(&self, score: &Score<C>) -> f64 {
-        let (at, (low, high)) = (losses(score), self.layers[0].corners());
-        let mut per = [0.0; MAX_OBJECTIVES];
-        (0..C::OBJECTIVES)
-            .for_each(|i| per[i] = 1.0 / (high[i].max(at[i]) - low[i].min(at[i])).max(1e-300));
+    /// How far an admitted `score` is ahead of every solution in some objective, as a share of the extent.
+    #[inline]
+    fn lead(&self, score: &Score<C>) -> Option<f64> {
+        score.cost().filter(|cost| cost.is_feasible())?;
+        let (at, mut per) = (losses(score), [0.0; MAX_OBJECTIVES]);
+        for i in 0..C::OBJECTIVES {
+            let [low, high] = self.layers[0].extent(i);
+            per[i] = 1.0 / (high.max(at[i]) - low.min(at[i])).max(f64::MIN_POSITIVE);
+        }
         let behind = |other: &[f64]| {
-            (0..C::OBJECTIVES).map(|i| (other[i] - at[i]) * per[i]).fold(0.0, f64::max)
+            let shares = (0..C::OBJECTIVES).map(|i| (other[i] - at[i]) * per[i]);
+            shares.fold(0.0, |most, share| if share > most { share } else { most })
         };
-        self.least(behind).map_or(1.0, |(lead, _)| lead.min(1.0))
+        self.layers.iter().try_fold(1.0, |lead, layer| Some(layer.lead(score, behind)?.min(lead)))
     }
 
-    fn insert(&mut self, solution: Solution<P, C>) {
-        let (at, own) = (losses(solution.score()), self.own_mut());
-        own.evict(solution.score(), &at[..C::OBJECTIVES]);
-        own.insert(solution, 0);
-    }
-
-    /// Takes in those `solutions` that it admits.
-    pub fn extend(&mut self, solutions: impl IntoIterator<Item = Solution<P, C>>) {
-        for solution in solutions {
-            if self.admits(solution.score()) {
-                self.insert(solution);
+    /// Takes in those of another front's own members that it admits.
+    pub fn merge(&mut self, mut other: Self) {
+        // The other may share this one's layers, which could then not be changed in place.
+        let theirs = other.layers.pop();
+        drop(other);
+        for solution in theirs.into_iter().flat_map(|own| Arc::unwrap_or_clone(own).into_members())
+        {
+            if !self.layers.iter().rev().skip(1).any(|layer| layer.covers(solution.score())) {
+                self.own_mut().insert(solution);
             }
         }
     }
 
-    /// Its own members, in no order.
-    pub fn into_own(mut self) -> Vec<Solution<P, C>> {
-        self.layers.pop().map_or(Vec::new(), |own| Arc::unwrap_or_clone(own).into_solutions())
-    }
-
     /// Its own members, in order of rank.
     pub fn members(&self) -> Vec<&Solution<P, C>> {
-        let mut members = Vec::with_capacity(self.own().len());
-        self.own().for_each(&mut |member| members.push(member));
-        members.sort_unstable_by(|a, b| a.score().cmp(b.score()));
-        members
+        self.own().members()
     }
 
     pub fn trim(&mut self) {
         if self.own().len() > 2 * self.capacity {
-            let mut members = std::mem::replace(self.own_mut(), Tree::new(vec![])).into_solutions();
-            members.sort_unstable_by(|a, b| a.score().cmp(b.score()));
+            let mut members = std::mem::replace(self.own_mut(), Layer::new(vec![])).into_members();
             thin(&mut members, self.capacity);
-            *self.own_mut() = Tree::new(members);
+            *self.own_mut() = Layer::new(members);
         }
     }
 
     /// The solution whose losses have the least `value`, which must not fall as any of them rises.
     pub fn least(&self, value: impl Fn(&[f64]) -> f64) -> Option<(f64, &Solution<P, C>)> {
-        let mut least = (f64::INFINITY, None);
+        let mut least = Least::NONE;
         self.layers.iter().for_each(|layer| layer.lower(&value, &mut least));
-        Some((least.0, least.1?))
-    }
-
-    /// The losses of all its solutions, in no order.
-    pub fn cloud(&self) -> Cloud {
-        let mut all = Vec::with_capacity(self.len());
-        self.layers.iter().for_each(|layer| layer.for_each(&mut |member| all.push(member)));
-        Cloud::of(all)
+        Some((least.value, least.solution?))
     }
 }
 

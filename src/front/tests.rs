@@ -75,7 +75,7 @@ fn check_front<const M: usize>() {
         for round in all.chunks(1 + rng.below(100)) {
             let mut fork = front.fork();
             round.iter().for_each(|solution| fork.offer(solution.point(), solution.score()));
-            front.extend(fork.into_own());
+            front.merge(fork);
         }
         let members = Vec::from_iter(front.members().into_iter().map(|member| *member.point()));
         assert_eq!(members, brute_front(&points), "seed {seed}");

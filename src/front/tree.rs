@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use super::loss;
+use super::{Least, loss, losses};
 use crate::{Cost, Point, Score, Solution};
 
 const LEAF: usize = 16;
@@ -10,7 +10,6 @@ const LEAF: usize = 16;
 /// A branch is rebuilt once one side holds more than this share of it.
 const LOPSIDED: f64 = 0.85;
 
-/// No answer depends on its shape, which a checkpoint does not keep.
 pub struct Tree<P: ?Sized + Point, C> {
     /// The least [`loss`] in each objective, and then the greatest.
     corners: Box<[f64]>,
@@ -22,9 +21,6 @@ enum Node<P: ?Sized + Point, C> {
     Leaf(Vec<Solution<P, C>>),
     Branch { objective: usize, split: f64, sides: Box<[Tree<P, C>; 2]> },
 }
-
-/// The least value yet, and the solution that has it.
-pub type Least<'a, P, C> = (f64, Option<&'a Solution<P, C>>);
 
 impl<P: ?Sized + Point, C: Cost> Tree<P, C> {
     pub fn new(solutions: Vec<Solution<P, C>>) -> Self {
@@ -143,27 +139,16 @@ impl<P: ?Sized + Point, C: Cost> Tree<P, C> {
         *self = Self::build(all, objective);
     }
 
-    /// Lowers `least` to the member with the least `value`; of equals, the first by rank. The value
-    /// is of a member's losses, and must not fall as any of them rises.
     pub fn lower<'a>(&'a self, value: &impl Fn(&[f64]) -> f64, least: &mut Least<'a, P, C>) {
         match &self.node {
             Node::Leaf(members) => {
                 for member in members {
-                    let own = value(&super::losses(member.score())[..C::OBJECTIVES]);
-                    let is_first = || least.1.is_none_or(|least| member.score() < least.score());
-                    if own < least.0 || own == least.0 && is_first() {
-                        *least = (own, Some(member));
-                    }
+                    least.consider(member, value(&losses(member.score())[..C::OBJECTIVES]));
                 }
             }
             Node::Branch { sides, .. } => {
                 let bounds = [0, 1].map(|side| value(sides[side].corners().0));
-                let first = usize::from(bounds[1] < bounds[0]);
-                for side in [first, 1 - first] {
-                    if bounds[side] <= least.0 || bounds[side].is_nan() {
-                        sides[side].lower(value, least);
-                    }
-                }
+                least.branch(bounds, |side, least| sides[side].lower(value, least));
             }
         }
     }
@@ -173,12 +158,6 @@ impl<P: ?Sized + Point, C: Cost> Tree<P, C> {
             Node::Leaf(members) => members.iter().for_each(visit),
             Node::Branch { sides, .. } => sides.iter().for_each(|side| side.for_each(visit)),
         }
-    }
-
-    pub fn into_solutions(self) -> Vec<Solution<P, C>> {
-        let mut all = Vec::with_capacity(self.len);
-        self.node.drain_into(&mut all);
-        all
     }
 }
 

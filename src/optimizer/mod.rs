@@ -16,7 +16,6 @@ mod random;
 mod records;
 mod round;
 mod signature;
-mod solution;
 mod tabu;
 mod temperature;
 
@@ -34,11 +33,10 @@ pub use random::RandomSearch;
 pub(crate) use round::Sealed;
 pub use round::{Halt, Proposal, Round, Walked, Walker};
 pub use signature::Signature;
-pub use solution::Solution;
 pub use tabu::TabuSearch;
 
 use crate::error::ensure_within;
-use crate::{Cost, Result, Rng, SearchSpace};
+use crate::{Cost, Result, Rng, SearchSpace, Solution};
 
 /// The most points that a population or batch may hold: a million.
 pub const MAX_POPULATION: usize = 1_000_000;

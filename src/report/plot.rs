@@ -8,6 +8,7 @@ use plotters::prelude::*;
 
 pub type Drawn<T = ()> = Result<T, DrawingAreaErrorKind<std::io::Error>>;
 pub type Area<'a> = DrawingArea<SVGBackend<'a>, Shift>;
+type Chart<'a, 'b, X, Y> = ChartContext<'a, SVGBackend<'b>, Cartesian2d<X, Y>>;
 
 /// Okabe and Ito's colours, which colour-blind readers can tell apart, with grey for their yellow.
 const COLOURS: [RGBColor; 8] = [
@@ -59,7 +60,7 @@ pub fn grid<'a, 'b, X, Y>(
     canvas: &'a Area<'b>,
     names: &[String],
     (x, y): (X, Y),
-) -> Drawn<ChartContext<'a, SVGBackend<'b>, Cartesian2d<X::CoordDescType, Y::CoordDescType>>>
+) -> Drawn<Chart<'a, 'b, X::CoordDescType, Y::CoordDescType>>
 where
     X: AsRangedCoord<Value = f64, CoordDescType: ValueFormatter<f64>>,
     Y: AsRangedCoord<Value = f64, CoordDescType: ValueFormatter<f64>>,

@@ -29,7 +29,8 @@ use crate::{Cost, CostOf, Direction, Objective, Optimizer, Result, SearchSpace};
 /// 10,000 evaluations without a gain plus 200 a variable, or 30 generations if that is more; plus
 /// as many as the last gain took (and sooner in a tiny space). A [`Constrained`](crate::Constrained)
 /// number gets four times the first part. It also stalls once a float cost gains only in late digits:
-/// the seventh at first, and the fourth in a long search. Any of those limits turns all that off, so
+/// the seventh at first, and the fourth in a long search. A [`Pareto`](crate::Pareto) front stalls once its
+/// hypervolume all but stops growing. Any of those limits turns all that off, so
 /// that the budget is spent.
 ///
 /// ```
@@ -106,7 +107,7 @@ impl<O: Objective<S>, S: SearchSpace, A: Optimizer<S>, W> Search<O, S, A, W> {
         self
     }
 
-    /// Stops at the first feasible cost that is at least this good.
+    /// Stops at the first feasible cost that is at least this good: for a [`Pareto`](crate::Pareto), in every objective.
     pub fn target(mut self, cost: CostOf<O, S>) -> Self {
         self.setup.config.limits.target = Some(cost);
         self
@@ -139,7 +140,8 @@ impl<O: Objective<S>, S: SearchSpace, A: Optimizer<S>, W> Search<O, S, A, W> {
         self
     }
 
-    /// Stops after this many evaluations without a gain. Ties and float rounding are no gain.
+    /// Stops after this many evaluations without a gain. Ties and float rounding are no gain. For a
+    /// [`Pareto`](crate::Pareto) cost, a gain is growth of the front, which is judged once in so many.
     pub fn stall_limit(mut self, evaluations: u64) -> Self {
         self.setup.config.limits.stall_limit = Some(evaluations);
         self
@@ -238,6 +240,8 @@ impl<O: Objective<S>, S: SearchSpace, A: Optimizer<S>, W> Search<O, S, A, W> {
     /// Keeps the best `count` distinct points of all that are evaluated, as
     /// [`Outcome::solutions`](crate::Outcome::solutions). To collect many perfect ones, add
     /// [`keep_going`](Self::keep_going). A checkpoint that holds more keeps as many.
+    ///
+    /// For a [`Pareto`](crate::Pareto) cost it is the cap on the [front](crate::Outcome::front).
     pub fn keep_best(mut self, count: usize) -> Self {
         self.setup.config.keep_best = Some(count);
         self

@@ -18,6 +18,7 @@ use super::record::{Counts, Kept, Milestone, Record, RunState, RunStateOf, front
 use super::search_error::{SearchError, SearchResult};
 use super::setup::Setup;
 use super::termination::{Ending, Patience, StopReason};
+use crate::front::Cloud;
 use crate::optimizer::{Halt, Round, room_for, sort_best_first};
 use crate::panics::{guarded, lock};
 use crate::threads::Local;
@@ -388,7 +389,7 @@ impl<O: Objective<S>, S: SearchSpace, A: Optimizer<S>, W> Run<O, S, A, W> {
         {
             let since = milestone.as_ref().map(|last| last.evaluations);
             let Some(least) = patience.least_growth(since, now) else { return false };
-            let front = front.cloud();
+            let front = Cloud::of::<S::Point, CostOf<O, S>>(front.members());
             if milestone.as_ref().is_some_and(|last| last.growth(&front) < least) {
                 return true;
             }

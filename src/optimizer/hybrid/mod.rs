@@ -52,6 +52,9 @@ pub type Hybrid = BaGaHybrid;
 /// On reals and wide integers, [`CmaEs`](crate::CmaEs) takes turns with the flights, and gets more of
 /// the budget while it sets the records.
 ///
+/// On a [`Pareto`](crate::Pareto) cost it minimises weighted sums and Chebyshev functions of the
+/// objectives in turn, and fills in the front from its own points.
+///
 /// Flights grow longer as the search goes on. Under a limit, one flight takes the rest of the
 /// budget once that is not far more than the space needs, so a search that knows its budget does
 /// better than one that is cut short.

@@ -17,7 +17,9 @@ const MOST_ISLANDS: usize = 4_096;
 /// judged between rounds. A lone island is just the optimizer itself.
 ///
 /// This is the coarse-grained island model, with synchronous migration of copies of the best.
-/// By default each island sends 1 migrant round a [ring](Migration::Ring).
+/// By default each island sends 1 migrant round a [ring](Migration::Ring). On a
+/// [`Pareto`](crate::Pareto) cost the best are random non-dominated points, but copies of
+/// [`Hybrid`](crate::Hybrid) share one front, whatever the migration.
 ///
 /// ```
 /// use microbat::prelude::*;

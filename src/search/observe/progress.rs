@@ -77,7 +77,7 @@ impl<'a, P: ?Sized + Point, C: Cost> Progress<'a, P, C> {
         (self.population)()
     }
 
-    /// The [front](crate::Outcome::front) after the last whole round.
+    /// The [front](crate::Outcome::front) so far; within a round, as of its start.
     pub fn front(&self) -> Vec<Solution<P, C>> {
         (self.front)()
     }

@@ -91,9 +91,7 @@ impl<P: ?Sized + Point, C: Cost> Kept<P, C> {
                     ours.offer(solution.point(), fingerprint, solution.score());
                 }
             }
-            (Self::Front(ours), Self::Front(theirs)) if C::OBJECTIVES > 1 => {
-                ours.extend(theirs.into_own());
-            }
+            (Self::Front(ours), Self::Front(theirs)) if C::OBJECTIVES > 1 => ours.merge(theirs),
             _ => {}
         }
     }
