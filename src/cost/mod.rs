@@ -141,6 +141,14 @@ pub trait Cost: Clone + Debug + PartialOrd + Send + Sync + 'static {
     }
 }
 
+/// A branch on this constant is left out before it is compiled, which one on a comparison is not.
+/// So a search for one objective does not pay for the code of fronts.
+pub(crate) trait IsPareto: Cost {
+    const IS_PARETO: bool = Self::OBJECTIVES > 1;
+}
+
+impl<C: Cost> IsPareto for C {}
+
 /// The difference between two costs.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]

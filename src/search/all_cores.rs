@@ -4,9 +4,10 @@ use std::time::{Duration, Instant};
 
 use super::evaluator::{Backend, Evaluator, Interval, advance_lanes};
 use super::termination::usual_patience;
+use crate::cost::IsPareto;
 use crate::front::fronts;
 use crate::optimizer::{Halt, Round, room_for};
-use crate::{Cost, CostOf, Objective, Optimizer, Rng, SearchSpace, Solution};
+use crate::{CostOf, Objective, Optimizer, Rng, SearchSpace, Solution};
 
 /// Evaluations that come quicker than this, with all threads at work, are not worth sharing.
 const QUICK: Duration = Duration::from_micros(20);
@@ -52,7 +53,7 @@ impl<T: Clone + Send + Sync + 'static> Walks<T> {
         let interval = Interval::Until(Instant::now() + length);
         self.others = advance_lanes(round, optimizer, &states, interval, rng)?;
 
-        if CostOf::<O, S>::OBJECTIVES > 1 {
+        if CostOf::<O, S>::IS_PARETO {
             let held =
                 Vec::from_iter(self.others.iter().flat_map(|state| optimizer.population(state)));
             let front: Vec<Solution<_, CostOf<O, S>>> =

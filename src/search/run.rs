@@ -18,6 +18,7 @@ use super::record::{Counts, Kept, Milestone, Record, RunState, RunStateOf, front
 use super::search_error::{SearchError, SearchResult};
 use super::setup::Setup;
 use super::termination::{Ending, Patience, StopReason};
+use crate::cost::IsPareto;
 use crate::front::Cloud;
 use crate::optimizer::{Halt, Round, room_for, sort_best_first};
 use crate::panics::{guarded, lock};
@@ -384,7 +385,7 @@ impl<O: Objective<S>, S: SearchSpace, A: Optimizer<S>, W> Run<O, S, A, W> {
     fn has_settled(&mut self) -> bool {
         let (patience, RunState { whole, milestone, .. }) = (self.patience(), &mut self.state);
         let now = whole.counts.evaluations;
-        if CostOf::<O, S>::OBJECTIVES > 1
+        if CostOf::<O, S>::IS_PARETO
             && let Some(front) = whole.kept.front().filter(|front| !front.is_empty())
         {
             let since = milestone.as_ref().map(|last| last.evaluations);

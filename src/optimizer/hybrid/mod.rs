@@ -15,12 +15,15 @@ mod selection;
 mod tuning;
 mod walker;
 
+use std::sync::Arc;
+
 use classic::Classic;
 use colony::Colony;
 use pareto::{FrontSearch, Scalarised};
 use tuning::Tuning;
 
 use super::{Halt, Optimizer, Round, Signature, Solution, ensure_room, sort_best_first};
+use crate::cost::IsPareto;
 use crate::error::ensure_within;
 use crate::{Cost, Result, Rng, SearchSpace};
 
@@ -140,13 +143,13 @@ impl BaGaHybrid {
     }
 }
 
-/// The state of a [`BaGaHybrid`], by the number of objectives. That is a constant, and is tested
-/// besides, so that a search is compiled with the code for its own kind only.
+/// The state of a [`BaGaHybrid`], by the number of objectives.
 #[derive(Clone, Debug)]
 #[cfg_attr(feature = "checkpoint", derive(serde::Serialize, serde::Deserialize))]
 pub enum HybridState<One, Several> {
     One(One),
-    Several(Several),
+    /// Shared, so that the code to copy it is not compiled where it is not used.
+    Several(Arc<Several>),
 }
 
 impl<S: SearchSpace> Optimizer<S> for BaGaHybrid {
@@ -156,8 +159,8 @@ impl<S: SearchSpace> Optimizer<S> for BaGaHybrid {
     >;
 
     fn start<C: Cost>(&self, space: &S, mut starts: Vec<Solution<S::Point, C>>) -> Self::State<C> {
-        if C::OBJECTIVES > 1 {
-            return HybridState::Several(FrontSearch::new(starts.first()));
+        if C::IS_PARETO {
+            return HybridState::Several(Arc::new(FrontSearch::new(starts.first())));
         }
         starts.truncate(self.capacity(space));
         HybridState::One(Colony::new(starts))
@@ -172,10 +175,10 @@ impl<S: SearchSpace> Optimizer<S> for BaGaHybrid {
     ) -> Result<Self::State<C>, Halt> {
         let (mut state, tuning) = (state.clone(), Tuning::new(self, space));
         match &mut state {
-            HybridState::Several(search) if C::OBJECTIVES > 1 => {
-                search.advance(space, &tuning, round, rng)?
+            HybridState::Several(search) if C::IS_PARETO => {
+                Arc::make_mut(search).advance(space, &tuning, round, rng)?
             }
-            HybridState::One(colony) if C::OBJECTIVES == 1 && self.classic => {
+            HybridState::One(colony) if !C::IS_PARETO && self.classic => {
                 *colony = Colony::new(Classic::new(self, space).advance(
                     space,
                     &colony.bats,
@@ -183,7 +186,7 @@ impl<S: SearchSpace> Optimizer<S> for BaGaHybrid {
                     rng,
                 )?);
             }
-            HybridState::One(colony) if C::OBJECTIVES == 1 => {
+            HybridState::One(colony) if !C::IS_PARETO => {
                 colony.advance(space, &tuning, round, rng)?
             }
             _ => state = self.start(space, Vec::new()),
@@ -225,7 +228,7 @@ impl<S: SearchSpace> Optimizer<S> for BaGaHybrid {
     fn population<C: Cost>(&self, state: &Self::State<C>) -> Vec<Solution<S::Point, C>> {
         let mut bats = match state {
             HybridState::One(colony) => colony.population(),
-            HybridState::Several(search) if C::OBJECTIVES > 1 => search.population(),
+            HybridState::Several(search) if C::IS_PARETO => search.population(),
             HybridState::Several(_) => Vec::new(),
         };
         sort_best_first(&mut bats);
@@ -244,8 +247,8 @@ impl<S: SearchSpace> Optimizer<S> for BaGaHybrid {
                 sort_best_first(&mut colony.bats);
                 migrants.iter().for_each(|migrant| colony.welcome(migrant, room));
             }
-            HybridState::Several(search) if C::OBJECTIVES > 1 => {
-                migrants.iter().for_each(|migrant| search.welcome(migrant, room));
+            HybridState::Several(search) if C::IS_PARETO => {
+                migrants.iter().for_each(|migrant| Arc::make_mut(search).welcome(migrant, room));
             }
             HybridState::Several(_) => {}
         }

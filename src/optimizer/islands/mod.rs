@@ -1,6 +1,7 @@
 //! Several copies of one optimizer, which search apart and trade their best points.
 
 use super::{Halt, Optimizer, Round, Signature, Solution, room_for, sort_best_first};
+use crate::cost::IsPareto;
 use crate::error::ensure_within;
 use crate::front::fronts;
 use crate::{Cost, Result, Rng, SearchSpace};
@@ -94,7 +95,7 @@ impl<A> Islands<A> {
         // All leave before any arrive, so that a point makes one hop per exchange.
         let emigrants = islands.iter().map(|island| {
             let mut group = self.optimizer.population(island);
-            if C::OBJECTIVES == 1 {
+            if !C::IS_PARETO {
                 sort_best_first(&mut group);
             } else {
                 // No part of a front is better than another.
@@ -118,9 +119,9 @@ impl<A> Islands<A> {
                 for (home, group) in emigrants.iter().enumerate() {
                     ranked.extend(group.iter().map(|migrant| (home, migrant)));
                 }
-                match C::OBJECTIVES {
-                    1 => ranked.sort_by_key(|(_, migrant)| migrant.score()),
-                    _ => rng.shuffle(&mut ranked),
+                match C::IS_PARETO {
+                    true => rng.shuffle(&mut ranked),
+                    false => ranked.sort_by_key(|(_, migrant)| migrant.score()),
                 }
                 let room = self.optimizer.capacity(space).max(1);
                 for (here, island) in islands.iter_mut().enumerate() {

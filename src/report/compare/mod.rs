@@ -4,6 +4,7 @@ use std::fmt;
 use std::sync::OnceLock;
 
 use super::csv::{cost_field, text_field};
+use crate::cost::IsPareto;
 use crate::error::ensure_within;
 use crate::front::Cloud;
 use crate::search::ensure_reference;
@@ -112,7 +113,7 @@ impl<P: ?Sized + Point, C: Cost> Comparison<P, C> {
     }
 
     fn share_reference(mut self) -> Self {
-        let Some(first) = self.entries.first().filter(|_| C::OBJECTIVES > 1) else { return self };
+        let Some(first) = self.entries.first().filter(|_| C::IS_PARETO) else { return self };
         let reference = self.reference.clone().unwrap_or_else(|| {
             let runs = self.entries.iter().flat_map(|entry| &entry.outcomes);
             let (scale, cost) =
@@ -154,7 +155,7 @@ impl<P: ?Sized + Point, C: Cost> Comparison<P, C> {
                 "{label},{seed},{cost},{feasible},{success},{evaluations},{seconds:.6},{reason:?}\n"
             )
         });
-        let cost = if C::OBJECTIVES > 1 { "hypervolume" } else { "cost" };
+        let cost = if C::IS_PARETO { "hypervolume" } else { "cost" };
         format!("label,seed,{cost},feasible,success,evaluations,seconds,stop_reason\n")
             + &rows.collect::<String>()
     }
@@ -267,7 +268,7 @@ impl<P: ?Sized + Point, C: Cost> Entry<P, C> {
 impl<P: ?Sized + Point, C: Cost> fmt::Display for Comparison<P, C> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let header = [
-            if C::OBJECTIVES > 1 { "hypervolume" } else { "" },
+            if C::IS_PARETO { "hypervolume" } else { "" },
             "best",
             "median",
             "worst",
@@ -288,7 +289,7 @@ impl<P: ?Sized + Point, C: Cost> fmt::Display for Comparison<P, C> {
                 }
             }
         }
-        let measured = self.entries.first().filter(|_| C::OBJECTIVES > 1);
+        let measured = self.entries.first().filter(|_| C::IS_PARETO);
         measured.map_or(Ok(()), |entry| write!(f, "\nmeasured from {:?}", entry.reference))
     }
 }

@@ -5,6 +5,7 @@ use std::borrow::Borrow;
 
 use serde::{Deserialize, Serialize};
 
+use crate::cost::IsPareto;
 use crate::search::config::Config;
 use crate::search::record::{Counts, Kept, Record};
 use crate::{Cost, Direction, Improvement, Optimizer, Point, Score, SearchSpace, Solution};
@@ -111,7 +112,7 @@ impl<P, C: Cost> StoredRecord<P, C> {
         P: Borrow<S::Point>,
     {
         let (Self { counts, history, last_gain, best, kept }, direction) = (self, config.direction);
-        let room = if C::OBJECTIVES > 1 { 0 } else { room.max(kept.len()) };
+        let room = if C::IS_PARETO { 0 } else { room.max(kept.len()) };
         let mut record = Record::new(direction, Kept::new(space, config.keep_best.max(Some(room))));
         record.counts = counts;
         record.best_score = Score::of(history.last().map(|(_, cost)| cost.clone()), direction);

@@ -7,13 +7,14 @@ use std::sync::Arc;
 use super::backend::{Backend, call};
 use super::budget::Budget;
 use super::oracle::{Oracle, Reply};
+use crate::cost::IsPareto;
 use crate::optimizer::Halt;
 use crate::panics::guarded;
 use crate::search::observe::Heartbeat;
 use crate::search::record::{Record, Standard};
 use crate::search::termination::{Ending, StopReason};
 use crate::threads::ThreadPool;
-use crate::{Cost, CostOf, Error, Objective, Owned, Score, SearchSpace, Solution};
+use crate::{CostOf, Error, Objective, Owned, Score, SearchSpace, Solution};
 
 pub type Found<O, S> = Solution<<S as SearchSpace>::Point, CostOf<O, S>>;
 type Scores<O, S> = Vec<Score<CostOf<O, S>>>;
@@ -315,7 +316,7 @@ impl<'a, O: Objective<S>, S: SearchSpace> Evaluator<'a, O, S> {
             Ordering::Less => self.improve(&scores[slot]),
             Ordering::Equal => self.check_tie(&scores[slot]),
             // Any part of a front may meet the target.
-            Ordering::Greater if CostOf::<O, S>::OBJECTIVES > 1 => self.check_stop(&scores[slot]),
+            Ordering::Greater if CostOf::<O, S>::IS_PARETO => self.check_stop(&scores[slot]),
             Ordering::Greater => Ok(()),
         }
     }

@@ -2,6 +2,7 @@
 
 use std::borrow::BorrowMut;
 
+use crate::cost::IsPareto;
 use crate::{Cost, Owned, Score, SearchSpace, Solution};
 
 pub struct Trail<S: SearchSpace, C> {
@@ -115,16 +116,16 @@ impl<S: SearchSpace, C: Cost> Trail<S, C> {
             moves[at.min(to)..to].iter_mut().for_each(|step| space.apply(point, step));
             at = to;
         };
-        match C::OBJECTIVES {
-            1 => self.nominees.sort_by(|a, b| a.score.cmp(&b.score)),
-            _ => self.nominees.reverse(),
+        match C::IS_PARETO {
+            true => self.nominees.reverse(),
+            false => self.nominees.sort_by(|a, b| a.score.cmp(&b.score)),
         }
         for Nominee { after, mut step, score } in self.nominees.drain(..) {
             go(point, after);
             step.iter_mut().for_each(|step| space.apply(point, step));
             let wants_more = offer(point, &score);
             step.iter_mut().for_each(|step| space.undo(point, step));
-            if !wants_more && C::OBJECTIVES == 1 {
+            if !wants_more && !C::IS_PARETO {
                 break;
             }
         }

@@ -3,6 +3,7 @@
 use std::fmt;
 
 use super::{Abbreviated, Outcome};
+use crate::cost::IsPareto;
 use crate::front::{Cloud, loss, thin};
 use crate::search::config::Config;
 use crate::search::record::Record;
@@ -18,7 +19,7 @@ pub fn front_of<P: ?Sized + Point, C: Cost>(
     config: &Config<C>,
 ) -> Vec<Solution<P, C>> {
     let best = record.best.iter().filter(|best| best.score().cost().is_some_and(C::is_feasible));
-    if C::OBJECTIVES == 1 {
+    if !C::IS_PARETO {
         return best.cloned().collect();
     }
     // The best of a float tracker is recounted even when there is no budget left to recount others.

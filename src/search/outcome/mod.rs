@@ -8,6 +8,7 @@ use std::time::Duration;
 use super::config::Config;
 use super::record::{Counts, Improvement, Record, front_cap};
 use super::termination::StopReason;
+use crate::cost::IsPareto;
 use crate::{Cost, MoveCounts, Point, SearchSpace, Solution};
 pub use front::{ensure_reference, front_of};
 
@@ -77,7 +78,7 @@ impl<P: ?Sized + Point, C: Cost> Outcome<P, C> {
     ) -> Option<Self> {
         let best = record.best.as_ref()?;
         let (mut solutions, cost) = (vec![best.clone()], best.cost()?);
-        if C::OBJECTIVES > 1 && cost.is_feasible() {
+        if C::IS_PARETO && cost.is_feasible() {
             solutions = front_of(&record, front_cap(space), config);
         } else {
             let kept = record.kept.solutions().into_iter();
@@ -224,7 +225,7 @@ impl<P: ?Sized + Point, C: Clone> Clone for Outcome<P, C> {
 impl<P: ?Sized + Point, C: Cost> fmt::Display for Outcome<P, C> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Counts { evaluations, full, nan, failed, cached, .. } = self.counts;
-        if C::OBJECTIVES > 1 && self.is_feasible() {
+        if C::IS_PARETO && self.is_feasible() {
             self.summarise_front(f)?;
         } else {
             let mark = if self.is_feasible() { "" } else { " (infeasible)" };

@@ -1,6 +1,7 @@
 //! The solutions that are kept besides the best.
 
 use super::archive::Archive;
+use crate::cost::IsPareto;
 use crate::front::Front;
 use crate::{Cost, Point, Score, SearchSpace, Solution};
 
@@ -14,8 +15,7 @@ pub fn front_cap(space: &impl SearchSpace) -> usize {
     (FRONT_VARIABLES / space.size().max(1)).clamp(LEAST_FRONT, FRONT_POINTS)
 }
 
-/// What is kept of the points that are evaluated. The tests of `C::OBJECTIVES` let a search for
-/// one objective be compiled without the code for fronts.
+/// What is kept of the points that are evaluated.
 pub enum Kept<P: ?Sized + Point, C> {
     Nothing,
     Best(Archive<P, C>),
@@ -27,7 +27,7 @@ impl<P: ?Sized + Point, C: Cost> Kept<P, C> {
     /// keep out those that they dominate.
     pub fn new<S: SearchSpace<Point = P>>(space: &S, count: Option<usize>) -> Self {
         match count.unwrap_or(1) {
-            count if C::OBJECTIVES > 1 => Self::Front(Front::new(count.max(front_cap(space)))),
+            count if C::IS_PARETO => Self::Front(Front::new(count.max(front_cap(space)))),
             0 | 1 => Self::Nothing,
             count => Self::Best(Archive::new(count, S::is_same)),
         }
@@ -41,7 +41,7 @@ impl<P: ?Sized + Point, C: Cost> Kept<P, C> {
     /// Whether it is a front with a point on it.
     #[inline]
     pub fn has_front(&self) -> bool {
-        C::OBJECTIVES > 1 && self.front().is_some_and(|front| !front.is_empty())
+        C::IS_PARETO && self.front().is_some_and(|front| !front.is_empty())
     }
 
     /// How many solutions an archive of the best may hold.
@@ -54,7 +54,7 @@ impl<P: ?Sized + Point, C: Cost> Kept<P, C> {
     pub fn admits(&self, score: &Score<C>) -> bool {
         match self {
             Self::Best(archive) => archive.admits(score),
-            Self::Front(front) => C::OBJECTIVES > 1 && front.admits(score),
+            Self::Front(front) => C::IS_PARETO && front.admits(score),
             Self::Nothing => false,
         }
     }
@@ -70,7 +70,7 @@ impl<P: ?Sized + Point, C: Cost> Kept<P, C> {
             Self::Best(archive) if archive.admits(score) => {
                 archive.offer(point, space.fingerprint(point), score);
             }
-            Self::Front(front) if C::OBJECTIVES > 1 => front.offer(point, score),
+            Self::Front(front) if C::IS_PARETO => front.offer(point, score),
             _ => {}
         }
     }
@@ -79,7 +79,7 @@ impl<P: ?Sized + Point, C: Cost> Kept<P, C> {
     pub fn fork(&self) -> Self {
         match self {
             Self::Best(archive) => Self::Best(archive.fork()),
-            Self::Front(front) if C::OBJECTIVES > 1 => Self::Front(front.fork()),
+            Self::Front(front) if C::IS_PARETO => Self::Front(front.fork()),
             _ => Self::Nothing,
         }
     }
@@ -91,7 +91,7 @@ impl<P: ?Sized + Point, C: Cost> Kept<P, C> {
                     ours.offer(solution.point(), fingerprint, solution.score());
                 }
             }
-            (Self::Front(ours), Self::Front(theirs)) if C::OBJECTIVES > 1 => ours.merge(theirs),
+            (Self::Front(ours), Self::Front(theirs)) if C::IS_PARETO => ours.merge(theirs),
             _ => {}
         }
     }
@@ -99,7 +99,7 @@ impl<P: ?Sized + Point, C: Cost> Kept<P, C> {
     /// Thins a front that has outgrown its room.
     pub fn trim(&mut self) {
         match self {
-            Self::Front(front) if C::OBJECTIVES > 1 => front.trim(),
+            Self::Front(front) if C::IS_PARETO => front.trim(),
             _ => {}
         }
     }
@@ -108,7 +108,7 @@ impl<P: ?Sized + Point, C: Cost> Kept<P, C> {
     pub fn solutions(&self) -> Vec<&Solution<P, C>> {
         match self {
             Self::Best(archive) => archive.solutions().into_iter().map(|(_, it)| it).collect(),
-            Self::Front(front) if C::OBJECTIVES > 1 => front.members(),
+            Self::Front(front) if C::IS_PARETO => front.members(),
             _ => Vec::new(),
         }
     }
