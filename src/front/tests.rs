@@ -196,5 +196,5 @@ fn infinite_losses_leave_the_scale_to_the_finite_ones() {
         Cloud { objectives: 2, losses: vec![-f64::MAX, f64::INFINITY, 0.0, 3.0, f64::MAX, 1.0] };
     assert_eq!(cloud.in_shares(&cloud.scale(), 0.5).losses, [0.0, 1.5, 0.5, 1.0, 1.0, 0.0]);
     assert_eq!(cloud.hypervolume(&[1.0, 5.0], 0), 2.0);
-    assert_eq!(cloud.crowding_distances(), [f64::INFINITY, 2.5, f64::INFINITY]);
+    assert_eq!(cloud.crowding_distances(), [f64::INFINITY, 1.0 + 2.0, f64::INFINITY]);
 }

@@ -10,7 +10,8 @@ fn distance(a: &[f64], b: &[f64]) -> f64 {
 
 impl Cloud {
     /// Which of its rows to keep so that `count` are left, among them the best in each objective as
-    /// far as there is room. There are more than that, in order of rank.
+    /// far as there is room, and past two objectives the most balanced.
+    /// There are more than that, in order of rank.
     pub(super) fn thinned(&self, count: usize) -> Vec<bool> {
         let shares = self.in_shares(&self.scale(), 0.1);
         let mut is_kept = vec![false; self.len()];
@@ -20,7 +21,9 @@ impl Cloud {
             let best = |i: usize| {
                 (0..self.len()).reduce(|a, b| if self.row(b)[i] < self.row(a)[i] { b } else { a })
             };
-            shares.farthest_first((0..self.objectives).filter_map(best), count, &mut is_kept);
+            // Among many objectives the farthest points all lie on the rim.
+            let first = (0..self.objectives).filter_map(best).chain(self.most_balanced());
+            shares.farthest_first(first, count, &mut is_kept);
         }
         is_kept
     }

@@ -202,6 +202,9 @@ pub(super) mod front {
     pub const RECENCY: f64 = 0.4;
     pub const SPILL: f64 = 0.3;
     pub const FLIGHT_BIAS: f64 = 0.7;
+    /// After so many stages in a row that add nothing, every other stage is a restart of this share.
+    pub const FRUITLESS: u32 = 2;
+    pub const RESTART: f64 = 0.06;
 }
 
 pub(super) mod filling {

@@ -162,7 +162,7 @@ impl<P: ?Sized + Point, C: Cost, M: Default + Clone> FrontSearch<Solution<P, Sca
             Stage::End(end) => {
                 self.scale.sum(&weights::corner(C::OBJECTIVES, end, [1.0, END_WEIGHT]))
             }
-            Stage::Flight(_) => {
+            Stage::Flight(_) | Stage::Restart => {
                 self.scale.rescale(front);
                 self.flights += 1;
                 self.scale.function_for(
@@ -173,9 +173,12 @@ impl<P: ?Sized + Point, C: Cost, M: Default + Clone> FrontSearch<Solution<P, Sca
             }
             Stage::Filling => return self.scale.rescale(front),
         };
-        let starts = Vec::from_iter(self.function.start_on(Some(front)));
+        let start = self.function.start_on(Some(front)).filter(|_| stage != Stage::Restart);
+        let starts = Vec::from_iter(start);
         // Covariance adaptation and repairs are taken up only by a new colony.
-        let is_new = round.can_repair() || tuning.continuous && !matches!(stage, Stage::Flight(_));
+        let is_new = starts.is_empty()
+            || round.can_repair()
+            || tuning.continuous && !matches!(stage, Stage::Flight(_));
         self.colony = if is_new { Colony::new(starts) } else { self.colony.successor(starts) };
         self.last_gain = None;
     }

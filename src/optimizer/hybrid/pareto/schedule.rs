@@ -17,6 +17,8 @@ pub enum Stage {
     End(usize),
     /// A flight for other weights: 0 for a quiet one, and 1 for a loud one.
     Flight(usize),
+    /// A search for other weights from a new sample, when nothing near the front adds to it.
+    Restart,
     Filling,
 }
 
@@ -37,6 +39,8 @@ pub struct Schedule {
     /// Its recent growth for each evaluation: by each kind of flight that has been tried, and by filling.
     flight_rates: [Option<f64>; 2],
     filling_rate: f64,
+    /// The stages in a row, restarts aside, in which the front has not grown.
+    fruitless: u32,
 }
 
 impl Schedule {
@@ -98,6 +102,9 @@ impl Schedule {
             Stage::Descents => (Stage::Centre, CENTRE[reals]),
             Stage::Centre => (Stage::End(0), each_end),
             Stage::End(end) if end + 1 < objectives => (Stage::End(end + 1), each_end),
+            Stage::Flight(_) | Stage::Filling if self.fruitless >= FRUITLESS => {
+                (Stage::Restart, RESTART)
+            }
             _ if used < BEFORE_FILLING[reals] || flights_pay && used < 1.0 - ONLY_FILLING => {
                 (Stage::Flight(is_loud.into()), STAGE[reals])
             }
@@ -109,6 +116,9 @@ impl Schedule {
     fn note_rate(&mut self, spent: u64) {
         let rate =
             std::mem::take(&mut self.growth) / spent.saturating_sub(self.began).max(1) as f64;
+        if self.stage != Stage::Restart {
+            self.fruitless = if rate > 0.0 { 0 } else { self.fruitless.saturating_add(1) };
+        }
         match self.stage {
             Stage::Filling => self.filling_rate = rate,
             // A new point on the front is new work for filling.
