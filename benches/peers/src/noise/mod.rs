@@ -230,7 +230,8 @@ mod tests {
         for (simulation, start) in starts() {
             for x in [climb(&simulation, &start, 50), start] {
                 let errors = errors(&*simulation.model, &x, 5000);
-                let score = errors.iter().sum::<f64>() / dot(&errors, &errors).sqrt();
+                // The 1 allows for an outcome so rare that it never came up.
+                let score = errors.iter().sum::<f64>() / (1.0 + dot(&errors, &errors)).sqrt();
                 assert!(score.abs() < 4.0, "{}: {score} standard errors", simulation.name);
             }
         }
