@@ -19,7 +19,7 @@
 //! | part | trait | ready-made |
 //! |---|---|---|
 //! | What a point costs | [`Objective`] | any closure; a [`Model`]; [`Batched`]; the [`problems`] |
-//! | Which points there are | [`SearchSpace`] | [`PermutationSpace`], [`BitstringSpace`], [`IntegerSpace`], [`RealSpace`], [`SubsetSpace`], and tuples of them |
+//! | Which points there are | [`SearchSpace`] | [`PermutationSpace`], [`BitstringSpace`], [`IntegerSpace`], [`RealSpace`], [`SubsetSpace`], [`ParameterSpace`], and tuples of them |
 //! | How to look | [`Optimizer`] | [`Hybrid`] first; [`GeneticAlgorithm`], [`Nsga2`], [`BatAlgorithm`], [`MembranePso`], [`SimulatedAnnealing`], [`TabuSearch`], [`AntColony`], [`RandomSearch`]; [`Islands`] of any |
 //!
 //! | to | see |
@@ -27,6 +27,7 @@
 //! | Maximise, or set a seed, a limit, threads or starts | [`Search`] |
 //! | Keep to hard rules | [`Constrained`], [`Repaired`], [`PinnedSpace`] |
 //! | Trade several objectives off | [`Pareto`] |
+//! | Tune a simulation, whose cost is random | [`Noisy`] |
 //! | Go much faster | [`Model`], or a [`Tracker`] of your own |
 //! | Evaluate points yourself, in your own loop | [`AskTell`] |
 //! | Compare optimizers on your problem | [`report`] |
@@ -61,10 +62,10 @@ mod solution;
 mod space;
 mod threads;
 
-pub use cost::{Constrained, Cost, Direction, MAX_OBJECTIVES, Pareto};
+pub use cost::{Constrained, Cost, Direction, Estimate, MAX_OBJECTIVES, Pareto};
 pub use error::{CheckpointFault, Error, Failure, Result, RuleFault};
 pub use model::{Explanation, Location, Model, ParetoModel, Place, Rule, RuleCost};
-pub use objective::{Batched, ByRef, CostOf, Objective, Tracker};
+pub use objective::{Batched, ByRef, CostOf, Noisy, Objective, Tracker};
 pub use optimizer::{
     AntColony, BaGaHybrid, BatAlgorithm, CmaEs, GeneticAlgorithm, Hybrid, HybridPart, Islands,
     MAX_POPULATION, MAX_TOTAL_SIZE, MembranePso, Migration, MoveCounts, Nsga2, Optimizer,
@@ -78,9 +79,9 @@ pub use search::{
 pub use solution::Solution;
 pub use space::{
     BitstringSpace, Edits, Exchange, Flips, IntegerSpace, ListsMove, ListsSpace, MAX_SIZE,
-    MultisetSpace, Owned, PartMove, PartitionMove, PartitionSpace, PermutationMove,
-    PermutationSpace, PinnedSpace, Point, RealSpace, Repaired, RepairedMove, SearchSpace, Splice,
-    SubsetSpace, Transfer,
+    MultisetSpace, Owned, ParameterSpace, Parameters, PartMove, PartitionMove, PartitionSpace,
+    PermutationMove, PermutationSpace, PinnedSpace, Point, RealSpace, Repaired, RepairedMove,
+    SearchSpace, Splice, SubsetSpace, Transfer,
 };
 
 use extend::{Gap, IntoCost, Observer, Score};
@@ -90,7 +91,7 @@ use extend::{Gap, IntoCost, Observer, Score};
 pub mod extend {
     pub use crate::cost::{Criterion, Gap, ObjectiveValue, Score, Violation};
     pub use crate::model::{ModelSpace, Number};
-    pub use crate::objective::IntoCost;
+    pub use crate::objective::{IntoCost, Sample};
     pub use crate::optimizer::{Halt, Proposal, Round, Signature, Walked, Walker};
     pub use crate::search::Observer;
     #[cfg(feature = "distributed")]
@@ -103,12 +104,12 @@ pub mod prelude {
     #[doc(no_inline)]
     pub use crate::{
         AntColony, BaGaHybrid, BatAlgorithm, Batched, BitstringSpace, Cancel, CmaEs, Constrained,
-        Cost, Direction, Edits, Exchange, Flips, GeneticAlgorithm, Hybrid, IntegerSpace, Islands,
-        ListsMove, ListsSpace, MembranePso, Migration, Model, MultisetSpace, Nsga2, Objective,
-        Optimizer, Outcome, Pareto, PartitionMove, PartitionSpace, PermutationMove,
-        PermutationSpace, PinnedSpace, Problem, RandomSearch, RealSpace, Repaired, Rng, Search,
-        SearchSpace, SimulatedAnnealing, Solution, StopReason, SubsetSpace, TabuSearch, Tracker,
-        optimize,
+        Cost, Direction, Edits, Estimate, Exchange, Flips, GeneticAlgorithm, Hybrid, IntegerSpace,
+        Islands, ListsMove, ListsSpace, MembranePso, Migration, Model, MultisetSpace, Noisy, Nsga2,
+        Objective, Optimizer, Outcome, ParameterSpace, Parameters, Pareto, PartitionMove,
+        PartitionSpace, PermutationMove, PermutationSpace, PinnedSpace, Problem, RandomSearch,
+        RealSpace, Repaired, Rng, Search, SearchSpace, SimulatedAnnealing, Solution, StopReason,
+        SubsetSpace, TabuSearch, Tracker, optimize,
     };
 }
 
@@ -169,5 +170,6 @@ mod manual {
         sudoku "../docs/sudoku.md"
         threads "../docs/threads.md"
         trade_offs "../docs/trade-offs.md"
+        tuning "../docs/tuning.md"
     }
 }

@@ -155,6 +155,14 @@ impl<C: Cost, V: Violation> Cost for Constrained<C, V> {
         self.violation.gap(&V::default()).size + self.value.infeasibility()
     }
 
+    fn violation_at(&self) -> Option<&dyn fmt::Debug> {
+        Some(&self.violation)
+    }
+
+    fn from_means(value: f64, violation: f64) -> Option<Self> {
+        Some(Self::new(C::from_means(value, 0.0)?, V::from_means(violation, 0.0)?))
+    }
+
     #[inline]
     fn is_nan(&self) -> bool {
         self.violation.is_nan() || self.value.is_nan()

@@ -1,6 +1,7 @@
 //! Costs: their order, direction, gaps and NaN.
 
 mod constrained;
+mod estimate;
 mod pareto;
 mod primitive;
 mod score;
@@ -9,6 +10,7 @@ use std::cmp::Ordering;
 use std::fmt::Debug;
 
 pub use constrained::{Constrained, Violation};
+pub use estimate::Estimate;
 pub use pareto::{Criterion, MAX_OBJECTIVES, ObjectiveValue, Pareto};
 pub use score::Score;
 
@@ -24,6 +26,11 @@ pub enum Direction {
 }
 
 impl Direction {
+    /// The factor that makes lower better.
+    fn sign(self) -> f64 {
+        f64::from(self.orient(Ordering::Greater) as i8)
+    }
+
     /// Turns the natural order of two costs into one where the better is `Less`.
     #[inline]
     fn orient(self, order: Ordering) -> Ordering {
@@ -122,6 +129,18 @@ pub trait Cost: Clone + Debug + PartialOrd + Send + Sync + 'static {
     #[inline]
     fn infeasibility(&self) -> f64 {
         0.0
+    }
+
+    /// The violation in its own type, if the cost has one.
+    #[doc(hidden)]
+    fn violation_at(&self) -> Option<&dyn Debug> {
+        None
+    }
+
+    /// The cost with this mean value and violation, if it is the type of a [mean](crate::extend::Sample::Mean).
+    #[doc(hidden)]
+    fn from_means(_value: f64, _violation: f64) -> Option<Self> {
+        None
     }
 
     /// Whether any part is NaN. Such a cost ranks last in both directions.

@@ -51,6 +51,10 @@ macro_rules! float_costs {
                 (*self).into()
             }
 
+            fn from_means(value: f64, _: f64) -> Option<Self> {
+                Some(value as Self)
+            }
+
             fn is_ideal(&self, direction: Direction) -> bool {
                 *self == extreme(direction, Self::NEG_INFINITY, Self::INFINITY)
             }

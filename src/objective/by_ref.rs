@@ -33,6 +33,13 @@ impl<O: ?Sized, S> fmt::Debug for ByRef<'_, O, S> {
 impl<S: SearchSpace, O: Objective<S> + ?Sized> Objective<S> for ByRef<'_, O, S> {
     type Output = O::Output;
 
+    const MAY_BE_NOISY: bool = O::MAY_BE_NOISY;
+
+    #[inline]
+    fn evaluate_in(&self, point: &S::Point, scenario: u64) -> O::Output {
+        self.0.evaluate_in(point, scenario)
+    }
+
     #[inline]
     fn evaluate(&self, point: &S::Point) -> O::Output {
         self.0.evaluate(point)

@@ -2,10 +2,12 @@
 
 mod batched;
 mod by_ref;
+mod noisy;
 mod tracker;
 
 pub use batched::Batched;
 pub use by_ref::ByRef;
+pub use noisy::{Noisy, Sample};
 pub use tracker::{Guide, Tracker};
 
 use crate::{Cost, Failure, Owned, Rng, SearchSpace};
@@ -49,7 +51,7 @@ impl<C: Cost, E: Into<Failure>> IntoCost for Result<C, E> {
     }
 }
 
-/// A function from a point to its cost, which should be the same each time.
+/// A function from a point to its cost, which should be the same each time. If it is not, use [`Noisy`].
 ///
 /// Every `Fn(&Point) -> cost` is one. Implement the trait to add a [`Tracker`] or good starts.
 ///
@@ -89,15 +91,27 @@ impl<C: Cost, E: Into<Failure>> IntoCost for Result<C, E> {
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not an objective on `{S}`",
     label = "expected a function from a borrowed point of `{S}` to a cost",
-    note = "give the closure's parameter its type: `|order: &[usize]|` for permutations and subsets, `|bits: &[bool]|`, `|genes: &[i64]|` or `|x: &[f64]|`",
-    note = "the closure must be `Fn`: keep what it changes in a `Cell` or `RefCell`"
+    note = "give the closure's parameter its type: `|order: &[usize]|` for permutations and subsets, `|bits: &[bool]|`, `|genes: &[i64]|`, `|x: &[f64]|` or `|p: &Parameters|`",
+    note = "the closure must be `Fn`: keep what it changes in a `Cell` or `RefCell`",
+    note = "a closure that also takes `rng: &mut Rng` goes in `Noisy::new(..)`"
 )]
 pub trait Objective<S: SearchSpace> {
     /// A cost, or a `Result` of one.
     type Output: IntoCost;
 
+    /// Whether the code for noise is needed. Unless it is, it is not compiled.
+    #[doc(hidden)]
+    const MAY_BE_NOISY: bool = false;
+
     /// The cost of `point`.
     fn evaluate(&self, point: &S::Point) -> Self::Output;
+
+    /// One sample of a [`Noisy`] cost, from the stream that `scenario` seeds.
+    #[doc(hidden)]
+    #[inline]
+    fn evaluate_in(&self, point: &S::Point, _scenario: u64) -> Self::Output {
+        self.evaluate(point)
+    }
 
     /// Whether searches are to call [`evaluate_all`](Self::evaluate_all), as for a [`Batched`].
     fn is_batched(&self) -> bool {

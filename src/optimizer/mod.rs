@@ -12,6 +12,7 @@ mod membrane;
 mod move_counts;
 mod nsga2;
 mod penalty;
+pub(crate) mod race;
 mod random;
 mod records;
 mod round;
@@ -145,6 +146,12 @@ pub trait Optimizer<S: SearchSpace>: Sync {
         Vec::new()
     }
 
+    /// The points that are likeliest to have the best mean under noise, the likeliest first.
+    #[doc(hidden)]
+    fn favourites<C: Cost>(&self, _space: &S, state: &Self::State<C>) -> Vec<crate::Owned<S>> {
+        best_points(self.population(state))
+    }
+
     /// Takes in migrants from another island, best first, without growing past its capacity.
     fn welcome<C: Cost>(
         &self,
@@ -186,6 +193,14 @@ fn keep_record<P: ?Sized + crate::Point, C: Cost>(
     {
         *worst = record.clone();
     }
+}
+
+/// The best few points of `solutions`, best first.
+fn best_points<P: ?Sized + crate::Point, C: Cost>(
+    mut solutions: Vec<Solution<P, C>>,
+) -> Vec<P::Owned> {
+    sort_best_first(&mut solutions);
+    solutions.into_iter().take(3).map(Solution::into_point).collect()
 }
 
 /// Sorts the best to the front, keeping the order of ties.

@@ -17,6 +17,39 @@ pub trait Sealed {}
 /// stop. Each method that returns a `Result` gives [`Halt`] once the round must end.
 #[expect(clippy::missing_errors_doc, reason = "the one error is described above")]
 pub trait Round<S: SearchSpace, C: Cost>: Sealed {
+    /// Whether the code for noise is needed. Unless it is, it is not compiled.
+    #[doc(hidden)]
+    const MAY_BE_NOISY: bool = false;
+
+    /// Whether the objective is [`Noisy`](crate::Noisy). An evaluation is then a mean of samples.
+    #[doc(hidden)]
+    fn is_noisy(&self) -> bool {
+        false
+    }
+
+    /// One sample of each of `points`, in the scenario at the same index.
+    #[doc(hidden)]
+    fn sample(&mut self, points: &[&S::Point], _scenarios: &[u64]) -> Result<Vec<Score<C>>, Halt> {
+        let found = self.evaluate_all(points.iter().map(|&point| point.to_owned()).collect())?;
+        Ok(found.iter().map(|solution| solution.score().clone()).collect())
+    }
+
+    /// Whether the whole search has so few evaluations that each deserves some thought.
+    #[doc(hidden)]
+    fn is_small(&self) -> bool {
+        false
+    }
+
+    /// The objective's own start, if it constructs any.
+    #[doc(hidden)]
+    fn construct(&mut self, _rng: &mut Rng) -> Result<Option<Owned<S>>, Halt> {
+        Ok(None)
+    }
+
+    /// Enters how the moves of a walk fared, if it was not made by [`walk`](Self::walk).
+    #[doc(hidden)]
+    fn count_moves(&mut self, _moves: &[MoveCounts]) {}
+
     /// The evaluations made so far.
     fn spent(&self) -> u64;
 

@@ -5,6 +5,7 @@ use std::fmt::Debug;
 use csv::{QuoteStyle, WriterBuilder};
 
 use crate::cost::ObjectiveValue;
+use crate::{Cost, Outcome, Point};
 
 pub(super) fn text_field(text: &str) -> String {
     let start = text.trim_start_matches(|c: char| c.is_whitespace() || c.is_control());
@@ -26,8 +27,28 @@ fn quoted(text: &str) -> String {
 
 /// A number with all its digits; or, for an infinity, a tuple or the like, text.
 pub(super) fn cost_field(cost: &impl Debug) -> String {
-    let text = format!("{cost:?}");
+    value_field(format!("{cost:?}"))
+}
+
+fn value_field(text: String) -> String {
     if text.parse().is_ok_and(f64::is_finite) { text } else { text_field(&text) }
+}
+
+/// The columns of a point: one for each named value, or else one for its debug form.
+impl<P: ?Sized + Point, C: Cost> Outcome<P, C> {
+    pub(super) fn point_header(&self) -> String {
+        let names = Vec::from_iter(
+            (self.named_values)(self.best()).iter().map(|(name, _)| text_field(name)),
+        );
+        if names.is_empty() { "point".to_owned() } else { names.join(",") }
+    }
+
+    pub(super) fn point_fields(&self, point: &P) -> String {
+        let values = Vec::from_iter(
+            (self.named_values)(point).into_iter().map(|(_, text)| value_field(text)),
+        );
+        if values.is_empty() { text_field(&format!("{point:?}")) } else { values.join(",") }
+    }
 }
 
 /// The number in its own type's digits, unless those come with a unit or the like.

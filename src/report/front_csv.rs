@@ -6,7 +6,7 @@ use crate::{Cost, Outcome, Point, Result};
 
 impl<P: ?Sized + Point, C: Cost> Outcome<P, C> {
     /// The [front](Self::front) as CSV: a row for each point, with a column for each objective under
-    /// these `names`, and last the `point` as text. Numbers have all their digits, and a `Duration`
+    /// these `names`, and last the `point` as text, or a column for each of its named parameters. Numbers have all their digits, and a `Duration`
     /// is in seconds. Text that a spreadsheet would take for a formula gets an apostrophe in front.
     ///
     /// ```
@@ -25,12 +25,12 @@ impl<P: ?Sized + Point, C: Cost> Outcome<P, C> {
         let names = Vec::from_iter(names.into_iter().map(|name| text_field(name.as_ref())));
         ensure_names::<C>(names.len())?;
         let rows = self.front().iter().filter_map(|solution| {
-            let (cost, point) = (solution.cost()?, text_field(&format!("{:?}", solution.point())));
+            let (cost, point) = (solution.cost()?, self.point_fields(solution.point()));
             let values = Vec::from_iter(
                 (0..C::OBJECTIVES).map(|nth| objective_field(cost.objective_at(nth))),
             );
             Some(format!("{},{point}\n", values.join(",")))
         });
-        Ok(names.join(",") + ",point\n" + &rows.collect::<String>())
+        Ok(format!("{},{}\n", names.join(","), self.point_header()) + &rows.collect::<String>())
     }
 }

@@ -7,6 +7,7 @@ mod csv;
 mod front_csv;
 #[cfg(feature = "plot")]
 mod front_plot;
+mod log_csv;
 #[cfg(feature = "plot")]
 mod plot;
 

@@ -30,6 +30,8 @@ impl<C> External<C> {
 impl<S: SearchSpace, C: Cost> Objective<S> for External<C> {
     type Output = Result<C, &'static str>;
 
+    const MAY_BE_NOISY: bool = true;
+
     fn evaluate(&self, _: &S::Point) -> Self::Output {
         Err("an external search has none: start it with `ask_and_tell`")
     }
@@ -39,6 +41,7 @@ impl<S: SearchSpace, C: Cost> Objective<S> for External<C> {
 pub struct Candidate<P: ?Sized + Point> {
     id: u64,
     point: P::Owned,
+    scenario: Option<u64>,
 }
 
 impl<P: ?Sized + Point> Candidate<P> {
@@ -53,6 +56,12 @@ impl<P: ?Sized + Point> Candidate<P> {
         self.point.borrow()
     }
 
+    /// In a [noisy](crate::Search::noisy) search, the seed for this sample's random numbers. A
+    /// [`Noisy`](crate::Noisy) objective would be given `Rng::new` of it.
+    pub fn scenario(&self) -> Option<u64> {
+        self.scenario
+    }
+
     /// The point, owned.
     pub fn into_point(self) -> P::Owned {
         self.point
@@ -61,7 +70,7 @@ impl<P: ?Sized + Point> Candidate<P> {
 
 impl<P: ?Sized + Point> Clone for Candidate<P> {
     fn clone(&self) -> Self {
-        Self { id: self.id, point: self.point.clone() }
+        Self { point: self.point.clone(), ..*self }
     }
 }
 
@@ -94,7 +103,7 @@ impl<P: ?Sized + Point> fmt::Debug for Candidate<P> {
 pub struct AskTell<C: Cost, S: SearchSpace, A: Optimizer<S>, W = ()> {
     run: Run<External<C>, S, A, W>,
     /// The candidates that have no answer yet, by id.
-    awaited: BTreeMap<u64, (EvaluationId, Owned<S>)>,
+    awaited: BTreeMap<u64, (EvaluationId, Candidate<S::Point>)>,
     /// The ids of those that have not been handed out.
     fresh: Vec<u64>,
     /// The first failure, and any that will end the search; the replay log has no room for causes.
@@ -187,11 +196,12 @@ impl<C: Cost, S: SearchSpace, A: Optimizer<S>, W: Observer<S::Point, C>> AskTell
     }
 
     fn candidate(&self, id: u64) -> Option<Candidate<S::Point>> {
-        self.awaited.get(&id).map(|(_, point)| Candidate { id, point: point.clone() })
+        self.awaited.get(&id).map(|(_, candidate)| candidate.clone())
     }
 
     fn enter(&mut self, id: u64, answer: Result<C, Failure>) -> Result<()> {
-        let (evaluation, point) = self.awaited.remove(&id).ok_or(Error::UnknownCandidate { id })?;
+        let (evaluation, Candidate { point, .. }) =
+            self.awaited.remove(&id).ok_or(Error::UnknownCandidate { id })?;
         let (run, cost) = (&self.run, answer.as_ref().ok().cloned());
         if let Some((cache, cost)) = run.cache.as_ref().zip(cost.clone()) {
             cache.insert(point.borrow(), evaluation.fingerprint, None, cost);
@@ -233,7 +243,9 @@ impl<C: Cost, S: SearchSpace, A: Optimizer<S>, W: Observer<S::Point, C>> AskTell
         while self.run.step() {}
         let Run { setup, log, state, cache, ending, .. } = &self.run;
         let wanted = log.iter().flat_map(|log| std::mem::take(&mut log.contents().wanted));
-        for (evaluation, point) in wanted.filter(|_| matches!(ending, Some(Ending::Waiting))) {
+        for (evaluation, point, scenario) in
+            wanted.filter(|_| matches!(ending, Some(Ending::Waiting)))
+        {
             // An id depends on nothing that a restart could lose. With a cache, one candidate
             // serves for a point wherever in the round it turns up.
             let EvaluationId { lane, position, fingerprint } = evaluation;
@@ -242,12 +254,14 @@ impl<C: Cost, S: SearchSpace, A: Optimizer<S>, W: Observer<S::Point, C>> AskTell
                 hash_words([setup.config.seed, state.whole.counts.iterations, place, fingerprint])
                     >> 11;
             let is_free_or_ours = |id: &u64| {
-                self.awaited.get(id).is_none_or(|held| held.0 == evaluation || held.1 == point)
+                self.awaited
+                    .get(id)
+                    .is_none_or(|held| held.0 == evaluation || held.1.point == point)
             };
             let id = (id..).find(is_free_or_ours).unwrap_or(id);
             self.awaited.entry(id).or_insert_with(|| {
                 self.fresh.push(id);
-                (evaluation, point)
+                (evaluation, Candidate { id, point, scenario })
             });
         }
     }

@@ -19,6 +19,7 @@ use super::run::Run;
 use super::search_error::SearchResult;
 use super::setup::Setup;
 use super::termination::Cancel;
+use crate::objective::Sample;
 #[cfg(feature = "parallel")]
 use crate::threads::{MAX_THREADS, ThreadPool, cores};
 use crate::{Cost, CostOf, Direction, Objective, Optimizer, Result, SearchSpace};
@@ -170,6 +171,40 @@ impl<O: Objective<S>, S: SearchSpace, A: Optimizer<S>, W> Search<O, S, A, W> {
     /// ```
     pub fn start_from(mut self, points: impl IntoIterator<Item: AsPoint<S::Point>>) -> Self {
         self.setup.starts.extend(points.into_iter().map(|point| point.borrow().to_owned()));
+        self
+    }
+
+    /// As [`start_from`](Self::start_from), for points whose costs are known, as from the
+    /// [log](crate::Outcome::log) of an earlier search. They are not evaluated, and count for no budget.
+    /// On a small budget [`Hybrid`](crate::Hybrid) learns from all of them, so give the poor ones too.
+    ///
+    /// The costs are trusted, and one may be the outcome's. A [`Noisy`](crate::Noisy) search only
+    /// starts from them.
+    ///
+    /// ```
+    /// # use microbat::prelude::*;
+    /// let distance = |x: &[i64]| (x[0] - 70).abs();
+    /// let search = Search::new(distance, IntegerSpace::new([0..=1_000]), Hybrid::default());
+    /// let outcome = search.start_from_known([([70], 0), ([500], 430)]).target(0).run()?;
+    /// assert_eq!((outcome.best(), outcome.evaluations()), (&[70][..], 0));
+    /// # Ok::<(), microbat::Error>(())
+    /// ```
+    pub fn start_from_known<P: AsPoint<S::Point>>(
+        mut self,
+        points: impl IntoIterator<Item = (P, CostOf<O, S>)>,
+    ) -> Self {
+        let owned = |(point, cost): (P, _)| (point.borrow().to_owned(), cost);
+        self.setup.known.extend(points.into_iter().map(owned));
+        self
+    }
+
+    /// Keeps every evaluation, as [`Outcome::log`](crate::Outcome::log) and in any checkpoint. The
+    /// search takes the same course. A checkpoint that holds a log goes on with it.
+    ///
+    /// A log has room for as many points as a [`batch`](Self::batch). A larger budget is refused, and
+    /// a search that outgrows it ends with an error that carries the outcome.
+    pub fn log_evaluations(mut self) -> Self {
+        self.setup.config.logs = true;
         self
     }
 
@@ -345,13 +380,25 @@ impl<C: Cost, S: SearchSpace, A: Optimizer<S>> Search<External<C>, S, A> {
     /// A search with no objective in hand, to be set up as any other and started with
     /// [`ask_and_tell`](Self::ask_and_tell).
     pub fn external(space: S, optimizer: A) -> Self {
-        Self::new(External::new(), space, optimizer)
+        let mut search = Self::new(External::new(), space, optimizer);
+        search.setup.config.is_noisy = false;
+        search
     }
 }
 
 impl<C: Cost, S: SearchSpace, A: Optimizer<S>, W: Observer<S::Point, C>>
     Search<External<C>, S, A, W>
 {
+    /// Takes each cost that is told for one sample, as of a [`Noisy`](crate::Noisy) objective. Seed
+    /// the simulation with the candidate's [`scenario`](crate::Candidate::scenario).
+    pub fn noisy(mut self) -> Self
+    where
+        C: Sample<Mean = C>,
+    {
+        self.setup.config.is_noisy = true;
+        self
+    }
+
     /// Starts the search, or resumes it from its checkpoint.
     ///
     /// # Errors

@@ -5,9 +5,12 @@ use std::time::Duration;
 
 use super::termination::{Abort, Cancel, Clock, Limits, StopReason};
 use crate::error::ensure_within;
-use crate::optimizer::ensure_room;
+use crate::optimizer::{ensure_room, room_for};
 use crate::threads::MAX_THREADS;
-use crate::{Cost, Direction, Error, Result, Score, SearchSpace};
+use crate::{Cost, Direction, Error, Estimate, Result, Score, SearchSpace};
+
+/// A noisy cost meets a target once its mean over so many samples does so by this many standard errors.
+const TARGET_PROOF: (u64, f64) = (10, 2.0);
 
 pub struct Config<C> {
     pub direction: Direction,
@@ -23,10 +26,26 @@ pub struct Config<C> {
     pub batch: Option<usize>,
     pub cache: Option<usize>,
     pub keep_best: Option<usize>,
+    pub is_noisy: bool,
+    pub logs: bool,
     pub tolerate_failures: bool,
     pub check_tracker: bool,
     #[cfg_attr(not(feature = "progress"), expect(dead_code, reason = "there is no bar"))]
     pub progress_bar: bool,
+}
+
+/// Refuses a log of more `evaluations` than there is room for.
+pub fn ensure_log_room(evaluations: u64, space: &impl SearchSpace) -> Result<()> {
+    let room = room_for(space) as u64;
+    let expected = format_args!("for at most {room} in this space");
+    if evaluations <= room {
+        return Ok(());
+    }
+    Err(Error::setting(
+        "log_evaluations",
+        format_args!("set for {evaluations} evaluations"),
+        expected,
+    ))
 }
 
 impl<C: Cost> Config<C> {
@@ -44,6 +63,8 @@ impl<C: Cost> Config<C> {
             batch: None,
             cache: None,
             keep_best: None,
+            is_noisy: false,
+            logs: false,
             tolerate_failures: false,
             check_tracker: false,
             progress_bar: false,
@@ -55,6 +76,13 @@ impl<C: Cost> Config<C> {
             [("batch", self.batch), ("cache", self.cache), ("keep_best", self.keep_best)]
         {
             ensure_room(name, points.unwrap_or(1), 1, space)?;
+            if let Some(points) = points.filter(|_| self.is_noisy && name != "batch") {
+                let expected = "left out for a `Noisy` objective, whose points have no one cost";
+                return Err(Error::setting(name, points, expected));
+            }
+        }
+        if self.logs {
+            ensure_log_room(self.limits.max_evaluations.unwrap_or(0), space)?;
         }
         ensure_within("threads", self.threads.unwrap_or(1), 1..=MAX_THREADS)?;
         self.limits.validate()
@@ -75,12 +103,21 @@ impl<C: Cost> Config<C> {
         self.limits.met_by(score.cost()?, self.direction)
     }
 
+    /// The stop that a noisy cost meets beyond doubt, if any.
+    pub fn stop_at_estimate(&self, estimate: &Estimate) -> Option<StopReason> {
+        let met = self.stop_at(&estimate.score(TARGET_PROOF.1, self.direction));
+        met.filter(|_| estimate.samples() >= TARGET_PROOF.0)
+    }
+
     /// The stop that the best of `record` meets, or any point of its front.
     #[cfg(feature = "checkpoint")]
     pub fn stop_for<P: ?Sized + crate::Point>(
         &self,
         record: &super::record::Record<P, C>,
     ) -> Option<StopReason> {
+        if let Some(estimate) = &record.annex.estimate {
+            return self.stop_at_estimate(estimate);
+        }
         let kept = record.kept.solutions().into_iter().map(crate::Solution::score);
         [&record.best_score].into_iter().chain(kept).find_map(|score| self.stop_at(score))
     }
@@ -88,7 +125,7 @@ impl<C: Cost> Config<C> {
     /// Whether `cost` meets the target, or is ideal.
     #[inline]
     pub fn is_met_by(&self, cost: &C) -> bool {
-        !cost.is_nan() && self.limits.met_by(cost, self.direction).is_some()
+        !self.is_noisy && !cost.is_nan() && self.limits.met_by(cost, self.direction).is_some()
     }
 
     pub fn is_ended_by(&self, answer: &Result<C>) -> bool {

@@ -9,6 +9,7 @@ mod config;
 #[cfg(feature = "distributed")]
 mod distributed;
 mod evaluator;
+mod noise;
 mod observe;
 mod outcome;
 mod problem;

@@ -10,18 +10,18 @@ use super::run::Run;
 use super::setup::Setup;
 use super::termination::{Ending, StopReason};
 use crate::panics::guarded;
-use crate::{CostOf, Objective, Optimizer, Result, SearchSpace};
+use crate::{CostOf, Objective, Optimizer, Owned, Result, SearchSpace};
 
 impl<O: Objective<S>, S: SearchSpace, A: Optimizer<S>, W> Run<O, S, A, W> {
     #[expect(clippy::type_complexity, reason = "it is a pair")]
     pub(super) fn saving(
         &self,
     ) -> Option<(&Checkpoint<S, A, CostOf<O, S>>, Snapshot<'_, S, A, CostOf<O, S>>)> {
-        let Setup { space, optimizer, config, checkpoint, starts, .. } = &self.setup;
+        let Setup { space, optimizer, config, checkpoint, starts, known, .. } = &self.setup;
         let (state, log) = (&self.state, self.log.as_ref()?);
         Some((
             checkpoint.as_ref()?,
-            Snapshot { space, optimizer, config, state, log, next_starts: starts },
+            Snapshot { space, optimizer, config, state, log, next_starts: (starts, known) },
         ))
     }
 
@@ -34,9 +34,11 @@ impl<O: Objective<S>, S: SearchSpace, A: Optimizer<S>, W> Run<O, S, A, W> {
         let objective = (!self.backend.is_external()).then_some(&self.setup.objective);
         let Restored { seed, elapsed, state, log, origin, batch, next_starts } =
             checkpoint.restore(body, &fresh, objective)?;
-        let Setup { space, starts, .. } = &mut self.setup;
+        let Setup { space, starts, known, .. } = &mut self.setup;
+        let is_new = |start: &Owned<S>| !state.starts.contains(&space.fingerprint(start.borrow()));
         guarded(|| {
-            starts.retain(|start| !state.starts.contains(&space.fingerprint(start.borrow())))
+            starts.retain(is_new);
+            known.retain(|(start, _)| is_new(start));
         })?;
         let has_new_starts = guarded(|| self.setup.start_fingerprints())? != next_starts;
 
@@ -88,10 +90,10 @@ impl<O: Objective<S>, S: SearchSpace, A: Optimizer<S>, W> Run<O, S, A, W> {
         let found = found.filter(|best| *best.score() < self.state.whole.best_score);
         self.state.close_partial();
         self.log.iter().for_each(ReplayLog::clear);
-        let Setup { space, optimizer, config, starts, .. } = &self.setup;
+        let Setup { space, optimizer, config, .. } = &self.setup;
         let RunState { whole, optimizer: state, idle_rounds, milestone, .. } = &mut self.state;
         let met = config.stop_for(whole);
-        if !starts.is_empty() {
+        if self.setup.has_starts() {
             // A search that had stalled has something new to try.
             (whole.last_gain.1, *idle_rounds, *milestone) = (whole.counts.evaluations, 0, None);
         }

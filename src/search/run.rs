@@ -7,19 +7,22 @@ use std::time::Duration;
 use super::all_cores::Walks;
 #[cfg(feature = "checkpoint")]
 use super::checkpoint::{Checkpoint, Tries};
+use super::config::ensure_log_room;
 use super::evaluator::{
-    Backend, Budget, Cache, Context, Evaluator, MOST_IDLE_ROUNDS, Oracle, Peers, ReplayLog,
+    Backend, Budget, Cache, Context, Evaluator, Found, MOST_IDLE_ROUNDS, Oracle, Peers, ReplayLog,
 };
+use super::noise::Audit;
 #[cfg(feature = "progress")]
 use super::observe::Bar;
 use super::observe::{Beat, Heartbeat, Interim, LONGEST_SILENCE, Observer, Progress};
 use super::outcome::{Origin, Outcome, front_of};
-use super::record::{Counts, Kept, Milestone, Record, RunState, RunStateOf, front_cap};
+use super::record::{Counts, Kept, Milestone, Record, RunState, RunStateOf, Sampling, front_cap};
 use super::search_error::{SearchError, SearchResult};
 use super::setup::Setup;
 use super::termination::{Ending, Patience, StopReason};
 use crate::cost::IsPareto;
 use crate::front::Cloud;
+use crate::optimizer::race::Scenarios;
 use crate::optimizer::{Halt, Round, room_for, sort_best_first};
 use crate::panics::{guarded, lock};
 use crate::threads::Local;
@@ -84,9 +87,7 @@ where
     pub(super) fn step_with(&mut self, means: Means<'_, S, CostOf<O, S>>) -> bool {
         #[cfg(feature = "checkpoint")]
         self.close_saved_round();
-        if self.ending.is_none()
-            && (self.state.optimizer.is_none() || !self.setup.starts.is_empty())
-        {
+        if self.ending.is_none() && (self.state.optimizer.is_none() || self.setup.has_starts()) {
             self.evaluate_starts(means);
         }
         if self.ending.is_none() {
@@ -98,15 +99,26 @@ where
     pub(super) fn play_round(&mut self, means: Means<'_, S, CostOf<O, S>>) {
         let (before, mut next, mut walks) = (self.state.whole.counts, None, self.walks.take());
         let (mut idle_rounds, has_settled) = (1, self.has_settled());
+        let mut sampling = self.sampling();
         let whole = self.evaluate(means, &mut |setup, state, round, rng| {
             round.admit(true)?;
             if setup.config.limits.max_iterations.is_some_and(|limit| before.iterations >= limit) {
                 return Err(round.stop(StopReason::MaxIterations));
             }
-            if has_settled {
+            let is_idle = state.idle_rounds >= MOST_IDLE_ROUNDS;
+            let is_closed = sampling.as_ref().is_none_or(|sampling| sampling.is_closed);
+            if has_settled && is_closed {
                 return Err(round.stop(StopReason::Stalled));
             }
-            let current = state.optimizer.as_ref().filter(|_| state.idle_rounds < MOST_IDLE_ROUNDS);
+            if O::MAY_BE_NOISY
+                && let Some((sampling, current)) = sampling.as_mut().zip(state.optimizer.as_ref())
+            {
+                let is_last = setup.config.limits.max_iterations == Some(before.iterations + 1);
+                let is_over = is_last || has_settled || is_idle;
+                next = Some(sampling.play(setup, (current, &state.whole), is_over, round, rng)?);
+                return if is_idle { Err(round.stop(StopReason::Exhausted)) } else { Ok(()) };
+            }
+            let current = state.optimizer.as_ref().filter(|_| !is_idle);
             let current = current.ok_or_else(|| round.stop(StopReason::Exhausted))?;
             next = Some(match &mut walks {
                 Some(walks) => walks.advance(&setup.optimizer, current, round, rng),
@@ -124,11 +136,16 @@ where
         self.walks = walks;
         let idle = self.state.latest().counts.evaluations == before.evaluations;
         if whole {
-            self.state.optimizer = next;
+            (self.state.optimizer, self.state.sampling) = (next, sampling);
             self.state.whole.counts.iterations += 1;
             self.state.idle_rounds = if idle { self.state.idle_rounds + idle_rounds } else { 0 };
         } else if idle || matches!(self.ending, Some(Ending::Waiting)) {
             return;
+        }
+        if let Some(log) = &self.state.latest().annex.log
+            && let Err(error) = ensure_log_room(log.len() as u64, &self.setup.space)
+        {
+            self.end(Ending::Failed(error, None));
         }
         let observed = self.observe(&self.progress());
         observed.unwrap_or_else(|panic| self.end(Ending::Failed(panic, None)));
@@ -155,14 +172,15 @@ where
     }
 
     fn evaluate_starts(&mut self, means: Means<'_, S, CostOf<O, S>>) {
-        if self.is_one_point {
+        if self.is_one_point && self.setup.known.is_empty() && !self.setup.config.is_noisy {
             return self.evaluate_one(means, StopReason::Exhausted);
         }
         let mut first = None;
         let mut done = Vec::new();
         let whole =
             self.evaluate(means, &mut |setup @ Setup { space, optimizer, .. }, state, round, _| {
-                let mut starts = round.evaluate_all(setup.starts.clone())?;
+                let mut starts = round.enter_known(&setup.known)?;
+                starts.append(&mut round.evaluate_starts(&setup.starts)?);
                 if round.oracle.context.log.is_some() {
                     done = setup.start_fingerprints();
                 }
@@ -174,7 +192,8 @@ where
                 Ok(())
             });
         if whole {
-            (self.state.optimizer, self.setup.starts) = (first, Vec::new());
+            self.state.optimizer = first;
+            (self.setup.starts, self.setup.known) = Default::default();
             self.state.starts.extend(done);
         }
     }
@@ -182,7 +201,9 @@ where
     /// Makes one evaluation if the search was stopped before its first.
     pub(super) fn ensure_answer(&mut self) {
         let failed = self.ending.as_ref().is_some_and(Ending::is_failure);
-        if self.state.latest().counts.evaluations == 0 && !failed && !self.backend.is_external() {
+        let Record { counts, best, .. } = self.state.latest();
+        let is_due = best.is_none() && (counts.evaluations == 0 || self.setup.config.is_noisy);
+        if is_due && !failed && !self.backend.is_external() {
             self.evaluate_one((self.backend, None), StopReason::Cancelled);
         }
     }
@@ -190,8 +211,14 @@ where
     /// Gets an answer for a search that would otherwise end with none, and ends it.
     fn evaluate_one(&mut self, means: Means<'_, S, CostOf<O, S>>, reason: StopReason) {
         self.evaluate(means, &mut |setup, _, round, rng| {
-            match setup.starts.first() {
-                Some(start) => round.evaluate(start.clone()).map(drop)?,
+            round.enter_known(&setup.known)?;
+            match setup.all_starts().next().map(ToOwned::to_owned) {
+                start if O::MAY_BE_NOISY && round.is_noisy() => {
+                    let point = start.unwrap_or_else(|| setup.space.sample(rng));
+                    Audit { point, standing: None }.sample(1, None, round, rng)?;
+                }
+                _ if round.record.best.is_some() => {}
+                Some(start) => round.evaluate(start).map(drop)?,
                 None => round.spawn(1, rng).map(drop)?,
             }
             Err(round.stop(reason))
@@ -217,8 +244,18 @@ where
             let listener = self.listener(interim.as_ref());
             let listener = self.heartbeat.map(|_| &listener as _);
             let (time_limit, outer_lane) = (config.limits.time_limit, None);
-            let context =
-                Context { space, config, backend, log, cache, listener, time_limit, outer_lane };
+            let best = state.whole.best.as_ref();
+            let context = Context {
+                space,
+                config,
+                backend,
+                log,
+                cache,
+                best,
+                listener,
+                time_limit,
+                outer_lane,
+            };
             let local =
                 Local { objective, poll: &|| interim.iter().for_each(|round| self.poll(round)) };
             let oracle = Oracle { pool: pool.as_ref(), peers, ..Oracle::new(context, local, 0) };
@@ -228,6 +265,8 @@ where
             round.beat();
             let mut rng = Rng::stream(config.seed, state.whole.counts.iterations);
             let whole = round.attempt(|round| work(setup, state, round, &mut rng)).is_some();
+            // Under noise, a best point that has not been audited is only the luckiest.
+            round.record.best.take_if(|_| config.is_noisy && round.record.annex.estimate.is_none());
             round.oracle.close();
             if let Some(log) = log.filter(|_| !backend.is_external()) {
                 // A replay that ends early, or takes another course, leaves paid answers unused.
@@ -244,6 +283,7 @@ where
             self.log.iter().for_each(ReplayLog::clear);
         } else if matches!(ending, Some(Ending::Waiting))
             || record.counts.evaluations > budget.spent
+            || record.best.is_some()
         {
             self.state.cut_short(record);
         }
@@ -310,6 +350,7 @@ impl<O: Objective<S>, S: SearchSpace, A: Optimizer<S>, W> Run<O, S, A, W> {
             state: RunState::new(Record::new(
                 config.direction,
                 Kept::new(&setup.space, config.keep_best),
+                config.logs,
             )),
             ending: None,
             origin: Origin::default(),
@@ -322,7 +363,7 @@ impl<O: Objective<S>, S: SearchSpace, A: Optimizer<S>, W> Run<O, S, A, W> {
             saved_batch: None,
             patience,
             is_one_point,
-            walks: config.all_cores.then(Walks::new),
+            walks: (config.all_cores && !config.is_noisy).then(Walks::new),
             observer: Mutex::new((observer, Duration::ZERO)),
             heartbeat: (saves || config.observed).then(Heartbeat::default),
             #[cfg(feature = "progress")]
@@ -375,6 +416,18 @@ impl<O: Objective<S>, S: SearchSpace, A: Optimizer<S>, W> Run<O, S, A, W> {
         .ok_or_else(|| Error::NoCost { evaluations, cause }.into())
     }
 
+    /// Where the sampling stands, if the objective is noisy.
+    fn sampling(&self) -> Option<Sampling<Found<O, S>>> {
+        let config = &self.setup.config;
+        if !O::MAY_BE_NOISY || !config.is_noisy {
+            return None;
+        }
+        self.state
+            .sampling
+            .clone()
+            .or_else(|| Some(Sampling::new(config.seed, config.limits.max_evaluations)))
+    }
+
     fn patience(&self) -> Patience {
         let best = &self.state.whole.best_score;
         let trade = best.cost().and_then(|cost| cost.trade_off(cost, best.direction()));
@@ -385,6 +438,9 @@ impl<O: Objective<S>, S: SearchSpace, A: Optimizer<S>, W> Run<O, S, A, W> {
     fn has_settled(&mut self) -> bool {
         let (patience, RunState { whole, milestone, .. }) = (self.patience(), &mut self.state);
         let now = whole.counts.evaluations;
+        if self.setup.config.is_noisy {
+            return now >= patience.runs_out(whole.last_gain.1);
+        }
         if CostOf::<O, S>::IS_PARETO
             && let Some(front) = whole.kept.front().filter(|front| !front.is_empty())
         {
@@ -404,16 +460,21 @@ impl<O: Objective<S>, S: SearchSpace, A: Optimizer<S>, W> Run<O, S, A, W> {
     fn budget(&mut self, peers: Option<&dyn Peers<S, CostOf<O, S>>>) -> Option<Budget> {
         let (config, Counts { evaluations, iterations, .. }) =
             (&self.setup.config, self.state.whole.counts);
-        let patience = self.patience();
+        // A noisy search is judged between rounds, so that it can end with an audit.
+        let patience = if config.is_noisy { Patience::Fixed(u64::MAX) } else { self.patience() };
+        let scenarios = self.sampling().map_or(Scenarios { seed: 0, count: 1 }, |it| it.scenarios);
         let left = config.limits.evaluations_left(evaluations, iterations, &config.clock);
         let left = peers.map_or(Some(left), |peers| peers.agree_on(left))?;
+        let left = self.log.as_mut().map_or(left, |log| log.begin(left));
         Some(Budget {
             spent: evaluations,
-            left: self.log.as_mut().map_or(left, |log| log.begin(left)),
+            left,
             limit: config.limits.max_evaluations.unwrap_or(u64::MAX),
             patience,
             grace: 0,
             batch: config.batch(),
+            is_small: config.limits.is_small(evaluations, left),
+            scenarios,
         })
     }
 

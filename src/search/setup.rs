@@ -22,6 +22,8 @@ pub struct Setup<O: Objective<S>, S: SearchSpace, A: Optimizer<S>> {
     pub config: Config<CostOf<O, S>>,
     /// The warm starts that are yet to be evaluated.
     pub starts: Vec<Owned<S>>,
+    /// Those whose costs are known, and that are yet to be taken in.
+    pub known: Vec<(Owned<S>, CostOf<O, S>)>,
     pub pool: Option<ThreadPool<O>>,
     #[cfg(feature = "checkpoint")]
     pub checkpoint: Option<Checkpoint<S, A, CostOf<O, S>>>,
@@ -33,8 +35,9 @@ impl<O: Objective<S>, S: SearchSpace, A: Optimizer<S>> Setup<O, S, A> {
             objective,
             space,
             optimizer,
-            config: Config::new(),
+            config: Config { is_noisy: O::MAY_BE_NOISY, ..Config::new() },
             starts: Vec::new(),
+            known: Vec::new(),
             pool: None,
             #[cfg(feature = "checkpoint")]
             checkpoint: None,
@@ -42,15 +45,15 @@ impl<O: Objective<S>, S: SearchSpace, A: Optimizer<S>> Setup<O, S, A> {
     }
 
     pub fn validate(&self) -> Result<()> {
-        let Self { space, optimizer, config, starts, .. } = self;
+        let Self { space, optimizer, config, .. } = self;
         ensure_within("size", space.size(), 0..=MAX_SIZE)?;
         space.validate()?;
         optimizer.validate(space)?;
         optimizer.validate_objectives(CostOf::<O, S>::OBJECTIVES)?;
         ensure_room("population", optimizer.capacity(space), 0, space)?;
         config.validate(space)?;
-        starts.iter().enumerate().try_for_each(|(index, start)| {
-            space.fault(start.borrow()).map_or(Ok(()), |fault| Err(Error::Start { index, fault }))
+        self.all_starts().enumerate().try_for_each(|(index, start)| {
+            space.fault(start).map_or(Ok(()), |fault| Err(Error::Start { index, fault }))
         })
     }
 
@@ -68,9 +71,18 @@ impl<O: Objective<S>, S: SearchSpace, A: Optimizer<S>> Setup<O, S, A> {
         [false, true].map(|is_priced| self.config.limits.patience(&self.space, points, is_priced))
     }
 
-    /// The fingerprints of the warm starts that are yet to be evaluated.
+    /// The warm starts that are yet to be taken in.
+    pub fn all_starts(&self) -> impl Iterator<Item = &S::Point> {
+        self.starts.iter().chain(self.known.iter().map(|(point, _)| point)).map(Borrow::borrow)
+    }
+
+    pub fn has_starts(&self) -> bool {
+        self.all_starts().next().is_some()
+    }
+
+    /// The fingerprints of those starts.
     pub fn start_fingerprints(&self) -> Vec<u64> {
-        self.starts.iter().map(|start| self.space.fingerprint(start.borrow())).collect()
+        self.all_starts().map(|start| self.space.fingerprint(start)).collect()
     }
 
     /// How this process gets a cost from the objective.

@@ -2,6 +2,8 @@
 
 use std::ops::RangeInclusive;
 
+use crate::{Rng, SearchSpace};
+
 /// One variable of a point, as a position on a line: see [`axes`](super::SearchSpace::axes).
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "checkpoint", derive(serde::Serialize, serde::Deserialize))]
@@ -32,6 +34,24 @@ impl Axis {
         self.high / 2.0 - self.low / 2.0
     }
 
+    /// How far along the range it stands, from 0 to 1. Each whole number has an equal stretch of that.
+    pub(crate) fn share(&self) -> f64 {
+        let margin = self.margin();
+        let share = (self.at / 2.0 - self.low / 2.0 + margin / 2.0) / (self.radius() + margin);
+        if self.is_fixed() { 0.5 } else { share }
+    }
+
+    /// The position that is nearest to this [`share`](Self::share).
+    fn position(&self, share: f64) -> f64 {
+        let (low, high) = (self.low - self.margin(), self.high + self.margin());
+        let position = low * (1.0 - share) + high * share;
+        (if self.is_whole { libm::round(position) } else { position }).max(self.low).min(self.high)
+    }
+
+    fn margin(&self) -> f64 {
+        if self.is_whole { 0.5 } else { 0.0 }
+    }
+
     pub(crate) fn is_fixed(&self) -> bool {
         self.low >= self.high
     }
@@ -47,5 +67,21 @@ impl Axis {
     #[inline]
     pub(crate) fn scale(&self) -> f64 {
         if self.is_vast() { 4.0 * self.at.abs().max(1.0) } else { self.radius() }
+    }
+}
+
+/// Moves `point` along its axes. `share_for` is given each with its index, and says where to, if anywhere.
+pub(crate) fn place_at_shares<S: SearchSpace>(
+    space: &S,
+    point: &mut S::Point,
+    rng: &mut Rng,
+    mut share_for: impl FnMut(usize, &Axis, &mut Rng) -> Option<f64>,
+) {
+    let axes = space.axes(point);
+    let positions = Vec::from_iter(axes.iter().enumerate().map(|(index, axis)| {
+        share_for(index, axis, rng).map_or(axis.at, |share| axis.position(share.clamp(0.0, 1.0)))
+    }));
+    if !positions.is_empty() {
+        space.place(point, &mut positions.into_iter(), rng);
     }
 }

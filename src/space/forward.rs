@@ -4,7 +4,8 @@
 //! [`SearchSpace`](super::SearchSpace) cannot fall back on its default unnoticed.
 
 /// Writes the named methods of `SearchSpace` as calls to the space that `self.$space()` gives. The
-/// wrapper's move is the wrapped space's, or holds it in the field `$step`. For `is_same`, `$space` is its type.
+/// wrapper's move is the wrapped space's, or holds it in the field `$step`. For `is_same` and
+/// `named_values`, `$space` is its type.
 macro_rules! forward {
     ($space:ident: $($method:ident $(($step:ident))?),+ $(,)?) => {
         $(forward!(@$method $space $($step)?);)+
@@ -24,6 +25,12 @@ macro_rules! forward {
             $inner::is_same(a, b)
         }
     };
+    (@named_values $inner:ident) => {
+        fn named_values(point: &Self::Point) -> Vec<(String, String)> {
+            $inner::named_values(point)
+        }
+    };
+    (@features $s:ident) => { forward!(@ $s features(point: &Self::Point) -> Vec<f64>); };
     (@axes $s:ident) => { forward!(@ $s axes(point: &Self::Point) -> Vec<$crate::space::Axis>); };
     (@undo $s:ident) => { forward!(@ $s undo(point: &mut Self::Point, step: &mut Self::Move) -> ()); };
     (@place $s:ident) => {

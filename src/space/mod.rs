@@ -13,6 +13,7 @@ mod integer;
 mod lists;
 mod multiset;
 mod nested;
+mod parameters;
 mod partition;
 mod permutation;
 mod pinned;
@@ -29,6 +30,7 @@ use std::borrow::BorrowMut;
 use std::fmt::Debug;
 
 pub use axis::Axis;
+pub(crate) use axis::place_at_shares;
 pub use bitstring::{BitstringSpace, Flips};
 pub use cardinality::Cardinality;
 pub use edits::Edits;
@@ -38,6 +40,7 @@ pub use integer::IntegerSpace;
 pub use lists::{ListsMove, ListsSpace, Splice};
 pub use multiset::MultisetSpace;
 pub(crate) use nested::Place;
+pub use parameters::{ParameterSpace, Parameters};
 pub use partition::{PartitionMove, PartitionSpace, Transfer};
 pub(crate) use permutation::breed;
 pub use permutation::{PermutationMove, PermutationSpace};
@@ -75,6 +78,9 @@ pub type Owned<S> = <<S as SearchSpace>::Point as ToOwned>::Owned;
 
 /// A space's [`SearchSpace::is_same`].
 pub(crate) type IsSame<P> = fn(&P, &P) -> bool;
+
+/// A space's [`SearchSpace::named_values`].
+pub(crate) type NamedValues<P> = fn(&P) -> Vec<(String, String)>;
 
 /// A set of points, and the ways to get from one to another.
 ///
@@ -175,6 +181,15 @@ pub trait SearchSpace: Sync {
         Self: Sized,
     {
         a == b
+    }
+
+    /// Each variable's name and its value as text, if they have names: for the summary, and as
+    /// columns of CSV. By default there are none, and a point prints in its debug form.
+    fn named_values(_point: &Self::Point) -> Vec<(String, String)>
+    where
+        Self: Sized,
+    {
+        Vec::new()
     }
 
     /// How many points there are.
@@ -345,6 +360,13 @@ pub trait SearchSpace: Sync {
         _positions: &mut dyn Iterator<Item = f64>,
         _rng: &mut Rng,
     ) {
+    }
+
+    /// Numbers that describe `point`, as many for every point, from which [`Hybrid`](crate::Hybrid)
+    /// learns on a small budget. A quantity runs from 0 to 1. A label is a whole number, as values
+    /// that are 1 or more apart count as just different. By default they are the [`axes`](Self::axes).
+    fn features(&self, point: &Self::Point) -> Vec<f64> {
+        self.axes(point).iter().map(Axis::share).collect()
     }
 }
 

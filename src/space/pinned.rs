@@ -118,9 +118,9 @@ impl SearchSpace for PinnedSpace {
     type Move = PermutationMove;
     type Memory = Memory;
 
-    forward!(whole: size, distinct_items, undo, fingerprint, distance, axes, place);
+    forward!(whole: size, distinct_items, undo, fingerprint, distance, axes, place, features);
     forward!(whole: move_kinds, move_name, move_bias, learn, move_key, moved_variables);
-    forward!(PermutationSpace: is_same);
+    forward!(PermutationSpace: is_same, named_values);
     forward!(free: cardinality, branching);
 
     fn sample(&self, rng: &mut Rng) -> Vec<usize> {

@@ -157,8 +157,8 @@ where
     type Memory = S::Memory;
 
     forward!(inner: size, distinct_items, cardinality, branching);
-    forward!(inner: validate, fingerprint, distance, axes);
-    forward!(S: is_same);
+    forward!(inner: validate, fingerprint, distance, axes, features);
+    forward!(S: is_same, named_values);
     forward!(inner: move_kinds, move_name, move_bias, learn(inner), move_key(inner), moved_variables(inner));
 
     fn sample(&self, rng: &mut Rng) -> Owned<S> {

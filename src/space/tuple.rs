@@ -325,6 +325,21 @@ macro_rules! tuple_space {
                 [$(self.$index.axes(point.$index.borrow())),+].concat()
             }
 
+            fn features(&self, point: &Self::Point) -> Vec<f64> {
+                [$(self.$index.features(point.$index.borrow())),+].concat()
+            }
+
+            /// If any part has names, each of the others is one value.
+            fn named_values(point: &Self::Point) -> Vec<(String, String)> {
+                let mut parts = [$($part::named_values(point.$index.borrow())),+];
+                if parts.iter().any(|values| !values.is_empty()) {
+                    $(if parts[$index].is_empty() {
+                        parts[$index].push((format!("part {}", $index), format!("{:?}", point.$index)));
+                    })+
+                }
+                parts.concat()
+            }
+
             fn place(
                 &self,
                 point: &mut Self::Point,

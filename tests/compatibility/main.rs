@@ -38,6 +38,7 @@ mod spaces;
 mod threads;
 mod trackers;
 mod traits;
+mod tuning;
 mod watching;
 
 use microbat::prelude::*;

@@ -80,8 +80,8 @@ fn the_random_stream_is_pinned() {
 #[test]
 fn searches_are_pinned() {
     const GOLDEN: &[(&str, &str, u32)] = &[
-        ("hybrid", "permutations", 2399663667),
-        ("hybrid", "bits", 4274859450),
+        ("hybrid", "permutations", 3317276749),
+        ("hybrid", "bits", 2252793556),
         ("classic hybrid", "permutations", 2261928286),
         ("classic hybrid", "bits", 1345983039),
         ("bat", "permutations", 3983226095),

@@ -11,6 +11,8 @@
 //! ```
 
 pub mod fronts;
+pub mod jobs;
+pub mod noise;
 pub mod ours;
 pub mod parallel;
 pub mod peer;

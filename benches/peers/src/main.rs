@@ -11,7 +11,7 @@ use peers::yardstick::Effort;
 
 use cli::options::{Budgets, Runs, Seeds, Selection};
 use cli::variants::{self, Method};
-use cli::{fronts, penalties, quality, racing, reals, speed};
+use cli::{fronts, penalties, quality, racing, reals, speed, tuning};
 
 /// Runs microbat beside tuned peers, and prints Markdown tables.
 ///
@@ -85,6 +85,10 @@ enum Command {
     Penalties(penalties::Options),
     /// The hypervolume of Pareto fronts, beside genoxide's NSGA-II, MOEA/D and SMS-EMOA
     Fronts(fronts::Options),
+    /// 100 and 300 evaluations on mixed problems, beside Optuna's TPE and random search
+    Small(tuning::Options),
+    /// A `Noisy` objective beside one sample and the mean of ten
+    Noise(tuning::Options),
     /// Time per evaluation, and time to solve 1,000 queens, beside genoxide's local search
     Speed,
 }
@@ -107,6 +111,8 @@ fn main() -> ExitCode {
         Command::Reals(options) => reals::print(&options),
         Command::Penalties(options) => penalties::print(&options),
         Command::Fronts(options) => fronts::print(&options),
+        Command::Small(options) => tuning::small(&options),
+        Command::Noise(options) => tuning::noise(&options),
         Command::Speed => speed::print(),
     };
     if let Err(error) = printed {

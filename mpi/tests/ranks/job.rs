@@ -117,6 +117,9 @@ pub fn search(orders: Orders<'_>, folder: &Path, cluster: Option<&Cluster>) -> S
     if orders.has("front") {
         return search_front(orders, file, cluster);
     }
+    if orders.has("noisy") {
+        return search_noisy(orders, file, cluster);
+    }
     let found = if orders.has("genetic") {
         let search = set_up(&objective, Islands::new(GeneticAlgorithm::default(), 3));
         match cluster {
@@ -167,6 +170,31 @@ fn search_front(orders: Orders<'_>, file: &Path, cluster: Option<&Cluster>) -> S
     let outcome = found.unwrap();
     assert!(outcome.front().len() > 5);
     format!("{} {:?}\ncalls {}", outcome.evaluations(), outcome.front(), calls.into_inner())
+}
+
+/// Tunes a named parameter under noise, with a log.
+fn search_noisy(orders: Orders<'_>, file: &Path, cluster: Option<&Cluster>) -> String {
+    let calls = AtomicU64::new(0);
+    let simulate = |p: &Parameters, rng: &mut Rng| {
+        calls.fetch_add(1, Relaxed);
+        (p.real("rate").ln() + rng.normal()).abs()
+    };
+    let space = ParameterSpace::new().log_real("rate", 1e-3..=1e3);
+    let islands = Islands::new(Hybrid::default(), 3).interval(200);
+    let mut search = Search::new(Noisy::new(simulate), space, islands).seed(3).batch(8);
+    search = search.max_evaluations(3_000).log_evaluations();
+    if orders.has("saved") {
+        search = search.checkpoint(file, Duration::MAX);
+    }
+    let found = match cluster {
+        Some(cluster) if orders.has("farm") => search.run_farmed(cluster),
+        Some(cluster) => search.run_spread(cluster),
+        None => search.run(),
+    };
+    let outcome = found.unwrap();
+    let logged: f64 = outcome.log().iter().flat_map(Solution::cost).sum();
+    let result = (outcome.best(), outcome.estimate().unwrap(), outcome.log().len(), logged);
+    format!("{result:?}\ncalls {}", calls.into_inner())
 }
 
 /// All of a result that must be the same on every rank.

@@ -115,6 +115,16 @@ fn every_rank_gets_the_whole_front_and_stalls_with_it() {
 }
 
 #[test]
+fn every_rank_gets_the_estimate_and_the_log_of_a_noisy_search() {
+    let searches = ["noisy farm", "noisy islands saved"];
+    let folder = tempdir().unwrap();
+    for (orders, reports) in searches.iter().zip(on_ranks(2, folder.path(), &searches).unwrap()) {
+        assert_eq!(common(&reports), without_mpi(orders), "{orders}");
+        assert!(reports[1].1 > 0);
+    }
+}
+
+#[test]
 fn all_cores_does_not_make_the_result_depend_on_the_cores() {
     let searches = ["farm all_cores threads=3", "islands all_cores threads=3"];
     let all = on_ranks(2, tempdir().unwrap().path(), &searches).unwrap();

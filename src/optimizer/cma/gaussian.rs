@@ -10,7 +10,7 @@ use crate::Rng;
 /// and the rates, are those of Hansen's "The CMA Evolution Strategy: A Tutorial" (2016).
 #[derive(Clone, Debug)]
 #[cfg_attr(feature = "checkpoint", derive(serde::Serialize, serde::Deserialize))]
-pub(super) struct Gaussian {
+pub(crate) struct Gaussian {
     pub mean: Vec<f64>,
     /// The first deviations, which keep the factor free of the variables' scales.
     units: Vec<f64>,
@@ -23,7 +23,7 @@ pub(super) struct Gaussian {
 }
 
 /// One draw: z, which is standard normal, and y, which has the factor's shape.
-pub(super) struct Draw {
+pub(crate) struct Draw {
     white: Vec<f64>,
     shaped: Vec<f64>,
 }

@@ -8,6 +8,8 @@ mod ranking;
 mod restarts;
 mod run;
 
+pub(super) use gaussian::Gaussian;
+pub(super) use ranking::Ranking;
 pub(super) use restarts::Restarts;
 pub(super) use run::Run;
 

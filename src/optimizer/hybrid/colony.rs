@@ -61,6 +61,11 @@ impl<P: ?Sized + Point, C: Cost, M: Default> Colony<Solution<P, C>, C, M> {
         self.experience.as_ref()
     }
 
+    /// Whether the first descent has landed.
+    pub(super) fn has_opened(&self) -> bool {
+        self.experience().is_some_and(|experience| experience.acceptance.calibrated)
+    }
+
     pub(super) fn population(&self) -> Vec<Solution<P, C>> {
         let flying = self.flight.iter().map(|flight| &flight.best).chain(self.repairs.best());
         let bred = self.averaging.iter().flat_map(|averaging| averaging.records.best());

@@ -162,6 +162,13 @@ pub(super) mod covariance {
     pub const STALE: f64 = 0.5;
 }
 
+pub(super) mod epoch {
+    /// The evaluations of the first epoch: at least, and for each variable. An epoch takes all the
+    /// budget if that is at most `LAST_EPOCH` times its length.
+    pub const FIRST_EPOCH: (u64, u64) = (10_000, 200);
+    pub const LAST_EPOCH: u64 = 16;
+}
+
 pub(super) mod front {
     /// The samples that give the first scale, and the range that counts as none.
     pub const SAMPLES: usize = 8;
@@ -175,16 +182,15 @@ pub(super) mod front {
     pub const NEAR_END: f64 = 0.001;
     /// References reach this many times as far as the ends.
     pub const STRETCH: f64 = 1.1;
-    /// The evaluations of the first epoch: at least, and for each variable. An epoch takes all the
-    /// budget if that is at most `LAST_EPOCH` times its length.
-    pub const FIRST_EPOCH: (u64, u64) = (10_000, 200);
-    pub const LAST_EPOCH: u64 = 16;
     /// Shares of an epoch, `[without, with]` reals: the most for the centre; all the ends; each later
     /// stage; and the part in which there is no filling.
     pub const CENTRE: [f64; 2] = [0.04, 0.25];
     pub const ENDS: [f64; 2] = [0.1, 0.08];
     pub const STAGE: [f64; 2] = [0.03, 0.015];
     pub const BEFORE_FILLING: [f64; 2] = [0.5, 0.3];
+    /// From this many objectives on, the middle of the front is searched too, for this share.
+    pub const MANY: usize = 4;
+    pub const MIDDLE: f64 = 0.04;
     /// The most for descents on reals, and the part at the end in which there is only filling.
     pub const DESCENTS: f64 = 0.45;
     pub const ONLY_FILLING: f64 = 0.12;
@@ -223,4 +229,102 @@ pub(super) mod filling {
     /// The turns that are remembered, and the odds of a way that earns nothing beside an average one.
     pub const HORIZON: f64 = 160.0;
     pub const EXPLORATION: f64 = 0.05;
+}
+
+pub(super) mod noise {
+    /// The shares of an epoch at which each stage ends.
+    pub const ENDS: [f64; 4] = [0.07, 0.27, 0.5, 1.0];
+    /// A race between stages takes this share of the evaluations so far.
+    pub const RACE: f64 = 0.03;
+    /// A probe takes so many neighbours, in so many scenarios.
+    pub const PROBE: (usize, usize) = (8, 6);
+    /// Noise is ignored if it is this small a share of the usual difference between neighbours.
+    pub const SILENT: f64 = 1e-6;
+    /// The colony has this many scenarios for each sweep of its budget, unless fewer bring the noise
+    /// down to a `RESOLUTION`th of that difference.
+    pub const SCENARIOS: f64 = 0.18;
+    pub const RESOLUTION: f64 = 20.0;
+    /// The most, `[if the colony may have the last word, if it only looks for basins among reals]`.
+    pub const MOST_SCENARIOS: [f64; 2] = [2_000.0, 3.0];
+    /// A neighbour is dropped once its differences add up to this many deviations.
+    pub const ALLOWANCE: f64 = 2.5;
+}
+
+pub(super) mod population {
+    /// The fewest children, as a multiple of `[CMA-ES's usual number, the root of the size]` for
+    /// `[quantities alone, other spaces]`; unless the budget would not last `GENERATIONS`.
+    pub const CHILDREN: [f64; 2] = [6.0, 12.0];
+    pub const GENERATIONS: f64 = 60.0;
+    /// A generation takes a `PACE`th of the samples so far: so many, and more for each variable.
+    pub const PACE: [(f64, f64); 2] = [(7.0, 0.6), (20.0, 0.0)];
+    pub const MOST_SAMPLES: f64 = 1e5;
+    /// As it grows, the samples of one child grow to this power.
+    pub const REPEATS: f64 = 0.6;
+    /// The children that share their scenarios.
+    pub const GROUP: usize = 16;
+    /// The share of children that become parents, the parents of one child, and its chance of mutating.
+    pub const SELECTED: f64 = 0.35;
+    pub const DONORS: usize = 9;
+    pub const MUTATION: f64 = 0.25;
+    /// The deviation of a share: `[at first, at most]`. That of a whole number stays above `LEAST_WHOLE`.
+    pub const DEVIATION: [f64; 2] = [0.2, 0.4];
+    pub const LEAST_WHOLE: f64 = 0.35;
+    /// Shares this far past an end count as that end.
+    pub const MARGIN: f64 = 0.05;
+    /// The average of the means is of about the last this many-th of the samples.
+    pub const AVERAGED: f64 = 5.0;
+}
+
+pub(super) mod process {
+    /// The likeliest weighted squared distance between two points, and the likeliest noise.
+    pub const REACH: f64 = 1.8;
+    pub const NOISE: f64 = 1e-4;
+    /// The prior variance of their logarithms, and the `[least, most]` step in one.
+    pub const PRIOR_VARIANCE: f64 = 2.0;
+    pub const STEP: [f64; 2] = [0.03, 0.6];
+    /// Far from all points, it expects this share of the way from the mean to the worst.
+    pub const PESSIMISM: f64 = 0.45;
+    /// The share of the deviation that counts towards an improvement.
+    pub const BOLDNESS: f64 = 0.6;
+}
+
+pub(super) mod small {
+    /// The most variables for which trials are kept, and for which they are modelled.
+    pub const MOST_RECALLED: u64 = 1_000;
+    pub const MOST_MODELLED: usize = 40;
+    /// The most warm starts that are kept.
+    pub const MOST_STARTS: usize = 2_000;
+    /// For `[one, several]` objectives: the model has all of a budget up to the first number, and
+    /// the second number of a larger one.
+    pub const MODELLED: [(u64, u64); 2] = [(500, 250), (150, 60)];
+    /// The first points are spread: so many, and more for each variable and evaluation. Each is the
+    /// best of `DESIGN_SAMPLES`.
+    pub const DESIGN: (f64, f64, f64) = (4.0, 0.5, 0.12);
+    pub const DESIGN_SAMPLES: usize = 24;
+    /// The most trials that a model is fitted to, as that takes time in their cube.
+    pub const FITTED: usize = 64;
+    /// A candidate keeps its distance from so many of the best, and is a variant of one of `PARENTS`.
+    pub const SHUNNED: usize = 8;
+    pub const PARENTS: usize = 15;
+    /// The chance that it is a new sample instead.
+    pub const FRESH: f64 = 0.15;
+    /// The chance that a variant takes a piece of another; else that it is a move of the space; and
+    /// else that it steps straight towards that other.
+    pub const VARIATION: [f64; 3] = [0.1, 0.35, 0.2];
+    /// The candidates for one point.
+    pub const TRIES: usize = 160;
+    /// The chance of a wide view, `[at first, at last]`.
+    pub const WIDE: [f64; 2] = [0.8, 0.15];
+    /// For the `[fine, wide]` view: the first spacing, as a mean square of shares, and how many of
+    /// the best trials it takes before any others.
+    pub const SPACING: [f64; 2] = [0.003, 0.01];
+    pub const LEADERS: [usize; 2] = [4, 16];
+    /// The wide spacing falls to this share. The fine one is `[doubled, halved]` so often after `[a gain, none]`.
+    pub const NARROWING: f64 = 0.2;
+    pub const HALVINGS: [f64; 2] = [1.0, 0.4];
+    /// The fine view holds so many trials, and more for each feature.
+    pub const NEAREST: (usize, usize) = (10, 4);
+    /// The mutants that are drawn in search of a new point, and then the samples for each old one.
+    pub const MUTANTS: usize = 32;
+    pub const DRAWS_PER_TRIAL: usize = 30;
 }

@@ -8,24 +8,26 @@ mod constants;
 mod covariance;
 mod flight;
 mod move_cache;
+mod noisy;
 mod pareto;
 mod repair;
 mod restarts;
 mod selection;
+mod small;
+mod state;
 mod tuning;
 mod walker;
-
-use std::sync::Arc;
+mod wrapping;
 
 use classic::Classic;
-use colony::Colony;
-use pareto::{FrontSearch, Scalarised};
+use small::Trials;
+use state::{HybridState, StateOf};
 use tuning::Tuning;
 
 use super::{Halt, Optimizer, Round, Signature, Solution, ensure_room, sort_best_first};
 use crate::cost::IsPareto;
 use crate::error::ensure_within;
-use crate::{Cost, Result, Rng, SearchSpace};
+use crate::{Cost, Owned, Result, Rng, SearchSpace};
 
 /// The short name of [`BaGaHybrid`].
 pub type Hybrid = BaGaHybrid;
@@ -57,6 +59,10 @@ pub type Hybrid = BaGaHybrid;
 ///
 /// On a [`Pareto`](crate::Pareto) cost it minimises weighted sums and Chebyshev functions of the
 /// objectives in turn, and fills in the front from its own points.
+///
+/// On a budget of up to 1,000 evaluations it pays for no point twice, and among up to 40 numbers,
+/// choices or bits a Gaussian process on the ranks chooses the points, a batch in each iteration.
+/// On a [`Noisy`](crate::Noisy) objective, flights take turns with a population that averages.
 ///
 /// Flights grow longer as the search goes on. Under a limit, one flight takes the rest of the
 /// budget once that is not far more than the space needs, so a search that knows its budget does
@@ -101,6 +107,8 @@ pub enum HybridPart {
     Averaging,
     /// Learning how reals and wide integers correlate, as [`CmaEs`](crate::CmaEs) does.
     Covariance,
+    /// On a small budget, letting a model of the ranks choose points, and paying for none twice.
+    Surrogate,
 }
 
 impl HybridPart {
@@ -143,27 +151,14 @@ impl BaGaHybrid {
     }
 }
 
-/// The state of a [`BaGaHybrid`], by the number of objectives.
-#[derive(Clone, Debug)]
-#[cfg_attr(feature = "checkpoint", derive(serde::Serialize, serde::Deserialize))]
-pub enum HybridState<One, Several> {
-    One(One),
-    /// Shared, so that the code to copy it is not compiled where it is not used.
-    Several(Arc<Several>),
-}
-
 impl<S: SearchSpace> Optimizer<S> for BaGaHybrid {
-    type State<C: Cost> = HybridState<
-        Colony<Solution<S::Point, C>, C, S::Memory>,
-        FrontSearch<Solution<S::Point, Scalarised<C>>, C, S::Memory>,
-    >;
+    type State<C: Cost> = StateOf<S::Point, C, S::Memory>;
 
     fn start<C: Cost>(&self, space: &S, mut starts: Vec<Solution<S::Point, C>>) -> Self::State<C> {
-        if C::IS_PARETO {
-            return HybridState::Several(Arc::new(FrontSearch::new(starts.first())));
-        }
+        let may_recall = !self.classic && Tuning::new(self, space).may_recall();
+        let trials = may_recall.then(|| Trials::new(space, &starts));
         starts.truncate(self.capacity(space));
-        HybridState::One(Colony::new(starts))
+        HybridState::new(starts, trials)
     }
 
     fn advance<C: Cost>(
@@ -173,25 +168,12 @@ impl<S: SearchSpace> Optimizer<S> for BaGaHybrid {
         round: &mut impl Round<S, C>,
         rng: &mut Rng,
     ) -> Result<Self::State<C>, Halt> {
-        let (mut state, tuning) = (state.clone(), Tuning::new(self, space));
-        match &mut state {
-            HybridState::Several(search) if C::IS_PARETO => {
-                Arc::make_mut(search).advance(space, &tuning, round, rng)?
-            }
-            HybridState::One(colony) if !C::IS_PARETO && self.classic => {
-                *colony = Colony::new(Classic::new(self, space).advance(
-                    space,
-                    &colony.bats,
-                    round,
-                    rng,
-                )?);
-            }
-            HybridState::One(colony) if !C::IS_PARETO => {
-                colony.advance(space, &tuning, round, rng)?
-            }
-            _ => state = self.start(space, Vec::new()),
+        if !C::IS_PARETO && self.classic {
+            let bats = Classic::new(self, space).advance(space, state.bats(), round, rng)?;
+            return Ok(HybridState::new(bats, None));
         }
-        Ok(state)
+        let mut state = state.clone();
+        state.advance(space, &Tuning::new(self, space), round, rng).map(|()| state)
     }
 
     fn validate_objectives(&self, count: usize) -> Result<()> {
@@ -209,7 +191,7 @@ impl<S: SearchSpace> Optimizer<S> for BaGaHybrid {
     }
 
     fn signature(&self) -> Signature {
-        Signature::new("BaGaHybrid", 3).fields(
+        Signature::new("BaGaHybrid", 4).fields(
             "BaGaHybrid",
             &[
                 ("classic", &self.classic),
@@ -226,13 +208,13 @@ impl<S: SearchSpace> Optimizer<S> for BaGaHybrid {
     }
 
     fn population<C: Cost>(&self, state: &Self::State<C>) -> Vec<Solution<S::Point, C>> {
-        let mut bats = match state {
-            HybridState::One(colony) => colony.population(),
-            HybridState::Several(search) if C::IS_PARETO => search.population(),
-            HybridState::Several(_) => Vec::new(),
-        };
+        let mut bats = state.population();
         sort_best_first(&mut bats);
         bats
+    }
+
+    fn favourites<C: Cost>(&self, space: &S, state: &Self::State<C>) -> Vec<Owned<S>> {
+        state.favourites(space)
     }
 
     fn welcome<C: Cost>(
@@ -241,16 +223,6 @@ impl<S: SearchSpace> Optimizer<S> for BaGaHybrid {
         state: &mut Self::State<C>,
         migrants: &[Solution<S::Point, C>],
     ) {
-        let room = self.capacity(space);
-        match state {
-            HybridState::One(colony) => {
-                sort_best_first(&mut colony.bats);
-                migrants.iter().for_each(|migrant| colony.welcome(migrant, room));
-            }
-            HybridState::Several(search) if C::IS_PARETO => {
-                migrants.iter().for_each(|migrant| Arc::make_mut(search).welcome(migrant, room));
-            }
-            HybridState::Several(_) => {}
-        }
+        state.welcome(space, migrants, self.capacity(space));
     }
 }

@@ -1,6 +1,6 @@
 //! The self-tuning hybrid's lengths and rates, which depend on the shape of the space alone.
 
-use super::constants::{cruise::*, descent::*, repair::OPENING};
+use super::constants::{cruise::*, descent::*, epoch::*, repair::OPENING, small::MOST_RECALLED};
 use super::flight::{Cruise, Descent, Length};
 use super::{BaGaHybrid, HybridPart};
 use crate::SearchSpace;
@@ -53,6 +53,19 @@ impl Tuning {
     #[inline]
     pub fn uses(&self, part: HybridPart) -> bool {
         self.switched_off & part.flag() == 0
+    }
+
+    /// Whether every trial is to be kept, should the budget be small.
+    pub fn may_recall(&self) -> bool {
+        self.uses(HybridPart::Surrogate) && self.size <= MOST_RECALLED
+    }
+
+    /// The length of an epoch that `began` at so many evaluations: all that there are, unless those
+    /// `left` are vast or unknown. Then each is longer than all before.
+    pub fn epoch(&self, began: u64, spent: u64, left: Option<u64>) -> u64 {
+        let usual = (FIRST_EPOCH.0 + FIRST_EPOCH.1 * self.size).max(2 * began);
+        let all = left.map(|left| spent.saturating_add(left).saturating_sub(began));
+        all.filter(|all| all / LAST_EPOCH <= usual).unwrap_or(usual).max(1)
     }
 
     /// The evaluations of so many sweeps.

@@ -204,6 +204,11 @@ impl<S: SearchSpace, A: Optimizer<S>> Optimizer<S> for Islands<A> {
         state.islands.iter().flat_map(|island| self.optimizer.population(island)).collect()
     }
 
+    fn favourites<C: Cost>(&self, space: &S, state: &Self::State<C>) -> Vec<crate::Owned<S>> {
+        let first = |island| self.optimizer.favourites::<C>(space, island).into_iter().next();
+        state.islands.iter().filter_map(first).collect()
+    }
+
     /// Migrants from outside land on the first island, and spread from there.
     fn welcome<C: Cost>(
         &self,

@@ -1,6 +1,6 @@
 //! Turning a search into the body of a checkpoint, and back.
 //!
-//! The body is the frozen [`Heading`] and [`Envelope`], then a revision, and then a [`Detail`]
+//! The body is the frozen [`Heading`] and [`Envelope`] and any [`StoredAnnex`], then a revision, and then a [`Detail`]
 //! and any [`Trailer`], which are read only by a search with the same revision.
 
 use std::borrow::Borrow;
@@ -10,17 +10,21 @@ use std::time::Duration;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
+use super::annex::StoredAnnex;
 use super::envelope::{Envelope, Heading, Member, StoredRecord};
 use crate::optimizer::{room_for, sort_best_first};
 use crate::search::config::Config;
 use crate::search::evaluator::{Entry, EvaluationId, ReplayLog};
 use crate::search::outcome::{Origin, Resumed};
-use crate::search::record::{Milestone, Record, RunState, RunStateOf};
-use crate::{CheckpointFault, Cost, MoveCounts, Optimizer, Owned, SearchSpace, Solution};
+use crate::search::record::{EvaluationLog, Milestone, Record, RunState, RunStateOf, Sampling};
+use crate::{CheckpointFault, Cost, Estimate, MoveCounts, Optimizer, Owned, SearchSpace, Solution};
 
 /// Raise this when [`Detail`] changes, or something inside every state: a `Solution`, a `Score`
 /// or the memory of a built-in space.
 const DETAIL_REVISION: u32 = 1;
+
+/// It stands in the place of the revision if an annex comes first.
+const ANNEX: &str = "annex";
 
 #[derive(Serialize, Deserialize)]
 struct Detail<T, P, C> {
@@ -35,8 +39,8 @@ struct Detail<T, P, C> {
 }
 
 /// It is left out if it is empty.
-#[derive(Default, PartialEq, Serialize, Deserialize)]
-struct Trailer {
+#[derive(Serialize, Deserialize)]
+struct Trailer<Found> {
     /// The fingerprints of the warm starts that have been evaluated, and of those that are next.
     starts: BTreeSet<u64>,
     next_starts: Vec<u64>,
@@ -44,6 +48,21 @@ struct Trailer {
     latest_moves: Vec<MoveCounts>,
     whole_moves: Vec<MoveCounts>,
     milestone: Option<Milestone>,
+    sampling: Option<Sampling<Found>>,
+    /// The estimate at the start of the round.
+    whole_estimate: Option<Estimate>,
+}
+
+impl<Found> Trailer<Found> {
+    const EMPTY: Self = Self {
+        starts: BTreeSet::new(),
+        next_starts: Vec::new(),
+        latest_moves: Vec::new(),
+        whole_moves: Vec::new(),
+        milestone: None,
+        sampling: None,
+        whole_estimate: None,
+    };
 }
 
 /// A search, as any of its threads may see it in the middle of a round.
@@ -53,7 +72,9 @@ pub struct Snapshot<'a, S: SearchSpace, A: Optimizer<S>, C: Cost> {
     pub config: &'a Config<C>,
     pub state: &'a RunStateOf<S, A, C>,
     pub log: &'a ReplayLog<S::Point, C>,
-    pub next_starts: &'a [Owned<S>],
+    /// The warm starts that are yet to be taken in: without costs, and with them.
+    #[expect(clippy::type_complexity, reason = "it is a pair")]
+    pub next_starts: (&'a [Owned<S>], &'a [(Owned<S>, C)]),
 }
 
 /// A search, as a checkpoint holds it.
@@ -98,20 +119,31 @@ where
         witness: contents.witness.clone().filter(|_| state.latest().best.is_none()),
     };
     drop(contents);
+    let next_starts = next_starts.0.iter().chain(next_starts.1.iter().map(|(start, _)| start));
+    let annex = StoredAnnex::of(state.latest());
     let trailer = Trailer {
         starts: state.starts.clone(),
-        next_starts: next_starts.iter().map(|start| space.fingerprint(start.borrow())).collect(),
+        next_starts: next_starts.map(|start| space.fingerprint(start.borrow())).collect(),
         latest_moves: state.latest().moves.clone(),
         whole_moves: state.whole.moves.clone(),
         milestone: state.milestone.clone(),
+        sampling: state.sampling.clone(),
+        whole_estimate: state.whole.annex.estimate,
     };
     let write = || -> postcard::Result<_> {
         // Some types can be written and never read, which had better show while the search is alive.
         postcard::from_bytes::<Option<(Owned<S>, C)>>(&postcard::to_stdvec(&detail.witness)?)?;
         let body = postcard::to_stdvec(&(Heading::of(space, optimizer, config), envelope))?;
         postcard::from_bytes::<(Heading, Envelope<Owned<S>, C>)>(&body)?;
-        let body = postcard::to_extend(&(revision(optimizer), detail), body)?;
-        if trailer == Trailer::default() { Ok(body) } else { postcard::to_extend(&trailer, body) }
+        let body =
+            if annex.is_empty() { body } else { postcard::to_extend(&(ANNEX, annex), body)? };
+        let mut body = postcard::to_extend(&(revision(optimizer), detail), body)?;
+        // Empty lists and absent values are all written as zeros.
+        let trailer = postcard::to_stdvec(&trailer)?;
+        if trailer.iter().any(|&byte| byte != 0) {
+            body.extend(trailer);
+        }
+        Ok(body)
     };
     write().map_err(|error| CheckpointFault::Unreadable(error.to_string()))
 }
@@ -138,22 +170,47 @@ where
     }
     let ((envelope, saved_revision), body): ((Envelope<Owned<S>, C>, String), _) =
         take(body, "its points or costs are not of this search's types")?;
-    let latest = envelope.record.open(space, config, 0).map_err(CheckpointFault::Damaged)?;
+    let ((annex, saved_revision), body) = match saved_revision == ANNEX {
+        true => take(body, "its annex cannot be read")?,
+        false => ((StoredAnnex::EMPTY, saved_revision), body),
+    };
+    let latest =
+        envelope.record.open(space, config, 0).and_then(|record| annex.attach(record, space));
+    let latest = latest.map_err(CheckpointFault::Damaged)?;
+    if latest.best.is_some() && latest.annex.estimate.is_some() != config.is_noisy {
+        let [saved, current] = [!config.is_noisy, config.is_noisy]
+            .map(|is_noisy| if is_noisy { "noisy" } else { "not noisy" }.into());
+        return Err(CheckpointFault::Mismatch { what: "objective", saved, current });
+    }
     let population = envelope.population.into_iter().map(|m| m.admit(space, config.direction));
     let population = population.collect::<Result<_, _>>().map_err(CheckpointFault::Damaged)?;
 
     let log = ReplayLog::new();
     let detail = (saved_revision == revision(optimizer))
-        .then(|| read_detail::<Detail<_, _, _>>(body))
+        .then(|| read_detail::<Detail<_, _, _>, _>(body))
         .flatten();
     let (state, resumed, batch, next_starts) = match detail {
-        Some((detail, Trailer { starts, next_starts, latest_moves, whole_moves, milestone })) => {
+        Some((detail, trailer)) => {
+            let Trailer {
+                starts,
+                next_starts,
+                latest_moves,
+                whole_moves,
+                milestone,
+                sampling,
+                whole_estimate,
+            } = trailer;
             let batch = usize::try_from(detail.batch).unwrap_or(0).clamp(1, room_for(space));
             let latest = Record { moves: latest_moves, ..latest };
             let mut state =
                 unpack(detail, latest, &log, fresh).map_err(CheckpointFault::Damaged)?;
-            state.whole.moves = whole_moves;
-            (RunState { starts, milestone, ..state }, Resumed::WithState, batch, next_starts)
+            (state.whole.moves, state.whole.annex.estimate) = (whole_moves, whole_estimate);
+            (
+                RunState { starts, milestone, sampling, ..state },
+                Resumed::WithState,
+                batch,
+                next_starts,
+            )
         }
         None => (
             restart(latest, population, fresh),
@@ -167,9 +224,9 @@ where
     Ok(Restored { seed, elapsed, state, log, origin, batch, next_starts })
 }
 
-fn read_detail<T: DeserializeOwned>(body: &[u8]) -> Option<(T, Trailer)> {
+fn read_detail<T: DeserializeOwned, F: DeserializeOwned>(body: &[u8]) -> Option<(T, Trailer<F>)> {
     match postcard::take_from_bytes(body).ok()? {
-        (detail, []) => Some((detail, Trailer::default())),
+        (detail, []) => Some((detail, Trailer::EMPTY)),
         (detail, rest) => {
             let (trailer, rest) = postcard::take_from_bytes(rest).ok()?;
             rest.is_empty().then_some((detail, trailer))
@@ -200,7 +257,15 @@ fn unpack<S: SearchSpace, A: Optimizer<S>, C: Cost>(
         return Err(format!("its state holds a point that is not in the space: {fault}"));
     }
     if let Some(whole) = whole {
-        state.partial = Some(std::mem::replace(&mut state.whole, whole.open(space, config, room)?));
+        let (mut whole, Record { counts, annex, .. }) =
+            (whole.open(space, config, room)?, &state.whole);
+        let since = counts.evaluations.saturating_sub(whole.counts.evaluations);
+        whole.annex.is_inconsistent = annex.is_inconsistent;
+        whole.annex.log = annex.log.as_ref().map(|log| {
+            let earlier = (log.len() as u64).saturating_sub(since) as usize;
+            EvaluationLog::new(log.iter().take(earlier).cloned().collect())
+        });
+        state.partial = Some(std::mem::replace(&mut state.whole, whole));
     }
     // A failure that ended the search is tried again.
     entries.retain(|_, entry| entry.cost.is_some() || config.tolerate_failures);

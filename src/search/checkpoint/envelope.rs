@@ -113,7 +113,8 @@ impl<P, C: Cost> StoredRecord<P, C> {
     {
         let (Self { counts, history, last_gain, best, kept }, direction) = (self, config.direction);
         let room = if C::IS_PARETO { 0 } else { room.max(kept.len()) };
-        let mut record = Record::new(direction, Kept::new(space, config.keep_best.max(Some(room))));
+        let mut record =
+            Record::new(direction, Kept::new(space, config.keep_best.max(Some(room))), config.logs);
         record.counts = counts;
         record.best_score = Score::of(history.last().map(|(_, cost)| cost.clone()), direction);
         record.last_gain = (Score::of(last_gain.1, direction), last_gain.0);

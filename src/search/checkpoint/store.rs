@@ -14,7 +14,7 @@ use super::file;
 use super::place::Place;
 use crate::cost::agree;
 use crate::panics::{guarded, lock};
-use crate::search::evaluator::call;
+use crate::search::evaluator::call_in;
 use crate::{
     CheckpointFault, Cost, Error, IntoCost, Objective, Optimizer, Owned, Result, SearchSpace,
 };
@@ -145,9 +145,11 @@ impl<S: SearchSpace, A: Optimizer<S>, C: Cost> Checkpoint<S, A, C> {
         let (record, witness) = (restored.state.latest(), restored.log.contents().witness.clone());
         let best = record.best.as_ref().and_then(|best| Some((best.point(), best.score().cost()?)));
         let known = best.or(witness.as_ref().map(|(point, cost)| (point.borrow(), cost)));
+        // No one sample can tell a noisy objective from another.
+        let objective = objective.filter(|_| !fresh.config.is_noisy);
         let Some((objective, (point, saved))) = objective.zip(known) else { return Ok(restored) };
         restored.origin.checks = 1;
-        let current = match call::<O, S>(objective, point) {
+        let current = match call_in::<O, S>(objective, point, None) {
             Err(error) if fresh.config.tolerates(&error) => return Ok(restored),
             answer => answer?,
         };

@@ -7,7 +7,7 @@ use serde::de::DeserializeOwned;
 
 use super::handshake;
 use super::wire::{Cause, Phase, Transport, decode, encode, is_of};
-use crate::search::evaluator::{Answer, Backend, OnAnswer, call};
+use crate::search::evaluator::{Answer, Backend, OnAnswer, call_in};
 use crate::search::observe::Observer;
 use crate::search::search_error::SearchResult;
 use crate::search::setup::Setup;
@@ -32,8 +32,9 @@ where
     setup.pool = None;
     let mut run = handshake::open(setup, observer, ranks, ranks.rank() == 0)?;
     if ranks.rank() == 0 {
-        let farm =
-            |points: &[&S::Point], on_answer: OnAnswer<'_, _>| hand_out(ranks, points, on_answer);
+        let farm = |points: &[&S::Point], scenarios: &[u64], on_answer: OnAnswer<'_, _>| {
+            hand_out(ranks, points, scenarios, on_answer)
+        };
         let backend = if ranks.size() > 1 { Backend::Farm(&farm) } else { run.backend };
         while run.step_with((backend, None)) {}
         (1..ranks.size()).for_each(|worker| ranks.send(worker, &encode(Phase::Parting, &())));
@@ -48,6 +49,7 @@ where
 fn hand_out<P: ?Sized + Point<Owned: Serialize>, C: DeserializeOwned>(
     ranks: &dyn Transport,
     points: &[&P],
+    scenarios: &[u64],
     on_answer: OnAnswer<'_, C>,
 ) -> Vec<Answer<C>> {
     let mut free: Vec<_> = (1..ranks.size()).rev().collect();
@@ -57,7 +59,10 @@ fn hand_out<P: ?Sized + Point<Owned: Serialize>, C: DeserializeOwned>(
         while let Some(&point) = points.get(answers.len()).filter(|_| go_on)
             && let Some(worker) = free.pop()
         {
-            ranks.send(worker, &encode(Phase::Playing, &point.to_owned()));
+            ranks.send(
+                worker,
+                &encode(Phase::Playing, &(point.to_owned(), scenarios.get(answers.len()))),
+            );
             tasks[worker] = answers.len();
             answers.push(None);
         }
@@ -84,8 +89,9 @@ where
         if is_of(Phase::Parting, &bytes) {
             return;
         }
-        let point = decode::<Owned<S>>(0, &bytes);
-        let answer = point.and_then(|point| call::<O, S>(objective, point.borrow()));
+        let task = decode::<(Owned<S>, Option<u64>)>(0, &bytes);
+        let answer =
+            task.and_then(|(point, scenario)| call_in::<O, S>(objective, point.borrow(), scenario));
         ranks.send(0, &encode(Phase::Playing, &answer.as_ref().map_err(Cause::of)));
     }
 }

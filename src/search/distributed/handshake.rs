@@ -6,13 +6,13 @@ use std::time::Duration;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::wire::{Cause, End, Phase, Transport, blame, decode, encode, gather_all, is_of};
-use crate::MoveCounts;
-use crate::search::checkpoint::{Checkpoint, StoredRecord, Tries};
+use super::wire::{
+    Cause, End, Phase, SentRecord, Transport, blame, decode, encode, gather_all, is_of,
+};
+use crate::search::checkpoint::{Checkpoint, Tries};
 use crate::search::evaluator::{Entry, EvaluationId};
 use crate::search::observe::Observer;
 use crate::search::outcome::Origin;
-use crate::search::record::Record;
 use crate::search::run::Run;
 use crate::search::search_error::SearchResult;
 use crate::search::setup::Setup;
@@ -31,8 +31,7 @@ struct Greeting {
 
 #[derive(Serialize, Deserialize)]
 struct Farewell<P, C> {
-    record: StoredRecord<P, C>,
-    moves: Vec<MoveCounts>,
+    record: SentRecord<P, C>,
     end: Option<End<P>>,
     /// The answers of a round that was cut short, for rank 0 to save.
     entries: BTreeMap<EvaluationId, Entry<C>>,
@@ -101,6 +100,7 @@ fn terms<O: Objective<S>, S: SearchSpace, A: Optimizer<S>>(
         ("target, with its limits,", format!("{counted:?}")),
         ("`keep_going`", limits.keep_going.to_string()),
         ("`keep_best`", format!("{:?}", config.keep_best)),
+        ("`log_evaluations`", config.logs.to_string()),
         ("`tolerate_failures`", config.tolerate_failures.to_string()),
         ("hash of the starts", hash_words(setup.start_fingerprints()).to_string()),
         ("checkpoint", if checkpoint.is_some() { "set" } else { "not set" }.into()),
@@ -125,8 +125,7 @@ where
         run.ensure_answer();
     }
     let farewell = Farewell {
-        record: StoredRecord::of(run.state.latest()),
-        moves: run.state.latest().moves.clone(),
+        record: SentRecord::of(run.state.latest()),
         end: End::of(&run.ending),
         entries: run.log.as_ref().map(|log| log.contents().entries.clone()).unwrap_or_default(),
         seed: run.setup.config.seed,
@@ -152,14 +151,14 @@ where
             farewell.end.into_iter().for_each(|end| run.end(end.into_ending(rank)));
             let record = farewell
                 .record
-                .open(&run.setup.space, &run.setup.config, 0)
+                .open(&run.setup.space, &run.setup.config)
                 .map_err(|f| blame(rank, f))?;
             let evaluations = record.counts.evaluations;
             if furthest < Some(evaluations) {
                 furthest = Some(evaluations);
                 // Rank 0 saves, so it must not pass off a whole round of its own as a part.
                 if rank != 0 || ranks.rank() != 0 {
-                    run.state.partial = Some(Record { moves: farewell.moves, ..record });
+                    run.state.partial = Some(record);
                 }
             }
             Ok(())

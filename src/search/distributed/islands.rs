@@ -7,13 +7,10 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::handshake;
-use super::wire::{End, Phase, Transport, blame, decode, encode, is_of};
-use crate::MoveCounts;
-use crate::search::checkpoint::StoredRecord;
+use super::wire::{End, Phase, SentRecord, Transport, blame, decode, encode, is_of};
 use crate::search::config::Config;
 use crate::search::evaluator::{AnyLane, Lane, Peers};
 use crate::search::observe::Observer;
-use crate::search::record::Record;
 use crate::search::search_error::SearchResult;
 use crate::search::setup::Setup;
 use crate::search::termination::Ending;
@@ -44,9 +41,8 @@ struct OtherRanks<'a, T> {
     states: PhantomData<fn(T)>,
 }
 
-/// A [`Lane`] as it is sent: its fields in order, with the record's counts of moves after it.
-type Message<T, P, C> =
-    (usize, Option<T>, u64, StoredRecord<P, C>, Vec<MoveCounts>, Option<End<P>>);
+/// A [`Lane`] as it is sent: its fields in order.
+type Message<T, P, C> = (usize, Option<T>, u64, SentRecord<P, C>, Option<End<P>>);
 
 impl<T, S, C> Peers<S, C> for OtherRanks<'_, T>
 where
@@ -73,19 +69,19 @@ where
     ) -> Option<Ending<S::Point>> {
         let messages = lanes.iter().map(|Lane { index, state, idle, record, ending }| {
             let state = state.as_ref().and_then(|state| state.downcast_ref::<T>());
-            (*index, state, *idle, StoredRecord::of(record), &record.moves, End::of(ending))
+            (*index, state, *idle, SentRecord::of(record), End::of(ending))
         });
         let all = self.ranks.all_gather(&encode(Phase::Playing, &messages.collect::<Vec<_>>()));
         let mut unpack = |rank: usize, bytes: &[u8]| -> Result<()> {
-            for (index, state, idle, record, moves, end) in
+            for (index, state, idle, record, end) in
                 decode::<Vec<Message<T, Owned<S>, C>>>(rank, bytes)?
             {
-                let record = record.open(space, config, 0).map_err(|fault| blame(rank, fault))?;
+                let record = record.open(space, config).map_err(|fault| blame(rank, fault))?;
                 lanes.push(Lane {
                     index,
                     state: state.map(|state| Box::new(state) as Box<dyn Any + Send>),
                     idle,
-                    record: Record { moves, ..record },
+                    record,
                     ending: end.map(|end| end.into_ending(rank)),
                 });
             }

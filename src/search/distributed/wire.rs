@@ -5,8 +5,11 @@ use std::borrow::Borrow;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
+use crate::search::checkpoint::{StoredAnnex, StoredRecord};
+use crate::search::config::Config;
+use crate::search::record::Record;
 use crate::search::termination::Ending;
-use crate::{Error, Point, Result, StopReason};
+use crate::{Cost, Error, MoveCounts, Point, Result, SearchSpace, StopReason};
 
 /// Carries bytes between the processes that run one search. The crate `microbat-mpi` has one.
 ///
@@ -28,6 +31,25 @@ pub trait Transport: Sync {
 
     /// Waits for the next bytes that any rank sends to this one, and returns them with that rank.
     fn receive(&self) -> (usize, Vec<u8>);
+}
+
+/// All of a [`Record`] that another rank needs.
+#[derive(Serialize, Deserialize)]
+pub struct SentRecord<P, C>(StoredRecord<P, C>, StoredAnnex<P, C>, Vec<MoveCounts>);
+
+impl<P, C: Cost> SentRecord<P, C> {
+    pub fn of<Q: ?Sized + Point + ToOwned<Owned = P>>(record: &Record<Q, C>) -> Self {
+        Self(StoredRecord::of(record), StoredAnnex::of(record), record.moves.clone())
+    }
+
+    pub fn open<S>(self, space: &S, config: &Config<C>) -> Result<Record<S::Point, C>, String>
+    where
+        S: SearchSpace<Point: ToOwned<Owned = P>>,
+        P: Borrow<S::Point>,
+    {
+        let Self(record, annex, moves) = self;
+        annex.attach(Record { moves, ..record.open(space, config, 0)? }, space)
+    }
 }
 
 /// The first byte of what is gathered.

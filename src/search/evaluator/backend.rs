@@ -9,7 +9,7 @@ pub type Answer<C> = Result<C, Error>;
 /// Hears each answer as it comes, with its index, and says whether the rest are still wanted.
 pub type OnAnswer<'a, C> = &'a dyn Fn(usize, &Answer<C>) -> bool;
 
-type Farm<'a, P, C> = &'a (dyn Fn(&[&P], OnAnswer<'_, C>) -> Vec<Answer<C>> + Sync);
+type Farm<'a, P, C> = &'a (dyn Fn(&[&P], &[u64], OnAnswer<'_, C>) -> Vec<Answer<C>> + Sync);
 
 pub enum Backend<'a, P: ?Sized, C> {
     /// One call at a time, on this thread.
@@ -44,12 +44,14 @@ impl<P: ?Sized + Sync, C: Send> Backend<'_, P, C> {
         matches!(self, Self::Inline | Self::Threads)
     }
 
-    /// The answers for the first few of `points`: all, unless `on_answer` calls them off.
+    /// The answers for the first few of `points`: all, unless `on_answer` calls them off. If the
+    /// objective is noisy, each has one of the `scenarios`.
     pub fn fetch<O, S>(
         self,
         pool: Option<&ThreadPool<O>>,
         local: Local<'_, O>,
         points: &[&P],
+        scenarios: &[u64],
         on_answer: &(dyn Fn(usize, &Answer<C>) -> bool + Sync),
     ) -> Vec<Answer<C>>
     where
@@ -59,7 +61,8 @@ impl<P: ?Sized + Sync, C: Send> Backend<'_, P, C> {
         match self {
             Self::Inline | Self::Threads => {
                 threads::map(pool, local, points.len(), &|local, nth| {
-                    let answer = call::<O, S>(local.objective, points[nth]);
+                    let answer =
+                        call_in::<O, S>(local.objective, points[nth], scenarios.get(nth).copied());
                     let go_on = on_answer(nth, &answer);
                     (local.poll)();
                     (answer, go_on)
@@ -71,7 +74,7 @@ impl<P: ?Sized + Sync, C: Send> Backend<'_, P, C> {
                 (local.poll)();
                 answers
             }
-            Self::Farm(farm) => farm(points, &|nth, answer| {
+            Self::Farm(farm) => farm(points, scenarios, &|nth, answer| {
                 let go_on = on_answer(nth, answer);
                 (local.poll)();
                 go_on
@@ -87,6 +90,18 @@ pub fn call<O: Objective<S>, S: SearchSpace>(
     point: &S::Point,
 ) -> Answer<CostOf<O, S>> {
     guarded(|| objective.evaluate(point).into_cost())?.map_err(Error::of_objective)
+}
+
+/// As [`call`], but in a `scenario` if the objective is noisy.
+pub fn call_in<O: Objective<S>, S: SearchSpace>(
+    objective: &O,
+    point: &S::Point,
+    scenario: Option<u64>,
+) -> Answer<CostOf<O, S>> {
+    let Some(scenario) = scenario.filter(|_| O::MAY_BE_NOISY) else {
+        return call(objective, point);
+    };
+    guarded(|| objective.evaluate_in(point, scenario).into_cost())?.map_err(Error::of_objective)
 }
 
 /// An answer for each point, or else one error that is not the objective's.

@@ -1,5 +1,6 @@
 //! What one evaluator may spend.
 
+use crate::optimizer::race::Scenarios;
 use crate::search::termination::Patience;
 
 #[derive(Clone, Copy, Debug)]
@@ -14,6 +15,10 @@ pub struct Budget {
     /// The evaluation count before which it does not stall, however long ago it gained.
     pub grace: u64,
     pub batch: usize,
+    /// See [`Round::is_small`](crate::optimizer::Round::is_small).
+    pub is_small: bool,
+    /// Those over which an evaluation of a noisy objective is the mean.
+    pub scenarios: Scenarios,
 }
 
 impl Budget {
@@ -39,6 +44,9 @@ impl Budget {
             grace: now + part(self.stalls_at(gained_at).saturating_sub(now)),
             // The lanes are the parallel work, so each walks in the way that wastes least.
             batch: 1,
+            // A lane goes on for too long to rest on a guess.
+            is_small: self.is_small && self.left.is_some(),
+            scenarios: self.scenarios,
         }
     }
 }

@@ -7,14 +7,17 @@ use std::sync::Arc;
 use super::backend::{Backend, call};
 use super::budget::Budget;
 use super::oracle::{Oracle, Reply};
-use crate::cost::IsPareto;
-use crate::optimizer::Halt;
+use crate::cost::{IsPareto, agree};
+use crate::optimizer::{Halt, Round};
 use crate::panics::guarded;
 use crate::search::observe::Heartbeat;
 use crate::search::record::{Record, Standard};
 use crate::search::termination::{Ending, StopReason};
 use crate::threads::ThreadPool;
-use crate::{CostOf, Error, Objective, Owned, Score, SearchSpace, Solution};
+use crate::{Cost, CostOf, Error, Objective, Owned, Score, SearchSpace, Solution};
+
+/// Up to this many evaluations, even a walk looks out for a point that comes with two costs.
+const WATCHED: u64 = 2_000;
 
 pub type Found<O, S> = Solution<<S as SearchSpace>::Point, CostOf<O, S>>;
 type Scores<O, S> = Vec<Score<CostOf<O, S>>>;
@@ -163,6 +166,7 @@ impl<'a, O: Objective<S>, S: SearchSpace> Evaluator<'a, O, S> {
     pub fn takes_many(&self, count: usize) -> bool {
         match self.oracle.context.backend {
             Backend::Inline => false,
+            _ if O::MAY_BE_NOISY && self.is_noisy() => true,
             Backend::Threads => self.pool().is_some(),
             Backend::Batch | Backend::Farm(_) => true,
             Backend::External => self.record.counts.full as usize + count > self.oracle.told.len(),
@@ -172,7 +176,9 @@ impl<'a, O: Objective<S>, S: SearchSpace> Evaluator<'a, O, S> {
     /// Evaluates `point` and pushes its score, even if that score ends the round.
     #[inline]
     pub fn measure(&mut self, point: &S::Point, scores: &mut Scores<O, S>) -> Result<(), Halt> {
-        let reply = if self.oracle.is_direct() {
+        let reply = if O::MAY_BE_NOISY && self.is_noisy() {
+            return self.measure_means(&[point], scores);
+        } else if self.oracle.is_direct() {
             self.admit(true)?;
             Reply { answer: call(self.oracle.local.objective, point), cached: false }
         } else if let Some(entry) = self.oracle.told.get(self.record.counts.full as usize).cloned()
@@ -186,15 +192,29 @@ impl<'a, O: Objective<S>, S: SearchSpace> Evaluator<'a, O, S> {
     }
 
     /// As [`measure`](Self::measure) on each point in turn, in whatever order the answers come.
-    #[inline(never)]
     pub fn measure_together(
         &mut self,
+        points: &[&S::Point],
+        scores: &mut Scores<O, S>,
+    ) -> Result<(), Halt> {
+        if O::MAY_BE_NOISY && self.is_noisy() {
+            return self.measure_means(points, scores);
+        }
+        self.measure_in(points, &[], scores)
+    }
+
+    /// Calls the objective once for each point: if it is noisy, in the scenario at the same index.
+    #[inline(never)]
+    pub fn measure_in(
+        &mut self,
         mut waiting: &[&S::Point],
+        mut scenarios: &[u64],
         scores: &mut Scores<O, S>,
     ) -> Result<(), Halt> {
         while !waiting.is_empty() {
             let allowed = self.affordable()?.min(waiting.len());
-            let replies = self.oracle.answer(self.record.counts.full, &waiting[..allowed]);
+            let replies =
+                self.oracle.answer(self.record.counts.full, &waiting[..allowed], scenarios);
             let unbroken = replies.iter().take_while(|reply| reply.is_some()).count();
             let lacking = unbroken < replies.len();
             let mut replies =
@@ -207,7 +227,7 @@ impl<'a, O: Objective<S>, S: SearchSpace> Evaluator<'a, O, S> {
             self.skip_beats();
             self.record.counts.surplus += replies.filter(|(_, reply)| !reply.cached).count() as u64;
             settled?;
-            waiting = &waiting[unbroken..];
+            (waiting, scenarios) = (&waiting[unbroken..], scenarios.get(unbroken..).unwrap_or(&[]));
         }
         Ok(())
     }
@@ -216,7 +236,7 @@ impl<'a, O: Objective<S>, S: SearchSpace> Evaluator<'a, O, S> {
     pub fn recount(&mut self, point: &S::Point) -> Option<Score<CostOf<O, S>>> {
         let (counts, mut scores) = (self.record.counts, Vec::new());
         if counts.evaluations < self.budget.limit {
-            let reply = self.oracle.answer(counts.full, &[point]).pop().flatten()?;
+            let reply = self.oracle.answer(counts.full, &[point], &[]).pop().flatten()?;
             let _ = self.settle(point, reply, &mut scores);
             self.skip_beats();
         }
@@ -244,7 +264,8 @@ impl<'a, O: Objective<S>, S: SearchSpace> Evaluator<'a, O, S> {
         let (halt, mut scores) = (self.end(Ending::Waiting), Vec::new());
         for (point, reply) in told {
             let _ = self.settle(point, reply, &mut scores);
-            if let Some(score) = scores.pop().filter(|score| *score <= self.record.best_score) {
+            let is_best = |score: &Score<_>| !self.is_noisy() && *score <= self.record.best_score;
+            if let Some(score) = scores.pop().filter(is_best) {
                 self.record.offer(&Solution::new(point.to_owned(), score));
             }
         }
@@ -261,9 +282,24 @@ impl<'a, O: Objective<S>, S: SearchSpace> Evaluator<'a, O, S> {
     ) -> Result<(), Halt> {
         self.record.counts.full += 1;
         self.record.counts.cached += u64::from(reply.cached);
+        if let Some(log) = &mut self.record.annex.log {
+            let score =
+                Score::of(reply.answer.as_ref().ok().cloned(), self.record.best_score.direction());
+            log.push(Solution::new(point.to_owned(), score));
+        }
         match reply.answer {
+            // One sample sets no record.
+            Ok(cost) if O::MAY_BE_NOISY && self.is_noisy() => {
+                self.record.counts.evaluations += 1;
+                self.record.counts.nan += u64::from(cost.is_nan());
+                scores.push(Score::new(cost, self.record.best_score.direction()));
+                Ok(())
+            }
             Ok(cost) => {
                 let score = Score::new(cost, self.record.best_score.direction());
+                if self.record.counts.evaluations < WATCHED {
+                    self.check_repeat(point, &score);
+                }
                 self.record.kept.offer(self.oracle.context.space, point, &score);
                 if score < self.record.best_score {
                     self.note_best(point, &score);
@@ -282,6 +318,20 @@ impl<'a, O: Objective<S>, S: SearchSpace> Evaluator<'a, O, S> {
                 scores.push(Score::last(self.record.best_score.direction()));
                 Ok(())
             }
+        }
+    }
+
+    /// Notes it if `point` is the best so far, but had another `score` then.
+    #[inline(never)]
+    pub fn check_repeat(&mut self, point: &S::Point, score: &Score<CostOf<O, S>>) {
+        let best = self.record.best.iter().chain(self.oracle.context.best);
+        let mut known = best.map(|best| (best.point(), best.score()));
+        let differs = |earlier: &Score<CostOf<O, S>>| {
+            earlier.cost().zip(score.cost()).is_some_and(|(a, b)| !agree(a, b, &mut 0.0))
+        };
+        // A tracker's prices drift, and `check_tracker` is there to test them.
+        if known.any(|(best, earlier)| best == point && differs(earlier)) && !self.is_tracked() {
+            self.record.annex.is_inconsistent = true;
         }
     }
 

@@ -9,17 +9,19 @@ mod oracle;
 mod peers;
 mod replay_log;
 mod round;
+mod samples;
+mod starts;
 mod trail;
 mod walk;
 
 pub use backend::Backend;
 #[cfg(feature = "checkpoint")]
-pub use backend::call;
+pub use backend::call_in;
 #[cfg(feature = "distributed")]
 pub use backend::{Answer, OnAnswer};
 pub use budget::Budget;
 pub use cache::Cache;
-pub use evaluate::Evaluator;
+pub use evaluate::{Evaluator, Found};
 pub use lanes::{Interval, MOST_IDLE_ROUNDS, advance_lanes};
 pub use oracle::{Context, Oracle};
 pub use peers::Peers;

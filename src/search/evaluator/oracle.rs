@@ -10,7 +10,7 @@ use crate::search::config::Config;
 use crate::search::observe::{Beat, Listener};
 use crate::search::termination::StopReason;
 use crate::threads::{Local, ThreadPool};
-use crate::{Cost, CostOf, Error, Objective, Score, SearchSpace};
+use crate::{Cost, CostOf, Error, Objective, Score, SearchSpace, Solution};
 
 /// What all the lanes and threads of a round share.
 pub struct Context<'a, S: SearchSpace, C> {
@@ -19,6 +19,8 @@ pub struct Context<'a, S: SearchSpace, C> {
     pub backend: Backend<'a, S::Point, C>,
     pub log: Option<&'a ReplayLog<S::Point, C>>,
     pub cache: Option<&'a Cache<S::Point, C>>,
+    /// The best point when the round began.
+    pub best: Option<&'a Solution<S::Point, C>>,
     pub listener: Option<Listener<'a, S::Point, C>>,
     /// The search's, or a lane's share of it.
     pub time_limit: Option<Duration>,
@@ -89,7 +91,12 @@ impl<'a, O: Objective<S>, S: SearchSpace> Oracle<'a, O, S> {
 
     /// A reply for each of `points`, which follow this lane's first `position` full evaluations,
     /// unless the search is about to end or must ask for it.
-    pub fn answer(&mut self, position: u64, points: &[&S::Point]) -> Replies<CostOf<O, S>> {
+    pub fn answer(
+        &mut self,
+        position: u64,
+        points: &[&S::Point],
+        scenarios: &[u64],
+    ) -> Replies<CostOf<O, S>> {
         let Context { config, backend, cache, outer_lane, .. } = self.context;
         let log = self.open_log();
         let ids = self.identify(position, points, log);
@@ -111,7 +118,7 @@ impl<'a, O: Objective<S>, S: SearchSpace> Oracle<'a, O, S> {
             let wanted =
                 (0..points.len()).take_while(|&index| !replies[index].as_ref().is_some_and(ends));
             let wanted: Vec<_> = wanted.filter(|&index| replies[index].is_none()).collect();
-            retry = self.ask(&wanted, points, &ids, log, retry, &mut replies);
+            retry = self.ask(&wanted, (points, scenarios), &ids, log, retry, &mut replies);
             if !retry || backend.is_external() || self.context.interruption().is_some() {
                 return replies;
             }
@@ -122,7 +129,7 @@ impl<'a, O: Objective<S>, S: SearchSpace> Oracle<'a, O, S> {
     fn ask(
         &self,
         wanted: &[usize],
-        points: &[&S::Point],
+        (points, scenarios): (&[&S::Point], &[u64]),
         ids: &[EvaluationId],
         log: Option<&ReplayLog<S::Point, CostOf<O, S>>>,
         retry: bool,
@@ -149,17 +156,23 @@ impl<'a, O: Objective<S>, S: SearchSpace> Oracle<'a, O, S> {
             }
             claim.iter().for_each(|claim| claim.fill(cost.cloned()));
             if let Some(listener) = context.listener {
-                let score = &Score::of(cost.cloned(), config.direction);
+                let score =
+                    &Score::of(cost.filter(|_| !config.is_noisy).cloned(), config.direction);
                 listener(Beat { now: Instant::now(), evaluations: 1, score }, Some(points[*index]));
             }
             !config.is_ended_by(answer) && context.interruption().is_none()
         };
         if let Some(log) = log.filter(|_| backend.is_external()) {
-            let wanted = ours.iter().map(|&(index, _)| (ids[index], points[index].to_owned()));
+            let wanted = ours.iter().map(|&(index, _)| {
+                (ids[index], points[index].to_owned(), scenarios.get(index).copied())
+            });
             log.contents().wanted.extend(wanted);
         } else if !ours.is_empty() {
             let unknown: Vec<_> = ours.iter().map(|&(index, _)| points[index]).collect();
-            let answers = backend.fetch::<O, S>(self.pool, self.local, &unknown, &on_answer);
+            let scenarios =
+                Vec::from_iter(ours.iter().filter_map(|&(index, _)| scenarios.get(index).copied()));
+            let answers =
+                backend.fetch::<O, S>(self.pool, self.local, &unknown, &scenarios, &on_answer);
             for (answer, (index, _)) in answers.into_iter().zip(&ours) {
                 replies[*index] = Some(Reply { answer, cached: false });
             }

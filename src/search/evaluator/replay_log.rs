@@ -45,8 +45,8 @@ pub struct Contents<P: ?Sized + Point, C> {
     pub left: Option<Option<u64>>,
     /// One point with its cost, by which a checkpoint can tell the objective before it has a best.
     pub witness: Option<(P::Owned, C)>,
-    /// The points that the last replay lacked answers for, in ask and tell.
-    pub wanted: Vec<(EvaluationId, P::Owned)>,
+    /// The points that the last replay lacked answers for, in ask and tell, each with any scenario.
+    pub wanted: Vec<(EvaluationId, P::Owned, Option<u64>)>,
     /// How far each lane has come in ask and tell, so that a replay need not start it over.
     pub bookmarks: BTreeMap<u64, Box<dyn Any + Send>>,
     /// Each lane's first answers in ask and tell, which a replay takes without hashing their points.

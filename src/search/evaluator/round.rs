@@ -7,10 +7,12 @@ use super::evaluate::{Evaluator, Found};
 use super::lanes::{Interval, advance_lanes};
 use super::walk;
 use crate::front::Front;
-use crate::optimizer::{Halt, Round, Sealed, Walked, Walker};
+use crate::optimizer::{Halt, MoveCounts, Round, Sealed, Walked, Walker};
 use crate::search::termination::StopReason;
 use crate::threads;
-use crate::{CostOf, Error, Objective, Optimizer, Owned, Rng, SearchSpace, Solution, Tracker};
+use crate::{
+    CostOf, Error, Objective, Optimizer, Owned, Rng, Score, SearchSpace, Solution, Tracker,
+};
 
 impl<O: Objective<S>, S: SearchSpace> Evaluator<'_, O, S> {
     /// [`Round::build`], for some of the things, which may be made with the objective's help.
@@ -43,21 +45,63 @@ impl<O: Objective<S>, S: SearchSpace> Evaluator<'_, O, S> {
         while found.len() < count {
             let end = count.min(found.len().saturating_add(self.affordable()?));
             let points = self.build_with(found.len()..end, seed, &make)?;
-            let points = points.into_iter().collect::<Result<_, _>>().map_err(|fault| {
-                let expected =
-                    format!("one that holds the start that the objective built: {fault}");
-                let space = self.oracle.context.space.describe();
-                self.fail(Error::setting("space", space, expected), None)
-            })?;
+            let points = points
+                .into_iter()
+                .collect::<Result<_, _>>()
+                .map_err(|fault| self.refuse_start(&fault))?;
             found.append(&mut self.evaluate_all(points)?);
         }
         Ok(found)
     }
+
+    fn refuse_start(&mut self, fault: &str) -> Halt {
+        let expected = format!("one that holds the start that the objective built: {fault}");
+        self.fail(Error::setting("space", self.oracle.context.space.describe(), expected), None)
+    }
+}
+
+/// The start that `objective` constructs, if any, or why that is not in the space.
+fn constructed<S: SearchSpace>(
+    objective: &impl Objective<S>,
+    space: &S,
+    rng: &mut Rng,
+) -> Option<Result<Owned<S>, String>> {
+    let start = objective.construct(space, rng)?;
+    Some(space.fault(start.borrow()).map_or(Ok(start), Err))
 }
 
 impl<O: Objective<S>, S: SearchSpace> Sealed for Evaluator<'_, O, S> {}
 
 impl<O: Objective<S>, S: SearchSpace> Round<S, CostOf<O, S>> for Evaluator<'_, O, S> {
+    const MAY_BE_NOISY: bool = O::MAY_BE_NOISY;
+
+    #[inline]
+    fn is_noisy(&self) -> bool {
+        O::MAY_BE_NOISY && self.oracle.context.config.is_noisy
+    }
+
+    fn sample(
+        &mut self,
+        points: &[&S::Point],
+        scenarios: &[u64],
+    ) -> Result<Vec<Score<CostOf<O, S>>>, Halt> {
+        let mut samples = Vec::with_capacity(points.len());
+        self.measure_in(points, scenarios, &mut samples).map(|()| samples)
+    }
+
+    fn is_small(&self) -> bool {
+        self.budget.is_small
+    }
+
+    fn construct(&mut self, rng: &mut Rng) -> Result<Option<Owned<S>>, Halt> {
+        let start = constructed(self.oracle.local.objective, self.oracle.context.space, rng);
+        start.transpose().map_err(|fault| self.refuse_start(&fault))
+    }
+
+    fn count_moves(&mut self, moves: &[MoveCounts]) {
+        MoveCounts::add_all(&mut self.record.moves, moves);
+    }
+
     fn spent(&self) -> u64 {
         self.budget.spent + self.made()
     }
@@ -113,13 +157,16 @@ impl<O: Objective<S>, S: SearchSpace> Round<S, CostOf<O, S>> for Evaluator<'_, O
     fn spawn(&mut self, count: usize, rng: &mut Rng) -> Result<Vec<Found<O, S>>, Halt> {
         let space = self.oracle.context.space;
         self.evaluate_made(count, rng, |objective, _, rng| {
-            let Some(start) = objective.construct(space, rng) else { return Ok(space.sample(rng)) };
-            space.fault(start.borrow()).map_or(Ok(start), Err)
+            constructed(objective, space, rng).unwrap_or_else(|| Ok(space.sample(rng)))
         })
     }
 
     fn evaluate(&mut self, point: Owned<S>) -> Result<Found<O, S>, Halt> {
-        self.evaluate_all(vec![point]).map(|mut found| found.remove(0))
+        let found = self.evaluate_all(vec![point])?.remove(0);
+        if !self.is_noisy() {
+            self.check_repeat(found.point(), found.score());
+        }
+        Ok(found)
     }
 
     fn evaluate_all(&mut self, points: Vec<Owned<S>>) -> Result<Vec<Found<O, S>>, Halt> {

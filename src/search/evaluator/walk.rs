@@ -218,6 +218,9 @@ impl<O: Objective<S>, S: SearchSpace, T: Tracker<S, CostOf<O, S>>> Walk<'_, '_, 
                     if config.check_tracker {
                         self.check(slot, &tracked)?;
                     }
+                    if self.evaluator.record.annex.log.is_some() {
+                        self.log(slot, Score::new(tracked.clone(), config.direction));
+                    }
                     if !CostOf::<O, S>::EXACT && config.is_met_by(&tracked) {
                         return self.confirm(slot);
                     }
@@ -325,6 +328,15 @@ impl<O: Objective<S>, S: SearchSpace, T: Tracker<S, CostOf<O, S>>> Walk<'_, '_, 
             Err(error) => (error, self.visit(slot, |walk| walk.point.clone())),
         };
         Err(self.evaluator.fail(error, Some(point)))
+    }
+
+    /// Enters the move in `slot`, which the tracker has priced, in the log of evaluations.
+    #[cold]
+    fn log(&mut self, slot: usize, score: Score<CostOf<O, S>>) {
+        let evaluation = Solution::new(self.visit(slot, |walk| walk.point.clone()), score);
+        if let Some(log) = &mut self.evaluator.record.annex.log {
+            log.push(evaluation);
+        }
     }
 
     /// Recounts the move in `slot`, whose tracked price would end the search.

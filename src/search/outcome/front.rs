@@ -116,8 +116,6 @@ impl<P: ?Sized + Point, C: Cost> Outcome<P, C> {
                 index + 1
             )?;
         }
-        self.balanced()
-            .iter()
-            .try_for_each(|it| writeln!(f, "balanced     {:?}", Abbreviated(it.point())))
+        self.balanced().iter().try_for_each(|it| self.summarise_point(f, "balanced", it.point()))
     }
 }

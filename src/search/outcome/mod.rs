@@ -9,7 +9,8 @@ use super::config::Config;
 use super::record::{Counts, Improvement, Record, front_cap};
 use super::termination::StopReason;
 use crate::cost::IsPareto;
-use crate::{Cost, MoveCounts, Point, SearchSpace, Solution};
+use crate::space::NamedValues;
+use crate::{Cost, Estimate, MoveCounts, Point, SearchSpace, Solution};
 pub use front::{ensure_reference, front_of};
 
 /// What a search found, and what that took. It prints as a short summary.
@@ -31,6 +32,10 @@ pub struct Outcome<P: ?Sized + Point, C> {
     counts: Counts,
     moves: Vec<(String, MoveCounts)>,
     history: Vec<Improvement<C>>,
+    log: Vec<Solution<P, C>>,
+    estimate: Option<Estimate>,
+    is_inconsistent: bool,
+    pub(crate) named_values: NamedValues<P>,
     elapsed: Duration,
     seed: u64,
     origin: Origin,
@@ -85,7 +90,7 @@ impl<P: ?Sized + Point, C: Cost> Outcome<P, C> {
             let others = kept.filter(|other| !S::is_same(other.point(), best.point()));
             solutions.extend(others.take(config.keep_best.unwrap_or(1) - 1).cloned());
         }
-        let Record { counts, moves, history, .. } = record;
+        let Record { counts, moves, history, annex, .. } = record;
         let name = |kind| match kind < space.move_kinds().max(1) {
             true => space.move_name(kind),
             false => "suggested by the tracker".into(),
@@ -93,11 +98,26 @@ impl<P: ?Sized + Point, C: Cost> Outcome<P, C> {
         let moves =
             moves.into_iter().enumerate().map(|(kind, counts)| (name(kind), counts)).collect();
         let (elapsed, seed) = (config.clock.elapsed(), config.seed);
-        Some(Self { solutions, cost, counts, moves, history, elapsed, seed, origin, stop_reason })
+        Some(Self {
+            solutions,
+            cost,
+            counts,
+            moves,
+            history,
+            log: annex.log.iter().flat_map(|log| log.iter().cloned()).collect(),
+            estimate: annex.estimate,
+            is_inconsistent: annex.is_inconsistent,
+            named_values: S::named_values,
+            elapsed,
+            seed,
+            origin,
+            stop_reason,
+        })
     }
 
     /// The best point that was evaluated. For a [`Pareto`](crate::Pareto) cost it is only one end of
     /// the [front](Self::front), which is best in the first objective; so are the cost and the history.
+    /// For a [`Noisy`](crate::Noisy) objective it is the point that the search recommends.
     pub fn best(&self) -> &P {
         self.solutions[0].point()
     }
@@ -114,9 +134,31 @@ impl<P: ?Sized + Point, C: Cost> Outcome<P, C> {
         &self.solutions
     }
 
-    /// The cost of the best point, in the objective's own type and sign.
+    /// The cost of the best point, in the objective's own type and sign. For a
+    /// [`Noisy`](crate::Noisy) objective it is the mean of the [estimate](Self::estimate).
     pub fn cost(&self) -> C {
         self.cost.clone()
+    }
+
+    /// For a [`Noisy`](crate::Noisy) objective, what is known of the best point's mean cost. It
+    /// comes from samples that had no part in choosing that point, so it is unbiased.
+    pub fn estimate(&self) -> Option<Estimate> {
+        self.estimate
+    }
+
+    /// Whether the objective was seen to give two costs for one point. The cost is then likely to be
+    /// too good to be true, and the objective should be [`Noisy`](crate::Noisy).
+    ///
+    /// Only the best point is watched. Unless its budget is small, [`Hybrid`](crate::Hybrid)
+    /// evaluates that once more to see.
+    pub fn is_inconsistent(&self) -> bool {
+        self.is_inconsistent
+    }
+
+    /// Every evaluation in order, if [`log_evaluations`](crate::Search::log_evaluations) was set, and
+    /// otherwise none. For a [`Noisy`](crate::Noisy) objective each is one sample.
+    pub fn log(&self) -> &[Solution<P, C>] {
+        &self.log
     }
 
     /// Whether the best point meets every constraint. If not, it is the least violation found.
@@ -210,6 +252,18 @@ impl<P: ?Sized + Point, C: Cost> Outcome<P, C> {
     }
 }
 
+impl<P: ?Sized + Point, C> Outcome<P, C> {
+    /// Writes a line for each named value of `point`, or else its start on one line.
+    fn summarise_point(&self, f: &mut fmt::Formatter<'_>, label: &str, point: &P) -> fmt::Result {
+        let values = (self.named_values)(point);
+        if values.is_empty() {
+            return writeln!(f, "{label:13}{:?}", Abbreviated(point));
+        }
+        let mut lines = std::iter::once(label).chain(std::iter::repeat("")).zip(values);
+        lines.try_for_each(|(label, (name, value))| writeln!(f, "{label:13}{name} = {value}"))
+    }
+}
+
 impl<P: ?Sized + Point, C: Clone> Clone for Outcome<P, C> {
     fn clone(&self) -> Self {
         Self {
@@ -217,6 +271,7 @@ impl<P: ?Sized + Point, C: Clone> Clone for Outcome<P, C> {
             cost: self.cost.clone(),
             moves: self.moves.clone(),
             history: self.history.clone(),
+            log: self.log.clone(),
             ..*self
         }
     }
@@ -229,8 +284,14 @@ impl<P: ?Sized + Point, C: Cost> fmt::Display for Outcome<P, C> {
             self.summarise_front(f)?;
         } else {
             let mark = if self.is_feasible() { "" } else { " (infeasible)" };
-            writeln!(f, "cost         {:?}{mark}", self.cost)?;
-            writeln!(f, "best         {:?}", Abbreviated(self.best()))?;
+            match self.estimate {
+                Some(estimate) => writeln!(f, "cost         {estimate}{mark}")?,
+                None => writeln!(f, "cost         {:?}{mark}", self.cost)?,
+            }
+            self.summarise_point(f, "best", self.best())?;
+        }
+        if self.is_inconsistent {
+            writeln!(f, "warning      one point had two costs, so this may be luck: use `Noisy`")?;
         }
         write!(f, "evaluations  {evaluations}")?;
         let incremental = (evaluations - full, "incremental");

@@ -2,12 +2,16 @@
 
 use std::sync::Arc;
 
+use super::annex::Annex;
 use super::history::{self, Improvement};
 use super::kept::Kept;
-use crate::{Cost, Direction, Failure, MoveCounts, Point, Score, Solution};
+use crate::{Cost, Direction, Estimate, Failure, MoveCounts, Point, Score, Solution};
 
 /// A float gain counts against stalling once it is this many roundings: 1e-14 of an `f64`.
 const NEGLIGIBLE_ROUNDINGS: f64 = 64.0;
+
+/// A gain in a noisy cost counts once it is this many standard errors.
+const CLEAR_GAIN: f64 = 2.0;
 
 /// Checkpoints hold these fields in this order.
 #[derive(Clone, Copy, Debug, Default)]
@@ -43,6 +47,7 @@ pub struct Record<P: ?Sized + Point, C> {
     /// The last best score that was more than rounding, and the evaluations made by then.
     pub last_gain: (Score<C>, u64),
     pub kept: Kept<P, C>,
+    pub annex: Annex<P, C>,
     /// The cause of the first failure that was tolerated. Checkpoints do not hold it.
     pub first_failure: Option<Arc<Failure>>,
 }
@@ -56,14 +61,23 @@ pub struct Standard<C> {
 impl<P: ?Sized + Point, C: Cost> Clone for Record<P, C> {
     fn clone(&self) -> Self {
         let (history, best) = (self.history.clone(), self.best.clone());
-        let kept = self.kept.clone();
+        let (kept, annex) = (self.kept.clone(), self.annex.clone());
         let (moves, first_failure) = (self.moves.clone(), self.first_failure.clone());
-        Self { counts: self.counts, moves, history, best, kept, first_failure, ..self.fork() }
+        Self {
+            counts: self.counts,
+            moves,
+            history,
+            best,
+            kept,
+            annex,
+            first_failure,
+            ..self.fork()
+        }
     }
 }
 
 impl<P: ?Sized + Point, C: Cost> Record<P, C> {
-    pub fn new(direction: Direction, kept: Kept<P, C>) -> Self {
+    pub fn new(direction: Direction, kept: Kept<P, C>, logs: bool) -> Self {
         let (none, (counts, history)) = (Score::last(direction), Default::default());
         Self {
             counts,
@@ -73,6 +87,7 @@ impl<P: ?Sized + Point, C: Cost> Record<P, C> {
             best_score: none.clone(),
             last_gain: (none, 0),
             kept,
+            annex: Annex::new(logs),
             first_failure: None,
         }
     }
@@ -87,14 +102,16 @@ impl<P: ?Sized + Point, C: Cost> Record<P, C> {
             best_score: self.best_score.clone(),
             last_gain: self.last_gain.clone(),
             kept: self.kept.fork(),
+            annex: self.annex.fork(),
             first_failure: None,
         }
     }
 
     /// Adds a fork that was made at `forked_at` evaluations, as if it were written after any other
     /// that has been merged since.
-    pub fn merge(&mut self, fork: Self, forked_at: u64) {
+    pub fn merge(&mut self, mut fork: Self, forked_at: u64) {
         let shift = self.counts.evaluations - forked_at;
+        let audit = fork.annex.estimate.and_then(|estimate| Some((fork.best.take()?, estimate)));
         self.take_solutions(fork.best, fork.kept);
         self.first_failure = self.first_failure.take().or(fork.first_failure);
         for Improvement { evaluations, cost } in fork.history {
@@ -114,11 +131,37 @@ impl<P: ?Sized + Point, C: Cost> Record<P, C> {
         self.counts.cached += fork.counts.cached;
         self.counts.surplus += fork.counts.surplus;
         MoveCounts::add_all(&mut self.moves, &fork.moves);
+        if let Some((point, estimate)) = audit {
+            self.recommend(point, estimate);
+        }
+        self.annex.merge(fork.annex);
         debug_assert!(self.adds_up());
+    }
+
+    /// Takes an audited `solution` for the best, even if it looks worse than the last: to keep the
+    /// better of two estimates would be to keep the luckier.
+    #[cold]
+    fn recommend(&mut self, solution: Solution<P, C>, estimate: Estimate) {
+        let (score, at) = (solution.score().clone(), self.counts.evaluations);
+        let is_worse =
+            |gain: &Improvement<C>| Score::new(gain.cost.clone(), score.direction()) > score;
+        self.history.truncate(self.history.partition_point(is_worse));
+        let cost = score.cost().cloned();
+        cost.into_iter().for_each(|cost| {
+            history::append(&mut self.history, Improvement { evaluations: at, cost })
+        });
+        if is_gain(&estimate.score(CLEAR_GAIN, score.direction()), &self.last_gain.0) {
+            self.last_gain = (score.clone(), at);
+        }
+        (self.best, self.best_score) = (Some(solution), score);
     }
 
     /// Keeps whatever good came of another try at the same round, should that have gone another way.
     pub fn salvage(&mut self, other: Self) {
+        if other.annex.estimate.is_some() && self.annex.estimate.is_some() {
+            return;
+        }
+        self.annex.estimate = self.annex.estimate.or(other.annex.estimate);
         if let Some(best) = other.best.as_ref().filter(|best| *best.score() < self.best_score) {
             self.improve(best.score().clone(), self.counts.evaluations);
         }

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use super::milestone::Milestone;
 use super::round_record::Record;
+use super::sampling::Sampling;
 use crate::{Cost, Optimizer, Point, SearchSpace, Solution};
 
 /// A search as of its last whole round, from which the next can be played any number of times.
@@ -19,6 +20,8 @@ pub struct RunState<T, P: ?Sized + Point, C> {
     pub starts: BTreeSet<u64>,
     /// Where the front stood when it was last seen to have grown, if the search can stall.
     pub milestone: Option<Milestone>,
+    /// There is one once a noisy search has played a round.
+    pub sampling: Option<Sampling<Solution<P, C>>>,
 }
 
 /// The state of a search by the optimizer `A` on the space `S`.
@@ -27,8 +30,8 @@ pub type RunStateOf<S, A, C> =
 
 impl<T, P: ?Sized + Point, C: Cost> RunState<T, P, C> {
     pub fn new(whole: Record<P, C>) -> Self {
-        let (optimizer, idle_rounds, partial, starts, milestone) = Default::default();
-        Self { optimizer, whole, idle_rounds, partial, starts, milestone }
+        let (optimizer, idle_rounds, partial, starts, milestone, sampling) = Default::default();
+        Self { optimizer, whole, idle_rounds, partial, starts, milestone, sampling }
     }
 
     pub fn latest(&self) -> &Record<P, C> {

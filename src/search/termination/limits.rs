@@ -9,6 +9,12 @@ use super::reason::StopReason;
 use crate::error::ensure_within;
 use crate::{Cost, Direction, Error, Result, SearchSpace};
 
+/// A budget of at most this many evaluations is small.
+const SMALL_BUDGET: u64 = 1_000;
+
+/// An evaluation that takes this long dwarfs the time to choose its point with a model.
+const SLOW_EVALUATION: Duration = Duration::from_millis(10);
+
 /// A population has at least this many generations in which to gain.
 const GENERATIONS: u64 = 30;
 
@@ -126,6 +132,16 @@ impl<C: Cost> Limits<C> {
                 .and_then(|limit| at_this_rate(clock.elapsed().as_secs_f64(), limit.as_secs_f64())),
         ];
         left.into_iter().flatten().min()
+    }
+
+    /// Whether a search with this many `evaluations` made and `left` has a small budget. Under a
+    /// time limit they must be slow too, which is assumed until the first has been timed.
+    pub fn is_small(&self, evaluations: u64, left: Option<u64>) -> bool {
+        let all =
+            left.filter(|_| evaluations > 0).map_or(0, |left| left.saturating_add(evaluations));
+        let is_slow = |limit| limit >= SLOW_EVALUATION * all.max(100) as u32;
+        self.max_evaluations.is_some_and(|limit| limit <= SMALL_BUDGET)
+            || (all <= SMALL_BUDGET && self.time_limit.is_some_and(is_slow))
     }
 
     /// The patience of a search whose rounds may each evaluate this many `points` before they learn,

@@ -185,6 +185,10 @@ impl SearchSpace for BitstringSpace {
         graft::graft(point, donor, colony, rng);
     }
 
+    fn features(&self, point: &[bool]) -> Vec<f64> {
+        point.iter().map(|&bit| f64::from(bit)).collect()
+    }
+
     fn distance(&self, a: &[bool], b: &[bool]) -> usize {
         hamming(a, b)
     }

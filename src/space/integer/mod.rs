@@ -225,6 +225,14 @@ impl SearchSpace for IntegerSpace {
         self.quantities().map(axis).collect()
     }
 
+    fn features(&self, point: &[i64]) -> Vec<f64> {
+        let feature = |(gene, value): (usize, &i64)| {
+            let offset = value.abs_diff(self.bounds.ends(gene).0) as f64;
+            if self.categorical[gene] { offset } else { offset / self.span(gene).max(1) as f64 }
+        };
+        point.iter().enumerate().map(feature).collect()
+    }
+
     fn place(&self, point: &mut [i64], positions: &mut dyn Iterator<Item = f64>, _: &mut Rng) {
         for (gene, offset) in self.quantities().zip(positions) {
             let (low, high) = self.bounds.ends(gene);

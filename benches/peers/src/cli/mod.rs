@@ -9,4 +9,5 @@ pub mod racing;
 pub mod reals;
 pub mod speed;
 mod table;
+pub mod tuning;
 pub mod variants;

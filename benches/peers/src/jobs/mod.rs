@@ -2,6 +2,7 @@
 
 pub mod held_out;
 pub mod optuna;
+pub mod ours;
 pub mod tuning;
 
 use std::array::from_fn;

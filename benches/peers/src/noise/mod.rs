@@ -1,6 +1,7 @@
 //! Problems whose cost is a random sample, and whose true mean is known.
 
 pub mod held_out;
+pub mod ours;
 pub mod tuning;
 
 use std::array::from_fn;

@@ -162,6 +162,13 @@ impl<P: ?Sized + Point, C: Cost, M: Default + Clone> FrontSearch<Solution<P, Sca
             Stage::End(end) => {
                 self.scale.sum(&weights::corner(C::OBJECTIVES, end, [1.0, END_WEIGHT]))
             }
+            Stage::AllBut(spared) if spared < C::OBJECTIVES => {
+                self.scale.sum(&weights::corner(C::OBJECTIVES, spared, [END_WEIGHT, 1.0]))
+            }
+            Stage::AllBut(_) => {
+                self.scale.rescale(front);
+                self.scale.chebyshev(&vec![0.0; C::OBJECTIVES])
+            }
             Stage::Flight(_) | Stage::Restart => {
                 self.scale.rescale(front);
                 self.flights += 1;

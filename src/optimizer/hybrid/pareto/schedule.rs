@@ -15,6 +15,9 @@ pub enum Stage {
     Centre,
     /// Minimising one objective.
     End(usize),
+    /// Among many objectives, minimising all but one; or, past the last, the worst of them all.
+    /// Random weights hardly ever lead to those places.
+    AllBut(usize),
     /// A flight for other weights: 0 for a quiet one, and 1 for a loud one.
     Flight(usize),
     /// A search for other weights from a new sample, when nothing near the front adds to it.
@@ -46,9 +49,7 @@ pub struct Schedule {
 impl Schedule {
     /// Plans the epoch afresh, by what is `left` after so many evaluations `spent`.
     pub fn plan(&mut self, tuning: &Tuning, spent: u64, left: Option<u64>) {
-        let usual = (FIRST_EPOCH.0 + FIRST_EPOCH.1 * tuning.size).max(2 * self.epoch_began);
-        let all = left.map(|left| spent.saturating_add(left).saturating_sub(self.epoch_began));
-        self.length = all.filter(|all| all / LAST_EPOCH <= usual).unwrap_or(usual).max(1) as f64;
+        self.length = tuning.epoch(self.epoch_began, spent, left) as f64;
     }
 
     fn used(&self, spent: u64) -> f64 {
@@ -102,6 +103,11 @@ impl Schedule {
             Stage::Descents => (Stage::Centre, CENTRE[reals]),
             Stage::Centre => (Stage::End(0), each_end),
             Stage::End(end) if end + 1 < objectives => (Stage::End(end + 1), each_end),
+            Stage::End(_) if objectives >= MANY => (Stage::AllBut(0), each_end),
+            Stage::AllBut(spared) if spared + 1 < objectives => {
+                (Stage::AllBut(spared + 1), each_end)
+            }
+            Stage::AllBut(spared) if spared < objectives => (Stage::AllBut(objectives), MIDDLE),
             Stage::Flight(_) | Stage::Filling if self.fruitless >= FRUITLESS => {
                 (Stage::Restart, RESTART)
             }

@@ -2,8 +2,9 @@
 
 use super::scalarisation::{Scalarisation, Scalarised, original};
 use crate::front::Front;
+use crate::optimizer::hybrid::wrapping::forward_round;
 use crate::optimizer::{Halt, MoveCounts, Proposal, Round, Sealed, Walked, Walker};
-use crate::{Cost, Direction, Optimizer, Owned, Point, Rng, Score, SearchSpace, Solution};
+use crate::{Cost, Direction, Owned, Point, Rng, Score, SearchSpace, Solution};
 
 type Found<S, C> = Solution<<S as SearchSpace>::Point, Scalarised<C>>;
 
@@ -26,6 +27,8 @@ impl<R> Subproblem<'_, R> {
 impl<R> Sealed for Subproblem<'_, R> {}
 
 impl<S: SearchSpace, C: Cost, R: Round<S, C>> Round<S, Scalarised<C>> for Subproblem<'_, R> {
+    forward_round!(Scalarised<C>);
+
     fn spent(&self) -> u64 {
         self.round.spent().saturating_sub(self.span[0])
     }
@@ -34,33 +37,8 @@ impl<S: SearchSpace, C: Cost, R: Round<S, C>> Round<S, Scalarised<C>> for Subpro
         Some(self.span[1].saturating_sub(self.round.spent()))
     }
 
-    fn batch(&self) -> usize {
-        self.round.batch()
-    }
-
-    fn is_tracked(&self) -> bool {
-        self.round.is_tracked()
-    }
-
-    fn can_repair(&self) -> bool {
-        self.round.can_repair()
-    }
-
     fn front(&self) -> Option<&Front<S::Point, Scalarised<C>>> {
         None
-    }
-
-    fn stride(&self) -> u64 {
-        self.round.stride()
-    }
-
-    fn build<T: Send>(
-        &mut self,
-        count: usize,
-        rng: &mut Rng,
-        make: impl Fn(usize, &mut Rng) -> T + Sync,
-    ) -> Result<Vec<T>, Halt> {
-        self.round.build(count, rng, make)
     }
 
     fn build_and_evaluate(
@@ -105,16 +83,6 @@ impl<S: SearchSpace, C: Cost, R: Round<S, C>> Round<S, Scalarised<C>> for Subpro
         let others = gained.into_iter().chain([by_rank, start.clone()]);
         let best = others.fold(end.clone(), |a, b| if b.score() < a.score() { b } else { a });
         Ok(Walked { end, best })
-    }
-
-    fn advance_apart<A: Optimizer<S>>(
-        &mut self,
-        _: &A,
-        _: &[A::State<Scalarised<C>>],
-        _: u64,
-        _: &mut Rng,
-    ) -> Result<Vec<A::State<Scalarised<C>>>, Halt> {
-        unreachable!("only a colony is given a subproblem, and it has no lanes")
     }
 }
 

@@ -1,0 +1,143 @@
+//! Small budgets beside Optuna's TPE, and noise beside plain averaging.
+
+use clap::{Args, ValueEnum};
+use microbat::prelude::*;
+use peers::standing::Verdict;
+use peers::{Result, jobs, noise};
+
+use super::options::{Seeds, keep};
+use super::table;
+
+const SAMPLES: u64 = 20_000;
+
+#[derive(Args)]
+#[command(mut_arg("count", |seeds| seeds.default_value("15")))]
+pub struct Options {
+    /// The set of problems
+    #[arg(long, default_value = "tuning")]
+    set: Set,
+    /// Only the problems whose name contains one of these
+    #[arg(long, value_delimiter = ',')]
+    problems: Vec<String>,
+    #[command(flatten)]
+    seeds: Seeds,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum Set {
+    /// The problems on which defaults are tuned
+    Tuning,
+    /// Problems for the final verdict alone
+    HeldOut,
+}
+
+/// The lower quartile, the median, the upper quartile and the worst.
+fn summary(mut costs: Vec<f64>) -> [f64; 4] {
+    costs.sort_by(f64::total_cmp);
+    let (last, quarter) = (costs.len() - 1, costs.len() / 4);
+    [quarter, last / 2, last - quarter, last].map(|at| costs[at])
+}
+
+pub fn small(options: &Options) -> Result<()> {
+    let mut jobs =
+        if options.set == Set::Tuning { jobs::tuning::all() } else { jobs::held_out::all() };
+    keep(&mut jobs, &options.problems, |job, word| job.name.contains(word))?;
+    jobs::optuna::record(&jobs)?;
+    for budget in [100, 300] {
+        println!("{budget} evaluations, median and (worst) of {} seeds\n", options.seeds.count);
+        table::header([
+            "job",
+            "variables",
+            "Hybrid",
+            "TPE",
+            "its quartiles",
+            "verdict",
+            "random",
+            "a proposal",
+        ]);
+        let (mut counts, mut behind_random) = ([0; 3], [0; 2]);
+        for job in &jobs {
+            let ours = options
+                .seeds
+                .range()
+                .map(|seed| jobs::ours::run(job, Hybrid::default(), budget, seed));
+            let (ours, times): (Vec<_>, Vec<_>) = ours.collect::<Result<_>>()?;
+            let random = options
+                .seeds
+                .range()
+                .map(|seed| Ok(jobs::ours::run(job, RandomSearch::default(), budget, seed)?.0));
+            let ([_, median, _, worst], random) =
+                (summary(ours), summary(random.collect::<Result<_>>()?));
+            let settings = jobs::optuna::recorded(job, budget as usize)
+                .into_iter()
+                .map(|(_, costs)| summary(costs));
+            let [better, peer, worse, _] =
+                settings.min_by(|a, b| a[1].total_cmp(&b[1])).ok_or("Optuna has no record")?;
+            let verdict = match median {
+                _ if median < better => Verdict::Ahead,
+                _ if median > worse => Verdict::Behind,
+                _ => Verdict::Level,
+            };
+            counts[verdict as usize] += 1;
+            behind_random[0] += usize::from(median > random[1]);
+            behind_random[1] += usize::from(worst > random[3]);
+            table::row([
+                job.name.to_owned(),
+                job.variables.len().to_string(),
+                format!("{median:.4} ({worst:.4})"),
+                format!("{peer:.4}"),
+                format!("{better:.4} to {worse:.4}"),
+                verdict.to_string(),
+                format!("{:.4} ({:.4})", random[1], random[3]),
+                format!(
+                    "{:.0} µs",
+                    1e6 * summary(times.iter().map(|time| time.as_secs_f64()).collect())[1]
+                ),
+            ]);
+        }
+        let ([ahead, level, behind], [median, worst]) = (counts, behind_random);
+        println!("\nAhead of / level with / behind TPE: {ahead} / {level} / {behind}");
+        println!("Behind random search: {median} in the median, {worst} in the worst run\n");
+    }
+    Ok(())
+}
+
+pub fn noise(options: &Options) -> Result<()> {
+    let mut all =
+        if options.set == Set::Tuning { noise::tuning::all() } else { noise::held_out::all() };
+    keep(&mut all, &options.problems, |simulation, word| simulation.name.contains(word))?;
+    println!("The true gap after {SAMPLES} samples, median of {} seeds\n", options.seeds.count);
+    table::header([
+        "simulation",
+        "shared noise",
+        "Noisy",
+        "one sample",
+        "mean of ten",
+        "ratio",
+        "within two errors",
+    ]);
+    let mut covered = 0;
+    for simulation in &all {
+        let runs = |averaged| -> Result<Vec<_>> {
+            options
+                .seeds
+                .range()
+                .map(|seed| noise::ours::run(simulation, averaged, SAMPLES, seed))
+                .collect()
+        };
+        let runs = [runs(None)?, runs(Some(1))?, runs(Some(10))?];
+        let gaps = runs.each_ref().map(|runs| summary(runs.iter().map(|run| run.gap).collect())[1]);
+        let within = runs[0].iter().filter(|run| run.is_covered).count();
+        covered += within;
+        let shared = if simulation.shares_noise { "yes" } else { "no" };
+        let mut cells = vec![simulation.name.to_owned(), shared.to_owned()];
+        cells.extend(gaps.map(|gap| format!("{gap:.4}")));
+        cells.extend([format!("{:.2}", gaps[0] / gaps[1].min(gaps[2])), within.to_string()]);
+        table::row(cells);
+    }
+    println!(
+        "\nWithin two standard errors: {covered} of {}",
+        all.len() * options.seeds.count as usize
+    );
+    Ok(())
+}

@@ -1,0 +1,111 @@
+//! Objectives that give another cost each time.
+
+use std::fmt;
+use std::time::Duration;
+
+use super::{IntoCost, Objective};
+use crate::cost::Violation;
+use crate::{Constrained, Cost, Failure, Rng, SearchSpace};
+
+/// A simulation or a training run: each call is one sample, and the search is for the best mean.
+///
+/// Draw all randomness from the [`Rng`] that the function is given, or from a generator seeded with
+/// its [`bits`](Rng::bits). Points are then compared on the same streams, and a seed repeats the
+/// search. Noise from elsewhere is handled too, but needs more samples.
+///
+/// Each sample is one evaluation. The search keeps a part of its budget for fresh samples of the
+/// point that it recommends, and [`cost`](crate::Outcome::cost) and
+/// [`estimate`](crate::Outcome::estimate) come from those alone.
+///
+/// ```
+/// use microbat::prelude::*;
+///
+/// // A loaf costs 1 and sells for 3, to between 0 and 99 customers.
+/// let profit = |loaves: &[i64], rng: &mut Rng| 3 * loaves[0].min(rng.below(100) as i64) - loaves[0];
+/// let search = Search::new(Noisy::new(profit), IntegerSpace::new([0..=200]), Hybrid::default());
+/// let outcome = search.maximize().max_evaluations(20_000).seed(1).run()?;
+/// assert!((60..=72).contains(&outcome.best()[0]));
+/// println!("{}", outcome.estimate().unwrap());
+/// # Ok::<(), microbat::Error>(())
+/// ```
+#[derive(Clone, Copy)]
+pub struct Noisy<F>(F);
+
+impl<F> Noisy<F> {
+    /// The objective of which `simulate` gives one [`Sample`], or a `Result` of one.
+    pub fn new<P: ?Sized, R>(simulate: F) -> Self
+    where
+        F: Fn(&P, &mut Rng) -> R,
+    {
+        Self(simulate)
+    }
+}
+
+impl<F> fmt::Debug for Noisy<F> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Noisy").finish_non_exhaustive()
+    }
+}
+
+impl<S, R, F> Objective<S> for Noisy<F>
+where
+    S: SearchSpace,
+    R: IntoCost<Cost: Sample>,
+    F: Fn(&S::Point, &mut Rng) -> R,
+{
+    type Output = Result<<R::Cost as Sample>::Mean, Failure>;
+
+    const MAY_BE_NOISY: bool = true;
+
+    /// One sample, always from the same stream.
+    fn evaluate(&self, point: &S::Point) -> Self::Output {
+        Objective::<S>::evaluate_in(self, point, 0)
+    }
+
+    fn evaluate_in(&self, point: &S::Point, scenario: u64) -> Self::Output {
+        self.0(point, &mut Rng::new(scenario)).into_cost().map(Sample::into_mean)
+    }
+}
+
+/// A cost that can be averaged: a number, a `Duration` as seconds, or either in a [`Constrained`].
+#[diagnostic::on_unimplemented(
+    message = "samples of `{Self}` have no mean, so a `Noisy` objective cannot return it",
+    note = "return a number, a `Duration`, or either in a `Constrained`",
+    note = "for a `Pareto` or a tuple, weigh the parts into one number"
+)]
+pub trait Sample: Cost + sealed::Sealed {
+    /// The type of a mean: `f64`, or a `Constrained` one.
+    type Mean: Cost;
+
+    /// The mean of this sample alone.
+    fn into_mean(self) -> Self::Mean;
+}
+
+mod sealed {
+    pub trait Sealed {}
+}
+
+macro_rules! samples {
+    ($($number:ty)*) => {$(
+        impl sealed::Sealed for $number {}
+
+        impl Sample for $number {
+            type Mean = f64;
+
+            fn into_mean(self) -> f64 {
+                self.plot_value()
+            }
+        }
+    )*};
+}
+samples!(u8 u16 u32 u64 u128 usize i8 i16 i32 i64 i128 isize f32 f64 Duration);
+
+impl<C, V> sealed::Sealed for Constrained<C, V> {}
+
+impl<C: Sample<Mean = f64>, V: Violation> Sample for Constrained<C, V> {
+    type Mean = Constrained<f64>;
+
+    fn into_mean(self) -> Constrained<f64> {
+        Constrained::new(self.plot_value(), self.violation().plot_value())
+    }
+}

@@ -1,0 +1,206 @@
+//! A population that keeps no point for its luck, and averages noise away over its members.
+
+use std::borrow::{Borrow, BorrowMut};
+
+use super::super::constants::population::*;
+use crate::optimizer::cma::{Gaussian, Ranking};
+use crate::optimizer::race::Scenarios;
+use crate::optimizer::{Halt, Round, room_for};
+use crate::space::{Axis, place_at_shares};
+use crate::{Cost, Estimate, Point, Rng, Score, SearchSpace, Solution};
+
+/// Quantities are drawn as in CMA-ES, and all else is blended from the last generation's best.
+#[derive(Clone, Debug)]
+#[cfg_attr(feature = "checkpoint", derive(serde::Serialize, serde::Deserialize))]
+pub struct Population<Found> {
+    /// Of the shares of the axes, if there are any.
+    gaussian: Option<Gaussian>,
+    /// The average of its recent means.
+    average: Vec<f64>,
+    ranking: Ranking,
+    /// Best first.
+    pub parents: Vec<Found>,
+    spent: u64,
+}
+
+/// Reflection at a margin past each end gives the end itself a fair chance.
+fn confine(share: f64) -> f64 {
+    let width = 1.0 + 2.0 * MARGIN;
+    width - (width - (share + MARGIN).rem_euclid(2.0 * width)).abs() - MARGIN
+}
+
+impl<P: ?Sized + Point, C: Cost> Population<Solution<P, C>> {
+    pub fn new<S: SearchSpace<Point = P>>(space: &S, start: &P) -> Self {
+        let average = Vec::from_iter(space.axes(start).iter().map(Axis::share));
+        let spread = vec![DEVIATION[0]; average.len()];
+        let gaussian = (!average.is_empty()).then(|| Gaussian::new(average.clone(), spread));
+        Self { gaussian, average, ranking: Ranking::default(), parents: Vec::new(), spent: 0 }
+    }
+
+    /// Goes on around `point`, with the shape that has been learnt.
+    pub fn move_to<S: SearchSpace<Point = P>>(&mut self, space: &S, point: &P) {
+        self.average = Vec::from_iter(space.axes(point).iter().map(Axis::share));
+        self.gaussian.iter_mut().for_each(|gaussian| gaussian.mean.clone_from(&self.average));
+        self.parents
+            .iter_mut()
+            .step_by(2)
+            .for_each(|it| *it = Solution::new(point.to_owned(), it.score().clone()));
+    }
+
+    pub fn breed<S: SearchSpace<Point = P>>(
+        &mut self,
+        space: &S,
+        round: &mut impl Round<S, C>,
+        rng: &mut Rng,
+    ) -> Result<(), Halt> {
+        let has_labels = self.average.len() < space.size();
+        let (count, repeats) = self.generation(space, has_labels, round.left());
+        let draws = self.gaussian.as_ref().map(|gaussian| gaussian.draw(count, rng));
+        let children = round.build(count, rng, |child, rng| {
+            let donors =
+                (0..DONORS).filter_map(|_| self.parents.get(rng.below(self.parents.len())));
+            let mut point = space.blend(&Vec::from_iter(donors.map(|it| (it.point(), 1.0))), rng);
+            while has_labels && rng.chance(MUTATION) {
+                space.mutate(point.borrow_mut(), rng);
+            }
+            if let Some((gaussian, draws)) = self.gaussian.as_ref().zip(draws.as_ref()) {
+                place_at_shares(space, point.borrow_mut(), rng, |axis, _, _| {
+                    Some(confine(gaussian.position(&draws[child], axis)))
+                });
+            }
+            point
+        })?;
+        let scores = centred_means(
+            &Vec::from_iter(children.iter().map(Borrow::borrow)),
+            repeats,
+            round,
+            rng,
+        )?;
+        self.spent += (count * repeats) as u64;
+
+        let mut order = Vec::from_iter(0..count);
+        order.sort_by_key(|&child| &scores[child]);
+        self.ranking.reorder(&mut order, |child| &scores[child], space.size());
+        let selected = order.iter().take((SELECTED * count as f64) as usize + 1);
+        self.parents = selected
+            .map(|&child| Solution::new(children[child].clone(), scores[child].clone()))
+            .collect();
+        if let Some((gaussian, draws)) = self.gaussian.as_mut().zip(draws) {
+            gaussian.learn(&Vec::from_iter(order.iter().map(|&child| &draws[child])));
+            self.review(space, (AVERAGED * (count * repeats) as f64 / self.spent as f64).min(1.0));
+        }
+        Ok(())
+    }
+
+    /// How many children to breed, and how often to sample each. Both grow, as ever finer
+    /// differences must be told apart.
+    fn generation(
+        &self,
+        space: &impl SearchSpace,
+        has_labels: bool,
+        left: Option<u64>,
+    ) -> (usize, usize) {
+        let (size, kind) = (space.size() as f64, usize::from(has_labels));
+        let usual = CHILDREN[kind] * [4.0 + 3.0 * libm::log(size), libm::sqrt(size)][kind];
+        let affordable =
+            left.map_or(usual, |left| left.saturating_add(self.spent) as f64 / GENERATIONS);
+        let fewest = usual.min(affordable).max(GROUP as f64);
+        let samples = (self.spent as f64 / (PACE[kind].0 + PACE[kind].1 * size))
+            .min(MOST_SAMPLES)
+            .max(fewest);
+        let repeats = libm::round(libm::pow(samples / fewest, REPEATS)) as usize;
+        (
+            (samples as usize / repeats).next_multiple_of(GROUP).min(room_for(space) / 4).max(4),
+            repeats,
+        )
+    }
+
+    /// Keeps the deviations within reason, and gives the new mean this `weight` in the average.
+    fn review<S: SearchSpace<Point = P>>(&mut self, space: &S, weight: f64) {
+        let (Some(gaussian), best) = (&mut self.gaussian, self.parents[0].point()) else { return };
+        for (variable, (axis, deviation)) in
+            space.axes(best).iter().zip(gaussian.deviations()).enumerate()
+        {
+            let least = if axis.is_whole { LEAST_WHOLE / (2.0 * axis.radius() + 1.0) } else { 0.0 };
+            gaussian.stretch(
+                variable,
+                deviation.max(least).clamp(f64::EPSILON, DEVIATION[1]) / deviation,
+            );
+            self.average[variable] +=
+                weight * (confine(gaussian.mean[variable]) - self.average[variable]);
+        }
+        // Its step and its shape may drift apart until one overflows.
+        if !gaussian.deviations().iter().chain(&self.average).all(|it| it.is_finite()) {
+            Self { gaussian: self.gaussian, average: self.average, .. } = Self::new(space, best);
+        }
+    }
+
+    /// The middle of the population, of late and as it is now.
+    pub fn centres<S: SearchSpace<Point = P>>(&self, space: &S) -> Vec<P::Owned> {
+        let (Some(first), rng) = (self.parents.first(), &mut Rng::new(self.spent)) else {
+            return Vec::new();
+        };
+        let mut median = first.point().to_owned();
+        if self.average.len() < space.size() {
+            let parents = Vec::from_iter(self.parents.iter().take(64).map(Solution::point));
+            let remoteness =
+                |point: &P| parents.iter().map(|it| space.distance(point, it)).sum::<usize>();
+            let mut least = remoteness(median.borrow());
+            for _ in 0..(4 * space.size()).min(400) {
+                let mut nearer = median.clone();
+                space.graft(nearer.borrow_mut(), parents[rng.below(parents.len())], &parents, rng);
+                let found = remoteness(nearer.borrow());
+                if found < least {
+                    (median, least) = (nearer, found);
+                }
+            }
+        }
+        let latest = self
+            .gaussian
+            .iter()
+            .map(|it| Vec::from_iter(it.mean.iter().map(|&share| confine(share))));
+        let at = |shares: Vec<f64>| {
+            let mut point = median.clone();
+            place_at_shares(space, point.borrow_mut(), rng, |axis, _, _| Some(shares[axis]));
+            point
+        };
+        [self.average.clone()].into_iter().chain(latest).map(at).collect()
+    }
+}
+
+/// The mean of so many `repeats` for each of `points`, less the luck of its scenarios.
+///
+/// Small groups share their scenarios, whose luck shows in the group's mean. If all shared them,
+/// a generation would move towards what suits those few.
+fn centred_means<S: SearchSpace, C: Cost>(
+    points: &[&S::Point],
+    repeats: usize,
+    round: &mut impl Round<S, C>,
+    rng: &mut Rng,
+) -> Result<Vec<Score<C>>, Halt> {
+    let (mut repeated, mut scenarios) = (Vec::new(), Vec::new());
+    for group in points.chunks(GROUP) {
+        let shared = Scenarios::fresh(repeats, rng);
+        for &point in group {
+            repeated.extend(std::iter::repeat_n(point, repeats));
+            scenarios.extend(shared.iter());
+        }
+    }
+    let means =
+        Vec::from_iter(round.sample(&repeated, &scenarios)?.chunks(repeats).map(Score::mean));
+    // The middle half is not misled by one member that diverges.
+    let level = |scores: &[Score<C>]| {
+        let mut losses = Vec::from_iter(
+            scores.iter().filter_map(Score::loss).map(|[_, loss]| loss).filter(|it| it.is_finite()),
+        );
+        losses.sort_by(f64::total_cmp);
+        let trimmed = &losses[losses.len() / 4..losses.len() - losses.len() / 4];
+        Estimate::of_values(trimmed.iter().copied()).map_or(0.0, |it| it.mean())
+    };
+    let overall = level(&means);
+    let centred = means.chunks(GROUP).flat_map(|group| {
+        let luck = overall - level(group);
+        group.iter().map(move |mean| mean.raised(luck))
+    });
+    Ok(centred.collect())
+}

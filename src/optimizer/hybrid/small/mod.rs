@@ -1,0 +1,136 @@
+//! The default hybrid on a small budget, where no point is to be paid for twice.
+//!
+//! If the space has features, a [model](surrogate) chooses the points. Otherwise, and once a larger
+//! budget has had enough of that, the usual search runs, with its repeats answered [from memory](recalling).
+
+mod candidates;
+mod process;
+mod recalling;
+mod surrogate;
+
+use std::borrow::Borrow;
+use std::collections::BTreeMap;
+
+use super::constants::small::*;
+use crate::cost::IsPareto;
+use crate::optimizer::race::Scenarios;
+use crate::optimizer::{Halt, Round};
+use crate::{Cost, Owned, Point, Rng, SearchSpace, Solution};
+use candidates::Candidates;
+pub use recalling::Recalling;
+use surrogate::Surrogate;
+
+/// Every point that has been evaluated, and what has been learnt from them.
+#[derive(Clone, Debug)]
+#[cfg_attr(feature = "checkpoint", derive(serde::Serialize, serde::Deserialize))]
+pub struct Trials<Found> {
+    /// Best first.
+    all: Vec<Found>,
+    /// Where each point's fingerprint leads, and the repeats that have been answered from there.
+    seen: BTreeMap<u64, Found>,
+    repeats: u64,
+    surrogate: Surrogate,
+}
+
+impl<P: ?Sized + Point, C: Cost> Trials<Solution<P, C>> {
+    pub fn new<S: SearchSpace<Point = P>>(space: &S, starts: &[Solution<P, C>]) -> Self {
+        let (all, seen, repeats, surrogate) = Default::default();
+        let mut trials = Self { all, seen, repeats, surrogate };
+        starts.iter().take(MOST_STARTS).for_each(|start| trials.note(space, start));
+        trials
+    }
+
+    /// Best first.
+    pub fn all(&self) -> &[Solution<P, C>] {
+        &self.all
+    }
+
+    pub fn note<S: SearchSpace<Point = P>>(&mut self, space: &S, trial: &Solution<P, C>) {
+        let fingerprint = space.fingerprint(trial.point());
+        if self.seen.insert(fingerprint, trial.clone()).is_none() {
+            self.all
+                .insert(self.all.partition_point(|it| it.score() <= trial.score()), trial.clone());
+        }
+    }
+
+    /// Whether the model is to choose the next points.
+    pub fn is_modelling<S: SearchSpace<Point = P>>(
+        &self,
+        space: &S,
+        round: &impl Round<S, C>,
+    ) -> bool {
+        round.spent() < modelled(round) && space.size() <= MOST_MODELLED && {
+            let any = space.sample(&mut Rng::new(0));
+            !space.features(any.borrow()).is_empty()
+        }
+    }
+
+    /// Evaluates a batch of new points, by the model if it `is_modelling` and otherwise near the best.
+    /// It says whether there were any.
+    pub fn explore<S: SearchSpace<Point = P>, R: Round<S, C>>(
+        &mut self,
+        space: &S,
+        is_modelling: bool,
+        round: &mut R,
+        rng: &mut Rng,
+    ) -> Result<bool, Halt> {
+        let mut candidates = Candidates::new(space, &self.seen);
+        let wanted = round.batch().min(affordable(round));
+        if is_modelling {
+            let start = if round.spent() == 0 { round.construct(rng)? } else { None };
+            start.into_iter().for_each(|start| candidates.take_if_new(start));
+            self.surrogate.choose(
+                &self.all,
+                [round.spent(), modelled(round)],
+                wanted,
+                &mut candidates,
+                rng,
+            );
+        } else if let Some(best) = self.all.first() {
+            candidates.fill(best.point(), wanted, rng);
+        }
+        let (batch, record) = (candidates.taken, self.all.first().map(|best| best.score().clone()));
+        let has_new = !batch.is_empty();
+        for trial in evaluate_once(batch, round, rng)? {
+            self.note(space, &trial);
+        }
+        self.surrogate.learn(self.all.first().map(Solution::score) < record.as_ref());
+        Ok(has_new)
+    }
+
+    /// The trials that the model thinks best, as it sees through noise.
+    pub fn favourites<S: SearchSpace<Point = P>>(&self, space: &S) -> Vec<P::Owned> {
+        let order = self.surrogate.by_mean(space, &self.all);
+        order.into_iter().take(3).map(|trial| self.all[trial].point().to_owned()).collect()
+    }
+}
+
+/// How many points are worth building: those that the budget allows, or one to learn that it is spent.
+fn affordable<S: SearchSpace, C: Cost>(round: &impl Round<S, C>) -> usize {
+    round.left().map_or(usize::MAX, |left| left.max(1).try_into().unwrap_or(usize::MAX))
+}
+
+/// The evaluations for which the model chooses. Past a few hundred, the usual search makes more of them.
+fn modelled<S: SearchSpace, C: Cost>(round: &impl Round<S, C>) -> u64 {
+    let (most, opening) = MODELLED[usize::from(C::IS_PARETO)];
+    let budget = round.left().map_or(most, |left| left.saturating_add(round.spent()));
+    if budget <= most { budget.max(round.spent() + 1) } else { opening }
+}
+
+/// Under noise a point gets one sample, as the model averages over its neighbours.
+fn evaluate_once<S: SearchSpace, C: Cost, R: Round<S, C>>(
+    points: Vec<Owned<S>>,
+    round: &mut R,
+    rng: &mut Rng,
+) -> Result<Vec<Solution<S::Point, C>>, Halt> {
+    if !R::MAY_BE_NOISY || !round.is_noisy() {
+        return round.evaluate_all(points);
+    }
+    let scenarios = Vec::from_iter(Scenarios::fresh(points.len(), rng).iter());
+    let samples = round.sample(&Vec::from_iter(points.iter().map(Borrow::borrow)), &scenarios)?;
+    Ok(points
+        .into_iter()
+        .zip(samples)
+        .map(|(point, sample)| Solution::new(point, sample))
+        .collect())
+}

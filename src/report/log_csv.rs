@@ -1,0 +1,53 @@
+//! The log of evaluations as a table.
+
+use super::csv::{cost_field, objective_field};
+use crate::cost::IsPareto;
+use crate::{Cost, Outcome, Point};
+
+impl<P: ?Sized + Point, C: Cost> Outcome<P, C> {
+    /// The [log](Self::log) as CSV, a row for each evaluation: its number from 1, its cost, and the point.
+    ///
+    /// Named parameters have a column each, and any other point is one field of text. A `Pareto` cost
+    /// has a column for each objective, and a `Constrained` one has another for the violation. The
+    /// cost is empty where it was NaN or the objective failed. Text that a spreadsheet would take
+    /// for a formula gets an apostrophe in front.
+    ///
+    /// ```
+    /// use microbat::prelude::*;
+    ///
+    /// let space = ParameterSpace::new().integer("layers", 1..=8).choice("kind", ["relu", "tanh"]);
+    /// let start = space.point([("layers", "2"), ("kind", "tanh")])?;
+    /// let search = Search::new(|p: &Parameters| p.integer("layers") * 10, space, Hybrid::default());
+    /// let outcome = search.start_from([start]).max_evaluations(1).log_evaluations().run()?;
+    /// assert_eq!(outcome.log_csv(), "evaluation,cost,\"layers\",\"kind\"\n1,20,2,\"tanh\"\n");
+    /// # Ok::<(), microbat::Error>(())
+    /// ```
+    pub fn log_csv(&self) -> String {
+        let sample = self.cost();
+        let mut header = match C::IS_PARETO {
+            true => Vec::from_iter((1..=C::OBJECTIVES).map(|nth| format!("objective {nth}"))),
+            false => vec!["cost".to_owned()],
+        };
+        header.extend(sample.violation_at().map(|_| "violation".to_owned()));
+        let fields = |cost: C| {
+            let objective = |nth| match cost.objective_at(nth) {
+                objective if C::IS_PARETO || cost.violation_at().is_none() && C::LEVELS == 1 => {
+                    objective_field(objective)
+                }
+                objective => cost_field(&objective.exact),
+            };
+            Vec::from_iter(
+                (0..C::OBJECTIVES)
+                    .map(objective)
+                    .chain(cost.violation_at().map(|it| cost_field(&it))),
+            )
+        };
+        let first = self.evaluations() - self.log().len() as u64 + 1;
+        let rows = (first..).zip(self.log()).map(|(number, evaluation)| {
+            let cost = evaluation.cost().map_or(vec![String::new(); header.len()], fields);
+            format!("{number},{},{}\n", cost.join(","), self.point_fields(evaluation.point()))
+        });
+        format!("evaluation,{},{}\n", header.join(","), self.point_header())
+            + &rows.collect::<String>()
+    }
+}

@@ -1,0 +1,190 @@
+//! A round of a search whose objective is noisy.
+//!
+//! No sample that steered the search may be reported, as the search picks lucky ones. So now and
+//! then, and at the end, the driver *audits*: it races the optimizer's favourites, and samples the
+//! winner afresh. The record's best point, its history, the target and the stall go by audits alone.
+
+use std::borrow::Borrow;
+
+use super::evaluator::Evaluator;
+use super::record::{Record, Sampling};
+use super::setup::Setup;
+use crate::optimizer::race::{Scenarios, race};
+use crate::optimizer::{Halt, Round};
+use crate::{
+    Cost, CostOf, Estimate, IntoCost, Objective, Optimizer, Owned, Point, Rng, SearchSpace,
+    Solution,
+};
+
+/// The last audit samples this share of all evaluations, and its race takes as many again.
+const RESERVE: f64 = 0.04;
+
+/// It takes at least so many samples, unless they are more than this share; and at most so many.
+const FEWEST_SAMPLES: (u64, f64) = (30, 0.12);
+const MOST_SAMPLES: u64 = 10_000;
+
+/// An earlier audit is due when the evaluations have grown by this factor, and by this many.
+const AUDIT_GROWTH: (f64, u64) = (1.4, 100);
+
+/// It samples this share of them, and so does its race.
+const AUDIT_SHARE: f64 = 0.008;
+
+/// How many samples make a mean for an optimizer that knows nothing of noise, if there is no budget.
+const USUAL_SCENARIOS: usize = 16;
+
+fn reserve(evaluations: u64) -> u64 {
+    let share = |share: f64| libm::ceil(share * evaluations as f64) as u64;
+    share(RESERVE).max(share(FEWEST_SAMPLES.1).min(FEWEST_SAMPLES.0)).clamp(1, MOST_SAMPLES)
+}
+
+impl<P: ?Sized + Point, C: Cost> Sampling<Solution<P, C>> {
+    pub fn new(seed: u64, budget: Option<u64>) -> Self {
+        let count =
+            budget.map_or(USUAL_SCENARIOS, |budget| (budget.isqrt() / 10).min(1_000) as usize);
+        let scenarios = Scenarios::fresh(count, &mut Rng::stream(seed, u64::MAX));
+        Self { scenarios, leader: None, audited_at: 0, is_closed: false }
+    }
+
+    /// Plays a round, which is to be the last if `is_over`. It gives the optimizer's next state.
+    pub fn play<O, S, A>(
+        &mut self,
+        Setup { space, optimizer, .. }: &Setup<O, S, A>,
+        (state, record): (&A::State<C>, &Record<P, C>),
+        is_over: bool,
+        round: &mut Evaluator<'_, O, S>,
+        rng: &mut Rng,
+    ) -> Result<A::State<C>, Halt>
+    where
+        O: Objective<S, Output: IntoCost<Cost = C>>,
+        S: SearchSpace<Point = P>,
+        A: Optimizer<S>,
+    {
+        let whole = round.left().map(|left| left.saturating_add(round.spent()));
+        let spare = |round: &Evaluator<'_, O, S>| {
+            round.left().zip(whole).map(|(left, whole)| left.saturating_sub(2 * reserve(whole)))
+        };
+        let was_closed = std::mem::replace(&mut self.is_closed, is_over || spare(round) == Some(0));
+        let mut state = state.clone();
+        // The first audit comes before all else, so that a search has an answer however soon it ends.
+        if !self.is_closed && round.spent() > 0 {
+            let next =
+                round.within(spare(round), |round| optimizer.advance(space, &state, round, rng))?;
+            state = next.unwrap_or(state);
+            let found = round.record.best.take();
+            self.leader =
+                self.leader.take().into_iter().chain(found).min_by(|a, b| a.score().cmp(b.score()));
+        }
+
+        let (spent, (factor, step)) = (round.spent(), AUDIT_GROWTH);
+        let due_at = ((factor * self.audited_at as f64) as u64).max(self.audited_at + step);
+        let left = round.left().unwrap_or(u64::MAX);
+        let (samples, racing) = if self.is_closed && !is_over {
+            let racing = left.saturating_sub(whole.map_or(0, reserve));
+            (left.max(1) - racing, racing)
+        } else if self.is_closed {
+            (reserve(spent).min(left), reserve(spent).min(left.saturating_sub(reserve(spent))))
+        } else if spent >= due_at || record.best.is_none() {
+            let size = ((AUDIT_SHARE * spent as f64) as u64).clamp(2, MOST_SAMPLES);
+            let size = size.min(spare(round).unwrap_or(u64::MAX) / 2);
+            (size.max(u64::from(spent == 0)), size)
+        } else {
+            (0, 0)
+        };
+        if samples == 0 {
+            return Ok(state);
+        }
+        // A time limit may leave room for more samples than was thought.
+        let earlier = record
+            .best
+            .as_ref()
+            .zip(record.annex.estimate)
+            .filter(|_| was_closed && self.is_closed);
+        let chosen = match earlier {
+            Some((best, _)) => best.point().to_owned(),
+            None => {
+                let favourites = optimizer.favourites(space, &state).into_iter();
+                let others = self.leader.iter().chain(&record.best).map(|it| it.point().to_owned());
+                choose(favourites.chain(others).collect(), racing, round, rng)?
+            }
+        };
+        let unraced = if self.is_closed && !is_over { round.left().unwrap_or(0) } else { 0 };
+        let audit = Audit { point: chosen, standing: record.annex.estimate };
+        audit.sample(samples.max(unraced), earlier.map(|(_, estimate)| estimate), round, rng)?;
+        self.audited_at = round.spent();
+        audit.confirm_target(reserve(round.spent()), spare(round), round, rng)?;
+        Ok(state)
+    }
+}
+
+/// The best of `candidates` by a race, or a new start if there are none.
+fn choose<O: Objective<S>, S: SearchSpace>(
+    candidates: Vec<Owned<S>>,
+    budget: u64,
+    round: &mut Evaluator<'_, O, S>,
+    rng: &mut Rng,
+) -> Result<Owned<S>, Halt> {
+    let mut points: Vec<&S::Point> = Vec::new();
+    for candidate in candidates.iter().map(Borrow::borrow) {
+        if !points.iter().any(|point| S::is_same(point, candidate)) {
+            points.push(candidate);
+        }
+    }
+    if points.is_empty() {
+        return Ok(round.oracle.context.space.sample(rng));
+    }
+    Ok(points[race(round, &points, budget, rng)?].to_owned())
+}
+
+/// Fresh samples of one point.
+pub struct Audit<S: SearchSpace> {
+    pub point: Owned<S>,
+    /// The estimate that the search would report without it.
+    pub standing: Option<Estimate>,
+}
+
+impl<S: SearchSpace> Audit<S> {
+    /// Takes `count` samples, adds any `earlier` ones, and recommends the point on their strength.
+    /// If it is cut short, it does so only if it has as many as the standing estimate.
+    pub fn sample<O: Objective<S>>(
+        &self,
+        count: u64,
+        earlier: Option<Estimate>,
+        round: &mut Evaluator<'_, O, S>,
+        rng: &mut Rng,
+    ) -> Result<(), Halt> {
+        let scenarios = Vec::from_iter(Scenarios::fresh(count as usize, rng).iter());
+        let (points, mut samples) = (vec![self.point.borrow(); scenarios.len()], Vec::new());
+        let measured = round.measure_in(&points, &scenarios, &mut samples);
+        let needed = round.record.annex.estimate.or(self.standing).filter(|_| measured.is_err());
+        let needed = needed.map_or(0, |standing| standing.samples().min(FEWEST_SAMPLES.0));
+        let estimate = earlier.into_iter().chain(Estimate::of(&samples)).reduce(Estimate::pooled);
+        if let Some(estimate) = estimate.filter(|estimate| estimate.samples() >= needed) {
+            let score = estimate.score::<CostOf<O, S>>(0.0, round.record.best_score.direction());
+            if score.cost().is_some() {
+                round.record.best = Some(Solution::new(self.point.clone(), score));
+                round.record.annex.estimate = Some(estimate);
+            }
+        }
+        measured
+    }
+
+    /// Ends the search if the target is met beyond doubt. If the samples so far only suggest that,
+    /// it takes `count` others, as far as they can be `spare`d.
+    fn confirm_target<O: Objective<S>>(
+        &self,
+        count: u64,
+        spare: Option<u64>,
+        round: &mut Evaluator<'_, O, S>,
+        rng: &mut Rng,
+    ) -> Result<(), Halt> {
+        let (config, count) = (round.oracle.context.config, count.max(FEWEST_SAMPLES.0));
+        let mean = round.record.best.as_ref().and_then(Solution::cost);
+        let is_hopeful =
+            mean.is_some_and(|mean| config.limits.met_by(&mean, config.direction).is_some());
+        if is_hopeful && spare.is_none_or(|spare| spare >= count) {
+            self.sample(count, None, round, rng)?;
+        }
+        let met = round.record.annex.estimate.and_then(|it| config.stop_at_estimate(&it));
+        met.map_or(Ok(()), |reason| Err(round.stop(reason)))
+    }
+}

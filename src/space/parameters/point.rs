@@ -1,0 +1,108 @@
+//! A point whose values have names.
+
+use std::fmt;
+use std::sync::Arc;
+
+use super::parameter::{Domain, Parameter};
+
+/// A point of a [`ParameterSpace`](super::ParameterSpace). It prints as `rate = 0.01, kind = relu`.
+///
+/// # Panics
+/// [`real`](Self::real), [`integer`](Self::integer) and [`choice`](Self::choice) panic if the space
+/// has no such parameter, and say which it has. In an objective, that ends the search at its first
+/// evaluation with an [`Error::Panic`](crate::Error::Panic) of the same words.
+#[derive(Clone)]
+#[cfg_attr(feature = "checkpoint", derive(serde::Serialize, serde::Deserialize))]
+pub struct Parameters {
+    pub(super) declared: Arc<Vec<Parameter>>,
+    /// The reals, as logarithms on a log scale; and the integers, with choices by their index.
+    pub(super) genes: (Vec<f64>, Vec<i64>),
+    /// The reals that a user gave, which a logarithm would not give back exactly.
+    pub(super) given: Option<Arc<Vec<f64>>>,
+}
+
+impl Parameters {
+    /// The value of a real, on either scale.
+    #[track_caller]
+    pub fn real(&self, name: &str) -> f64 {
+        self.real_of(self.find(name, "real"))
+    }
+
+    /// The value of an integer.
+    #[track_caller]
+    pub fn integer(&self, name: &str) -> i64 {
+        self.genes.1[self.find(name, "integer").gene]
+    }
+
+    /// The option that is chosen.
+    #[track_caller]
+    pub fn choice(&self, name: &str) -> &str {
+        self.option_of(self.find(name, "choice")).unwrap_or_default()
+    }
+
+    /// Each name with its value as text, in the order of declaration: for a command line or a file.
+    /// [`ParameterSpace::point`](super::ParameterSpace::point) reads them back.
+    pub fn values(&self) -> impl Iterator<Item = (&str, String)> {
+        let text = |parameter: &Parameter| match self.option_of(parameter) {
+            Some(option) => option.to_owned(),
+            None if parameter.is_real() => format!("{:?}", self.real_of(parameter)),
+            None => self.genes.1[parameter.gene].to_string(),
+        };
+        self.declared.iter().map(move |parameter| (&*parameter.name, text(parameter)))
+    }
+
+    /// Whether it is of a space that has `declared` these parameters.
+    pub(super) fn shares(&self, declared: &Arc<Vec<Parameter>>) -> bool {
+        Arc::ptr_eq(&self.declared, declared) || self.declared == *declared
+    }
+
+    #[track_caller]
+    fn find(&self, name: &str, kind: &str) -> &Parameter {
+        match self.declared.iter().find(|parameter| parameter.name == name) {
+            Some(found) if found.kind() == kind => found,
+            Some(found) => {
+                panic!("the parameter {name:?} is read with `{}`, not `{kind}`", found.kind())
+            }
+            None => {
+                panic!("no parameter is named {name:?}: the space has {}", names(&self.declared))
+            }
+        }
+    }
+
+    fn real_of(&self, parameter: &Parameter) -> f64 {
+        let gene = self.genes.0[parameter.gene];
+        let Domain::LogReal(low, high) = parameter.domain else { return gene };
+        let given = self.given.as_ref().and_then(|given| given.get(parameter.gene).copied());
+        let exact = given.into_iter().chain([low, high]).find(|&value| libm::log(value) == gene);
+        exact.unwrap_or_else(|| libm::exp(gene)).max(low).min(high)
+    }
+
+    fn option_of<'a>(&self, parameter: &'a Parameter) -> Option<&'a str> {
+        let Domain::Choice(options) = &parameter.domain else { return None };
+        Some(&options[self.genes.1[parameter.gene] as usize])
+    }
+}
+
+/// The names, for a message.
+pub(super) fn names(declared: &[Parameter]) -> String {
+    format!("{:?}", Vec::from_iter(declared.iter().map(|parameter| &parameter.name)))
+}
+
+impl PartialEq for Parameters {
+    fn eq(&self, other: &Self) -> bool {
+        self.genes == other.genes && self.shares(&other.declared)
+    }
+}
+
+impl fmt::Display for Parameters {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let pairs = Vec::from_iter(self.values().map(|(name, value)| format!("{name} = {value}")));
+        f.pad(&pairs.join(", "))
+    }
+}
+
+impl fmt::Debug for Parameters {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{{{self}}}")
+    }
+}

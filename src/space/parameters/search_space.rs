@@ -1,0 +1,172 @@
+//! Named parameters vary as their genes do.
+
+use std::collections::BTreeSet;
+
+use super::{MOST_PARAMETERS, ParameterSpace, Parameters};
+use crate::error::ensure_within;
+use crate::space::forward::forward;
+use crate::space::{Axis, Feedback, IntegerSpace, RealSpace, SearchSpace};
+use crate::{Error, Result, Rng};
+
+type Genes = (RealSpace, IntegerSpace);
+
+#[deny(clippy::missing_trait_methods)]
+impl SearchSpace for ParameterSpace {
+    type Point = Parameters;
+    type Move = <Genes as SearchSpace>::Move;
+    type Memory = <Genes as SearchSpace>::Memory;
+
+    forward!(genes: size, cardinality, branching, distinct_items, move_kinds, move_bias);
+
+    fn validate(&self) -> Result<()> {
+        ensure_within("number of parameters", self.declared.len(), 0..=MOST_PARAMETERS)?;
+        let mut names = BTreeSet::new();
+        for parameter in self.declared.iter() {
+            parameter.validate()?;
+            if !names.insert(&parameter.name) {
+                let name = format!("{:?} for two parameters", parameter.name);
+                return Err(Error::setting("name", name, "different for each"));
+            }
+        }
+        Ok(())
+    }
+
+    fn fault(&self, point: &Parameters) -> Option<String> {
+        if point.shares(&self.declared) {
+            return self.genes().fault(&point.genes);
+        }
+        Some("it is of another space: convert it with `space.point(point.values())`".into())
+    }
+
+    fn describe(&self) -> String {
+        let parameters = Vec::from_iter(self.declared.iter().map(ToString::to_string));
+        format!("parameters {}", parameters.join(", "))
+    }
+
+    fn named_values(point: &Parameters) -> Vec<(String, String)> {
+        point.values().map(|(name, value)| (name.to_owned(), value)).collect()
+    }
+
+    fn is_same(a: &Parameters, b: &Parameters) -> bool {
+        a == b
+    }
+
+    fn move_name(&self, kind: usize) -> String {
+        self.genes().move_name(kind).replace("part 0", "reals").replace("part 1", "integers")
+    }
+
+    fn sample(&self, rng: &mut Rng) -> Parameters {
+        self.named(self.genes().sample(rng))
+    }
+
+    fn draw_move(&self, point: &Parameters, step: &mut Self::Move, rng: &mut Rng) {
+        self.genes().draw_move(&point.genes, step, rng);
+    }
+
+    fn apply(&self, point: &mut Parameters, step: &mut Self::Move) {
+        self.genes().apply(&mut point.genes, step);
+    }
+
+    fn undo(&self, point: &mut Parameters, step: &mut Self::Move) {
+        self.genes().undo(&mut point.genes, step);
+    }
+
+    fn fingerprint(&self, point: &Parameters) -> u64 {
+        self.genes().fingerprint(&point.genes)
+    }
+
+    fn aim_move(
+        &self,
+        kind: usize,
+        point: &Parameters,
+        memory: &mut Self::Memory,
+        step: &mut Self::Move,
+        rng: &mut Rng,
+    ) {
+        self.genes().aim_move(kind, &point.genes, memory, step, rng);
+    }
+
+    fn learn(
+        &self,
+        memory: &mut Self::Memory,
+        point: &Parameters,
+        step: &Self::Move,
+        how: Feedback,
+    ) {
+        self.genes().learn(memory, &point.genes, step, how);
+    }
+
+    fn move_key(&self, point: &Parameters, step: &Self::Move) -> Option<u64> {
+        self.genes().move_key(&point.genes, step)
+    }
+
+    fn moved_variables(&self, point: &Parameters, step: &Self::Move) -> Option<[usize; 2]> {
+        self.genes().moved_variables(&point.genes, step)
+    }
+
+    fn distance(&self, a: &Parameters, b: &Parameters) -> usize {
+        self.genes().distance(&a.genes, &b.genes)
+    }
+
+    fn approach(&self, point: &mut Parameters, target: &Parameters, share: f64, rng: &mut Rng) {
+        self.genes().approach(&mut point.genes, &target.genes, share, rng);
+    }
+
+    fn crossover(&self, a: &Parameters, b: &Parameters, rng: &mut Rng) -> Parameters {
+        self.named(self.genes().crossover(&a.genes, &b.genes, rng))
+    }
+
+    fn mutate(&self, point: &mut Parameters, rng: &mut Rng) {
+        self.genes().mutate(&mut point.genes, rng);
+    }
+
+    fn fly(
+        &self,
+        bat: &Parameters,
+        velocity: &mut Vec<f64>,
+        best: &Parameters,
+        frequency: f64,
+        pulse_rate: f64,
+        rng: &mut Rng,
+    ) -> Vec<Parameters> {
+        let tries = self.genes().fly(&bat.genes, velocity, &best.genes, frequency, pulse_rate, rng);
+        tries.into_iter().map(|genes| self.named(genes)).collect()
+    }
+
+    fn wander(&self, point: &mut Parameters, loudness: f64, rng: &mut Rng) {
+        self.genes().wander(&mut point.genes, loudness, rng);
+    }
+
+    fn blend(&self, donors: &[(&Parameters, f64)], rng: &mut Rng) -> Parameters {
+        let donors = Vec::from_iter(donors.iter().map(|(donor, weight)| (&donor.genes, *weight)));
+        self.named(self.genes().blend(&donors, rng))
+    }
+
+    fn graft(
+        &self,
+        point: &mut Parameters,
+        donor: &Parameters,
+        colony: &[&Parameters],
+        rng: &mut Rng,
+    ) {
+        let colony = Vec::from_iter(colony.iter().map(|bat| &bat.genes));
+        self.genes().graft(&mut point.genes, &donor.genes, &colony, rng);
+    }
+
+    fn axes(&self, point: &Parameters) -> Vec<Axis> {
+        self.genes().axes(&point.genes)
+    }
+
+    fn place(
+        &self,
+        point: &mut Parameters,
+        positions: &mut dyn Iterator<Item = f64>,
+        rng: &mut Rng,
+    ) {
+        self.genes().place(&mut point.genes, positions, rng);
+    }
+
+    fn features(&self, point: &Parameters) -> Vec<f64> {
+        self.genes().features(&point.genes)
+    }
+}

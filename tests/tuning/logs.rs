@@ -1,0 +1,93 @@
+//! The log of evaluations, and the warning of noise.
+
+use std::sync::Mutex;
+
+use microbat::prelude::*;
+
+use crate::harness::{bowl, cube, plain};
+
+#[test]
+fn the_log_has_every_call_in_order_and_changes_nothing() {
+    let calls = Mutex::new(Vec::new());
+    let cost = |x: &[i64]| {
+        calls.lock().unwrap().push(x.to_vec());
+        if x[0] > 90 { f64::NAN } else { bowl(x) }
+    };
+    let search = || plain(&cost, cube(4, 100)).max_evaluations(3_000);
+    let outcome = search().log_evaluations().run().unwrap();
+    assert!(
+        outcome.log().iter().map(Solution::point).eq(calls
+            .lock()
+            .unwrap()
+            .iter()
+            .map(Vec::as_slice))
+    );
+    let empty = outcome.log_csv().lines().filter(|row| row.contains(",,")).count() as u64;
+    assert!(empty > 0 && empty == outcome.nan_evaluations());
+    let unlogged = search().run().unwrap();
+    assert!(unlogged.log().is_empty() && unlogged.history() == outcome.history());
+}
+
+#[test]
+fn tracked_moves_on_islands_are_logged_with_their_violations() {
+    let mut model = Model::new(BitstringSpace::new(12));
+    model.soft("off").sum((0..12).map(|bit| (bit, 1)), |on| 12 - on);
+    model.hard("pair").term([0, 1], |bits| i64::from(bits[0] && bits[1]));
+    let search = model.search(Islands::new(SimulatedAnnealing::default(), 2)).seed(1);
+    let outcome = search.max_evaluations(500).log_evaluations().run().unwrap();
+    assert!(outcome.log().len() == 500 && outcome.full_evaluations() < 250);
+    assert!(outcome.log().iter().all(|it| it.cost() == model.evaluate(it.point()).ok()));
+    let (first, csv) = (outcome.log()[0].cost().unwrap(), outcome.log_csv());
+    let start =
+        format!("evaluation,cost,violation,point\n1,{},{},", first.value(), first.violation());
+    assert!(csv.starts_with(&start), "{}", &csv[..80]);
+}
+
+#[test]
+fn a_log_that_cannot_fit_is_refused() {
+    let error =
+        plain(&bowl, cube(4, 9)).max_evaluations(1 << 40).log_evaluations().run().unwrap_err();
+    assert!(error.to_string().contains("`log_evaluations`"));
+}
+
+#[test]
+fn a_plain_objective_with_two_costs_is_pointed_to_noisy() {
+    let rng = Mutex::new(Rng::new(1));
+    let jitter = |x: &[i64]| bowl(x) + rng.lock().unwrap().normal();
+    let outcome = plain(&jitter, cube(30, 1 << 40)).max_evaluations(5_000).run().unwrap();
+    assert!(!outcome.is_inconsistent(), "noise that rounding hides is none");
+    let outcome = plain(&jitter, cube(30, 100)).max_evaluations(5_000).run().unwrap();
+    assert!(outcome.is_inconsistent() && outcome.to_string().contains("`Noisy`"));
+    let outcome = plain(&bowl, cube(30, 100)).max_evaluations(5_000).run().unwrap();
+    assert!(!outcome.to_string().contains("Noisy") && outcome.estimate().is_none());
+}
+
+#[cfg(feature = "checkpoint")]
+#[test]
+fn a_log_outlasts_a_cut_round_and_a_change_of_optimizer() {
+    use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+    use std::time::Duration;
+
+    let (folder, cancel, calls) = (tempfile::tempdir().unwrap(), Cancel::new(), AtomicU64::new(0));
+    let cost = |x: &[i64]| {
+        if calls.fetch_add(1, Relaxed) == 777 {
+            cancel.cancel();
+        }
+        bowl(x)
+    };
+    let search = || plain(&cost, cube(9, 100)).max_evaluations(2_000);
+    let path = folder.path().join("log");
+    let cut = search().log_evaluations().cancel_with(&cancel).checkpoint(&path, Duration::MAX);
+    assert_eq!(cut.run().unwrap().log().len(), 778);
+    let resumed = search().checkpoint(&path, Duration::MAX).run().unwrap();
+    assert_eq!(resumed.log_csv(), search().log_evaluations().run().unwrap().log_csv());
+
+    let changed = Search::new(
+        &bowl as crate::harness::Plain<[i64]>,
+        cube(9, 100),
+        Hybrid::default().population(3),
+    );
+    let outcome = changed.max_evaluations(2_100).checkpoint(&path, Duration::MAX).run().unwrap();
+    assert_eq!(outcome.resumed(), Some(microbat::Resumed::FromPopulation));
+    assert!(outcome.log().len() == 2_100 && outcome.log_csv().starts_with(&resumed.log_csv()));
+}

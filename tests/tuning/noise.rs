@@ -1,0 +1,146 @@
+//! What a noisy search finds and reports.
+
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+use microbat::prelude::*;
+
+use crate::harness::{bowl, cube, median, noisy, plain, rough};
+
+#[test]
+fn the_gap_is_under_half_that_of_a_mean_of_ten() {
+    let ours = (1..=7).map(|seed| {
+        let search = noisy(&rough, Hybrid::default()).seed(seed).max_evaluations(20_000);
+        bowl(search.run().unwrap().best()) - 10.0
+    });
+    let averaged = (1..=7).map(|seed| {
+        let rng = Mutex::new(Rng::new(seed));
+        let mean =
+            |x: &[i64]| (0..10).map(|_| rough(x, &mut rng.lock().unwrap())).sum::<f64>() / 10.0;
+        bowl(plain(&mean, cube(4, 100)).seed(seed).max_evaluations(2_000).run().unwrap().best())
+            - 10.0
+    });
+    assert!(median(ours) < median(averaged) / 2.0);
+}
+
+#[test]
+fn it_is_the_mean_that_is_minimised_and_not_the_median() {
+    // Each unit costs 1, and each that is missing 10. The mean demand is 20, and its median 14.
+    let stock = |x: &[i64], rng: &mut Rng| {
+        let cost = |&units: &i64| {
+            units as f64 + 10.0 * (-20.0 * (1.0 - rng.unit()).ln() - units as f64).max(0.0)
+        };
+        x.iter().map(cost).sum()
+    };
+    let outcome = noisy(&stock, Hybrid::default()).max_evaluations(20_000).run().unwrap();
+    assert!(outcome.best().iter().all(|units| (36..=56).contains(units)), "{outcome}");
+}
+
+#[test]
+fn noise_that_all_points_share_hides_nothing() {
+    let tour = |order: &[usize], rng: &mut Rng| {
+        order.windows(2).map(|pair| pair[0].abs_diff(pair[1])).sum::<usize>() + rng.below(1_000)
+    };
+    let search = Search::new(Noisy::new(tour), PermutationSpace::new(20), Hybrid::default());
+    let outcome = search.seed(1).max_evaluations(10_000).run().unwrap();
+    assert!(outcome.best().windows(2).all(|pair| pair[0].abs_diff(pair[1]) == 1));
+}
+
+#[test]
+fn the_estimate_is_unbiased_and_its_error_is_honest() {
+    let errors = Vec::from_iter((1..=200).map(|seed| {
+        let search = noisy(&rough, Hybrid::default()).seed(seed).max_evaluations(1_500);
+        let outcome = search.run().unwrap();
+        let estimate = outcome.estimate().unwrap();
+        assert_eq!(estimate.mean(), outcome.cost());
+        (estimate.mean() - bowl(outcome.best())) / estimate.standard_error()
+    }));
+    assert!((errors.iter().sum::<f64>() / 200.0).abs() < 0.2);
+    assert!((180..200).contains(&errors.iter().filter(|error| error.abs() < 2.0).count()));
+}
+
+#[test]
+fn any_budget_is_spent_exactly_and_ends_on_fresh_samples_of_the_best() {
+    for (budget, batch) in
+        [1, 2, 3, 7, 30, 200, 700, 1_001, 5_000].into_iter().zip([1, 8].into_iter().cycle())
+    {
+        let calls = Mutex::new(Vec::new());
+        let watched = |x: &[i64], rng: &mut Rng| {
+            calls.lock().unwrap().push((x.to_vec(), rng.clone().bits()));
+            rough(x, rng)
+        };
+        let search = noisy(&watched, Hybrid::default()).max_evaluations(budget).batch(batch);
+        let outcome = search.log_evaluations().run().unwrap();
+        let (calls, samples) =
+            (calls.lock().unwrap(), outcome.estimate().unwrap().samples() as usize);
+        assert_eq!([calls.len() as u64, outcome.evaluations()], [budget; 2]);
+        assert!(
+            samples as u64 >= budget / 25 && outcome.stop_reason() == StopReason::MaxEvaluations
+        );
+        let (earlier, last) = calls.split_at(calls.len() - samples);
+        assert!(
+            last.iter()
+                .all(|(x, stream)| x == outcome.best() && earlier.iter().all(|it| it.1 != *stream))
+        );
+        let sum: f64 = outcome.log()[earlier.len()..].iter().flat_map(Solution::cost).sum();
+        assert!((sum / samples as f64 - outcome.cost()).abs() < 1e-9);
+        assert_eq!(outcome.history().last().map(|last| last.cost), Some(outcome.cost()));
+        assert!(
+            outcome.history().is_sorted_by(|a, b| a.cost > b.cost && a.evaluations < b.evaluations)
+        );
+    }
+}
+
+#[test]
+fn luck_never_meets_a_target_and_a_true_mean_does() {
+    for seed in 1..=10 {
+        let search = || noisy(&rough, Hybrid::default()).seed(seed).max_evaluations(5_000);
+        assert_eq!(search().target(9.8).run().unwrap().stop_reason(), StopReason::MaxEvaluations);
+        let met = search().target(12.0).run().unwrap();
+        assert!(met.stop_reason() == StopReason::Target && bowl(met.best()) < 12.0);
+    }
+}
+
+#[test]
+fn every_other_stop_leaves_an_estimate() {
+    let search = || noisy(&rough, Hybrid::default());
+    let stalled = search().run().unwrap();
+    assert!(stalled.stop_reason() == StopReason::Stalled && bowl(stalled.best()) < 10.3);
+    assert!(stalled.estimate().unwrap().samples() > stalled.evaluations() / 40);
+    let counted = search().max_iterations(40).run().unwrap();
+    assert_eq!((counted.stop_reason(), counted.iterations()), (StopReason::MaxIterations, 40));
+    assert!(counted.estimate().unwrap().samples() > counted.evaluations() / 40);
+    assert_eq!(search().start().unwrap().finish().unwrap().estimate().unwrap().samples(), 1);
+
+    let calls = std::sync::Arc::new(AtomicU64::new(0));
+    let counted = |x: &[i64], rng: &mut Rng| (calls.fetch_add(1, Relaxed), rough(x, rng)).1;
+    let (clock, limit) = (calls.clone(), std::time::Duration::from_millis(10_000));
+    let timed = noisy(&counted, Hybrid::default())
+        .clock(move || limit / 10_000 * clock.load(Relaxed) as u32);
+    let timed = timed.time_limit(limit).run().unwrap();
+    assert!(timed.stop_reason() == StopReason::TimeLimit && bowl(timed.best()) < 10.3);
+    assert!(timed.estimate().unwrap().samples() > 300);
+}
+
+#[test]
+fn a_constrained_mean_is_maximised_through_failed_samples() {
+    let profit = |x: &[i64], rng: &mut Rng| match rng.below(50) {
+        0 => Err("it crashed"),
+        luck => Ok(Constrained::new(2 * x[0] + x[1] + luck as i64 * (x[0] % 2), x[0] + x[1] - 120)),
+    };
+    let search = Search::new(Noisy::new(profit), cube(2, 100), Hybrid::default()).maximize();
+    let outcome = search.tolerate_failures().seed(1).max_evaluations(10_000).run().unwrap();
+    assert_eq!((outcome.best(), outcome.is_feasible()), (&[99, 21][..], true));
+    assert!((outcome.cost().value() - 244.0).abs() < 2.0 && outcome.failed_evaluations() > 0);
+}
+
+#[test]
+fn settings_that_need_one_cost_for_a_point_are_refused_by_name() {
+    let search = || noisy(&rough, Hybrid::default());
+    for (name, search) in [("`cache`", search().cache(9)), ("`keep_best`", search().keep_best(9))] {
+        let message = search.run().unwrap_err().to_string();
+        assert!(message.contains(name) && message.contains("`Noisy`"));
+    }
+    let error = noisy(&|_, _| f64::NAN, Hybrid::default()).max_evaluations(300).run().unwrap_err();
+    assert!(matches!(error.error(), microbat::Error::NoCost { evaluations: 300, .. }));
+}

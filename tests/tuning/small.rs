@@ -1,0 +1,121 @@
+//! Budgets of up to a thousand evaluations.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::time::Duration;
+
+use microbat::prelude::*;
+use microbat::{HybridPart, Point};
+
+use crate::harness::{Plain, bowl, cube, facts, median, plain};
+
+fn distinct<P: ?Sized + Point>(log: &[Solution<P, f64>]) -> usize {
+    BTreeSet::from_iter(log.iter().map(|it| format!("{:?}", it.point()))).len()
+}
+
+#[test]
+fn no_point_is_paid_for_twice_while_others_remain() {
+    for (most, budget, batch) in
+        [(5, 1_000, 1), (5, 1_000, 8), (3, 300, 1), (2, 600, 5), (1, 20, 3)]
+    {
+        let search = plain(&bowl, cube(4, most)).max_evaluations(budget).batch(batch);
+        let outcome = search.log_evaluations().run().unwrap();
+        let new = budget.min((most as u64 + 1).pow(4)) as usize;
+        assert_eq!((outcome.evaluations(), distinct(&outcome.log()[..new])), (budget, new));
+    }
+    let disorder =
+        |order: &[usize]| order.windows(2).filter(|pair| pair[0] > pair[1]).count() as f64;
+    for (items, new) in [(5, 120), (7, 1_000)] {
+        let search = plain(&disorder, PermutationSpace::new(items)).max_evaluations(1_000);
+        let outcome = search.log_evaluations().run().unwrap();
+        assert_eq!((outcome.cost(), distinct(&outcome.log()[..new])), (0.0, new));
+    }
+}
+
+#[test]
+fn the_first_points_are_spread_along_every_variable() {
+    let search = plain(&bowl, cube(3, 999)).max_evaluations(100).log_evaluations();
+    let outcome = search.run().unwrap();
+    for gene in 0..3 {
+        let eighths = outcome.log()[..16].iter().map(|it| it.point()[gene] / 125);
+        assert_eq!(BTreeSet::from_iter(eighths).len(), 8);
+    }
+}
+
+#[test]
+fn the_model_is_far_ahead_of_a_descent_and_goes_by_ranks_alone() {
+    let run = |cost: Plain<[i64]>, optimizer: &Hybrid, seed| {
+        let search = Search::new(cost, cube(6, 100), optimizer.clone());
+        search.seed(seed).max_evaluations(80).run().unwrap().into_best()
+    };
+    let [with, without] = [Hybrid::default(), Hybrid::default().without(HybridPart::Surrogate)];
+    let gap = |optimizer| median((1..=5).map(|seed| bowl(&run(&bowl, optimizer, seed)) - 10.0));
+    assert!(gap(&with) < gap(&without) / 5.0);
+    assert_eq!(run(&|x| (bowl(x) / 8.0).exp2() * 1e30, &with, 1), run(&bowl, &with, 1));
+}
+
+#[test]
+fn costs_that_are_flat_infinite_or_nan_do_not_upset_the_model() {
+    let patchy = |x: &[i64]| match x[0] {
+        0..20 => f64::NAN,
+        20..50 => bowl(x),
+        50..70 => f64::INFINITY,
+        _ => 1e300,
+    };
+    assert!(plain(&patchy, cube(3, 100)).max_evaluations(150).run().unwrap().cost() < 10.1);
+    let flat = plain(&|_| 1.0, cube(3, i64::MAX)).max_evaluations(150).log_evaluations();
+    assert_eq!(distinct(flat.run().unwrap().log()), 150);
+}
+
+#[test]
+fn ask_and_tell_gets_full_batches_and_the_result_of_a_run() {
+    for (batch, budget) in [(4, 100), (16, 640)] {
+        let search = Search::external(cube(4, 100), Hybrid::default()).seed(1).log_evaluations();
+        let mut search = search.batch(batch).max_evaluations(budget).ask_and_tell().unwrap();
+        while let Some(candidates) = search.ask().unwrap() {
+            assert!(!candidates.is_empty() && candidates.len() % batch == 0);
+            candidates.iter().rev().for_each(|it| search.tell(it.id(), bowl(it.point())).unwrap());
+        }
+        let run = plain(&bowl, cube(4, 100)).batch(batch).max_evaluations(budget).log_evaluations();
+        #[cfg(feature = "parallel")]
+        let run = run.threads(3);
+        assert_eq!(facts(&search.finish().unwrap()), facts(&run.run().unwrap()));
+    }
+}
+
+#[test]
+fn slow_evaluations_under_a_time_limit_are_a_small_budget() {
+    let calls = Arc::new(AtomicU64::new(0));
+    let counted = |x: &[i64]| (calls.fetch_add(1, Relaxed), bowl(x)).1;
+    let clock = Arc::clone(&calls);
+    let search =
+        plain(&counted, cube(6, 100)).clock(move || Duration::from_secs(60 * clock.load(Relaxed)));
+    let outcome = search.time_limit(Duration::from_secs(6_000)).run().unwrap();
+    assert_eq!((outcome.evaluations(), outcome.iterations()), (100, 100));
+    assert!(outcome.cost() < 10.5);
+}
+
+#[test]
+fn known_costs_are_learnt_from_and_never_evaluated() {
+    let first = plain(&bowl, cube(6, 100)).max_evaluations(60).log_evaluations().run().unwrap();
+    let known = first.log().iter().map(|it| (it.point(), it.cost().unwrap()));
+    let search = plain(&bowl, cube(6, 100)).seed(2).max_evaluations(20).log_evaluations();
+    let second = search.start_from_known(known).run().unwrap();
+    assert_eq!(distinct(&[first.log(), second.log()].concat()), 80);
+    assert_eq!((second.history()[0].evaluations, second.history()[0].cost), (0, first.cost()));
+    assert!(second.cost() - 10.0 < (first.cost() - 10.0) / 2.0);
+}
+
+#[test]
+fn a_known_cost_may_be_the_answer_and_must_be_of_the_space() {
+    let search =
+        |most| plain(&bowl, cube(1, most)).start_from_known([([0], -1.0), ([0], f64::NAN)]);
+    assert_eq!(search(9).max_evaluations(2_000).run().unwrap().cost(), -1.0);
+    assert_eq!(search(9).target(0.0).run().unwrap().evaluations(), 0);
+    assert_eq!(search(9).start().unwrap().finish().unwrap().cost(), -1.0);
+    let outcome = search(0).run().unwrap();
+    assert_eq!((outcome.cost(), outcome.evaluations()), (-1.0, 0));
+    let error = search(9).start_from_known([([10], 0.0)]).run().unwrap_err();
+    assert!(matches!(error.error(), microbat::Error::Start { index: 2, .. }));
+}
