@@ -27,11 +27,16 @@ fn quoted(text: &str) -> String {
 
 /// A number with all its digits; or, for an infinity, a tuple or the like, text.
 pub(super) fn cost_field(cost: &impl Debug) -> String {
-    value_field(format!("{cost:?}"))
+    let text = format!("{cost:?}");
+    if text.parse().is_ok_and(f64::is_finite) { text } else { text_field(&text) }
 }
 
+/// A named value. A choice such as `007` is text, as no number prints so.
 fn value_field(text: String) -> String {
-    if text.parse().is_ok_and(f64::is_finite) { text } else { text_field(&text) }
+    let is_real =
+        text.parse().is_ok_and(|real: f64| real.is_finite() && format!("{real:?}") == text);
+    let is_integer = text.parse().is_ok_and(|integer: i64| integer.to_string() == text);
+    if is_real || is_integer { text } else { text_field(&text) }
 }
 
 /// The columns of a point: one for each named value, or else one for its debug form.
@@ -74,6 +79,8 @@ mod tests {
         assert_eq!(cost_field(&(i64::MIN + 1)), "-9223372036854775807");
         assert_eq!(cost_field(&-1e-300), "-1e-300");
         assert_eq!(cost_field(&f64::NEG_INFINITY), "\"'-inf\"");
+        let values = ["-3", "1e-5", "007", "+1"].map(|text| value_field(text.into()));
+        assert_eq!(values, ["-3", "1e-5", "\"007\"", "\"'+1\""]);
         assert_eq!(cost_field(&(1, 2.5)), "\"(1, 2.5)\"");
     }
 }

@@ -23,24 +23,18 @@ impl<P: ?Sized + Point, C: Cost> Outcome<P, C> {
     /// # Ok::<(), microbat::Error>(())
     /// ```
     pub fn log_csv(&self) -> String {
-        let sample = self.cost();
+        let is_constrained = self.cost().violation_at().is_some();
         let mut header = match C::IS_PARETO {
             true => Vec::from_iter((1..=C::OBJECTIVES).map(|nth| format!("objective {nth}"))),
             false => vec!["cost".to_owned()],
         };
-        header.extend(sample.violation_at().map(|_| "violation".to_owned()));
+        header.extend(is_constrained.then(|| "violation".to_owned()));
+        let is_tuple = !C::IS_PARETO && C::LEVELS > 1 + usize::from(is_constrained);
         let fields = |cost: C| {
-            let objective = |nth| match cost.objective_at(nth) {
-                objective if C::IS_PARETO || cost.violation_at().is_none() && C::LEVELS == 1 => {
-                    objective_field(objective)
-                }
-                objective => cost_field(&objective.exact),
-            };
-            Vec::from_iter(
-                (0..C::OBJECTIVES)
-                    .map(objective)
-                    .chain(cost.violation_at().map(|it| cost_field(&it))),
-            )
+            let objectives = (0..C::OBJECTIVES).map(|nth| cost.objective_at(nth));
+            let values = objectives
+                .map(|it| if is_tuple { cost_field(&it.exact) } else { objective_field(it) });
+            Vec::from_iter(values.chain(cost.violation_at().map(|it| cost_field(&it))))
         };
         let first = self.evaluations() - self.log().len() as u64 + 1;
         let rows = (first..).zip(self.log()).map(|(number, evaluation)| {

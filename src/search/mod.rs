@@ -11,6 +11,7 @@ mod distributed;
 mod evaluator;
 mod noise;
 mod observe;
+mod opening;
 mod outcome;
 mod problem;
 mod record;

@@ -21,7 +21,7 @@ const RESERVE: f64 = 0.04;
 
 /// It takes at least so many samples, unless they are more than this share; and at most so many.
 const FEWEST_SAMPLES: (u64, f64) = (30, 0.12);
-const MOST_SAMPLES: u64 = 10_000;
+pub const MOST_SAMPLES: u64 = 10_000;
 
 /// An earlier audit is due when the evaluations have grown by this factor, and by this many.
 const AUDIT_GROWTH: (f64, u64) = (1.4, 100);
@@ -32,9 +32,15 @@ const AUDIT_SHARE: f64 = 0.008;
 /// How many samples make a mean for an optimizer that knows nothing of noise, if there is no budget.
 const USUAL_SCENARIOS: usize = 16;
 
+/// The samples of the last audit, in a search of so many `evaluations`.
 fn reserve(evaluations: u64) -> u64 {
     let share = |share: f64| libm::ceil(share * evaluations as f64) as u64;
     share(RESERVE).max(share(FEWEST_SAMPLES.1).min(FEWEST_SAMPLES.0)).clamp(1, MOST_SAMPLES)
+}
+
+/// The evaluations that are left before the last audit and its race, if there is a limit.
+fn spare<S: SearchSpace, C: Cost>(round: &impl Round<S, C>) -> Option<u64> {
+    round.left().map(|left| left.saturating_sub(2 * reserve(left.saturating_add(round.spent()))))
 }
 
 impl<P: ?Sized + Point, C: Cost> Sampling<Solution<P, C>> {
@@ -59,47 +65,26 @@ impl<P: ?Sized + Point, C: Cost> Sampling<Solution<P, C>> {
         S: SearchSpace<Point = P>,
         A: Optimizer<S>,
     {
-        let whole = round.left().map(|left| left.saturating_add(round.spent()));
-        let spare = |round: &Evaluator<'_, O, S>| {
-            round.left().zip(whole).map(|(left, whole)| left.saturating_sub(2 * reserve(whole)))
-        };
         let was_closed = std::mem::replace(&mut self.is_closed, is_over || spare(round) == Some(0));
         let mut state = state.clone();
         // The first audit comes before all else, so that a search has an answer however soon it ends.
         if !self.is_closed && round.spent() > 0 {
-            let next =
-                round.within(spare(round), |round| optimizer.advance(space, &state, round, rng))?;
-            state = next.unwrap_or(state);
-            let found = round.record.best.take();
-            self.leader =
-                self.leader.take().into_iter().chain(found).min_by(|a, b| a.score().cmp(b.score()));
+            let advance =
+                |round: &mut Evaluator<'_, O, S>| optimizer.advance(space, &state, round, rng);
+            state = round.within(spare(round), advance)?.unwrap_or(state);
+            let leaders = self.leader.take().into_iter().chain(round.record.best.take());
+            self.leader = leaders.min_by(|a, b| a.score().cmp(b.score()));
         }
-
-        let (spent, (factor, step)) = (round.spent(), AUDIT_GROWTH);
-        let due_at = ((factor * self.audited_at as f64) as u64).max(self.audited_at + step);
-        let left = round.left().unwrap_or(u64::MAX);
-        let (samples, racing) = if self.is_closed && !is_over {
-            let racing = left.saturating_sub(whole.map_or(0, reserve));
-            (left.max(1) - racing, racing)
-        } else if self.is_closed {
-            (reserve(spent).min(left), reserve(spent).min(left.saturating_sub(reserve(spent))))
-        } else if spent >= due_at || record.best.is_none() {
-            let size = ((AUDIT_SHARE * spent as f64) as u64).clamp(2, MOST_SAMPLES);
-            let size = size.min(spare(round).unwrap_or(u64::MAX) / 2);
-            (size.max(u64::from(spent == 0)), size)
-        } else {
-            (0, 0)
-        };
-        if samples == 0 {
+        let Some([racing, samples]) = self.audit_due(is_over, record.best.is_some(), round) else {
             return Ok(state);
-        }
+        };
         // A time limit may leave room for more samples than was thought.
         let earlier = record
             .best
             .as_ref()
             .zip(record.annex.estimate)
             .filter(|_| was_closed && self.is_closed);
-        let chosen = match earlier {
+        let point = match earlier {
             Some((best, _)) => best.point().to_owned(),
             None => {
                 let favourites = optimizer.favourites(space, &state).into_iter();
@@ -107,12 +92,32 @@ impl<P: ?Sized + Point, C: Cost> Sampling<Solution<P, C>> {
                 choose(favourites.chain(others).collect(), racing, round, rng)?
             }
         };
-        let unraced = if self.is_closed && !is_over { round.left().unwrap_or(0) } else { 0 };
-        let audit = Audit { point: chosen, standing: record.annex.estimate };
-        audit.sample(samples.max(unraced), earlier.map(|(_, estimate)| estimate), round, rng)?;
+        // At the end of a budget, it also gets what the race has left.
+        let samples =
+            round.left().filter(|_| self.is_closed && !is_over).map_or(samples, |left| left.max(1));
+        let audit = Audit { point, standing: record.annex.estimate };
+        audit.sample(samples, earlier.map(|(_, estimate)| estimate), round, rng)?;
         self.audited_at = round.spent();
-        audit.confirm_target(reserve(round.spent()), spare(round), round, rng)?;
-        Ok(state)
+        audit.confirm_target(round, rng).map(|()| state)
+    }
+
+    /// The samples for a race and for its winner, if an audit is due.
+    fn audit_due<S: SearchSpace>(
+        &self,
+        is_over: bool,
+        has_answer: bool,
+        round: &impl Round<S, C>,
+    ) -> Option<[u64; 2]> {
+        let (spent, left) = (round.spent(), round.left().unwrap_or(u64::MAX));
+        if self.is_closed {
+            let samples = reserve(if is_over { spent } else { spent.saturating_add(left) });
+            return Some([left.saturating_sub(samples).min(samples), samples.min(left).max(1)]);
+        }
+        let due_at = ((AUDIT_GROWTH.0 * self.audited_at as f64) as u64)
+            .max(self.audited_at + AUDIT_GROWTH.1);
+        let size = ((AUDIT_SHARE * spent as f64) as u64).clamp(2, MOST_SAMPLES);
+        let size = size.min(spare(round).unwrap_or(u64::MAX) / 2).max(u64::from(spent == 0));
+        ((spent >= due_at || !has_answer) && size > 0).then_some([size; 2])
     }
 }
 
@@ -169,19 +174,18 @@ impl<S: SearchSpace> Audit<S> {
     }
 
     /// Ends the search if the target is met beyond doubt. If the samples so far only suggest that,
-    /// it takes `count` others, as far as they can be `spare`d.
+    /// it takes more, if those can be spared.
     fn confirm_target<O: Objective<S>>(
         &self,
-        count: u64,
-        spare: Option<u64>,
         round: &mut Evaluator<'_, O, S>,
         rng: &mut Rng,
     ) -> Result<(), Halt> {
-        let (config, count) = (round.oracle.context.config, count.max(FEWEST_SAMPLES.0));
+        let (config, count) =
+            (round.oracle.context.config, reserve(round.spent()).max(FEWEST_SAMPLES.0));
         let mean = round.record.best.as_ref().and_then(Solution::cost);
         let is_hopeful =
             mean.is_some_and(|mean| config.limits.met_by(&mean, config.direction).is_some());
-        if is_hopeful && spare.is_none_or(|spare| spare >= count) {
+        if is_hopeful && spare(round).is_none_or(|spare| spare >= count) {
             self.sample(count, None, round, rng)?;
         }
         let met = round.record.annex.estimate.and_then(|it| config.stop_at_estimate(&it));

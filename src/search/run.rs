@@ -11,7 +11,6 @@ use super::config::ensure_log_room;
 use super::evaluator::{
     Backend, Budget, Cache, Context, Evaluator, Found, MOST_IDLE_ROUNDS, Oracle, Peers, ReplayLog,
 };
-use super::noise::Audit;
 #[cfg(feature = "progress")]
 use super::observe::Bar;
 use super::observe::{Beat, Heartbeat, Interim, LONGEST_SILENCE, Observer, Progress};
@@ -23,7 +22,7 @@ use super::termination::{Ending, Patience, StopReason};
 use crate::cost::IsPareto;
 use crate::front::Cloud;
 use crate::optimizer::race::Scenarios;
-use crate::optimizer::{Halt, Round, room_for, sort_best_first};
+use crate::optimizer::{Halt, room_for};
 use crate::panics::{guarded, lock};
 use crate::threads::Local;
 use crate::{Cost, CostOf, Error, Objective, Optimizer, Result, Rng, SearchSpace};
@@ -62,7 +61,7 @@ pub struct Run<O: Objective<S>, S: SearchSpace, A: Optimizer<S>, W = ()> {
     pub(super) saved_batch: Option<usize>,
     /// For a cost `[without, with]` a violation to price, which only a value of it shows.
     patience: [Patience; 2],
-    is_one_point: bool,
+    pub(super) is_one_point: bool,
     walks: Option<Walks<A::State<CostOf<O, S>>>>,
     /// With the time at which it last heard.
     observer: Mutex<(W, Duration)>,
@@ -171,62 +170,8 @@ where
         }
     }
 
-    fn evaluate_starts(&mut self, means: Means<'_, S, CostOf<O, S>>) {
-        if self.is_one_point && self.setup.known.is_empty() && !self.setup.config.is_noisy {
-            return self.evaluate_one(means, StopReason::Exhausted);
-        }
-        let mut first = None;
-        let mut done = Vec::new();
-        let whole =
-            self.evaluate(means, &mut |setup @ Setup { space, optimizer, .. }, state, round, _| {
-                let mut starts = round.enter_known(&setup.known)?;
-                starts.append(&mut round.evaluate_starts(&setup.starts)?);
-                if round.oracle.context.log.is_some() {
-                    done = setup.start_fingerprints();
-                }
-                sort_best_first(&mut starts);
-                match state.optimizer.clone().filter(|_| !state.population(optimizer).is_empty()) {
-                    Some(resumed) => optimizer.welcome(space, first.insert(resumed), &starts),
-                    None => first = Some(optimizer.start(space, starts)),
-                }
-                Ok(())
-            });
-        if whole {
-            self.state.optimizer = first;
-            (self.setup.starts, self.setup.known) = Default::default();
-            self.state.starts.extend(done);
-        }
-    }
-
-    /// Makes one evaluation if the search was stopped before its first.
-    pub(super) fn ensure_answer(&mut self) {
-        let failed = self.ending.as_ref().is_some_and(Ending::is_failure);
-        let Record { counts, best, .. } = self.state.latest();
-        let is_due = best.is_none() && (counts.evaluations == 0 || self.setup.config.is_noisy);
-        if is_due && !failed && !self.backend.is_external() {
-            self.evaluate_one((self.backend, None), StopReason::Cancelled);
-        }
-    }
-
-    /// Gets an answer for a search that would otherwise end with none, and ends it.
-    fn evaluate_one(&mut self, means: Means<'_, S, CostOf<O, S>>, reason: StopReason) {
-        self.evaluate(means, &mut |setup, _, round, rng| {
-            round.enter_known(&setup.known)?;
-            match setup.all_starts().next().map(ToOwned::to_owned) {
-                start if O::MAY_BE_NOISY && round.is_noisy() => {
-                    let point = start.unwrap_or_else(|| setup.space.sample(rng));
-                    Audit { point, standing: None }.sample(1, None, round, rng)?;
-                }
-                _ if round.record.best.is_some() => {}
-                Some(start) => round.evaluate(start).map(drop)?,
-                None => round.spawn(1, rng).map(drop)?,
-            }
-            Err(round.stop(reason))
-        });
-    }
-
     /// Does `work` on a fork of the record, enters what it did, and says whether it got to its end.
-    fn evaluate(
+    pub(super) fn evaluate(
         &mut self,
         (backend, peers): Means<'_, S, CostOf<O, S>>,
         work: Work<'_, O, S, A>,

@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use microbat::prelude::*;
 
-use crate::harness::{bowl, cube, median, noisy, plain, rough};
+use crate::harness::{Simulation, bowl, cube, median, noisy, plain, rough};
 
 #[test]
 fn the_gap_is_under_half_that_of_a_mean_of_ten() {
@@ -143,4 +143,12 @@ fn settings_that_need_one_cost_for_a_point_are_refused_by_name() {
     }
     let error = noisy(&|_, _| f64::NAN, Hybrid::default()).max_evaluations(300).run().unwrap_err();
     assert!(matches!(error.error(), microbat::Error::NoCost { evaluations: 300, .. }));
+}
+
+#[test]
+fn a_lone_point_is_estimated() {
+    let search = Search::new(Noisy::new(&rough as Simulation), cube(2, 0), Hybrid::default());
+    let outcome = search.seed(1).max_evaluations(400).run().unwrap();
+    assert_eq!(outcome.estimate().unwrap().samples(), 400);
+    assert!((outcome.cost() - 28.0).abs() < 0.3);
 }

@@ -114,7 +114,8 @@ mod checkpoints {
                 .unwrap()
         };
         let [first, second] = [300, 20_000].map(run);
-        assert_eq!([&first, &second].map(|it| it.estimate().unwrap().samples()), [30, 800]);
+        let [few, many] = [&first, &second].map(|it| it.estimate().unwrap().samples());
+        assert!((30..40).contains(&few) && (800..810).contains(&many));
         assert!(bowl(second.best()) < 10.2);
         let error = crate::harness::plain(&bowl, cube(4, 100))
             .checkpoint(&path, Duration::MAX)

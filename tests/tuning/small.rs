@@ -98,13 +98,24 @@ fn slow_evaluations_under_a_time_limit_are_a_small_budget() {
 
 #[test]
 fn known_costs_are_learnt_from_and_never_evaluated() {
-    let first = plain(&bowl, cube(6, 100)).max_evaluations(60).log_evaluations().run().unwrap();
-    let known = first.log().iter().map(|it| (it.point(), it.cost().unwrap()));
-    let search = plain(&bowl, cube(6, 100)).seed(2).max_evaluations(20).log_evaluations();
-    let second = search.start_from_known(known).run().unwrap();
-    assert_eq!(distinct(&[first.log(), second.log()].concat()), 80);
-    assert_eq!((second.history()[0].evaluations, second.history()[0].cost), (0, first.cost()));
-    assert!(second.cost() - 10.0 < (first.cost() - 10.0) / 2.0);
+    let (space, rng) = (cube(6, 100), &mut Rng::new(1));
+    let mut points = Vec::from_iter((0..60).map(|_| space.sample(rng)));
+    points.sort_by(|a, b| bowl(a).total_cmp(&bowl(b)));
+    let gap = |known: &[Vec<i64>]| {
+        median((1..=5).map(|seed| {
+            let search =
+                plain(&bowl, space.clone()).seed(seed).max_evaluations(15).log_evaluations();
+            let outcome =
+                search.start_from_known(known.iter().map(|x| (&x[..], bowl(x)))).run().unwrap();
+            assert!(outcome.log().iter().all(|it| known.iter().all(|x| x != it.point())));
+            assert_eq!(
+                (outcome.history()[0].evaluations, outcome.history()[0].cost),
+                (0, bowl(&known[0]))
+            );
+            outcome.cost() - 10.0
+        }))
+    };
+    assert!(gap(&points) < gap(&points[..1]) / 2.0);
 }
 
 #[test]
@@ -118,4 +129,11 @@ fn a_known_cost_may_be_the_answer_and_must_be_of_the_space() {
     assert_eq!((outcome.cost(), outcome.evaluations()), (-1.0, 0));
     let error = search(9).start_from_known([([10], 0.0)]).run().unwrap_err();
     assert!(matches!(error.error(), microbat::Error::Start { index: 2, .. }));
+}
+
+#[test]
+fn a_start_within_vast_bounds_is_improved_at_its_own_scale() {
+    let near = |x: &[f64]| (x[0] - 3.0).abs() + (x[1] + 2.0).abs();
+    let search = plain(&near, RealSpace::new(vec![f64::MIN..=f64::MAX; 2]));
+    assert!(search.start_from([[0.0; 2]]).max_evaluations(300).run().unwrap().cost() < 0.1);
 }

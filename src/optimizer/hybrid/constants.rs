@@ -282,6 +282,9 @@ pub(super) mod process {
     /// The prior variance of their logarithms, and the `[least, most]` step in one.
     pub const PRIOR_VARIANCE: f64 = 2.0;
     pub const STEP: [f64; 2] = [0.03, 0.6];
+    /// The steps of `[a first fit, one to fewer than FEW_POINTS]`.
+    pub const STEPS: [usize; 2] = [10, 3];
+    pub const FEW_POINTS: usize = 32;
     /// Far from all points, it expects this share of the way from the mean to the worst.
     pub const PESSIMISM: f64 = 0.45;
     /// The share of the deviation that counts towards an improvement.

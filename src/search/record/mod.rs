@@ -9,9 +9,8 @@ mod round_record;
 mod run_state;
 mod sampling;
 
-pub use annex::Annex;
 #[cfg(feature = "checkpoint")]
-pub use annex::EvaluationLog;
+pub use annex::{Annex, EvaluationLog};
 pub use history::Improvement;
 pub use kept::{Kept, front_cap};
 pub use milestone::Milestone;

@@ -15,6 +15,7 @@ use super::constants::small::*;
 use crate::cost::IsPareto;
 use crate::optimizer::race::Scenarios;
 use crate::optimizer::{Halt, Round};
+use crate::space::Axis;
 use crate::{Cost, Owned, Point, Rng, SearchSpace, Solution};
 use candidates::Candidates;
 pub use recalling::Recalling;
@@ -59,10 +60,13 @@ impl<P: ?Sized + Point, C: Cost> Trials<Solution<P, C>> {
         space: &S,
         round: &impl Round<S, C>,
     ) -> bool {
-        round.spent() < modelled(round) && space.size() <= MOST_MODELLED && {
-            let any = space.sample(&mut Rng::new(0));
-            !space.features(any.borrow()).is_empty()
+        if round.spent() >= modelled(round) || space.size() > MOST_MODELLED {
+            return false;
         }
+        let any = space.sample(&mut Rng::new(0));
+        let best = self.all.first().map_or(any.borrow(), Solution::point);
+        // Within bounds that only stand for none, all good points have the same features.
+        !space.features(best).is_empty() && !space.axes(best).iter().any(Axis::is_vast)
     }
 
     /// Evaluates a batch of new points, by the model if it `is_modelling` and otherwise near the best.

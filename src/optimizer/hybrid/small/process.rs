@@ -68,10 +68,13 @@ pub struct Process {
 }
 
 impl Process {
-    /// The process through these `targets` at these `points`, after some `steps` on the `kernel`.
-    pub fn fit(kernel: &mut Kernel, points: &[&[f64]], targets: &[f64], steps: usize) -> Self {
+    /// The process through these `targets` at these `points`, after a step on the `kernel`: or
+    /// several, if it is new or they are cheap.
+    pub fn fit(kernel: &mut Kernel, points: &[&[f64]], targets: &[f64]) -> Self {
         let priors = priors(points);
+        let mut steps = if points.len() < FEW_POINTS { STEPS[1] } else { 1 };
         if kernel.logs.len() != priors.len() {
+            steps = STEPS[0];
             kernel.logs = priors.iter().map(|&prior| [prior, 0.3]).collect();
         }
         let mut process = Self::through(kernel, points, targets);

@@ -60,7 +60,8 @@ impl Surrogate {
             }
             return;
         }
-        let used = spent as f64 / budget as f64;
+        // Trials of known cost stand for a part of the budget that has been used already.
+        let used = trials.len() as f64 / (trials.len() as u64 + budget - spent) as f64;
         let is_wide = rng.chance(WIDE[0] + (WIDE[1] - WIDE[0]) * used);
         let wide = SPACING[1] * libm::pow(NARROWING, used);
         let spacing = if is_wide { wide } else { SPACING[0] * libm::exp2(-self.halvings) };
@@ -167,7 +168,7 @@ impl View {
         };
         let targets = Vec::from_iter(self.trials.iter().map(target));
         let points = Vec::from_iter(self.trials.iter().map(|&(trial, _)| &features[trial][..]));
-        Process::fit(kernel, &points, &targets, if points.len() < FITTED / 2 { 3 } else { 1 })
+        Process::fit(kernel, &points, &targets)
     }
 }
 
