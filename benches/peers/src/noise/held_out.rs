@@ -3,245 +3,299 @@
 //! An optimum with many digits is the best that long searches on the exact mean found.
 
 use std::array::from_fn;
+use std::f64::consts::TAU;
 
 use super::Domain::{Bits, Integers, Permutation, Reals};
 use super::Noise::{Separate, Shared};
-use super::{Dice, Simulation, combined, distance, dot, expected, normalised, poisson};
+use super::{Dice, Simulation, combined, dot, expected, normalised, poisson};
 
 /// Five simulations that share their noise, and five that do not.
 pub fn all() -> Vec<Simulation> {
     vec![
-        clinic(),
-        deadlines(),
-        warehouses(),
-        portfolio(),
-        ambulances(),
-        spares(),
-        layout(),
-        flags(),
-        process(),
-        prices(),
+        overhauls(),
+        seats(),
+        storms(),
+        checks(),
+        controller(),
+        workshop(),
+        ripples(),
+        lineup(),
+        ensemble(),
+        caches(),
     ]
 }
 
-/// The length of each of twelve appointments, against waiting and the length of the day.
-fn clinic() -> Simulation {
-    let visits: [_; 12] = from_fn(|nth| {
-        let scale = [2.5, 6.0, 4.0][nth * nth % 5 % 3] + 0.2 * nth as f64;
-        normalised((0..60).map(|minutes| f64::from(minutes) * (-f64::from(minutes) / scale).exp()))
-    });
-    let odds = visits.clone();
-    let sample = move |x: &[f64], dice: &mut Dice| {
-        let (mut delay, mut cost) = (0.0, 0.0);
-        for (slot, odds) in x.iter().zip(&odds) {
-            delay = f64::max(delay + dice.pick(odds) as f64 - slot, 0.0);
-            cost += slot + delay;
-        }
-        cost + 2.0 * delay
-    };
-    let mean = move |x: &[f64]| {
-        let (mut delays, mut cost) = (vec![1.0], 0.0);
-        for (&slot, odds) in x.iter().zip(&visits) {
-            delays = combined(&delays, odds, |delay, visit| {
-                (delay + visit).saturating_sub(slot as usize)
-            });
-            cost += slot + expected(&delays, |delay| delay as f64);
-        }
-        cost + 2.0 * expected(&delays, |delay| delay as f64)
-    };
-    Simulation::new("clinic", Integers(vec![(1, 40); 12]), 260.2216450510, Shared, sample, mean)
-}
-
-/// Weighted lateness on one machine, where a task may have to be done up to three times.
-fn deadlines() -> Simulation {
-    let dice = &mut Dice::new(11);
-    let tasks: [_; 20] = from_fn(|_| {
-        let (time, risk) = (1 + dice.below(9), dice.between(0.05, 0.6));
-        (time, [1.0 - risk, 0.5 * risk, 0.5 * risk], 20 + dice.below(100), dice.between(1.0, 5.0))
+/// The age at which to overhaul each of ten machines, over four years. A breakdown costs more.
+fn overhauls() -> Simulation {
+    let dice = &mut Dice::new(21);
+    let machines: [([f64; 36], f64); 10] = from_fn(|_| {
+        let (life, shape) = (dice.between(12.0, 35.0), dice.between(2.0, 4.0));
+        let wear = |age: usize| (age as f64 / life).powf(shape);
+        (from_fn(|age| 1.0 - (wear(age) - wear(age + 1)).exp()), dice.between(30.0, 90.0))
     });
     let sample = move |x: &[f64], dice: &mut Dice| {
-        let repeats = tasks.map(|task| dice.pick(&task.1));
-        let (mut end, mut cost) = (0, 0.0);
-        for &task in x {
-            let (time, _, due, weight) = tasks[task as usize];
-            end += time * (1 + repeats[task as usize]);
-            cost += weight * end.saturating_sub(due) as f64;
+        let mut cost = 0.0;
+        for ((hazards, repair), &limit) in machines.iter().zip(x) {
+            let mut age = 0;
+            for _ in 0..48 {
+                if dice.chance(hazards[age]) {
+                    (age, cost) = (0, cost + repair);
+                } else if age + 1 == limit as usize {
+                    (age, cost) = (0, cost + 10.0);
+                } else {
+                    age += 1;
+                }
+            }
         }
         cost
     };
     let mean = move |x: &[f64]| {
-        let (mut ends, mut cost) = (vec![1.0], 0.0);
-        for &task in x {
-            let (time, odds, due, weight) = tasks[task as usize];
-            ends = combined(&ends, &odds, |end, repeats| end + time * (1 + repeats));
-            cost += weight * expected(&ends, |end| end.saturating_sub(due) as f64);
+        let mut cost = 0.0;
+        for ((hazards, repair), &limit) in machines.iter().zip(x) {
+            let mut ages = vec![0.0; limit as usize];
+            ages[0] = 1.0;
+            for _ in 0..48 {
+                let broken = dot(&ages, hazards);
+                ages.iter_mut().zip(hazards).for_each(|(odds, hazard)| *odds *= 1.0 - hazard);
+                ages.rotate_right(1);
+                cost += repair * broken + 10.0 * ages[0];
+                ages[0] += broken;
+            }
         }
         cost
     };
-    Simulation::new("deadlines", Permutation(20), 456.4605938888, Shared, sample, mean)
+    Simulation::new("overhauls", Integers(vec![(2, 36); 10]), 624.8304636156, Shared, sample, mean)
 }
 
-/// Which warehouses to open, when any may fail and shops turn to the nearest that works.
-fn warehouses() -> Simulation {
-    const UNSERVED: f64 = 150.0;
-    let dice = &mut Dice::new(12);
-    let sites: [[f64; 2]; 36] = from_fn(|_| from_fn(|_| dice.between(0.0, 100.0)));
-    let rents: [f64; 36] = from_fn(|_| dice.between(25.0, 60.0));
-    let risks: [f64; 36] = from_fn(|_| dice.between(0.05, 0.4));
-    let shops: [_; 50] = from_fn(|_| {
-        let shop: [f64; 2] = from_fn(|_| dice.between(0.0, 100.0));
-        let mut ranking: [_; 36] = from_fn(|site| (distance(&shop, &sites[site]), site));
-        ranking.sort_by(|a, b| a.0.total_cmp(&b.0));
-        ranking
+/// The most seats to sell at each of ten fares on a flight. The cheap fares book first.
+fn seats() -> Simulation {
+    const SEATS: usize = 100;
+    const FARES: [f64; 10] = [90.0, 105.0, 120.0, 135.0, 155.0, 180.0, 210.0, 260.0, 340.0, 480.0];
+    // Each fare has either a slow day or a busy one.
+    let demands = [20.0, 16.0, 18.0, 14.0, 12.0, 13.0, 10.0, 8.0, 6.0, 4.0].map(|rate| {
+        let (slow, busy) = (poisson(0.5 * rate, 50), poisson(1.5 * rate, 50));
+        normalised(slow.iter().zip(busy).map(|(slow, busy)| slow + busy))
     });
+    let odds = demands.clone();
     let sample = move |x: &[f64], dice: &mut Dice| {
-        let failed = risks.map(|risk| dice.chance(risk));
-        let haul = |ranking: &[(f64, usize); 36]| {
-            let nearest = ranking.iter().find(|&&(_, site)| x[site] == 1.0 && !failed[site]);
-            nearest.map_or(UNSERVED, |nearest| nearest.0) * 4.0 * f64::from(dice.chance(0.25))
-        };
-        dot(&rents, x) + shops.iter().map(haul).sum::<f64>()
+        let (mut left, mut cost) = (SEATS, 0.0);
+        for ((fare, odds), &limit) in FARES.iter().zip(&odds).zip(x) {
+            let sold = dice.pick(odds).min(limit as usize).min(left);
+            left -= sold;
+            cost -= fare * sold as f64;
+        }
+        cost
     };
     let mean = move |x: &[f64]| {
-        let haul = |ranking: &[(f64, usize); 36]| {
-            ranking.iter().rfold(UNSERVED, |otherwise, &(far, site)| {
-                otherwise + x[site] * (1.0 - risks[site]) * (far - otherwise)
-            })
-        };
-        dot(&rents, x) + shops.iter().map(haul).sum::<f64>()
+        let (mut taken, mut cost) = (vec![1.0], 0.0);
+        for ((fare, odds), &limit) in FARES.iter().zip(&demands).zip(x) {
+            let before = expected(&taken, |seats| seats as f64);
+            taken =
+                combined(&taken, odds, |taken, asked| SEATS.min(taken + asked.min(limit as usize)));
+            cost -= fare * (expected(&taken, |seats| seats as f64) - before);
+        }
+        cost
     };
-    Simulation::new("warehouses", Bits(36), 1137.8696499187, Shared, sample, mean)
+    Simulation::new("seats", Integers(vec![(0, 30); 10]), -15823.9630966291, Shared, sample, mean)
 }
 
-/// Holdings of twelve assets under exponential utility, whose samples have a long tail.
-fn portfolio() -> Simulation {
-    let dice = &mut Dice::new(13);
-    let gains: [f64; 12] = from_fn(|_| dice.between(0.0, 0.12));
-    let factors: [[f64; 12]; 13] = from_fn(|factor| {
-        from_fn(|asset| match factor {
-            12 => dice.between(0.0, 0.12),
-            _ if factor == asset => dice.between(0.15, 0.35),
-            _ => 0.0,
-        })
+/// Which lines of a radial power grid to bury. A line that falls cuts off all those beyond it.
+fn storms() -> Simulation {
+    /// The odds of a calm, a rough and a wild year, and the factors by which they scale the risks.
+    const YEARS: [f64; 3] = [0.6, 0.3, 0.1];
+    const FORCES: [f64; 3] = [0.4, 1.4, 3.5];
+    let dice = &mut Dice::new(23);
+    // Line `n` feeds node `n + 1` from an earlier node, and node 0 is the plant.
+    let lines: [_; 48] = from_fn(|n| {
+        (n / 3 + dice.below(n / 2 + 1), dice.between(0.03, 0.25), dice.between(5.0, 60.0))
     });
-    let risks = move |x: &[f64]| factors.map(|factor| dot(&factor, x));
-    let sample = move |x: &[f64], dice: &mut Dice| {
-        (dot(&risks(x), &dice.normals::<13>()) - dot(&gains, x)).exp()
+    let prices = lines.map(|(_, risk, _)| risk * dice.between(20.0, 130.0));
+    let outage = move |x: &[f64], force: f64, falls: &mut dyn FnMut(f64) -> f64| {
+        let (mut live, mut cost) = ([1.0; 49], dot(&prices, x));
+        for (n, &(from, risk, load)) in lines.iter().enumerate() {
+            live[n + 1] = live[from] * (1.0 - falls(force * risk * (1.0 - 0.9 * x[n])));
+            cost += load * (1.0 - live[n + 1]);
+        }
+        cost
     };
-    let mean = move |x: &[f64]| (dot(&risks(x), &risks(x)) / 2.0 - dot(&gains, x)).exp();
-    Simulation::new("portfolio", Reals(vec![(-1.0, 2.0); 12]), 0.7047674956, Shared, sample, mean)
+    let sample = move |x: &[f64], dice: &mut Dice| {
+        outage(x, FORCES[dice.pick(&YEARS)], &mut |risk| f64::from(dice.chance(risk)))
+    };
+    let mean = move |x: &[f64]| expected(&YEARS, |year| outage(x, FORCES[year], &mut |risk| risk));
+    Simulation::new("storms", Bits(48), 383.5751689315, Shared, sample, mean)
 }
 
-/// Where to park four ambulances, by the distance to ten calls. The nearest is sometimes busy.
-fn ambulances() -> Simulation {
-    let dice = &mut Dice::new(14);
-    let towns: [[f64; 2]; 7] = from_fn(|_| from_fn(|_| dice.between(10.0, 90.0)));
-    let homes: [[f64; 2]; 300] = from_fn(|_| towns[dice.below(7)].map(|x| x + 8.0 * dice.normal()));
-    const BUSY: [f64; 3] = [0.85, 0.12, 0.03];
-    let trips = move |x: &[f64], home: usize| {
-        let mut trips: [f64; 4] = from_fn(|base| distance(&x[2 * base..], &homes[home]));
-        trips.sort_by(f64::total_cmp);
-        trips
+/// The order of overlapping checks, by the time until one finds the fault in each of five units.
+fn checks() -> Simulation {
+    let dice = &mut Dice::new(24);
+    let times: [f64; 22] = from_fn(|_| dice.between(1.0, 3.0).powi(2));
+    let faults: [[bool; 22]; 120] = from_fn(|_| {
+        let sure = dice.below(22);
+        from_fn(|check| check == sure || dice.chance(0.1))
+    });
+    let search = move |x: &[f64], fault: usize| {
+        let missed = x.iter().take_while(|&&check| !faults[fault][check as usize]).count();
+        x[..=missed].iter().map(|&check| times[check as usize]).sum::<f64>()
     };
     let sample = move |x: &[f64], dice: &mut Dice| {
-        (0..10).map(|_| trips(x, dice.below(300))[dice.pick(&BUSY)]).sum::<f64>() / 10.0
+        (0..5).map(|_| search(x, dice.below(120))).sum::<f64>() / 5.0
     };
-    let mean =
-        move |x: &[f64]| (0..300).map(|home| dot(&trips(x, home), &BUSY)).sum::<f64>() / 300.0;
-    Simulation::new("ambulances", Reals(vec![(0.0, 100.0); 8]), 12.3648740149, Shared, sample, mean)
+    let mean = move |x: &[f64]| (0..120).map(|fault| search(x, fault)).sum::<f64>() / 120.0;
+    Simulation::new("checks", Permutation(22), 12.8676273114, Shared, sample, mean)
 }
 
-/// Spares of ten parts for a voyage, which fails if any part runs out.
-fn spares() -> Simulation {
-    let dice = &mut Dice::new(15);
-    let prices: [f64; 10] = from_fn(|_| dice.between(0.3, 1.5));
-    let failures: [_; 10] = from_fn(|_| poisson(dice.between(0.3, 3.0), 20));
-    let odds = failures.clone();
+/// Feedback gains for two inputs of a shaken linear plant. Gains that destabilise it cost hugely.
+fn controller() -> Simulation {
+    const STEPS: usize = 12;
+    let dice = &mut Dice::new(25);
+    let plant: [[f64; 5]; 5] =
+        from_fn(|i| from_fn(|j| 0.8 * f64::from(i == j) + 0.2 * dice.normal()));
+    let levers: [[f64; 2]; 5] = from_fn(|_| dice.normals().map(|z| 0.3 * z));
+    // The next state, and the charge for this one.
+    let advance = move |x: &[f64], state: [f64; 5]| {
+        let inputs = [dot(&x[..5], &state), dot(&x[5..], &state)];
+        let next: [f64; 5] = from_fn(|i| dot(&plant[i], &state) - dot(&levers[i], &inputs));
+        (next, dot(&state, &state) + 0.5 * dot(&inputs, &inputs))
+    };
     let sample = move |x: &[f64], dice: &mut Dice| {
-        let short = odds.iter().zip(x).any(|(odds, &spares)| dice.pick(odds) > spares as usize);
-        dot(&prices, x) + 150.0 * f64::from(short)
+        let (mut state, mut cost) = ([0.0; 5], 0.0);
+        for _ in 0..STEPS {
+            let (next, charge) = advance(x, state.map(|value| value + dice.normal()));
+            (state, cost) = (next, cost + charge);
+        }
+        cost
+    };
+    // The shocks are independent, so the charges of their responses add up.
+    let mean = move |x: &[f64]| {
+        let mut cost = 0.0;
+        for shocked in 0..5 {
+            let mut state = from_fn(|i| f64::from(i == shocked));
+            for shocks in (1..=STEPS).rev() {
+                let (next, charge) = advance(x, state);
+                (state, cost) = (next, cost + shocks as f64 * charge);
+            }
+        }
+        cost
+    };
+    Simulation::new(
+        "controller",
+        Reals(vec![(-2.0, 2.0); 10]),
+        183.7427899542,
+        Shared,
+        sample,
+        mean,
+    )
+}
+
+/// How to share work among nine unequal M/M/1 queues of 30 places, by five counts of their jobs.
+fn workshop() -> Simulation {
+    const SPEEDS: [f64; 9] = [3.0, 9.0, 1.5, 6.0, 2.0, 12.0, 4.0, 1.0, 7.5];
+    const ARRIVALS: f64 = 32.0;
+    let lengths = |x: &[f64], queue: usize| {
+        let load = ARRIVALS * x[queue] / x.iter().sum::<f64>() / SPEEDS[queue];
+        normalised((0..=30).map(|jobs| load.powi(jobs)))
+    };
+    let sample = move |x: &[f64], dice: &mut Dice| {
+        let count = |odds: Vec<f64>| (0..5).map(|_| dice.pick(&odds) as f64).sum::<f64>() / 5.0;
+        (0..9).map(|queue| lengths(x, queue)).map(count).sum::<f64>()
     };
     let mean = move |x: &[f64]| {
-        let enough = |part: usize| failures[part][..=x[part] as usize].iter().sum::<f64>();
-        dot(&prices, x) + 150.0 * (1.0 - (0..10).map(enough).product::<f64>())
+        (0..9).map(|queue| expected(&lengths(x, queue), |jobs| jobs as f64)).sum::<f64>()
     };
-    Simulation::new("spares", Integers(vec![(0, 12); 10]), 55.2623348742, Separate, sample, mean)
+    let bounds = SPEEDS.map(|speed| (0.1 * speed, 2.0 + speed));
+    Simulation::new("workshop", Reals(bounds.to_vec()), 16.8213563257, Separate, sample, mean)
 }
 
-/// Sixteen departments on a grid, measured with an error in proportion to the traffic.
-fn layout() -> Simulation {
-    let dice = &mut Dice::new(16);
-    let flows: [_; 40] =
-        from_fn(|_| (dice.below(16), dice.below(16), dice.between(1.0, 3.0).powi(2)));
+/// A shifted Ackley function, with normal noise of a fixed size.
+fn ripples() -> Simulation {
+    let dice = &mut Dice::new(27);
+    let centre: [f64; 8] = from_fn(|_| dice.between(-6.0, 6.0));
     let mean = move |x: &[f64]| {
-        let traffic = |&(from, to, flow): &(usize, usize, f64)| {
-            let (a, b) = (x[from] as usize, x[to] as usize);
-            flow * ((a / 4).abs_diff(b / 4) + (a % 4).abs_diff(b % 4)) as f64
-        };
-        flows.iter().map(traffic).sum::<f64>()
+        let gaps: [f64; 8] = from_fn(|i| x[i] - centre[i]);
+        let funnel = (-0.2 * (dot(&gaps, &gaps) / 8.0).sqrt()).exp();
+        let waves = gaps.iter().map(|gap| (TAU * gap).cos()).sum::<f64>() / 8.0;
+        20.0 * (1.0 - funnel) + 1f64.exp() - waves.exp()
     };
-    let sample = move |x: &[f64], dice: &mut Dice| mean(x) * (0.1 * dice.normal() - 0.005).exp();
-    Simulation::new("layout", Permutation(16), 205.3456174925, Separate, sample, mean)
+    let sample = move |x: &[f64], dice: &mut Dice| mean(x) + 2.0 * dice.normal();
+    Simulation::new("ripples", Reals(vec![(-10.0, 10.0); 8]), 0.0, Separate, sample, mean)
 }
 
-/// Compiler flags that interact, timed on a machine that now and then stalls for long.
-fn flags() -> Simulation {
-    let dice = &mut Dice::new(17);
-    let effects: [_; 60] = from_fn(|_| (dice.below(40), dice.below(40), 0.02 * dice.normal()));
-    let time = move |x: &[f64]| {
-        let effect = |&(a, b, size): &(usize, usize, f64)| size * (2.0 * x[a] - 1.0) * (x[b] + 0.2);
-        100.0 * effects.iter().map(effect).sum::<f64>().exp()
-    };
+/// Who meets each of thirteen opponents. A sample costs 1 if most of the bouts are lost.
+fn lineup() -> Simulation {
+    let dice = &mut Dice::new(28);
+    let [ours, theirs]: [[f64; 13]; 2] = from_fn(|_| dice.normals());
+    let risks: [[f64; 13]; 13] = theirs
+        .map(|their| ours.map(|our| 1.0 / (1.0 + (our - their + 0.8 * dice.normal() + 0.5).exp())));
     let sample = move |x: &[f64], dice: &mut Dice| {
-        // A Pareto stall of shape 2.5, whose mean is 5/3.
-        let stall = f64::from(dice.chance(0.1)) * (1.0 - dice.unit()).powf(-0.4);
-        time(x) * (1.0 + 0.1 * dice.normal()) + 18.0 * stall
+        let lost = risks.iter().zip(x).filter(|&(risks, &who)| dice.chance(risks[who as usize]));
+        f64::from(lost.count() > 6)
     };
-    Simulation::new("flags", Bits(40), 49.1958022877, Separate, sample, move |x| time(x) + 3.0)
+    let mean = move |x: &[f64]| {
+        let lost = successes(risks.iter().zip(x).map(|(risks, &who)| risks[who as usize]));
+        expected(&lost, |lost| f64::from(lost > 6))
+    };
+    Simulation::new("lineup", Permutation(13), 0.1074393867, Separate, sample, mean)
 }
 
-/// The yield of a process whose settings drift, so that its tallest peak is not its best.
-fn process() -> Simulation {
-    const DRIFT: f64 = 0.7;
-    let dice = &mut Dice::new(18);
-    let peaks = [(100.0, 0.6), (70.0, 2.2), (45.0, 3.0), (80.0, 1.2), (20.0, 6.0)]
-        .map(|(height, width)| (from_fn::<_, 5, _>(|_| dice.between(1.5, 8.5)), height, width));
-    // Drift widens and lowers a Gaussian peak.
-    let blurred = move |x: &[f64], drift: f64| {
-        let peak = |(centre, height, width): &([f64; 5], f64, f64)| {
-            let spread = width.hypot(drift);
-            -height
-                * (width / spread).powi(5)
-                * (-0.5 * (distance(x, centre) / spread).powi(2)).exp()
-        };
-        peaks.iter().map(peak).sum::<f64>()
+/// Which classifiers vote, by the errors on twenty cases of six kinds. A tie is half an error.
+fn ensemble() -> Simulation {
+    let dice = &mut Dice::new(29);
+    let flaws: [f64; 40] = from_fn(|_| dice.between(0.15, 0.55));
+    let kinds: [[f64; 40]; 6] = from_fn(|_| flaws.map(|flaw| flaw + dice.between(-0.15, 0.35)));
+    let voters = move |x: &[f64], kind: usize| {
+        Vec::from_iter((0..40).filter(|&voter| x[voter] == 1.0).map(|voter| kinds[kind][voter]))
+    };
+    let error = |wrong: usize, votes: usize| {
+        f64::from(2 * wrong > votes) + 0.5 * f64::from(2 * wrong == votes)
     };
     let sample = move |x: &[f64], dice: &mut Dice| {
-        blurred(&from_fn::<_, 5, _>(|i| x[i] + DRIFT * dice.normal()), 0.0) + 10.0 * dice.normal()
+        let case = |_| {
+            let risks = voters(x, dice.below(6));
+            error(risks.iter().filter(|&&risk| dice.chance(risk)).count(), risks.len())
+        };
+        (0..20).map(case).sum::<f64>()
     };
-    let mean = move |x: &[f64]| blurred(x, DRIFT);
-    Simulation::new("process", Reals(vec![(0.0, 10.0); 5]), -75.2072456746, Separate, sample, mean)
+    let mean = move |x: &[f64]| {
+        let rate = |risks: Vec<f64>| {
+            expected(&successes(risks.iter().copied()), |wrong| error(wrong, risks.len()))
+        };
+        20.0 * (0..6).map(|kind| rate(voters(x, kind))).sum::<f64>() / 6.0
+    };
+    Simulation::new("ensemble", Bits(40), 1.3625963638, Separate, sample, mean)
 }
 
-/// Prices of seven rival products, by the profit from thirty shoppers who choose by logit.
-fn prices() -> Simulation {
-    let dice = &mut Dice::new(19);
-    let products: [_; 7] = from_fn(|_| {
-        let (cost, sensitivity) = (dice.between(5.0, 30.0), dice.between(0.06, 0.2));
-        (cost, sensitivity, cost * sensitivity + dice.between(0.0, 2.0))
-    });
-    // The last option is to buy nothing.
-    let shares = move |x: &[f64]| {
-        let pull = |((_, sensitivity, appeal), price): (&(f64, f64, f64), &f64)| {
-            (appeal - sensitivity * price).exp()
-        };
-        normalised(products.iter().zip(x).map(pull).chain([1.0]))
+/// The sizes of a near and a far cache for six services. Missing both takes a lognormal time.
+fn caches() -> Simulation {
+    let dice = &mut Dice::new(30);
+    let services: [_; 6] =
+        from_fn(|_| (dice.between(2.0, 12.0), dice.between(0.8, 1.8), dice.between(10.0, 40.0)));
+    let rent = |x: &[f64]| dot(x, &[0.7, 0.25].repeat(6));
+    // The odds of a near hit, a far hit and a miss, and the mean time of each.
+    let outcomes = move |x: &[f64], service: usize| {
+        let (scale, skew, fetch) = services[service];
+        let misses = |size: f64| (1.0 + size / scale).powf(-skew);
+        let (near, both) = (misses(x[2 * service]), misses(x[2 * service] + x[2 * service + 1]));
+        ([1.0 - near, near - both, both], [0.0, 5.0, fetch])
     };
-    let loss = move |x: &[f64], nth: usize| if nth < 7 { products[nth].0 - x[nth] } else { 0.0 };
     let sample = move |x: &[f64], dice: &mut Dice| {
-        let shares = shares(x);
-        (0..30).map(|_| loss(x, dice.pick(&shares))).sum::<f64>()
+        let mut cost = rent(x);
+        for (odds, times) in (0..6).map(|service| outcomes(x, service)) {
+            for _ in 0..10 {
+                let outcome = dice.pick(&odds);
+                let luck = if outcome == 2 { (1.2 * dice.normal() - 0.72).exp() } else { 1.0 };
+                cost += 0.5 * times[outcome] * luck;
+            }
+        }
+        cost
     };
-    let mean = move |x: &[f64]| 30.0 * expected(&shares(x), |nth| loss(x, nth));
-    Simulation::new("prices", Reals(vec![(5.0, 90.0); 7]), -462.7817451133, Separate, sample, mean)
+    let mean = move |x: &[f64]| {
+        let waits = (0..6).map(|service| outcomes(x, service));
+        rent(x) + 5.0 * waits.map(|(odds, times)| dot(&odds, &times)).sum::<f64>()
+    };
+    Simulation::new("caches", Integers(vec![(0, 100); 12]), 171.9553972379, Separate, sample, mean)
+}
+
+/// The odds of each count of successes among independent trials with these chances.
+fn successes(chances: impl Iterator<Item = f64>) -> Vec<f64> {
+    chances.fold(vec![1.0], |odds, chance| combined(&odds, &[1.0 - chance, chance], |a, b| a + b))
 }

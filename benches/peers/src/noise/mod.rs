@@ -3,6 +3,7 @@
 pub mod held_out;
 pub mod ours;
 pub mod tuning;
+pub mod validation;
 
 use std::array::from_fn;
 use std::f64::consts::TAU;
@@ -182,7 +183,8 @@ mod tests {
 
     /// Each simulation, with a random point.
     fn starts() -> impl Iterator<Item = (Simulation, Vec<f64>)> {
-        tuning::all().into_iter().chain(held_out::all()).map(|simulation| {
+        let sets = [tuning::all(), validation::all(), held_out::all()];
+        sets.into_iter().flatten().map(|simulation| {
             let start = match &simulation.domain {
                 Domain::Integers(bounds) => bounds.iter().map(|bounds| bounds.0 as f64).collect(),
                 Domain::Reals(bounds) => bounds.iter().map(|bounds| bounds.0).collect(),
