@@ -102,6 +102,8 @@ impl fmt::Display for Estimate {
         if (1e-9..1e15).contains(&error) {
             let digits = (1.0 - libm::floor(libm::log10(error))).max(0.0) as usize;
             write!(f, "{mean:.digits$} ± {error:.digits$}")?;
+        } else if error == 0.0 {
+            write!(f, "{mean:?} ± 0")?;
         } else {
             write!(f, "{mean:?} ± {error:.1e}")?;
         }

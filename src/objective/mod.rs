@@ -20,6 +20,7 @@ pub type CostOf<O, S> = <<O as Objective<S>>::Output as IntoCost>::Cost;
     message = "an objective cannot return `{Self}`",
     note = "return an integer, a float, a tuple of them, or a `Result` of one whose error is `Send + Sync`",
     note = "for several objectives, wrap the array: `Pareto([a, b])`",
+    note = "instead of a `bool`, return `u8::from(..)`",
     note = "instead of `Box<dyn Error>`, write `Box<dyn Error + Send + Sync>`"
 )]
 pub trait IntoCost {
@@ -92,8 +93,7 @@ impl<C: Cost, E: Into<Failure>> IntoCost for Result<C, E> {
     message = "`{Self}` is not an objective on `{S}`",
     label = "expected a function from a borrowed point of `{S}` to a cost",
     note = "give the closure's parameter its type: `|order: &[usize]|` for permutations and subsets, `|bits: &[bool]|`, `|genes: &[i64]|`, `|x: &[f64]|` or `|p: &Parameters|`",
-    note = "the closure must be `Fn`: keep what it changes in a `Cell` or `RefCell`",
-    note = "a closure that also takes `rng: &mut Rng` goes in `Noisy::new(..)`"
+    note = "the closure must be `Fn`: keep what it changes in a `Cell` or `RefCell`"
 )]
 pub trait Objective<S: SearchSpace> {
     /// A cost, or a `Result` of one.

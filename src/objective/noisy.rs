@@ -32,8 +32,9 @@ use crate::{Constrained, Cost, Failure, Rng, SearchSpace};
 pub struct Noisy<F>(F);
 
 impl<F> Noisy<F> {
-    /// The objective of which `simulate` gives one [`Sample`], or a `Result` of one.
-    pub fn new<P: ?Sized, R>(simulate: F) -> Self
+    /// The objective of which `simulate` gives one [`Sample`], or a `Result` of one. A closure needs
+    /// the type of its point, as in `|x: &[f64], rng|`.
+    pub fn new<P: ?Sized, R: IntoCost<Cost: Sample>>(simulate: F) -> Self
     where
         F: Fn(&P, &mut Rng) -> R,
     {

@@ -44,8 +44,10 @@ pub(crate) fn sample_each<S: SearchSpace, C: Cost>(
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Duel {
     count: usize,
-    /// How much more often it was the less feasible, or alone had no finite cost.
+    /// How much more often it was the worse, where either had no finite cost.
     lapses: isize,
+    /// By how much its violations add up to more.
+    violation: f64,
     /// By how much its value is worse.
     pub rise: Option<Estimate>,
 }
@@ -61,16 +63,21 @@ impl Duel {
         self.count += 1;
         let pair = challenger.loss().zip(holder.loss());
         let rise = pair.map(|(ours, theirs)| ours[1] - theirs[1]).filter(|rise| rise.is_finite());
-        if rise.is_none() || pair.is_some_and(|(ours, theirs)| ours[0] != theirs[0]) {
+        if let Some((ours, theirs)) = pair.filter(|(ours, theirs)| ours[0] != theirs[0]) {
+            self.violation += ours[0] - theirs[0];
+        } else if rise.is_none() {
             self.lapses += challenger.cmp(holder) as isize;
         }
         self.rise = self.rise.into_iter().chain(Estimate::of_values(rise)).reduce(Estimate::pooled);
     }
 
-    /// The mean rise plus so many standard `errors`. It is infinite if feasibility decides.
+    /// The mean rise plus so many standard `errors`. It is infinite if failures or violations decide.
     pub fn bound(&self, errors: f64) -> f64 {
         if 2 * self.lapses.unsigned_abs() > self.count {
             return self.lapses as f64 * f64::INFINITY;
+        }
+        if self.violation.abs() > 0.0 {
+            return self.violation * f64::INFINITY;
         }
         let margin =
             |rise: &Estimate| if errors == 0.0 { 0.0 } else { errors * rise.standard_error() };
@@ -105,7 +112,9 @@ pub(crate) fn race<S: SearchSpace, C: Cost>(
         }
         field.sort_by(|(_, a), (_, b)| a.bound(0.0).total_cmp(&b.bound(0.0)));
         if let [(at, duel)] = field[..] {
-            return Ok(if duel.bound(DOUBT) < 0.0 { at } else { 0 });
+            // A few samples may agree by chance.
+            let errors = DOUBT * (1.0 + 4.0 / duel.count as f64);
+            return Ok(if duel.bound(errors) < 0.0 { at } else { 0 });
         }
         field.truncate(field.len().div_ceil(2));
     }

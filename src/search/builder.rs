@@ -175,8 +175,8 @@ impl<O: Objective<S>, S: SearchSpace, A: Optimizer<S>, W> Search<O, S, A, W> {
     }
 
     /// As [`start_from`](Self::start_from), for points whose costs are known, as from the
-    /// [log](crate::Outcome::log) of an earlier search. They are not evaluated, and count for no budget.
-    /// On a small budget [`Hybrid`](crate::Hybrid) learns from all of them, so give the poor ones too.
+    /// [log](crate::Outcome::log) of an earlier search. They are taken in at no cost to the budget. If that
+    /// is small, [`Hybrid`](crate::Hybrid) learns from all of them and never returns to one, so give the poor ones too.
     ///
     /// The costs are trusted, and one may be the outcome's. A [`Noisy`](crate::Noisy) search only
     /// starts from them.

@@ -9,8 +9,8 @@ use crate::optimizer::{ensure_room, room_for};
 use crate::threads::MAX_THREADS;
 use crate::{Cost, Direction, Error, Estimate, Result, Score, SearchSpace};
 
-/// A noisy cost meets a target once its mean over so many samples does so by this many standard errors.
-const TARGET_PROOF: (u64, f64) = (10, 2.0);
+/// A noisy cost must meet a target by this many standard errors.
+const TARGET_ERRORS: f64 = 2.0;
 
 pub struct Config<C> {
     pub direction: Direction,
@@ -103,10 +103,16 @@ impl<C: Cost> Config<C> {
         self.limits.met_by(score.cost()?, self.direction)
     }
 
+    /// The fewest samples by which a noisy cost can meet a target. A rare loss may hide from a few,
+    /// so it is as many as the last audit will have, within reason.
+    pub fn proving_samples(&self) -> u64 {
+        self.limits.max_evaluations.map_or(u64::MAX, |budget| budget / 25).clamp(10, 200)
+    }
+
     /// The stop that a noisy cost meets beyond doubt, if any.
     pub fn stop_at_estimate(&self, estimate: &Estimate) -> Option<StopReason> {
-        let met = self.stop_at(&estimate.score(TARGET_PROOF.1, self.direction));
-        met.filter(|_| estimate.samples() >= TARGET_PROOF.0)
+        let met = self.stop_at(&estimate.score(TARGET_ERRORS, self.direction));
+        met.filter(|_| estimate.samples() >= self.proving_samples())
     }
 
     /// The stop that the best of `record` meets, or any point of its front.

@@ -23,7 +23,8 @@ const RESERVE: f64 = 0.04;
 const FEWEST_SAMPLES: (u64, f64) = (30, 0.12);
 pub const MOST_SAMPLES: u64 = 10_000;
 
-/// An earlier audit is due when the evaluations have grown by this factor, and by this many.
+/// An earlier audit is due when the evaluations have grown by this factor, and by this many
+/// or a quarter of the budget.
 const AUDIT_GROWTH: (f64, u64) = (1.4, 100);
 
 /// It samples this share of them, and so does its race.
@@ -110,11 +111,15 @@ impl<P: ?Sized + Point, C: Cost> Sampling<Solution<P, C>> {
     ) -> Option<[u64; 2]> {
         let (spent, left) = (round.spent(), round.left().unwrap_or(u64::MAX));
         if self.is_closed {
-            let samples = reserve(if is_over { spent } else { spent.saturating_add(left) });
+            let samples = if is_over {
+                reserve(spent).max(FEWEST_SAMPLES.0)
+            } else {
+                reserve(spent.saturating_add(left))
+            };
             return Some([left.saturating_sub(samples).min(samples), samples.min(left).max(1)]);
         }
         let due_at = ((AUDIT_GROWTH.0 * self.audited_at as f64) as u64)
-            .max(self.audited_at + AUDIT_GROWTH.1);
+            .max(self.audited_at + AUDIT_GROWTH.1.min(spent.saturating_add(left) / 4));
         let size = ((AUDIT_SHARE * spent as f64) as u64).clamp(2, MOST_SAMPLES);
         let size = size.min(spare(round).unwrap_or(u64::MAX) / 2).max(u64::from(spent == 0));
         ((spent >= due_at || !has_answer) && size > 0).then_some([size; 2])
@@ -180,8 +185,8 @@ impl<S: SearchSpace> Audit<S> {
         round: &mut Evaluator<'_, O, S>,
         rng: &mut Rng,
     ) -> Result<(), Halt> {
-        let (config, count) =
-            (round.oracle.context.config, reserve(round.spent()).max(FEWEST_SAMPLES.0));
+        let config = round.oracle.context.config;
+        let count = reserve(round.spent()).max(config.proving_samples());
         let mean = round.record.best.as_ref().and_then(Solution::cost);
         let is_hopeful =
             mean.is_some_and(|mean| config.limits.met_by(&mean, config.direction).is_some());

@@ -35,6 +35,18 @@ fn every_piece_of_a_broken_front_is_found() {
 }
 
 #[test]
+fn a_huge_penalty_hides_no_part_of_the_front() {
+    let search = |penalty: f64| {
+        let cost = move |x: &[f64]| {
+            let [a, b] = sphere(x);
+            [a, if x[1] > 0.6 { penalty } else { b }]
+        };
+        reals(4, cost).max_evaluations(3_000).run().unwrap().hypervolume([1.0; 2]).unwrap()
+    };
+    assert!(search(1e18) > 0.99 * search(2.0));
+}
+
+#[test]
 fn six_objectives_are_traded_off() {
     let outcome = reals(9, sphere::<6>).max_evaluations(10_000).keep_best(200).run().unwrap();
     let costs = Vec::from_iter(outcome.front().iter().flat_map(Solution::cost).map(|cost| cost.0));

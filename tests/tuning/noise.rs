@@ -152,3 +152,27 @@ fn a_lone_point_is_estimated() {
     assert_eq!(outcome.estimate().unwrap().samples(), 400);
     assert!((outcome.cost() - 28.0).abs() < 0.3);
 }
+
+#[test]
+fn loud_skewed_noise_on_a_small_budget_is_not_ranked_by_luck() {
+    // Too few staff are cheap on a quiet day, but the best mean is at 30.
+    let staffing =
+        |x: &[i64], rng: &mut Rng| (10 * x[0] + 40 * (rng.below(40) as i64 - x[0]).max(0)) as f64;
+    let chosen = (1..=15).map(|seed| {
+        let search =
+            Search::new(Noisy::new(&staffing as Simulation), cube(1, 60), Hybrid::default());
+        search.seed(seed).max_evaluations(200).run().unwrap().best()[0] as f64
+    });
+    assert!((24.0..36.0).contains(&median(chosen)));
+}
+
+#[test]
+fn a_run_of_lucky_samples_does_not_meet_a_target() {
+    let lost =
+        |x: &[i64], rng: &mut Rng| f64::from(rng.chance(0.1 + (x[0] - 30).abs() as f64 / 60.0));
+    for seed in 1..=60 {
+        let outcome =
+            noisy(&lost, Hybrid::default()).seed(seed).target(0.01).max_evaluations(3_000).run();
+        assert_eq!(outcome.unwrap().stop_reason(), StopReason::MaxEvaluations);
+    }
+}

@@ -97,7 +97,8 @@ fn a_point_that_is_not_in_the_space_is_refused_with_the_reason() {
     assert!(with("rat", "1").contains("\"rat\", but must be one of [\"momentum\""));
     assert!(with("rate", "2").contains("\"2\" for \"rate\", but must be from 1e-5 to 1.0"));
     assert!(
-        with("rate", "NaN").contains("\"rate\"") && with("layers", "2.5").contains("from 1 to 8")
+        with("rate", "NaN").contains("\"rate\"")
+            && with("layers", "2.5").contains("an integer from 1 to 8")
     );
     assert!(with("kind", "Relu").contains("one of [\"relu\""));
     let message = |values: &[(&str, &str)]| space().point(values.to_vec()).unwrap_err().to_string();

@@ -137,3 +137,15 @@ fn a_start_within_vast_bounds_is_improved_at_its_own_scale() {
     let search = plain(&near, RealSpace::new(vec![f64::MIN..=f64::MAX; 2]));
     assert!(search.start_from([[0.0; 2]]).max_evaluations(300).run().unwrap().cost() < 0.1);
 }
+
+#[cfg(feature = "checkpoint")]
+#[test]
+fn a_rounded_known_cost_does_not_keep_a_search_from_resuming() {
+    let folder = tempfile::tempdir().unwrap();
+    for budget in [5, 10] {
+        let search =
+            plain(&bowl, cube(1, 99)).start_from_known([([30], 9.999)]).max_evaluations(budget);
+        let outcome = search.checkpoint(folder.path().join("job"), Duration::MAX).run().unwrap();
+        assert_eq!((outcome.cost(), outcome.evaluations()), (9.999, budget));
+    }
+}

@@ -79,10 +79,25 @@ impl Gaussian {
 
     /// Moves and reshapes towards the better half of `ranked`, and away from the worse.
     pub fn learn(&mut self, ranked: &[&Draw]) {
+        self.learn_with(ranked, None);
+    }
+
+    /// The same, but with `other` weights that add up to 0 in place of a share of those by rank.
+    pub fn learn_with(&mut self, ranked: &[&Draw], other: Option<(Vec<f64>, f64)>) {
         let size = self.mean.len();
-        let rates = Rates::new(size, ranked.len(), matches!(self.factor, Factor::Full(_)));
+        let mut rates = Rates::new(size, ranked.len(), matches!(self.factor, Factor::Full(_)));
+        let mut pulls = Vec::from_iter(rates.weights.iter().map(|weight| weight.max(0.0)));
+        if let Some((others, share)) = other {
+            for weights in [&mut pulls, &mut rates.weights] {
+                weights
+                    .iter_mut()
+                    .zip(&others)
+                    .for_each(|(ours, other)| *ours += share * (other - *ours));
+            }
+            rates.parents = 1.0 / dot(&pulls, &pulls).max(f64::MIN_POSITIVE);
+        }
         let (mut white, mut shaped) = (vec![0.0; size], vec![0.0; size]);
-        for (draw, &weight) in ranked.iter().zip(&rates.weights).filter(|(_, w)| **w > 0.0) {
+        for (draw, &weight) in ranked.iter().zip(&pulls).filter(|(_, pull)| **pull != 0.0) {
             add(&mut white, weight, &draw.white);
             add(&mut shaped, weight, &draw.shaped);
         }

@@ -9,7 +9,6 @@ mod restarts;
 mod run;
 
 pub(super) use gaussian::Gaussian;
-pub(super) use ranking::Ranking;
 pub(super) use restarts::Restarts;
 pub(super) use run::Run;
 

@@ -8,7 +8,7 @@ use crate::{Cost, Score};
 /// ever nearer as it narrows. That takes no feasible child, of which an equality has none for long.
 #[derive(Clone, Debug, Default)]
 #[cfg_attr(feature = "checkpoint", derive(serde::Serialize, serde::Deserialize))]
-pub(crate) struct Ranking {
+pub(super) struct Ranking {
     /// In units of the value; 0 until both have varied.
     price: f64,
 }

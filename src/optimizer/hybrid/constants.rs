@@ -173,6 +173,8 @@ pub(super) mod front {
     /// The samples that give the first scale, and the range that counts as none.
     pub const SAMPLES: usize = 8;
     pub const NO_RANGE: f64 = 1e-300;
+    /// A sample that is this many times as far from the best as the one before is taken for a penalty.
+    pub const PENALTY: f64 = 1e6;
     /// The weight of the other objectives at a corner of the front, and at an end that is searched.
     pub const CORNER_WEIGHT: f64 = 0.001;
     pub const END_WEIGHT: f64 = 0.02;
@@ -233,7 +235,10 @@ pub(super) mod filling {
 
 pub(super) mod noise {
     /// The shares of an epoch at which each stage ends.
-    pub const ENDS: [f64; 4] = [0.07, 0.27, 0.5, 1.0];
+    pub const ENDS: [f64; 4] = [0.05, 0.33, 0.52, 1.0];
+    /// An epoch of fewer samples has one stage, and of fewer than the second number no probe.
+    pub const SHORT_EPOCH: u64 = 2_000;
+    pub const FEWEST_PROBED: u64 = 400;
     /// A race between stages takes this share of the evaluations so far.
     pub const RACE: f64 = 0.03;
     /// A probe takes so many neighbours, in so many scenarios.
@@ -242,7 +247,7 @@ pub(super) mod noise {
     pub const SILENT: f64 = 1e-6;
     /// The colony has this many scenarios for each sweep of its budget, unless fewer bring the noise
     /// down to a `RESOLUTION`th of that difference.
-    pub const SCENARIOS: f64 = 0.18;
+    pub const SCENARIOS: f64 = 0.09;
     pub const RESOLUTION: f64 = 20.0;
     /// The most, `[if the colony may have the last word, if it only looks for basins among reals]`.
     pub const MOST_SCENARIOS: [f64; 2] = [2_000.0, 3.0];
@@ -260,6 +265,13 @@ pub(super) mod population {
     pub const MOST_SAMPLES: f64 = 1e5;
     /// As it grows, the samples of one child grow to this power.
     pub const REPEATS: f64 = 0.6;
+    /// Proportional weights count for the first number times the share of noise, up to the second.
+    /// More is less efficient where the noise grows with the cost.
+    pub const PROPORTION: [f64; 2] = [3.0, 0.65];
+    /// That falls by half once the noise that children share is a `LUCK`th of their own.
+    pub const LUCK: f64 = 10.0;
+    /// The weight of earlier generations in the variance of the noise.
+    pub const MEMORY: f64 = 0.7;
     /// The children that share their scenarios.
     pub const GROUP: usize = 16;
     /// The share of children that become parents, the parents of one child, and its chance of mutating.
@@ -267,7 +279,7 @@ pub(super) mod population {
     pub const DONORS: usize = 9;
     pub const MUTATION: f64 = 0.25;
     /// The deviation of a share: `[at first, at most]`. That of a whole number stays above `LEAST_WHOLE`.
-    pub const DEVIATION: [f64; 2] = [0.2, 0.4];
+    pub const DEVIATION: [f64; 2] = [0.25, 0.4];
     pub const LEAST_WHOLE: f64 = 0.35;
     /// Shares this far past an end count as that end.
     pub const MARGIN: f64 = 0.05;
@@ -327,6 +339,10 @@ pub(super) mod small {
     pub const HALVINGS: [f64; 2] = [1.0, 0.4];
     /// The fine view holds so many trials, and more for each feature.
     pub const NEAREST: (usize, usize) = (10, 4);
+    /// Noise is measured after this share of the model's budget, on so many points, so many times.
+    pub const NOISE_TEST: (f64, usize, usize) = (0.15, 3, 2);
+    /// It is quiet if under this share of the way from the best trial to the median.
+    pub const QUIET: f64 = 0.25;
     /// The mutants that are drawn in search of a new point, and then the samples for each old one.
     pub const MUTANTS: usize = 32;
     pub const DRAWS_PER_TRIAL: usize = 30;

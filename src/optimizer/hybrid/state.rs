@@ -65,15 +65,21 @@ impl<P: ?Sized + Point, C: Cost, M: Default + Clone> StateOf<P, C, M> {
     ) -> Result<(), Halt> {
         let mut is_small = round.is_small() && !round.is_tracked();
         if let Some(trials) = self.trials.as_mut().filter(|_| !self.has_begun) {
-            if is_small && trials.is_modelling(space, round) {
-                is_small = trials.explore(space, true, round, rng)?;
-                if is_small {
-                    let bats = trials.all().iter().take(tuning.bats).cloned().collect();
-                    self.take_bats(bats);
-                    return Ok(());
-                }
+            let is_noisy = R::MAY_BE_NOISY && round.is_noisy();
+            let is_modelling = is_small && trials.is_modelling(space, round);
+            let is_drowned = is_noisy && is_modelling && trials.is_drowned(round, rng)?;
+            let has_explored =
+                is_modelling && !is_drowned && trials.explore(space, true, round, rng)?;
+            // Under noise the best trials are only worth going on from once they have passed its test.
+            let is_trusted = if is_noisy { trials.is_quiet } else { has_explored };
+            if is_trusted {
+                let bats = trials.all().iter().take(tuning.bats).cloned().collect();
+                self.take_bats(bats);
             }
-            self.has_begun = true;
+            if has_explored {
+                return Ok(());
+            }
+            (is_small, self.has_begun) = (is_small && !is_modelling, true);
         }
         self.trials.take_if(|_| !is_small || round.is_noisy());
         if R::MAY_BE_NOISY && round.is_noisy() {

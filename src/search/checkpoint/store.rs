@@ -146,7 +146,11 @@ impl<S: SearchSpace, A: Optimizer<S>, C: Cost> Checkpoint<S, A, C> {
         let best = record.best.as_ref().and_then(|best| Some((best.point(), best.score().cost()?)));
         let known = best.or(witness.as_ref().map(|(point, cost)| (point.borrow(), cost)));
         // No one sample can tell a noisy objective from another.
-        let objective = objective.filter(|_| !fresh.config.is_noisy);
+        // Nor can a cost that was given as known, which may be rounded.
+        let is_given = known.is_some_and(|(point, _)| {
+            fresh.next_starts.1.iter().any(|(it, _)| it.borrow() == point)
+        }) || record.history.last().is_some_and(|best| best.evaluations == 0);
+        let objective = objective.filter(|_| !fresh.config.is_noisy && !is_given);
         let Some((objective, (point, saved))) = objective.zip(known) else { return Ok(restored) };
         restored.origin.checks = 1;
         let current = match call_in::<O, S>(objective, point, None) {

@@ -78,7 +78,7 @@ impl Parameter {
 /// Checkpoints know a space by these words, so they must never change.
 impl fmt::Display for Parameter {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{:?} {}", self.name, self.domain)
+        write!(f, "{:?} ({})", self.name, self.domain)
     }
 }
 
@@ -87,7 +87,7 @@ impl fmt::Display for Domain {
         match self {
             Self::Real(low, high) => write!(f, "from {low:?} to {high:?}"),
             Self::LogReal(low, high) => write!(f, "from {low:?} to {high:?} on a log scale"),
-            Self::Integer(low, high) => write!(f, "from {low} to {high}"),
+            Self::Integer(low, high) => write!(f, "an integer from {low} to {high}"),
             Self::Choice(options) => write!(f, "one of {options:?}"),
         }
     }

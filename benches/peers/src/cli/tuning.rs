@@ -27,6 +27,8 @@ pub struct Options {
 enum Set {
     /// The problems on which defaults are tuned
     Tuning,
+    /// Simulations of other families, which were watched during tuning
+    Validation,
     /// Problems for the final verdict alone
     HeldOut,
 }
@@ -39,8 +41,11 @@ fn summary(mut costs: Vec<f64>) -> [f64; 4] {
 }
 
 pub fn small(options: &Options) -> Result<()> {
-    let mut jobs =
-        if options.set == Set::Tuning { jobs::tuning::all() } else { jobs::held_out::all() };
+    let mut jobs = match options.set {
+        Set::Tuning => jobs::tuning::all(),
+        Set::Validation => return Err("only `noise` has a validation set".into()),
+        Set::HeldOut => jobs::held_out::all(),
+    };
     keep(&mut jobs, &options.problems, |job, word| job.name.contains(word))?;
     jobs::optuna::record(&jobs)?;
     for budget in [100, 300] {
@@ -103,8 +108,11 @@ pub fn small(options: &Options) -> Result<()> {
 }
 
 pub fn noise(options: &Options) -> Result<()> {
-    let mut all =
-        if options.set == Set::Tuning { noise::tuning::all() } else { noise::held_out::all() };
+    let mut all = match options.set {
+        Set::Tuning => noise::tuning::all(),
+        Set::Validation => noise::validation::all(),
+        Set::HeldOut => noise::held_out::all(),
+    };
     keep(&mut all, &options.problems, |simulation, word| simulation.name.contains(word))?;
     println!("The true gap after {SAMPLES} samples, median of {} seeds\n", options.seeds.count);
     table::header([

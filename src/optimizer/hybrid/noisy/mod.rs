@@ -5,16 +5,18 @@
 //! finds what only a move can: another basin, or a better order.
 
 mod averaged;
+mod judging;
 mod population;
 mod probe;
 
-use std::borrow::Borrow;
+use std::borrow::{Borrow, BorrowMut};
 
 use super::colony::Colony;
 use super::constants::noise::*;
 use super::{HybridPart, Tuning};
 use crate::optimizer::race::{Scenarios, race};
 use crate::optimizer::{Halt, Round, best_points};
+use crate::space::place_at_shares;
 use crate::{Cost, Point, Rng, SearchSpace, Solution};
 use averaged::{Averaged, Pricing};
 use population::Population;
@@ -118,39 +120,38 @@ impl<P: ?Sized + Point, C: Cost, M: Default> NoisySearch<Solution<P, C>, C, M> {
         round: &mut impl Round<S, C>,
         rng: &mut Rng,
     ) -> Result<(), Halt> {
-        let favourites = self.favourites(space);
-        let points = Vec::from_iter(favourites.iter().map(Borrow::borrow));
-        let winner = race(round, &points, (RACE * round.spent() as f64) as u64, rng)?;
-        let Some(&start) = points.get(winner) else {
-            self.pricing = Some(Pricing::new(Scenarios::fresh(1, rng), 0.0, round.spent()));
-            return Ok(());
-        };
-        self.stage = match self.stage {
-            _ if is_first => Stage::Opening,
-            Stage::Opening => Stage::Breeding,
-            Stage::Breeding => Stage::Flying,
-            Stage::Flying => Stage::Closing,
-            Stage::Closing => {
-                self.epoch_began = round.spent();
-                Stage::Breeding
-            }
-        };
-        let probe =
-            if is_first { Probe::default() } else { Probe::around(space, start, round, rng)? };
-        let mut has_overtaken = true;
-        if let Some(centre) = self.population.iter().flat_map(|it| it.centres(space)).next() {
-            let budget = (RACE * round.spent() as f64) as u64;
-            has_overtaken = !S::is_same(centre.borrow(), start)
-                && race(round, &[centre.borrow(), start], budget, rng)? == 1;
+        let length = tuning.epoch(self.epoch_began, round.spent(), round.left());
+        let (is_short, racing) = (length < SHORT_EPOCH, (RACE * round.spent() as f64) as u64);
+        let mut favourites = self.favourites(space);
+        let is_cold = favourites.is_empty();
+        if is_cold {
+            favourites.push(round.construct(rng)?.unwrap_or_else(|| space.sample(rng)));
         }
+        // Blends of points that have no features, such as orders, keep little of what is good in them.
+        let can_breed = !space.features(favourites[0].borrow()).is_empty();
+        self.stage = self.next_stage(is_first, is_short, can_breed, round.spent());
+        if self.population.is_none() && self.stage != Stage::Opening {
+            // Luck may have led to a poor corner, which the middle of the ranges would beat.
+            let mut middle = favourites[0].clone();
+            place_at_shares(space, middle.borrow_mut(), rng, |_, _, _| Some(0.5));
+            favourites.insert(usize::from(!is_cold), middle);
+        }
+        let points = Vec::from_iter(favourites.iter().map(Borrow::borrow));
+        let start = points[race(round, &points, racing, rng)?];
+
+        let is_probed =
+            self.stage != Stage::Opening && !(is_short && (can_breed || length < FEWEST_PROBED));
+        let probe =
+            if is_probed { Probe::around(space, start, round, rng)? } else { Probe::default() };
+        let has_overtaken = self.beats_population(space, start, racing, round, rng)?;
         let is_real = tuning.continuous && space.axes(start).len() == space.size();
         let breeds = match self.stage {
-            _ if probe.is_silent() => false,
+            _ if is_probed && probe.is_silent() => false,
             Stage::Opening | Stage::Flying => false,
             Stage::Breeding => true,
-            Stage::Closing => !has_overtaken || is_real,
+            Stage::Closing => is_short || is_real || !has_overtaken,
         };
-        if breeds {
+        if can_breed && breeds {
             let population = self.population.get_or_insert_with(|| Population::new(space, start));
             if has_overtaken {
                 population.move_to(space, start);
@@ -160,13 +161,40 @@ impl<P: ?Sized + Point, C: Cost, M: Default> NoisySearch<Solution<P, C>, C, M> {
         }
         let until = self.stage_end(tuning, round);
         let count = probe.scenarios(until.saturating_sub(round.spent()), tuning.size, is_real);
-        let pricing = self.pricing.insert(Pricing::new(
-            Scenarios::fresh(count, rng),
-            probe.noise,
-            round.spent(),
-        ));
+        let pricing = Pricing::new(Scenarios::fresh(count, rng), probe.noise, round.spent());
+        let pricing = self.pricing.insert(pricing);
         let start = Averaged { space, round, pricing, until }.evaluate(start.to_owned())?;
         self.colony = Colony::new(vec![start]);
         Ok(())
+    }
+
+    /// An epoch that `is_short` has room for only one stage.
+    fn next_stage(&mut self, is_first: bool, is_short: bool, can_breed: bool, spent: u64) -> Stage {
+        if self.stage == Stage::Closing {
+            self.epoch_began = spent;
+        }
+        match self.stage {
+            _ if is_short => Stage::Closing,
+            _ if is_first => Stage::Opening,
+            Stage::Opening | Stage::Closing if can_breed => Stage::Breeding,
+            Stage::Flying => Stage::Closing,
+            _ => Stage::Flying,
+        }
+    }
+
+    /// Whether `point` is clearly better than the centre of the population, if there is one.
+    fn beats_population<S: SearchSpace<Point = P>>(
+        &self,
+        space: &S,
+        point: &P,
+        budget: u64,
+        round: &mut impl Round<S, C>,
+        rng: &mut Rng,
+    ) -> Result<bool, Halt> {
+        let Some(centre) = self.population.iter().flat_map(|it| it.centres(space)).next() else {
+            return Ok(true);
+        };
+        Ok(!S::is_same(centre.borrow(), point)
+            && race(round, &[centre.borrow(), point], budget, rng)? == 1)
     }
 }

@@ -3,11 +3,11 @@
 use std::borrow::{Borrow, BorrowMut};
 
 use super::super::constants::population::*;
-use crate::optimizer::cma::{Gaussian, Ranking};
-use crate::optimizer::race::Scenarios;
+use super::judging::{Variance, centred_samples};
+use crate::optimizer::cma::Gaussian;
 use crate::optimizer::{Halt, Round, room_for};
 use crate::space::{Axis, place_at_shares};
-use crate::{Cost, Estimate, Point, Rng, Score, SearchSpace, Solution};
+use crate::{Cost, Point, Rng, Score, SearchSpace, Solution};
 
 /// Quantities are drawn as in CMA-ES, and all else is blended from the last generation's best.
 #[derive(Clone, Debug)]
@@ -17,7 +17,7 @@ pub struct Population<Found> {
     gaussian: Option<Gaussian>,
     /// The average of its recent means.
     average: Vec<f64>,
-    ranking: Ranking,
+    variance: Variance,
     /// Best first.
     pub parents: Vec<Found>,
     spent: u64,
@@ -34,7 +34,8 @@ impl<P: ?Sized + Point, C: Cost> Population<Solution<P, C>> {
         let average = Vec::from_iter(space.axes(start).iter().map(Axis::share));
         let spread = vec![DEVIATION[0]; average.len()];
         let gaussian = (!average.is_empty()).then(|| Gaussian::new(average.clone(), spread));
-        Self { gaussian, average, ranking: Ranking::default(), parents: Vec::new(), spent: 0 }
+        let (variance, parents, spent) = Default::default();
+        Self { gaussian, average, variance, parents, spent }
     }
 
     /// Goes on around `point`, with the shape that has been learnt.
@@ -70,23 +71,23 @@ impl<P: ?Sized + Point, C: Cost> Population<Solution<P, C>> {
             }
             point
         })?;
-        let scores = centred_means(
-            &Vec::from_iter(children.iter().map(Borrow::borrow)),
-            repeats,
-            round,
-            rng,
-        )?;
+        let points = Vec::from_iter(children.iter().map(Borrow::borrow));
+        let (samples, luck) = centred_samples(&points, repeats, round, rng)?;
+        let samples = Vec::from_iter(samples.chunks(repeats));
+        let scores = Vec::from_iter(samples.iter().map(|samples| Score::mean(samples)));
         self.spent += (count * repeats) as u64;
 
         let mut order = Vec::from_iter(0..count);
         order.sort_by_key(|&child| &scores[child]);
-        self.ranking.reorder(&mut order, |child| &scores[child], space.size());
         let selected = order.iter().take((SELECTED * count as f64) as usize + 1);
         self.parents = selected
             .map(|&child| Solution::new(children[child].clone(), scores[child].clone()))
             .collect();
         if let Some((gaussian, draws)) = self.gaussian.as_mut().zip(draws) {
-            gaussian.learn(&Vec::from_iter(order.iter().map(|&child| &draws[child])));
+            let weights = self
+                .variance
+                .weigh(&Vec::from_iter(order.iter().map(|&child| samples[child])), luck);
+            gaussian.learn_with(&Vec::from_iter(order.iter().map(|&child| &draws[child])), weights);
             self.review(space, (AVERAGED * (count * repeats) as f64 / self.spent as f64).min(1.0));
         }
         Ok(())
@@ -109,10 +110,11 @@ impl<P: ?Sized + Point, C: Cost> Population<Solution<P, C>> {
             .min(MOST_SAMPLES)
             .max(fewest);
         let repeats = libm::round(libm::pow(samples / fewest, REPEATS)) as usize;
-        (
-            (samples as usize / repeats).next_multiple_of(GROUP).min(room_for(space) / 4).max(4),
-            repeats,
-        )
+        // It takes two samples to tell noise from a slope.
+        let repeats = repeats.max(1 + usize::from(!self.average.is_empty()));
+        let count = samples as usize / repeats;
+        let count = if count > GROUP { count.next_multiple_of(GROUP) } else { count };
+        (count.min(room_for(space) / 4).max(4), repeats)
     }
 
     /// Keeps the deviations within reason, and gives the new mean this `weight` in the average.
@@ -155,6 +157,9 @@ impl<P: ?Sized + Point, C: Cost> Population<Solution<P, C>> {
                 }
             }
         }
+        // The middle may lie just past a constraint that the best child keeps.
+        let is_constrained = first.score().cost().is_some_and(|cost| cost.violation_at().is_some());
+        let fallback = is_constrained.then(|| first.point().to_owned());
         let latest = self
             .gaussian
             .iter()
@@ -164,43 +169,6 @@ impl<P: ?Sized + Point, C: Cost> Population<Solution<P, C>> {
             place_at_shares(space, point.borrow_mut(), rng, |axis, _, _| Some(shares[axis]));
             point
         };
-        [self.average.clone()].into_iter().chain(latest).map(at).collect()
+        [self.average.clone()].into_iter().chain(latest).map(at).chain(fallback).collect()
     }
-}
-
-/// The mean of so many `repeats` for each of `points`, less the luck of its scenarios.
-///
-/// Small groups share their scenarios, whose luck shows in the group's mean. If all shared them,
-/// a generation would move towards what suits those few.
-fn centred_means<S: SearchSpace, C: Cost>(
-    points: &[&S::Point],
-    repeats: usize,
-    round: &mut impl Round<S, C>,
-    rng: &mut Rng,
-) -> Result<Vec<Score<C>>, Halt> {
-    let (mut repeated, mut scenarios) = (Vec::new(), Vec::new());
-    for group in points.chunks(GROUP) {
-        let shared = Scenarios::fresh(repeats, rng);
-        for &point in group {
-            repeated.extend(std::iter::repeat_n(point, repeats));
-            scenarios.extend(shared.iter());
-        }
-    }
-    let means =
-        Vec::from_iter(round.sample(&repeated, &scenarios)?.chunks(repeats).map(Score::mean));
-    // The middle half is not misled by one member that diverges.
-    let level = |scores: &[Score<C>]| {
-        let mut losses = Vec::from_iter(
-            scores.iter().filter_map(Score::loss).map(|[_, loss]| loss).filter(|it| it.is_finite()),
-        );
-        losses.sort_by(f64::total_cmp);
-        let trimmed = &losses[losses.len() / 4..losses.len() - losses.len() / 4];
-        Estimate::of_values(trimmed.iter().copied()).map_or(0.0, |it| it.mean())
-    };
-    let overall = level(&means);
-    let centred = means.chunks(GROUP).flat_map(|group| {
-        let luck = overall - level(group);
-        group.iter().map(move |mean| mean.raised(luck))
-    });
-    Ok(centred.collect())
 }

@@ -5,7 +5,7 @@ use std::borrow::{Borrow, BorrowMut};
 use super::super::constants::noise::*;
 use crate::optimizer::race::{Duel, Scenarios, sample_each};
 use crate::optimizer::{Halt, Round};
-use crate::{Cost, Rng, SearchSpace};
+use crate::{Cost, Rng, Score, SearchSpace};
 
 /// How some neighbours of a point differ from it. The default is silent.
 #[derive(Clone, Copy, Debug, Default)]
@@ -37,13 +37,17 @@ impl Probe {
             })
             .filter(|&(size, deviation)| size + deviation > 0.0 && deviation.is_finite())
             .unzip();
+        let violation = |sample: &Score<C>| sample.loss().map(|[violation, _]| violation);
+        let is_chancy =
+            samples.iter().any(|its| its.iter().any(|it| violation(it) != violation(&its[0])));
+        // That nothing differs shows only that differences are rare.
         if sizes.is_empty() {
-            // Nothing differed, which shows no more than that differences are rare.
             return Ok(Self { loudest: f64::INFINITY, ..Self::default() });
         }
         [&mut sizes, &mut deviations].into_iter().for_each(|values| values.sort_by(f64::total_cmp));
         let (middle, last) = (sizes.len() / 2, sizes.len() - 1);
-        Ok(Self { noise: deviations[middle], signal: sizes[middle], loudest: deviations[last] })
+        let loudest = if is_chancy { f64::INFINITY } else { deviations[last] };
+        Ok(Self { noise: deviations[middle], signal: sizes[middle], loudest })
     }
 
     /// Whether one scenario is as good as any number, as it is if the noise is the same at every point.

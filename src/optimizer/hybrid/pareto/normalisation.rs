@@ -19,7 +19,13 @@ pub struct Normalisation {
 impl Normalisation {
     pub fn new(samples: &Cloud) -> Self {
         let mut scale = samples.scale();
-        for (radius, low) in scale.radius.iter_mut().zip(&scale.low) {
+        for (objective, (radius, low)) in scale.radius.iter_mut().zip(&scale.low).enumerate() {
+            // A huge penalty for a few samples would hide all that differs among the others.
+            let mut radii =
+                Vec::from_iter(samples.rows().map(|row| row[objective] / 2.0 - low / 2.0));
+            radii.sort_by(f64::total_cmp);
+            let below = radii.windows(2).find(|pair| pair[0] > 0.0 && pair[1] > PENALTY * pair[0]);
+            *radius = below.map_or(*radius, |pair| pair[0]);
             *radius = [*radius, low.abs()].into_iter().find(|size| *size > NO_RANGE).unwrap_or(1.0);
         }
         Self { spread: scale.radius.clone(), scale }

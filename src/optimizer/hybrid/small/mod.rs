@@ -13,7 +13,7 @@ use std::collections::BTreeMap;
 
 use super::constants::small::*;
 use crate::cost::IsPareto;
-use crate::optimizer::race::Scenarios;
+use crate::optimizer::race::{Scenarios, sample_each};
 use crate::optimizer::{Halt, Round};
 use crate::space::Axis;
 use crate::{Cost, Owned, Point, Rng, SearchSpace, Solution};
@@ -31,12 +31,14 @@ pub struct Trials<Found> {
     seen: BTreeMap<u64, Found>,
     repeats: u64,
     surrogate: Surrogate,
+    /// Whether noise has been found too quiet to upset the ranks.
+    pub is_quiet: bool,
 }
 
 impl<P: ?Sized + Point, C: Cost> Trials<Solution<P, C>> {
     pub fn new<S: SearchSpace<Point = P>>(space: &S, starts: &[Solution<P, C>]) -> Self {
-        let (all, seen, repeats, surrogate) = Default::default();
-        let mut trials = Self { all, seen, repeats, surrogate };
+        let (all, seen, repeats, surrogate, is_quiet) = Default::default();
+        let mut trials = Self { all, seen, repeats, surrogate, is_quiet };
         starts.iter().take(MOST_STARTS).for_each(|start| trials.note(space, start));
         trials
     }
@@ -100,6 +102,38 @@ impl<P: ?Sized + Point, C: Cost> Trials<Solution<P, C>> {
         }
         self.surrogate.learn(self.all.first().map(Solution::score) < record.as_ref());
         Ok(has_new)
+    }
+
+    /// Whether noise is too loud for the ranks of single samples, which favour a point whose cost varies
+    /// much. That is tested once, by sampling the best trials again when the model has had a part of its budget.
+    pub fn is_drowned<S: SearchSpace<Point = P>>(
+        &mut self,
+        round: &mut impl Round<S, C>,
+        rng: &mut Rng,
+    ) -> Result<bool, Halt> {
+        let (share, points, repeats) = NOISE_TEST;
+        if self.is_quiet
+            || self.all.len() < points
+            || (round.spent() as f64) < share * modelled(round) as f64
+        {
+            return Ok(false);
+        }
+        let best = Vec::from_iter(self.all[..points].iter().map(Solution::point));
+        let mut noise = 0.0;
+        for (trial, samples) in self.all.iter().zip(sample_each(
+            round,
+            &best,
+            &Vec::from_iter(Scenarios::fresh(repeats, rng).iter()),
+        )?) {
+            let gaps = samples
+                .iter()
+                .map(|sample| sample.gap(trial.score()).size)
+                .filter(|gap| gap.is_finite());
+            noise += gaps.sum::<f64>() / (points * repeats) as f64;
+        }
+        self.is_quiet =
+            noise <= QUIET * self.all[0].score().gap(self.all[self.all.len() / 2].score()).size;
+        Ok(!self.is_quiet)
     }
 
     /// The trials that the model thinks best, as it sees through noise.
