@@ -46,6 +46,7 @@ pub use genes::{KPointCrossover, OnePointCrossover, TwoPointCrossover};
 pub use numbers::{GaussianMutation, PolynomialMutation, ResetMutation, SimulatedBinaryCrossover};
 pub use permutation::{CycleCrossover, EdgeCrossover, OrderCrossover, PartiallyMappedCrossover};
 pub use permutation::{InsertMutation, ReverseMutation, ScrambleMutation, SwapMutation};
+pub(crate) use selection::spin;
 pub use selection::{RankSelection, RouletteSelection, TournamentSelection};
 
 use crate::{Cost, Owned, Result, Rng, Score, SearchSpace};

@@ -127,7 +127,7 @@ fn worst_first<C: Cost>(scores: &[Score<C>]) -> Vec<usize> {
 }
 
 /// Draws `count` of `members` in proportion to their weights.
-fn spin(
+pub(crate) fn spin(
     members: &[usize],
     weights: impl IntoIterator<Item = f64>,
     count: usize,

@@ -24,9 +24,18 @@ impl Scenarios {
         Rng::stream(self.seed, index as u64).bits()
     }
 
-    pub(crate) fn iter(self) -> impl Iterator<Item = u64> {
-        (0..self.count).map(move |index| self.nth(index))
+    pub(crate) fn seeds(self) -> Vec<u64> {
+        Vec::from_iter((0..self.count).map(|index| self.nth(index)))
     }
+}
+
+/// Each of `points` in each of `scenarios` in turn, as [`Round::sample`] takes them.
+pub(crate) fn crossed<'a, P: ?Sized>(
+    points: &[&'a P],
+    scenarios: &[u64],
+) -> (Vec<&'a P>, Vec<u64>) {
+    let repeated = points.iter().flat_map(|&point| std::iter::repeat_n(point, scenarios.len()));
+    (repeated.collect(), scenarios.repeat(points.len()))
 }
 
 /// For each of `points`, its samples in these `scenarios`, of which there must be some.
@@ -35,8 +44,8 @@ pub(crate) fn sample_each<S: SearchSpace, C: Cost>(
     points: &[&S::Point],
     scenarios: &[u64],
 ) -> Result<Vec<Vec<Score<C>>>, Halt> {
-    let repeated = points.iter().flat_map(|&point| std::iter::repeat_n(point, scenarios.len()));
-    let samples = round.sample(&Vec::from_iter(repeated), &scenarios.repeat(points.len()))?;
+    let (repeated, each) = crossed(points, scenarios);
+    let samples = round.sample(&repeated, &each)?;
     Ok(samples.chunks(scenarios.len()).map(<[_]>::to_vec).collect())
 }
 
@@ -55,8 +64,12 @@ pub(crate) struct Duel {
 impl Duel {
     pub fn of<C: Cost>(challenger: &[Score<C>], holder: &[Score<C>]) -> Self {
         let mut duel = Self::default();
-        challenger.iter().zip(holder).for_each(|(challenger, holder)| duel.add(challenger, holder));
+        duel.add_all(challenger, holder);
         duel
+    }
+
+    fn add_all<C: Cost>(&mut self, challenger: &[Score<C>], holder: &[Score<C>]) {
+        challenger.iter().zip(holder).for_each(|(challenger, holder)| self.add(challenger, holder));
     }
 
     pub fn add<C: Cost>(&mut self, challenger: &Score<C>, holder: &Score<C>) {
@@ -103,10 +116,10 @@ pub(crate) fn race<S: SearchSpace, C: Cost>(
             let running = Vec::from_iter(
                 [0].iter().chain(field.iter().map(|(at, _)| at)).map(|&at| points[at]),
             );
-            let scenarios = Vec::from_iter(Scenarios::fresh(each as usize, rng).iter());
+            let scenarios = Scenarios::fresh(each as usize, rng).seeds();
             let samples = sample_each(round, &running, &scenarios)?;
             for ((_, duel), ours) in field.iter_mut().zip(&samples[1..]) {
-                ours.iter().zip(&samples[0]).for_each(|(ours, theirs)| duel.add(ours, theirs));
+                duel.add_all(ours, &samples[0]);
             }
             left -= each * runners;
         }

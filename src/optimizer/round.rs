@@ -29,9 +29,8 @@ pub trait Round<S: SearchSpace, C: Cost>: Sealed {
 
     /// One sample of each of `points`, in the scenario at the same index.
     #[doc(hidden)]
-    fn sample(&mut self, points: &[&S::Point], _scenarios: &[u64]) -> Result<Vec<Score<C>>, Halt> {
-        let found = self.evaluate_all(points.iter().map(|&point| point.to_owned()).collect())?;
-        Ok(found.iter().map(|solution| solution.score().clone()).collect())
+    fn sample(&mut self, _points: &[&S::Point], _scenarios: &[u64]) -> Result<Vec<Score<C>>, Halt> {
+        unreachable!("only a noisy round is sampled")
     }
 
     /// Whether the whole search has so few evaluations that each deserves some thought.

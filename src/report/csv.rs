@@ -41,10 +41,13 @@ fn value_field(text: String) -> String {
 
 /// The columns of a point: one for each named value, or else one for its debug form.
 impl<P: ?Sized + Point, C: Cost> Outcome<P, C> {
-    pub(super) fn point_header(&self) -> String {
-        let names = Vec::from_iter(
-            (self.named_values)(self.best()).iter().map(|(name, _)| text_field(name)),
-        );
+    /// A name that is among the `others` of the header is marked, as readers go by names.
+    pub(super) fn point_header(&self, others: &[String]) -> String {
+        let field = |(name, _): &(String, String)| match others.contains(name) {
+            true => text_field(&format!("{name} (parameter)")),
+            false => text_field(name),
+        };
+        let names = Vec::from_iter((self.named_values)(self.best()).iter().map(field));
         if names.is_empty() { "point".to_owned() } else { names.join(",") }
     }
 

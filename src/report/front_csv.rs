@@ -22,7 +22,7 @@ impl<P: ?Sized + Point, C: Cost> Outcome<P, C> {
     /// # Errors
     /// [`Error::Setting`](crate::Error::Setting), unless there is a name for each objective.
     pub fn front_csv(&self, names: impl IntoIterator<Item: AsRef<str>>) -> Result<String> {
-        let names = Vec::from_iter(names.into_iter().map(|name| text_field(name.as_ref())));
+        let names = Vec::from_iter(names.into_iter().map(|name| name.as_ref().to_owned()));
         ensure_names::<C>(names.len())?;
         let rows = self.front().iter().filter_map(|solution| {
             let (cost, point) = (solution.cost()?, self.point_fields(solution.point()));
@@ -31,6 +31,7 @@ impl<P: ?Sized + Point, C: Cost> Outcome<P, C> {
             );
             Some(format!("{},{point}\n", values.join(",")))
         });
-        Ok(format!("{},{}\n", names.join(","), self.point_header()) + &rows.collect::<String>())
+        let header = Vec::from_iter(names.iter().map(|name| text_field(name))).join(",");
+        Ok(format!("{header},{}\n", self.point_header(&names)) + &rows.collect::<String>())
     }
 }

@@ -41,7 +41,8 @@ impl<P: ?Sized + Point, C: Cost> Outcome<P, C> {
             let cost = evaluation.cost().map_or(vec![String::new(); header.len()], fields);
             format!("{number},{},{}\n", cost.join(","), self.point_fields(evaluation.point()))
         });
-        format!("evaluation,{},{}\n", header.join(","), self.point_header())
-            + &rows.collect::<String>()
+        let rows: String = rows.collect();
+        header.insert(0, "evaluation".to_owned());
+        format!("{},{}\n{rows}", header.join(","), self.point_header(&header))
     }
 }

@@ -162,7 +162,7 @@ impl<S: SearchSpace> Audit<S> {
         round: &mut Evaluator<'_, O, S>,
         rng: &mut Rng,
     ) -> Result<(), Halt> {
-        let scenarios = Vec::from_iter(Scenarios::fresh(count as usize, rng).iter());
+        let scenarios = Scenarios::fresh(count as usize, rng).seeds();
         let (points, mut samples) = (vec![self.point.borrow(); scenarios.len()], Vec::new());
         let measured = round.measure_in(&points, &scenarios, &mut samples);
         let needed = round.record.annex.estimate.or(self.standing).filter(|_| measured.is_err());

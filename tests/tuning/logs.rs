@@ -91,3 +91,17 @@ fn a_log_outlasts_a_cut_round_and_a_change_of_optimizer() {
     assert_eq!(outcome.resumed(), Some(microbat::Resumed::FromPopulation));
     assert!(outcome.log().len() == 2_100 && outcome.log_csv().starts_with(&resumed.log_csv()));
 }
+
+#[test]
+fn a_parameter_does_not_take_the_name_of_another_column() {
+    let space = ParameterSpace::new().integer("cost", 1..=2).integer("evaluation", 1..=2);
+    let search = plain(&|_| 0.0, space.integer("gamma", 1..=2)).log_evaluations();
+    let outcome = search.max_evaluations(1).run().unwrap();
+    let header = |csv: String| csv.lines().next().unwrap().replace('"', "");
+    let log = "evaluation,cost,cost (parameter),evaluation (parameter),gamma";
+    assert_eq!(header(outcome.log_csv()), log);
+    assert_eq!(
+        header(outcome.front_csv(["gamma"]).unwrap()),
+        "gamma,cost,evaluation,gamma (parameter)"
+    );
+}

@@ -149,3 +149,20 @@ fn a_rounded_known_cost_does_not_keep_a_search_from_resuming() {
         assert_eq!((outcome.cost(), outcome.evaluations()), (9.999, budget));
     }
 }
+
+#[test]
+fn a_choice_that_is_best_only_when_it_is_tuned_is_found() {
+    // Each method has a setting of its own, and the best method is the most sensitive to it.
+    let space = IntegerSpace::new([0..=2, 0..=999, 0..=999, 0..=999, 0..=999]).categorical([0]);
+    let cost = |x: &[i64]| {
+        let (floor, steepness) = [(2.0, 2.0), (1.5, 10.0), (1.0, 100.0)][x[0] as usize];
+        let miss = |value: i64, best: i64| ((value - best) as f64 / 1e3).powi(2);
+        let best = 800 - 300 * x[0];
+        floor + steepness * (miss(x[1 + x[0] as usize], best) + miss(x[4], best))
+    };
+    let is_found = |seed: &u64| {
+        plain(&cost, space.clone()).seed(*seed).max_evaluations(200).run().unwrap().best()[0] == 2
+    };
+    let found = (1..=10).filter(is_found).count();
+    assert!(found >= 6, "{found}");
+}

@@ -337,6 +337,11 @@ pub(super) mod small {
     /// The wide spacing falls to this share. The fine one is `[doubled, halved]` so often after `[a gain, none]`.
     pub const NARROWING: f64 = 0.2;
     pub const HALVINGS: [f64; 2] = [1.0, 0.4];
+    /// The chance that a wide view is of one region, once the fine spacing has been halved so often;
+    /// and the share of the budget after which none is.
+    pub const STRAYING: (f64, f64, f64) = (0.4, 5.0, 0.85);
+    /// The square of how far a region reaches, as a share of its feature.
+    pub const REGION: f64 = 0.03;
     /// The fine view holds so many trials, and more for each feature.
     pub const NEAREST: (usize, usize) = (10, 4);
     /// Noise is measured after this share of the model's budget, on so many points, so many times.

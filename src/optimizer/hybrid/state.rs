@@ -6,7 +6,7 @@ use super::Tuning;
 use super::colony::Colony;
 use super::noisy::NoisySearch;
 use super::pareto::{FrontSearch, Scalarised};
-use super::small::{Recalling, Trials};
+use super::small::{Recalling, Trials, Turn};
 use crate::cost::IsPareto;
 use crate::optimizer::{Halt, Round, best_points, sort_best_first};
 use crate::{Cost, Point, Rng, SearchSpace, Solution};
@@ -63,26 +63,25 @@ impl<P: ?Sized + Point, C: Cost, M: Default + Clone> StateOf<P, C, M> {
         round: &mut R,
         rng: &mut Rng,
     ) -> Result<(), Halt> {
-        let mut is_small = round.is_small() && !round.is_tracked();
+        let is_small = round.is_small() && !round.is_tracked();
+        let is_noisy = R::MAY_BE_NOISY && round.is_noisy();
         if let Some(trials) = self.trials.as_mut().filter(|_| !self.has_begun) {
-            let is_noisy = R::MAY_BE_NOISY && round.is_noisy();
-            let is_modelling = is_small && trials.is_modelling(space, round);
-            let is_drowned = is_noisy && is_modelling && trials.is_drowned(round, rng)?;
-            let has_explored =
-                is_modelling && !is_drowned && trials.explore(space, true, round, rng)?;
+            let turn = if is_small { trials.model(space, round, rng)? } else { Turn::Over };
             // Under noise the best trials are only worth going on from once they have passed its test.
-            let is_trusted = if is_noisy { trials.is_quiet } else { has_explored };
+            let is_trusted = if is_noisy { trials.is_quiet } else { matches!(turn, Turn::Taken) };
             if is_trusted {
                 let bats = trials.all().iter().take(tuning.bats).cloned().collect();
                 self.take_bats(bats);
             }
-            if has_explored {
-                return Ok(());
+            match turn {
+                Turn::Taken => return Ok(()),
+                Turn::GivenUp => self.trials = None,
+                Turn::Over => {}
             }
-            (is_small, self.has_begun) = (is_small && !is_modelling, true);
+            self.has_begun = true;
         }
-        self.trials.take_if(|_| !is_small || round.is_noisy());
-        if R::MAY_BE_NOISY && round.is_noisy() {
+        self.trials.take_if(|_| !is_small || is_noisy);
+        if R::MAY_BE_NOISY && is_noisy {
             if !matches!(self.search, Usual::Noisy(_)) {
                 self.search = Usual::Noisy(Arc::new(NoisySearch::new(self.population())));
             }
@@ -90,6 +89,17 @@ impl<P: ?Sized + Point, C: Cost, M: Default + Clone> StateOf<P, C, M> {
                 return Arc::make_mut(search).advance(space, tuning, round, rng);
             }
         }
+        self.advance_usual(space, tuning, round, rng)
+    }
+
+    /// A round of the search for a cost that repeats, with any trials to answer its repeats.
+    fn advance_usual<S: SearchSpace<Point = P, Memory = M>>(
+        &mut self,
+        space: &S,
+        tuning: &Tuning,
+        round: &mut impl Round<S, C>,
+        rng: &mut Rng,
+    ) -> Result<(), Halt> {
         let before = round.spent();
         let recalling = &mut Recalling { space, round, trials: self.trials.as_mut() };
         match &mut self.search {

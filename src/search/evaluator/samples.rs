@@ -1,9 +1,8 @@
 //! Evaluating a noisy objective: single samples, and their means.
 
-use std::iter::repeat_n;
-
 use super::evaluate::Evaluator;
 use crate::optimizer::Halt;
+use crate::optimizer::race::crossed;
 use crate::search::termination::{Ending, StopReason};
 use crate::{CostOf, Objective, Score, SearchSpace};
 
@@ -15,9 +14,7 @@ impl<O: Objective<S>, S: SearchSpace> Evaluator<'_, O, S> {
         scores: &mut Vec<Score<CostOf<O, S>>>,
     ) -> Result<(), Halt> {
         let (scenarios, mut samples) = (self.budget.scenarios, Vec::new());
-        let repeated =
-            Vec::from_iter(points.iter().flat_map(|&point| repeat_n(point, scenarios.count)));
-        let each = Vec::from_iter(points.iter().flat_map(|_| scenarios.iter()));
+        let (repeated, each) = crossed(points, &scenarios.seeds());
         let measured = self.measure_in(&repeated, &each, &mut samples);
         scores.extend(samples.chunks_exact(scenarios.count).map(Score::mean));
         measured

@@ -91,7 +91,7 @@ impl<S: SearchSpace, R> Averaged<'_, S, R> {
     where
         R: Round<S, C>,
     {
-        sample_each(self.round, points, &Vec::from_iter(self.pricing.scenarios.iter()))
+        sample_each(self.round, points, &self.pricing.scenarios.seeds())
     }
 }
 

@@ -1,7 +1,7 @@
 //! Judging a generation by noisy samples.
 
 use super::super::constants::population::*;
-use crate::optimizer::race::Scenarios;
+use crate::optimizer::race::{Scenarios, crossed};
 use crate::optimizer::{Halt, Round};
 use crate::{Cost, Estimate, Rng, Score, SearchSpace};
 
@@ -18,11 +18,9 @@ pub fn centred_samples<S: SearchSpace, C: Cost>(
 ) -> Result<(Vec<Score<C>>, f64), Halt> {
     let (mut repeated, mut scenarios) = (Vec::new(), Vec::new());
     for group in points.chunks(GROUP) {
-        let shared = Scenarios::fresh(repeats, rng);
-        for &point in group {
-            repeated.extend(std::iter::repeat_n(point, repeats));
-            scenarios.extend(shared.iter());
-        }
+        let (its_points, its_scenarios) = crossed(group, &Scenarios::fresh(repeats, rng).seeds());
+        repeated.extend(its_points);
+        scenarios.extend(its_scenarios);
     }
     let mut samples = round.sample(&repeated, &scenarios)?;
     let (overall, mut squares) = (level(samples.iter()), 0.0);

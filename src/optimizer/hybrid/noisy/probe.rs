@@ -27,7 +27,7 @@ impl Probe {
         let (neighbours, scenarios) = PROBE;
         let mut points = vec![point.to_owned(); 1 + neighbours];
         points[1..].iter_mut().for_each(|neighbour| space.mutate(neighbour.borrow_mut(), rng));
-        let scenarios = Vec::from_iter(Scenarios::fresh(scenarios, rng).iter());
+        let scenarios = Scenarios::fresh(scenarios, rng).seeds();
         let samples =
             sample_each(round, &Vec::from_iter(points.iter().map(Borrow::borrow)), &scenarios)?;
         let rises = samples[1..].iter().filter_map(|theirs| Duel::of(theirs, &samples[0]).rise);

@@ -7,6 +7,7 @@ mod candidates;
 mod process;
 mod recalling;
 mod surrogate;
+mod view;
 
 use std::borrow::Borrow;
 use std::collections::BTreeMap;
@@ -35,6 +36,16 @@ pub struct Trials<Found> {
     pub is_quiet: bool,
 }
 
+/// What came of the model's turn.
+pub enum Turn {
+    /// It has evaluated a batch.
+    Taken,
+    /// It has had its share of the budget, or the space does not suit it.
+    Over,
+    /// It has found no new point, or noise that is too loud for it.
+    GivenUp,
+}
+
 impl<P: ?Sized + Point, C: Cost> Trials<Solution<P, C>> {
     pub fn new<S: SearchSpace<Point = P>>(space: &S, starts: &[Solution<P, C>]) -> Self {
         let (all, seen, repeats, surrogate, is_quiet) = Default::default();
@@ -56,12 +67,22 @@ impl<P: ?Sized + Point, C: Cost> Trials<Solution<P, C>> {
         }
     }
 
-    /// Whether the model is to choose the next points.
-    pub fn is_modelling<S: SearchSpace<Point = P>>(
-        &self,
+    /// Has the model choose a batch, if it is still to.
+    pub fn model<S: SearchSpace<Point = P>, R: Round<S, C>>(
+        &mut self,
         space: &S,
-        round: &impl Round<S, C>,
-    ) -> bool {
+        round: &mut R,
+        rng: &mut Rng,
+    ) -> Result<Turn, Halt> {
+        if !self.is_modelling(space, round) {
+            return Ok(Turn::Over);
+        }
+        let is_drowned = R::MAY_BE_NOISY && round.is_noisy() && self.is_drowned(round, rng)?;
+        let is_taken = !is_drowned && self.explore(space, true, round, rng)?;
+        Ok(if is_taken { Turn::Taken } else { Turn::GivenUp })
+    }
+
+    fn is_modelling<S: SearchSpace<Point = P>>(&self, space: &S, round: &impl Round<S, C>) -> bool {
         if round.spent() >= modelled(round) || space.size() > MOST_MODELLED {
             return false;
         }
@@ -106,7 +127,7 @@ impl<P: ?Sized + Point, C: Cost> Trials<Solution<P, C>> {
 
     /// Whether noise is too loud for the ranks of single samples, which favour a point whose cost varies
     /// much. That is tested once, by sampling the best trials again when the model has had a part of its budget.
-    pub fn is_drowned<S: SearchSpace<Point = P>>(
+    fn is_drowned<S: SearchSpace<Point = P>>(
         &mut self,
         round: &mut impl Round<S, C>,
         rng: &mut Rng,
@@ -120,11 +141,9 @@ impl<P: ?Sized + Point, C: Cost> Trials<Solution<P, C>> {
         }
         let best = Vec::from_iter(self.all[..points].iter().map(Solution::point));
         let mut noise = 0.0;
-        for (trial, samples) in self.all.iter().zip(sample_each(
-            round,
-            &best,
-            &Vec::from_iter(Scenarios::fresh(repeats, rng).iter()),
-        )?) {
+        for (trial, samples) in
+            self.all.iter().zip(sample_each(round, &best, &Scenarios::fresh(repeats, rng).seeds())?)
+        {
             let gaps = samples
                 .iter()
                 .map(|sample| sample.gap(trial.score()).size)
@@ -164,7 +183,7 @@ fn evaluate_once<S: SearchSpace, C: Cost, R: Round<S, C>>(
     if !R::MAY_BE_NOISY || !round.is_noisy() {
         return round.evaluate_all(points);
     }
-    let scenarios = Vec::from_iter(Scenarios::fresh(points.len(), rng).iter());
+    let scenarios = Scenarios::fresh(points.len(), rng).seeds();
     let samples = round.sample(&Vec::from_iter(points.iter().map(Borrow::borrow)), &scenarios)?;
     Ok(points
         .into_iter()

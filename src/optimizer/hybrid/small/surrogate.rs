@@ -4,19 +4,17 @@
 //! close points takes up most ranks, and makes its own neighbourhood look like all that matters. So
 //! the model sees only points that are some *spacing* apart, and a candidate must keep that from
 //! the best. A wide spacing looks for other basins, and a fine one closes in on the best.
+//! As that stops paying, some turns go to a model of one other [`Region`] alone, whose best
+//! trials may be poor only because their other settings are.
 
 use std::borrow::{Borrow, BorrowMut};
 
 use super::super::constants::small::*;
 use super::candidates::Candidates;
-use super::process::{Kernel, Process, apart, distance};
-use crate::cost::IsPareto;
-use crate::front::loss;
+use super::process::{Kernel, apart, distance};
+use super::view::{Ranked, Region, View, ranked};
 use crate::space::place_at_shares;
-use crate::{Cost, Owned, Point, Rng, Score, SearchSpace, Solution};
-
-/// A trial's index, and a number that rises with its rank and that equal trials share.
-type Ranked = (usize, f64);
+use crate::{Cost, Owned, Rng, SearchSpace, Solution};
 
 #[derive(Clone, Debug, Default)]
 #[cfg_attr(feature = "checkpoint", derive(serde::Serialize, serde::Deserialize))]
@@ -26,14 +24,6 @@ pub struct Surrogate {
     /// How many times the fine spacing has been halved.
     halvings: f64,
     was_fine: bool,
-}
-
-/// The trials that a model is fitted to, and how it tells near from far.
-struct View {
-    /// Best first.
-    trials: Vec<Ranked>,
-    /// The weight of each feature in a squared distance.
-    metric: Vec<f64>,
 }
 
 impl Surrogate {
@@ -65,8 +55,11 @@ impl Surrogate {
         let is_wide = rng.chance(WIDE[0] + (WIDE[1] - WIDE[0]) * used);
         let wide = SPACING[1] * libm::pow(NARROWING, used);
         let spacing = if is_wide { wide } else { SPACING[0] * libm::exp2(-self.halvings) };
-        let kernel = &mut self.kernels[usize::from(is_wide)];
-        let view = View::new(ranked(trials, rng), &features, kernel, spacing, is_wide);
+        let (mut order, own) = (ranked(trials, rng), &mut Kernel::default());
+        let may_stray = is_wide && used < STRAYING.2;
+        let region = may_stray.then(|| self.stray(&mut order, &features, space, rng)).flatten();
+        let kernel = if region.is_some() { own } else { &mut self.kernels[usize::from(is_wide)] };
+        let view = View::new(order, &features, kernel, spacing, is_wide);
         let mut model = view.fit(kernel, &features);
         let parents = Vec::from_iter(view.trials.iter().map(|&(trial, _)| trials[trial].point()));
         let mut shunned = Vec::from_iter(
@@ -76,8 +69,8 @@ impl Surrogate {
         while candidates.taken.len() < wanted {
             let promise = |point: &S::Point| {
                 let features = space.features(point);
-                let is_clear =
-                    shunned.iter().all(|it| distance(&features, it, &view.metric) >= spacing);
+                let is_clear = region.is_none_or(|region| region.holds(&features))
+                    && shunned.iter().all(|it| distance(&features, it, &view.metric) >= spacing);
                 is_clear.then(|| model.promise(&features))
             };
             let Some(point) =
@@ -91,6 +84,24 @@ impl Surrogate {
             }
             candidates.take_if_new(point);
         }
+    }
+
+    /// Perhaps picks a region away from the best of `order`, and keeps only the trials there.
+    fn stray(
+        &self,
+        order: &mut Vec<Ranked>,
+        features: &[Vec<f64>],
+        space: &impl SearchSpace,
+        rng: &mut Rng,
+    ) -> Option<Region> {
+        if !rng.chance(STRAYING.0 * (self.halvings / STRAYING.1).min(1.0)) {
+            return None;
+        }
+        let region = Region::away_from(&features[order[0].0], &self.kernels[1], space, rng)?;
+        let is_inside = |&(trial, _): &Ranked| region.holds(&features[trial]);
+        order.iter().filter(|it| is_inside(it)).nth(1)?;
+        order.retain(is_inside);
+        Some(region)
     }
 
     /// Widens the fine spacing if its last batch `gained`, and otherwise narrows it.
@@ -118,86 +129,6 @@ impl Surrogate {
         view.trials.sort_by(|a, b| a.1.total_cmp(&b.1));
         view.trials.into_iter().map(|(trial, _)| trial).collect()
     }
-}
-
-impl View {
-    /// The best of `order` that keep their `spacing`, and then others: of all ranks if it `is_wide`,
-    /// or else those nearest to the best.
-    fn new(
-        order: Vec<Ranked>,
-        features: &[Vec<f64>],
-        kernel: &Kernel,
-        spacing: f64,
-        is_wide: bool,
-    ) -> Self {
-        let (best, weights) = (&features[order[0].0], kernel.weights(features[0].len()));
-        // Half trusting the kernel, it still explores a feature that only seems idle.
-        let sum: f64 = weights.iter().map(|&weight| libm::sqrt(weight)).sum();
-        let metric = Vec::from_iter(weights.iter().map(|&weight| libm::sqrt(weight) / sum));
-        // Multiples of the golden ratio scatter the ranks evenly.
-        let mut queue = Vec::from_iter(order.iter().enumerate().map(|(rank, &(trial, _))| {
-            let scattered = rank as f64 * (0.02 + (rank as f64 * 0.618_034).fract());
-            let turn = if is_wide { scattered } else { distance(&features[trial], best, &weights) };
-            (if rank < LEADERS[usize::from(is_wide)] { 0.0 } else { turn }, rank)
-        }));
-        queue.sort_by(|a, b| a.0.total_cmp(&b.0));
-        let room = if is_wide { FITTED } else { FITTED.min(NEAREST.0 + NEAREST.1 * best.len()) };
-        let mut ranks: Vec<usize> = Vec::new();
-        for (_, rank) in queue {
-            let ours = &features[order[rank].0];
-            let rival = ranks
-                .iter()
-                .position(|&other| distance(ours, &features[order[other].0], &metric) < spacing);
-            match rival {
-                None if ranks.len() == room => break,
-                None => ranks.push(rank),
-                Some(at) => ranks[at] = ranks[at].min(rank),
-            }
-        }
-        ranks.sort_unstable();
-        Self { trials: ranks.into_iter().map(|rank| order[rank]).collect(), metric }
-    }
-
-    fn fit(&self, kernel: &mut Kernel, features: &[Vec<f64>]) -> Process {
-        let target = |&(_, key): &Ranked| {
-            let ends = self.trials.partition_point(|it| it.1 < key)
-                + self.trials.partition_point(|it| it.1 <= key);
-            let share = ends as f64 / 2.0 / self.trials.len() as f64;
-            // A smooth cost is flat near its least, and steep far from it.
-            share - 0.5 * libm::log(1.0 - share)
-        };
-        let targets = Vec::from_iter(self.trials.iter().map(target));
-        let points = Vec::from_iter(self.trials.iter().map(|&(trial, _)| &features[trial][..]));
-        Process::fit(kernel, &points, &targets)
-    }
-}
-
-/// The `trials` in order. Several objectives are weighed at random each time, as in Knowles's ParEGO (2006).
-fn ranked<P: ?Sized + Point, C: Cost>(trials: &[Solution<P, C>], rng: &mut Rng) -> Vec<Ranked> {
-    let scores = Vec::from_iter(trials.iter().map(Solution::score));
-    let rank = |score: &&Score<C>| scores.partition_point(|other| other < score) as f64;
-    let mut order = Vec::from_iter(scores.iter().map(rank).enumerate());
-    if C::IS_PARETO {
-        let feasible =
-            &scores[..scores.partition_point(|it| it.cost().is_some_and(C::is_feasible))];
-        let mut regrets = vec![[0.0_f64; 2]; feasible.len()];
-        for objective in 0..C::OBJECTIVES {
-            let mut losses = Vec::from_iter(feasible.iter().map(|score| loss(score, objective)));
-            losses.sort_by(f64::total_cmp);
-            let weight = -libm::log(1.0 - rng.unit());
-            for ([worst, sum], score) in regrets.iter_mut().zip(feasible) {
-                let regret =
-                    weight * losses.partition_point(|&it| it < loss(score, objective)) as f64;
-                (*worst, *sum) = (worst.max(regret), *sum + regret);
-            }
-        }
-        // Below zero, they stay ahead of the infeasible.
-        for ((_, key), [worst, sum]) in order.iter_mut().zip(regrets) {
-            *key = -1.0 / (1.0 + worst + 0.05 * sum);
-        }
-        order.sort_by(|a, b| a.1.total_cmp(&b.1));
-    }
-    order
 }
 
 /// Of some new samples, the one that crowds the `earlier` points least in any one feature. That
