@@ -59,6 +59,7 @@ pub mod report;
 mod rng;
 mod search;
 mod solution;
+mod sorting;
 mod space;
 mod threads;
 

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use super::Cloud;
 use crate::Rng;
+use crate::sorting::sort_by;
 
 impl Cloud {
     /// The exact volume, unless that takes more than about so many comparisons of `work`; and
@@ -25,7 +26,7 @@ impl Cloud {
 /// it is the WFG algorithm of While, Bradstreet and Barone (2012).
 fn exact(mut boxes: Vec<&[f64]>, dimensions: usize, work: &mut usize) -> Option<f64> {
     let last = dimensions - 1;
-    boxes.sort_unstable_by(|a, b| {
+    sort_by(&mut boxes, |a, b| {
         let mut orders = (0..dimensions).rev().map(|i| b[i].total_cmp(&a[i]));
         orders.find(|order| order.is_ne()).unwrap_or(std::cmp::Ordering::Equal)
     });

@@ -103,6 +103,10 @@ pub trait Objective<S: SearchSpace> {
     #[doc(hidden)]
     const MAY_BE_NOISY: bool = false;
 
+    /// Whether the code for ask and tell is needed.
+    #[doc(hidden)]
+    const IS_EXTERNAL: bool = false;
+
     /// The cost of `point`.
     fn evaluate(&self, point: &S::Point) -> Self::Output;
 

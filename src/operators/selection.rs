@@ -2,6 +2,7 @@
 
 use super::Selection;
 use crate::error::ensure_within;
+use crate::sorting::sort_by;
 use crate::{Cost, Result, Rng, Score};
 
 /// Each parent is the best of a few members, drawn with replacement. The default size is 2.
@@ -122,7 +123,7 @@ impl Selection for RankSelection {
 
 fn worst_first<C: Cost>(scores: &[Score<C>]) -> Vec<usize> {
     let mut members: Vec<_> = (0..scores.len()).collect();
-    members.sort_by(|&a, &b| scores[b].cmp(&scores[a]));
+    sort_by(&mut members, |&a, &b| scores[b].cmp(&scores[a]));
     members
 }
 

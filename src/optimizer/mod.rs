@@ -37,6 +37,7 @@ pub use signature::Signature;
 pub use tabu::TabuSearch;
 
 use crate::error::ensure_within;
+use crate::sorting::sort_by;
 use crate::{Cost, Result, Rng, SearchSpace, Solution};
 
 /// The most points that a population or batch may hold: a million.
@@ -205,5 +206,5 @@ fn best_points<P: ?Sized + crate::Point, C: Cost>(
 
 /// Sorts the best to the front, keeping the order of ties.
 pub(crate) fn sort_best_first<P: ?Sized + crate::Point, C: Cost>(solutions: &mut [Solution<P, C>]) {
-    solutions.sort_by(|a, b| a.score().cmp(b.score()));
+    sort_by(solutions, |a, b| a.score().cmp(b.score()));
 }

@@ -1,6 +1,7 @@
 //! Comparing the points of a noisy objective on common random numbers.
 
 use super::{Halt, Round};
+use crate::sorting::sort_by;
 use crate::{Cost, Estimate, Rng, Score, SearchSpace};
 
 /// A challenger must be ahead by this many standard errors.
@@ -123,7 +124,7 @@ pub(crate) fn race<S: SearchSpace, C: Cost>(
             }
             left -= each * runners;
         }
-        field.sort_by(|(_, a), (_, b)| a.bound(0.0).total_cmp(&b.bound(0.0)));
+        sort_by(&mut field, |(_, a), (_, b)| a.bound(0.0).total_cmp(&b.bound(0.0)));
         if let [(at, duel)] = field[..] {
             // A few samples may agree by chance.
             let errors = DOUBT * (1.0 + 4.0 / duel.count as f64);

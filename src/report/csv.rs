@@ -2,8 +2,6 @@
 
 use std::fmt::Debug;
 
-use csv::{QuoteStyle, WriterBuilder};
-
 use crate::cost::ObjectiveValue;
 use crate::{Cost, Outcome, Point};
 
@@ -14,15 +12,8 @@ pub(super) fn text_field(text: &str) -> String {
     quoted(&format!("{guard}{text}"))
 }
 
-/// A field at a time, since a writer has one style of quoting and a row here needs two.
 fn quoted(text: &str) -> String {
-    let mut writer = WriterBuilder::new()
-        .quote_style(QuoteStyle::Always)
-        .buffer_capacity(text.len() + 8)
-        .from_writer(Vec::new());
-    writer.write_record([text]).expect("writing to memory cannot fail");
-    let line = writer.into_inner().expect("writing to memory cannot fail");
-    String::from_utf8_lossy(line.trim_ascii_end()).into_owned()
+    format!("\"{}\"", text.replace('"', "\"\""))
 }
 
 /// A number with all its digits; or, for an infinity, a tuple or the like, text.

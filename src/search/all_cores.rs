@@ -1,5 +1,7 @@
 //! Using every core: by sharing evaluations, or once those prove too quick, by a walk on each.
 
+#![cfg_attr(not(feature = "parallel"), expect(dead_code, reason = "nothing asks for walks"))]
+
 use std::time::{Duration, Instant};
 
 use super::evaluator::{Backend, Evaluator, Interval, advance_lanes};
@@ -15,6 +17,10 @@ const QUICK: Duration = Duration::from_micros(20);
 /// Walks trade after a sixteenth of the time so far: soon in a short search, and at little cost.
 const SHORTEST_INTERVAL: Duration = Duration::from_millis(2);
 const LONGEST_INTERVAL: Duration = Duration::from_millis(50);
+
+/// [`Walks::advance`].
+pub type AdvanceWalks<O, S, A, T = <A as Optimizer<S>>::State<CostOf<O, S>>> =
+    fn(&mut Walks<T>, &A, &T, &mut Evaluator<'_, O, S>, &mut Rng) -> Result<T, Halt>;
 
 /// The walks of a search on all cores, whose optimizer has the state `T`.
 pub struct Walks<T> {

@@ -31,6 +31,7 @@ impl<S: SearchSpace, C: Cost> Objective<S> for External<C> {
     type Output = Result<C, &'static str>;
 
     const MAY_BE_NOISY: bool = true;
+    const IS_EXTERNAL: bool = true;
 
     fn evaluate(&self, _: &S::Point) -> Self::Output {
         Err("an external search has none: start it with `ask_and_tell`")

@@ -8,18 +8,21 @@ use std::time::Duration;
 #[cfg(feature = "checkpoint")]
 use serde::{Serialize, de::DeserializeOwned};
 
+#[cfg(feature = "parallel")]
+use super::all_cores::Walks;
 use super::ask_tell::{AskTell, External};
 #[cfg(feature = "checkpoint")]
 use super::checkpoint::Checkpoint;
 #[cfg(feature = "distributed")]
 use super::distributed::{self, Transport};
-use super::evaluator::Backend;
+use super::evaluator::{Backend, new_cache};
 use super::observe::{Observer, Progress};
 use super::run::Run;
 use super::search_error::SearchResult;
 use super::setup::Setup;
 use super::termination::Cancel;
 use crate::objective::Sample;
+use crate::optimizer::room_for;
 #[cfg(feature = "parallel")]
 use crate::threads::{MAX_THREADS, ThreadPool, cores};
 use crate::{Cost, CostOf, Direction, Objective, Optimizer, Result, SearchSpace};
@@ -245,6 +248,7 @@ impl<O: Objective<S>, S: SearchSpace, A: Optimizer<S>, W> Search<O, S, A, W> {
         O: Sync,
     {
         self.setup.config.all_cores = true;
+        self.setup.advance_walks = Some(Walks::advance);
         let count = self.setup.config.threads.unwrap_or_else(|| cores().min(MAX_THREADS));
         self.threads(count)
     }
@@ -269,6 +273,7 @@ impl<O: Objective<S>, S: SearchSpace, A: Optimizer<S>, W> Search<O, S, A, W> {
     /// still counts as an evaluation. Checkpoints do not hold the cache.
     pub fn cache(mut self, points: usize) -> Self {
         self.setup.config.cache = Some(points);
+        self.setup.cache = Some(|space, points| new_cache(points, room_for(space), S::is_same));
         self
     }
 

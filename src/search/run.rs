@@ -9,7 +9,8 @@ use super::all_cores::Walks;
 use super::checkpoint::{Checkpoint, Tries};
 use super::config::ensure_log_room;
 use super::evaluator::{
-    Backend, Budget, Cache, Context, Evaluator, Found, MOST_IDLE_ROUNDS, Oracle, Peers, ReplayLog,
+    Backend, BoxedCache, Budget, Context, Evaluator, Found, MOST_IDLE_ROUNDS, Oracle, Peers,
+    ReplayLog,
 };
 #[cfg(feature = "progress")]
 use super::observe::Bar;
@@ -21,8 +22,8 @@ use super::setup::Setup;
 use super::termination::{Ending, Patience, StopReason};
 use crate::cost::IsPareto;
 use crate::front::Cloud;
+use crate::optimizer::Halt;
 use crate::optimizer::race::Scenarios;
-use crate::optimizer::{Halt, room_for};
 use crate::panics::{guarded, lock};
 use crate::threads::Local;
 use crate::{Cost, CostOf, Error, Objective, Optimizer, Result, Rng, SearchSpace};
@@ -55,7 +56,7 @@ pub struct Run<O: Objective<S>, S: SearchSpace, A: Optimizer<S>, W = ()> {
     pub(super) origin: Origin,
     pub(super) backend: Backend<'static, S::Point, CostOf<O, S>>,
     pub(super) log: Option<ReplayLog<S::Point, CostOf<O, S>>>,
-    pub(super) cache: Option<Cache<S::Point, CostOf<O, S>>>,
+    pub(super) cache: Option<BoxedCache<S::Point, CostOf<O, S>>>,
     /// The batch of a checkpoint whose last round is yet to be closed.
     #[cfg(feature = "checkpoint")]
     pub(super) saved_batch: Option<usize>,
@@ -119,8 +120,8 @@ where
             }
             let current = state.optimizer.as_ref().filter(|_| !is_idle);
             let current = current.ok_or_else(|| round.stop(StopReason::Exhausted))?;
-            next = Some(match &mut walks {
-                Some(walks) => walks.advance(&setup.optimizer, current, round, rng),
+            next = Some(match walks.as_mut().zip(setup.advance_walks) {
+                Some((walks, advance)) => advance(walks, &setup.optimizer, current, round, rng),
                 None => setup.optimizer.advance(&setup.space, current, round, rng),
             }?);
             idle_rounds = round.idle_in_lanes.unwrap_or(1).max(1);
@@ -183,7 +184,7 @@ where
         let (whole, record, ending, heartbeat) = {
             let Self { setup, state, .. } = &*self;
             let Setup { objective, space, config, pool, .. } = setup;
-            let (log, cache) = (self.log.as_ref(), self.cache.as_ref());
+            let (log, cache) = (self.log.as_ref(), self.cache.as_deref());
             let interim = (config.observed && !backend.is_external())
                 .then(|| Interim::new(budget.spent, state.latest().best.clone()));
             let listener = self.listener(interim.as_ref());
@@ -301,9 +302,7 @@ impl<O: Objective<S>, S: SearchSpace, A: Optimizer<S>, W> Run<O, S, A, W> {
             origin: Origin::default(),
             backend,
             log: (saves || backend.is_external()).then(ReplayLog::new),
-            cache: config
-                .cache
-                .map(|points| Cache::new(points, room_for(&setup.space), S::is_same)),
+            cache: setup.cache.zip(config.cache).map(|(new, points)| new(&setup.space, points)),
             #[cfg(feature = "checkpoint")]
             saved_batch: None,
             patience,

@@ -2,10 +2,11 @@
 
 use std::borrow::Borrow;
 
+use super::all_cores::AdvanceWalks;
 #[cfg(feature = "checkpoint")]
 use super::checkpoint::Checkpoint;
 use super::config::Config;
-use super::evaluator::Backend;
+use super::evaluator::{Backend, BoxedCache};
 use super::termination::Patience;
 use crate::error::ensure_within;
 use crate::optimizer::{ensure_room, room_for};
@@ -14,6 +15,8 @@ use crate::{Cost, CostOf, Error, MAX_SIZE, Objective, Optimizer, Owned, Result, 
 
 /// A walk wastes few evaluations on a batch of this many, as most moves are refused anyway.
 const USUAL_BATCH: usize = 8;
+
+type NewCache<S, C> = fn(&S, usize) -> BoxedCache<<S as SearchSpace>::Point, C>;
 
 pub struct Setup<O: Objective<S>, S: SearchSpace, A: Optimizer<S>> {
     pub objective: O,
@@ -25,6 +28,9 @@ pub struct Setup<O: Objective<S>, S: SearchSpace, A: Optimizer<S>> {
     /// Those whose costs are known, and that are yet to be taken in.
     pub known: Vec<(Owned<S>, CostOf<O, S>)>,
     pub pool: Option<ThreadPool<O>>,
+    /// The settings that need these two fill them in, so that no other program compiles their code.
+    pub advance_walks: Option<AdvanceWalks<O, S, A>>,
+    pub cache: Option<NewCache<S, CostOf<O, S>>>,
     #[cfg(feature = "checkpoint")]
     pub checkpoint: Option<Checkpoint<S, A, CostOf<O, S>>>,
 }
@@ -39,6 +45,8 @@ impl<O: Objective<S>, S: SearchSpace, A: Optimizer<S>> Setup<O, S, A> {
             starts: Vec::new(),
             known: Vec::new(),
             pool: None,
+            advance_walks: None,
+            cache: None,
             #[cfg(feature = "checkpoint")]
             checkpoint: None,
         }

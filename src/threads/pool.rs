@@ -24,7 +24,7 @@ impl<O> Clone for Local<'_, O> {
 
 impl<O> Copy for Local<'_, O> {}
 
-type Job<'a, O> = &'a (dyn Fn(Local<'_, O>) + Sync);
+type Job<'a, O> = &'a (dyn Fn(Local<'_, O>, usize) -> bool + Sync);
 
 /// Gives the value for one index, and whether the tasks after it are still wanted.
 type Task<'a, O, T> = &'a (dyn Fn(Local<'_, O>, usize) -> (T, bool) + Sync);
@@ -39,8 +39,8 @@ pub struct ThreadPool<O> {
     pub threads: usize,
     helpers: Helpers,
     throttle: Mutex<Throttle>,
-    /// Runs a job here and on so many helpers. It is made where the objective is known to be `Sync`.
-    broadcast: fn(&Helpers, usize, Local<'_, O>, Job<'_, O>),
+    /// [`share`], which is named where the objective is known to be `Sync`.
+    share: fn(&Self, usize, Local<'_, O>, Job<'_, O>),
 }
 
 impl<O> ThreadPool<O> {
@@ -53,10 +53,7 @@ impl<O> ThreadPool<O> {
             threads,
             helpers: Helpers::new(threads <= cores()),
             throttle: Mutex::new(Throttle::new(threads)),
-            broadcast: |helpers, count, local @ Local { objective, poll }, job| {
-                let help = || job(Local { objective, poll: &|| () });
-                helpers.offer(count, &help, &|| job(local), poll);
-            },
+            share,
         })
     }
 
@@ -84,19 +81,37 @@ pub fn map<O, T: Send>(
         }
         return values;
     };
-    let next = AtomicUsize::new(0);
-    let results = Mutex::new(Vec::from_iter((0..count).map(|_| None)));
-    (pool.broadcast)(&pool.helpers, count.min(pool.threads) - 1, local, &|local| {
+    let values = Mutex::new(Vec::from_iter((0..count).map(|_| None)));
+    (pool.share)(pool, count, local, &|local, index| {
+        let (value, go_on) = task(local, index);
+        lock(&values)[index] = Some(value);
+        go_on
+    });
+    std::mem::take(&mut *lock(&values)).into_iter().flatten().collect()
+}
+
+/// Runs the tasks `0..count` here and on the helpers. The panic of the earliest goes on from here.
+fn share<O: Sync>(pool: &ThreadPool<O>, count: usize, local: Local<'_, O>, task: Job<'_, O>) {
+    let (next, first_panic) = (AtomicUsize::new(0), Mutex::new(None));
+    let work = |local| {
         while let index = next.fetch_add(1, Relaxed)
             && index < count
         {
             let result = catch_unwind(AssertUnwindSafe(|| task(local, index)));
-            if !matches!(result, Ok((_, true))) {
+            if !matches!(result, Ok(true)) {
                 next.fetch_max(count, Relaxed);
             }
-            lock(&results)[index] = Some(result);
+            if let Err(panic) = result {
+                let mut first = lock(&first_panic);
+                first.take_if(|(earlier, _)| *earlier > index);
+                first.get_or_insert((index, panic));
+            }
         }
-    });
-    let results = std::mem::take(&mut *lock(&results)).into_iter().flatten();
-    results.map(|result| result.unwrap_or_else(|panic| resume_unwind(panic)).0).collect()
+    };
+    let Local { objective, poll } = local;
+    let help = || work(Local { objective, poll: &|| () });
+    pool.helpers.offer(count.min(pool.threads) - 1, &help, &|| work(local), poll);
+    if let Some((_, panic)) = lock(&first_panic).take() {
+        resume_unwind(panic);
+    }
 }

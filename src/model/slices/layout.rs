@@ -5,6 +5,7 @@ use crate::model::Number;
 use crate::model::derived::Interrupt;
 use crate::model::parts::{Form, Parts};
 use crate::model::spaces::SliceSpace;
+use crate::sorting::sort_by_key;
 
 /// A list for each variable, all in one allocation.
 #[derive(Default)]
@@ -76,7 +77,7 @@ impl<N: Number> Layout<N> {
                 others.push((index as u32, part));
             }
         }
-        others.sort_by_key(|(_, part)| matches!(part.form, Form::Distinct(_)));
+        sort_by_key(&mut others, |(_, part)| matches!(part.form, Form::Distinct(_)));
         let (tables, mut tallied, mut mentions, mut everywhere) =
             (tabulator.finish()?, vec![], vec![], vec![]);
         let (mut places, mut totals, mut group_slots, mut keys) =

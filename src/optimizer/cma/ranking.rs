@@ -1,6 +1,7 @@
 //! Putting a generation in order, with a violation weighed against the value.
 
 use super::constants::pricing::*;
+use crate::sorting::sort_by;
 use crate::{Cost, Score};
 
 /// If feasible points always came first, the distribution would flatten against a boundary and
@@ -48,7 +49,7 @@ impl Ranking {
         self.price = (price * libm::exp(push)).max(price.min(least)).min(price.max(most));
         let loss = |child| parts(child).map_or(f64::INFINITY, |[a, b]| self.price * a + b);
         let mut losses: Vec<_> = order.iter().map(|child| (loss(child), *child)).collect();
-        losses.sort_by(|a, b| a.0.total_cmp(&b.0));
+        sort_by(&mut losses, |a, b| a.0.total_cmp(&b.0));
         order.iter_mut().zip(losses).for_each(|(place, (_, child))| *place = child);
     }
 }

@@ -8,6 +8,7 @@ use super::gaussian::Gaussian;
 use super::ranking::Ranking;
 use crate::optimizer::records::Records;
 use crate::optimizer::{Halt, Round, room_for};
+use crate::sorting::sort_by_key;
 use crate::space::Axis;
 use crate::{Cost, Point, Rng, SearchSpace, Solution};
 
@@ -124,7 +125,7 @@ impl<P: ?Sized + Point, C: Cost> Run<Solution<P, C>> {
         })?;
         let (mut order, score) =
             (Vec::from_iter(0..draws.len()), |child: usize| children[child].score());
-        order.sort_by_key(|&child| score(child));
+        sort_by_key(&mut order, |&child| score(child));
         let [best, median, worst] = [0, order.len() / 2, order.len() - 1].map(|rank| order[rank]);
         self.ranking.reorder(&mut order, score, variables);
         self.gaussian.learn(&order.iter().map(|&child| &draws[child]).collect::<Vec<_>>());

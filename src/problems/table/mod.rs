@@ -12,14 +12,14 @@
 //! ```
 
 mod number;
+mod record;
 mod split;
 
 use std::fmt::{self, Display};
 use std::ops::{ControlFlow, Range};
 
-use csv::StringRecord;
-
 use self::number::DecimalMarks;
+use self::record::Record;
 use self::split::{Line, Separator};
 use super::words::quoted;
 use crate::{Error, Result};
@@ -30,7 +30,7 @@ const MAX_FIELDS: usize = 100_000_000;
 /// A text, cut into rows and fields. See the [module](self) for an example.
 pub struct Table {
     /// The fields of all rows and comments, one after another.
-    fields: StringRecord,
+    fields: Record,
     rows: Vec<Span>,
     comments: Vec<Span>,
     separator: Separator,
@@ -55,7 +55,7 @@ impl Table {
         }
         let separator = Separator::of(text);
         let mut table = Self {
-            fields: StringRecord::new(),
+            fields: Record::default(),
             rows: Vec::new(),
             comments: Vec::new(),
             separator,
@@ -73,7 +73,7 @@ impl Table {
 
     fn push(&mut self, Line { number, fields, is_comment, .. }: Line) {
         let start = self.fields.len() as u32;
-        self.fields.extend(fields);
+        fields.iter().for_each(|field| self.fields.push(field));
         let span = Span { line: number as u32, fields: start..self.fields.len() as u32 };
         if is_comment {
             return self.comments.push(span);

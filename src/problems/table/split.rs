@@ -2,9 +2,10 @@
 
 use std::ops::ControlFlow;
 
-use csv::{ReaderBuilder, StringRecord};
+use csv_core::ReaderBuilder;
 
 use super::number::value;
+use super::record::Record;
 use crate::problems::words::{is_blank, is_line_end, starts_comment};
 use crate::{Error, Result};
 
@@ -24,7 +25,7 @@ pub struct Line<'a> {
     pub fields: &'a [&'a str],
     pub is_comment: bool,
     /// The fields as the separator left them.
-    record: &'a StringRecord,
+    record: &'a Record,
 }
 
 impl Separator {
@@ -84,12 +85,11 @@ impl Separator {
         let mut reader = ReaderBuilder::new()
             .delimiter(if is_spaced { b'\t' } else { self.symbol() as u8 })
             .quoting(!is_spaced)
-            .has_headers(false)
-            .flexible(true)
-            .from_reader(text.as_bytes());
-        let (mut record, mut lines) = (StringRecord::new(), LineCounter { text, at: 0, line: 1 });
-        while reader.read_record(&mut record).map_err(|error| Error::parse(lines.line, error))? {
-            let (number, written) = lines.record_up_to(reader.position().byte() as usize);
+            .build();
+        let mut input = text.as_bytes();
+        let (mut record, mut lines) = (Record::default(), LineCounter { text, at: 0, line: 1 });
+        while record.read(&mut reader, &mut input) {
+            let (number, written) = lines.record_up_to(text.len() - input.len());
             if written.contains(is_line_end) && written.matches('"').count() % 2 == 1 {
                 return Err(Error::parse(number, "a quote opens here, and is never closed"));
             }
@@ -105,7 +105,7 @@ impl Separator {
     }
 
     /// The fields of a record, and whether it is a comment.
-    fn fields(self, record: &StringRecord) -> (Vec<&str>, bool) {
+    fn fields(self, record: &Record) -> (Vec<&str>, bool) {
         let mut fields = Vec::new();
         for field in record.iter().map(trimmed) {
             // Typed files mix spaces with their tabs, and have a line of counts above their CSV.

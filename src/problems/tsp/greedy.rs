@@ -3,6 +3,7 @@
 use super::distances::Distances;
 use super::neighbours::Neighbours;
 use crate::Rng;
+use crate::sorting::sort_by;
 
 /// Each edge is ranked as up to this share longer than it is, so that a population's starts differ.
 const NOISE: f64 = 0.1;
@@ -49,7 +50,7 @@ impl Paths {
                 edges.push((rank as f32, from as u32, to.city as u32));
             }
         }
-        edges.sort_by(|a, b| a.0.total_cmp(&b.0));
+        sort_by(&mut edges, |a, b| a.0.total_cmp(&b.0));
         for (_, from, to) in edges {
             self.join(from as usize, to as usize);
         }

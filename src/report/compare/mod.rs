@@ -8,6 +8,7 @@ use crate::cost::IsPareto;
 use crate::error::ensure_within;
 use crate::front::Cloud;
 use crate::search::ensure_reference;
+use crate::sorting::sort_by;
 use crate::{Cost, CostOf, Direction, Error, Objective, Observer, Optimizer, Outcome, Point};
 use crate::{Result, Search, SearchSpace, StopReason};
 
@@ -239,7 +240,7 @@ impl<P: ?Sized + Point, C: Cost> Entry<P, C> {
     fn ranked(&self) -> [usize; 3] {
         let (runs, volume) = (&self.outcomes, |run| self.hypervolumes().get(run).unwrap_or(&0.0));
         let mut order = Vec::from_iter(0..runs.len());
-        order.sort_by(|&a, &b| {
+        sort_by(&mut order, |&a, &b| {
             volume(b)
                 .total_cmp(volume(a))
                 .then_with(|| runs[a].cost().rank(&runs[b].cost(), self.direction))

@@ -14,6 +14,7 @@ use crate::search::observe::Observer;
 use crate::search::search_error::SearchResult;
 use crate::search::setup::Setup;
 use crate::search::termination::Ending;
+use crate::sorting::sort_by_key;
 use crate::{Cost, CostOf, Islands, Objective, Optimizer, Owned, Result, SearchSpace};
 
 pub fn run_spread<O, S, A, W>(
@@ -95,7 +96,7 @@ where
                 ending = Some(Ending::Failed(error, None));
             }
         }
-        lanes.sort_by_key(|lane| lane.index);
+        sort_by_key(lanes, |lane| lane.index);
         ending
     }
 }

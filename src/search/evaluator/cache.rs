@@ -4,9 +4,9 @@ use std::borrow::Borrow;
 use std::collections::{BTreeMap, VecDeque};
 use std::sync::{Arc, Mutex, OnceLock};
 
-use crate::Point;
 use crate::panics::lock;
 use crate::space::IsSame;
+use crate::{Cost, Point};
 
 /// A point's fingerprint, and a serial number to tell apart points that share one.
 type Key = (u64, u64);
@@ -42,11 +42,41 @@ pub enum Lookup<C> {
     Theirs(Slot<C>),
 }
 
-/// The costs of the last so many distinct points.
-///
+/// The costs of the last so many distinct points. It is a trait so that its code is compiled only
+/// for a search that has one.
+pub trait Cache<P: ?Sized, C>: Send + Sync {
+    /// Finds `point`, or else claims it, for a `lane` or the driver. A `retry` takes no new place,
+    /// so that what is forgotten does not depend on how points were grouped.
+    fn look_up(&self, point: &P, fingerprint: u64, lane: Option<usize>, retry: bool) -> Lookup<C>;
+
+    /// Takes in what lanes have added. Returns how many hits the first `kept` of them owe to the
+    /// others, which are dropped.
+    fn join(&self, kept: usize) -> u64;
+
+    /// Remembers a cost that came from elsewhere.
+    fn insert(&self, point: &P, fingerprint: u64, lane: Option<usize>, cost: C) {
+        if let Lookup::Ours(claim) = self.look_up(point, fingerprint, lane, false) {
+            claim.fill(Some(cost));
+        }
+    }
+}
+
+pub type BoxedCache<P, C> = Box<dyn Cache<P, C>>;
+
+/// A cache of this `capacity`, which may grow to fill the `room` while there are lanes.
+pub fn new_cache<P: ?Sized + Point, C: Cost>(
+    capacity: usize,
+    room: usize,
+    is_same: IsSame<P>,
+) -> BoxedCache<P, C> {
+    let (held, oldest_first, serial, from_lanes) = Default::default();
+    let table = Mutex::new(Table { held, oldest_first, serial, from_lanes });
+    Box::new(Latest { capacity, room, is_same, table })
+}
+
 /// Lanes come in an order that depends on the threads. So that the hits do not, nothing is
-/// forgotten until they have [joined](Self::join), or have filled all the `room` there is.
-pub struct Cache<P: ?Sized + Point, C> {
+/// forgotten until they have [joined](Cache::join), or have filled all the `room` there is.
+struct Latest<P: ?Sized + Point, C> {
     capacity: usize,
     room: usize,
     is_same: IsSame<P>,
@@ -76,26 +106,8 @@ impl<P: ?Sized + Point, C> Table<P, C> {
     }
 }
 
-impl<P: ?Sized + Point, C: Clone> Cache<P, C> {
-    pub fn new(capacity: usize, room: usize, is_same: IsSame<P>) -> Self {
-        let (held, oldest_first, serial, from_lanes) = Default::default();
-        Self {
-            capacity,
-            room,
-            is_same,
-            table: Mutex::new(Table { held, oldest_first, serial, from_lanes }),
-        }
-    }
-
-    /// Finds `point`, or else claims it, for a `lane` or the driver. A `retry` takes no new place,
-    /// so that what is forgotten does not depend on how points were grouped.
-    pub fn look_up(
-        &self,
-        point: &P,
-        fingerprint: u64,
-        lane: Option<usize>,
-        retry: bool,
-    ) -> Lookup<C> {
+impl<P: ?Sized + Point, C: Cost> Cache<P, C> for Latest<P, C> {
+    fn look_up(&self, point: &P, fingerprint: u64, lane: Option<usize>, retry: bool) -> Lookup<C> {
         let table = &mut *lock(&self.table);
         let mut alike = table.held.range_mut((fingerprint, 0)..=(fingerprint, u64::MAX));
         let (fresh, lanes) = (Arc::default(), lane.map(|lane| [lane; 2]));
@@ -122,16 +134,7 @@ impl<P: ?Sized + Point, C: Clone> Cache<P, C> {
         Lookup::Ours(Claim(Slot(fresh)))
     }
 
-    /// Remembers a cost that came from elsewhere.
-    pub fn insert(&self, point: &P, fingerprint: u64, lane: Option<usize>, cost: C) {
-        if let Lookup::Ours(claim) = self.look_up(point, fingerprint, lane, false) {
-            claim.fill(Some(cost));
-        }
-    }
-
-    /// Takes in what lanes have added. Returns how many hits the first `kept` of them owe to the
-    /// others, which are dropped.
-    pub fn join(&self, kept: usize) -> u64 {
+    fn join(&self, kept: usize) -> u64 {
         let table = &mut *lock(&self.table);
         let old = table.oldest_first.len().saturating_sub(std::mem::take(&mut table.from_lanes));
         let mut added = Vec::from_iter(table.oldest_first.drain(old..));
@@ -148,7 +151,7 @@ impl<P: ?Sized + Point, C: Clone> Cache<P, C> {
 mod tests {
     use super::*;
 
-    fn cost(cache: &Cache<[u8], u8>, point: &[u8]) -> Option<u8> {
+    fn cost(cache: &BoxedCache<[u8], u8>, point: &[u8]) -> Option<u8> {
         match cache.look_up(point, 7, None, false) {
             Lookup::Theirs(slot) => slot.wait(),
             Lookup::Ours(_) => None,
@@ -157,14 +160,14 @@ mod tests {
 
     #[test]
     fn points_that_share_a_fingerprint_keep_their_own_costs_until_they_are_the_oldest() {
-        let cache = Cache::<[u8], u8>::new(2, 9, <[u8]>::eq);
+        let cache = new_cache::<[u8], u8>(2, 9, <[u8]>::eq);
         (1..=3).for_each(|n| cache.insert(&[n], 7, None, 10 * n));
         assert_eq!([3, 2, 1].map(|n| cost(&cache, &[n])), [Some(30), Some(20), None]);
     }
 
     #[test]
     fn a_claim_that_is_dropped_frees_its_waiters_and_its_point() {
-        let cache = Cache::<[u8], u8>::new(2, 9, <[u8]>::eq);
+        let cache = new_cache::<[u8], u8>(2, 9, <[u8]>::eq);
         let claim = cache.look_up(&[1], 7, None, false);
         let Lookup::Theirs(slot) = cache.look_up(&[1], 7, None, false) else {
             panic!("claimed twice")

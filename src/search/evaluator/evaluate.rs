@@ -221,7 +221,11 @@ impl<'a, O: Objective<S>, S: SearchSpace> Evaluator<'a, O, S> {
                 waiting.iter().zip(replies).filter_map(|(p, reply)| Some((*p, reply?)));
             let settled = (replies.by_ref().take(unbroken))
                 .try_for_each(|(point, reply)| self.settle(point, reply, scores));
-            if settled.is_ok() && lacking && self.oracle.context.backend.is_external() {
+            if O::IS_EXTERNAL
+                && settled.is_ok()
+                && lacking
+                && self.oracle.context.backend.is_external()
+            {
                 return Err(self.wait(replies));
             }
             self.skip_beats();

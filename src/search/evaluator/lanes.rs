@@ -179,13 +179,18 @@ impl<O: Objective<S>, S: SearchSpace> Evaluator<'_, O, S> {
 
     /// Notes how far this lane has come, if it is likely to be played again soon.
     fn leave_bookmark<T: Clone + Send + 'static>(&self, position: &Position<T>) {
-        if let Context { log: Some(log), backend: Backend::External, .. } = self.oracle.context {
+        if O::IS_EXTERNAL
+            && let Context { log: Some(log), backend: Backend::External, .. } = self.oracle.context
+        {
             let bookmark = Box::new((position.clone(), self.record.clone()));
             log.contents().bookmarks.insert(self.oracle.lane, bookmark);
         }
     }
 
     fn turn_to_bookmark<T: Clone + 'static>(&mut self) -> Option<Position<T>> {
+        if !O::IS_EXTERNAL {
+            return None;
+        }
         let contents = self.oracle.context.log?.contents();
         let bookmark = contents.bookmarks.get(&self.oracle.lane)?;
         let position;

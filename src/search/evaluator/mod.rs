@@ -20,7 +20,7 @@ pub use backend::call_in;
 #[cfg(feature = "distributed")]
 pub use backend::{Answer, OnAnswer};
 pub use budget::Budget;
-pub use cache::Cache;
+pub use cache::{BoxedCache, new_cache};
 pub use evaluate::{Evaluator, Found};
 pub use lanes::{Interval, MOST_IDLE_ROUNDS, advance_lanes};
 pub use oracle::{Context, Oracle};

@@ -18,7 +18,7 @@ pub struct Context<'a, S: SearchSpace, C> {
     pub config: &'a Config<C>,
     pub backend: Backend<'a, S::Point, C>,
     pub log: Option<&'a ReplayLog<S::Point, C>>,
-    pub cache: Option<&'a Cache<S::Point, C>>,
+    pub cache: Option<&'a dyn Cache<S::Point, C>>,
     /// The best point when the round began.
     pub best: Option<&'a Solution<S::Point, C>>,
     pub listener: Option<Listener<'a, S::Point, C>>,
@@ -62,16 +62,25 @@ impl<C> From<Entry<C>> for Reply<C> {
 }
 
 impl<'a, O: Objective<S>, S: SearchSpace> Oracle<'a, O, S> {
+    /// Whether there can be a replay log. Unless there can, its code is not compiled.
+    const MAY_REPLAY: bool = O::IS_EXTERNAL || cfg!(feature = "checkpoint");
+
     /// The oracle of `lane`, with no pool and no peers.
     pub fn new(context: Context<'a, S, CostOf<O, S>>, local: Local<'a, O>, lane: u64) -> Self {
-        let told =
-            context.log.and_then(|log| log.contents().told.remove(&lane)).unwrap_or_default();
+        let mut told = Vec::new();
+        if O::IS_EXTERNAL
+            && let Some(log) = context.log
+        {
+            told = log.contents().told.remove(&lane).unwrap_or_default();
+        }
         Self { context, local, lane, pool: None, peers: None, told }
     }
 
     /// Leaves what it was told in the log, for the next replay.
     pub fn close(self) {
-        if let Some(log) = self.context.log.filter(|_| !self.told.is_empty()) {
+        if O::IS_EXTERNAL
+            && let Some(log) = self.context.log.filter(|_| !self.told.is_empty())
+        {
             log.contents().told.insert(self.lane, self.told);
         }
     }
@@ -136,8 +145,13 @@ impl<'a, O: Objective<S>, S: SearchSpace> Oracle<'a, O, S> {
         replies: &mut Replies<CostOf<O, S>>,
     ) -> bool {
         let context @ Context { config, backend, cache, outer_lane, .. } = &self.context;
-        let record =
-            |index: usize, entry| log.map(|log| log.record(ids[index], points[index], entry));
+        let record = |index: usize, entry| {
+            if Self::MAY_REPLAY
+                && let Some(log) = log
+            {
+                log.record(ids[index], points[index], entry);
+            }
+        };
         let (mut ours, mut theirs) = (Vec::new(), Vec::new());
         for &index in wanted {
             match cache.map(|cache| {
@@ -162,7 +176,9 @@ impl<'a, O: Objective<S>, S: SearchSpace> Oracle<'a, O, S> {
             }
             !config.is_ended_by(answer) && context.interruption().is_none()
         };
-        if let Some(log) = log.filter(|_| backend.is_external()) {
+        if O::IS_EXTERNAL
+            && let Some(log) = log.filter(|_| backend.is_external())
+        {
             let wanted = ours.iter().map(|&(index, _)| {
                 (ids[index], points[index].to_owned(), scenarios.get(index).copied())
             });
@@ -183,8 +199,7 @@ impl<'a, O: Objective<S>, S: SearchSpace> Oracle<'a, O, S> {
         for (index, slot) in theirs {
             let entry = slot.wait().map(|cost| Entry { cost: Some(cost), cached: true });
             in_vain |= entry.is_none();
-            replies[index] =
-                entry.inspect(|entry| _ = record(index, entry.clone())).map(Reply::from);
+            replies[index] = entry.inspect(|entry| record(index, entry.clone())).map(Reply::from);
         }
         in_vain
     }

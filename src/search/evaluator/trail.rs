@@ -3,6 +3,7 @@
 use std::borrow::BorrowMut;
 
 use crate::cost::IsPareto;
+use crate::sorting::sort_by;
 use crate::{Cost, Owned, Score, SearchSpace, Solution};
 
 pub struct Trail<S: SearchSpace, C> {
@@ -118,7 +119,7 @@ impl<S: SearchSpace, C: Cost> Trail<S, C> {
         };
         match C::IS_PARETO {
             true => self.nominees.reverse(),
-            false => self.nominees.sort_by(|a, b| a.score.cmp(&b.score)),
+            false => sort_by(&mut self.nominees, |a, b| a.score.cmp(&b.score)),
         }
         for Nominee { after, mut step, score } in self.nominees.drain(..) {
             go(point, after);

@@ -1,8 +1,8 @@
 //! The best distinct solutions, for `keep_best`.
 
-use std::collections::{BTreeSet, BinaryHeap};
+use std::collections::BinaryHeap;
 
-use crate::space::IsSame;
+use crate::space::{Fingerprints, IsSame};
 use crate::{Cost, Point, Score, Solution};
 
 /// Keeps the best `capacity` distinct solutions; of equals, the earliest.
@@ -16,7 +16,7 @@ pub struct Archive<P: ?Sized + Point, C> {
     slots: Vec<(u64, Solution<P, C>)>,
     /// The score and arrival of each slot, the worst on top.
     ranking: BinaryHeap<(Score<C>, u64, usize)>,
-    by_fingerprint: BTreeSet<(u64, usize)>,
+    by_fingerprint: Fingerprints,
 }
 
 impl<P: ?Sized + Point, C: Cost> Archive<P, C> {
@@ -34,8 +34,8 @@ impl<P: ?Sized + Point, C: Cost> Archive<P, C> {
     }
 
     pub fn holds(&self, point: &P, fingerprint: u64) -> bool {
-        let mut alike = self.by_fingerprint.range((fingerprint, 0)..=(fingerprint, usize::MAX));
-        alike.any(|&(_, slot)| (self.is_same)(self.slots[slot].1.point(), point))
+        let is_same = |slot: usize| (self.is_same)(self.slots[slot].1.point(), point);
+        self.by_fingerprint.find(fingerprint, &is_same).is_some()
     }
 
     /// Keeps `point` if it is admitted and is not here yet.
@@ -49,11 +49,11 @@ impl<P: ?Sized + Point, C: Cost> Archive<P, C> {
             self.slots.push(member);
         } else if let Some((_, _, worst)) = self.ranking.pop() {
             slot = worst;
-            self.by_fingerprint.remove(&(self.slots[slot].0, slot));
+            self.by_fingerprint.remove(self.slots[slot].0, slot);
             self.slots[slot] = member;
         }
         self.arrivals += 1;
-        self.by_fingerprint.insert((fingerprint, slot));
+        self.by_fingerprint.insert(fingerprint, slot);
         self.ranking.push((score.clone(), self.arrivals, slot));
         if self.slots.len() == self.capacity {
             self.threshold = self.ranking.peek().map(|(worst, ..)| worst.clone());

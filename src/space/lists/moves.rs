@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use crate::sorting::sort_by_key;
 use crate::space::scramble;
 
 /// A change to the point of a [`ListsSpace`](super::ListsSpace): a few [`Splice`]s.
@@ -130,7 +131,7 @@ impl ListsMove {
     #[inline]
     pub(crate) fn finish(&mut self, point: &[Vec<usize>]) -> bool {
         let splices = &mut self.splices[..self.count];
-        splices.sort_by_key(|splice| (splice.list, splice.range.start, splice.range.end));
+        sort_by_key(splices, |splice| (splice.list, splice.range.start, splice.range.end));
         let mut last = 0;
         for next in 1..splices.len() {
             let (kept, rest) = splices.split_at_mut(next);

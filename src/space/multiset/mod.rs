@@ -6,6 +6,7 @@ mod memory;
 use super::permutation::breed::segment;
 use super::{Cardinality, Feedback, PermutationMove, SearchSpace};
 use super::{flight, hamming, hash_words, length_fault};
+use crate::sorting::sort_by;
 use crate::{Error, MAX_SIZE, Result, Rng};
 use aim::KINDS;
 use memory::MultisetMemory;
@@ -245,7 +246,7 @@ impl SearchSpace for MultisetSpace {
             ((1.0 - share) * ours as f64 + share * theirs as f64, point[ours])
         };
         let mut places: Vec<(f64, usize)> = ways.map(place).collect();
-        places.sort_by(|a, b| a.0.total_cmp(&b.0));
+        sort_by(&mut places, |a, b| a.0.total_cmp(&b.0));
         point.iter_mut().zip(places).for_each(|(at, (_, item))| *at = item);
     }
 

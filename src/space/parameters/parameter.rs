@@ -1,6 +1,6 @@
 //! One parameter, as it was declared.
 
-use std::collections::BTreeSet;
+use std::collections::HashSet;
 use std::fmt;
 
 use crate::{Error, Result};
@@ -46,7 +46,7 @@ impl Parameter {
             }
             Domain::Integer(low, high) => (low <= high, "a range with the lower end first"),
             Domain::Choice(ref options) => (
-                !options.is_empty() && BTreeSet::from_iter(options).len() == options.len(),
+                !options.is_empty() && HashSet::<&String>::from_iter(options).len() == options.len(),
                 "one or more options, all different",
             ),
         };

@@ -1,6 +1,6 @@
 //! Named parameters vary as their genes do.
 
-use std::collections::BTreeSet;
+use std::collections::HashSet;
 
 use super::{MOST_PARAMETERS, ParameterSpace, Parameters};
 use crate::error::ensure_within;
@@ -20,7 +20,7 @@ impl SearchSpace for ParameterSpace {
 
     fn validate(&self) -> Result<()> {
         ensure_within("number of parameters", self.declared.len(), 0..=MOST_PARAMETERS)?;
-        let mut names = BTreeSet::new();
+        let mut names = HashSet::new();
         for parameter in self.declared.iter() {
             parameter.validate()?;
             if !names.insert(&parameter.name) {

@@ -3,6 +3,7 @@
 use super::super::constants::population::*;
 use crate::optimizer::race::{Scenarios, crossed};
 use crate::optimizer::{Halt, Round};
+use crate::sorting::sort_by;
 use crate::{Cost, Estimate, Rng, Score, SearchSpace};
 
 /// So many `repeats` for each of `points` in turn, less the luck of their scenarios; and the
@@ -38,7 +39,7 @@ pub fn centred_samples<S: SearchSpace, C: Cost>(
 fn level<'a, C: Cost>(samples: impl Iterator<Item = &'a Score<C>>) -> f64 {
     let losses = samples.filter_map(Score::loss).map(|[_, loss]| loss);
     let mut losses = Vec::from_iter(losses.filter(|loss| loss.is_finite()));
-    losses.sort_by(f64::total_cmp);
+    sort_by(&mut losses, f64::total_cmp);
     let middle = &losses[losses.len() / 4..losses.len() - losses.len() / 4];
     Estimate::of_values(middle.iter().copied()).map_or(0.0, |it| it.mean())
 }

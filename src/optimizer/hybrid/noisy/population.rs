@@ -6,6 +6,7 @@ use super::super::constants::population::*;
 use super::judging::{Variance, centred_samples};
 use crate::optimizer::cma::Gaussian;
 use crate::optimizer::{Halt, Round, room_for};
+use crate::sorting::sort_by_key;
 use crate::space::{Axis, place_at_shares};
 use crate::{Cost, Point, Rng, Score, SearchSpace, Solution};
 
@@ -78,7 +79,7 @@ impl<P: ?Sized + Point, C: Cost> Population<Solution<P, C>> {
         self.spent += (count * repeats) as u64;
 
         let mut order = Vec::from_iter(0..count);
-        order.sort_by_key(|&child| &scores[child]);
+        sort_by_key(&mut order, |&child| &scores[child]);
         let selected = order.iter().take((SELECTED * count as f64) as usize + 1);
         self.parents = selected
             .map(|&child| Solution::new(children[child].clone(), scores[child].clone()))

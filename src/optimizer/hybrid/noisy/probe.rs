@@ -5,6 +5,7 @@ use std::borrow::{Borrow, BorrowMut};
 use super::super::constants::noise::*;
 use crate::optimizer::race::{Duel, Scenarios, sample_each};
 use crate::optimizer::{Halt, Round};
+use crate::sorting::sort_by;
 use crate::{Cost, Rng, Score, SearchSpace};
 
 /// How some neighbours of a point differ from it. The default is silent.
@@ -44,7 +45,9 @@ impl Probe {
         if sizes.is_empty() {
             return Ok(Self { loudest: f64::INFINITY, ..Self::default() });
         }
-        [&mut sizes, &mut deviations].into_iter().for_each(|values| values.sort_by(f64::total_cmp));
+        [&mut sizes, &mut deviations]
+            .into_iter()
+            .for_each(|values| sort_by(values, f64::total_cmp));
         let (middle, last) = (sizes.len() / 2, sizes.len() - 1);
         let loudest = if is_chancy { f64::INFINITY } else { deviations[last] };
         Ok(Self { noise: deviations[middle], signal: sizes[middle], loudest })

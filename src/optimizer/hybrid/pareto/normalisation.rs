@@ -4,6 +4,7 @@ use super::super::constants::front::*;
 use super::scalarisation::Scalarisation;
 use super::weights;
 use crate::front::{Cloud, Front, Scale, loss};
+use crate::sorting::sort_by;
 use crate::{Cost, Point, Rng, Solution};
 
 #[derive(Clone, Debug, Default)]
@@ -23,7 +24,7 @@ impl Normalisation {
             // A huge penalty for a few samples would hide all that differs among the others.
             let mut radii =
                 Vec::from_iter(samples.rows().map(|row| row[objective] / 2.0 - low / 2.0));
-            radii.sort_by(f64::total_cmp);
+            sort_by(&mut radii, f64::total_cmp);
             let below = radii.windows(2).find(|pair| pair[0] > 0.0 && pair[1] > PENALTY * pair[0]);
             *radius = below.map_or(*radius, |pair| pair[0]);
             *radius = [*radius, low.abs()].into_iter().find(|size| *size > NO_RANGE).unwrap_or(1.0);

@@ -1,39 +1,41 @@
 //! Gathering a batch of points that have not been tried.
 
 use std::borrow::{Borrow, BorrowMut};
-use std::collections::{BTreeMap, BTreeSet};
 
 use super::super::constants::small::*;
+use crate::space::Fingerprints;
 use crate::{Owned, Rng, SearchSpace};
 
-pub struct Candidates<'a, S: SearchSpace, Found> {
+pub struct Candidates<'a, S: SearchSpace> {
     pub space: &'a S,
-    seen: &'a BTreeMap<u64, Found>,
+    /// Those of the points that have been tried, and how many there are.
+    seen: &'a Fingerprints,
+    tried: usize,
     /// The batch so far, and its fingerprints.
     pub taken: Vec<Owned<S>>,
-    fingerprints: BTreeSet<u64>,
+    fingerprints: Fingerprints,
 }
 
-impl<'a, S: SearchSpace, Found> Candidates<'a, S, Found> {
-    pub fn new(space: &'a S, seen: &'a BTreeMap<u64, Found>) -> Self {
-        Self { space, seen, taken: Vec::new(), fingerprints: BTreeSet::new() }
+impl<'a, S: SearchSpace> Candidates<'a, S> {
+    pub fn new(space: &'a S, seen: &'a Fingerprints, tried: usize) -> Self {
+        Self { space, seen, tried, taken: Vec::new(), fingerprints: Fingerprints::default() }
     }
 
     pub fn is_new(&self, point: &S::Point) -> bool {
         let fingerprint = self.space.fingerprint(point);
-        !self.seen.contains_key(&fingerprint) && !self.fingerprints.contains(&fingerprint)
+        self.seen.first(fingerprint).or(self.fingerprints.first(fingerprint)).is_none()
     }
 
     pub fn take_if_new(&mut self, point: Owned<S>) {
         if self.is_new(point.borrow()) {
-            self.fingerprints.insert(self.space.fingerprint(point.borrow()));
+            self.fingerprints.insert(self.space.fingerprint(point.borrow()), self.taken.len());
             self.taken.push(point);
         }
     }
 
     /// A new sample, unless there are none or so many draws find none that there are surely none.
     pub fn sample(&self, rng: &mut Rng) -> Option<Owned<S>> {
-        let known = self.seen.len() + self.taken.len();
+        let known = self.tried + self.taken.len();
         if self.space.cardinality().exact().is_some_and(|all| all <= known as u128) {
             return None;
         }

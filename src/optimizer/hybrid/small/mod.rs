@@ -10,13 +10,12 @@ mod surrogate;
 mod view;
 
 use std::borrow::Borrow;
-use std::collections::BTreeMap;
 
 use super::constants::small::*;
 use crate::cost::IsPareto;
 use crate::optimizer::race::{Scenarios, sample_each};
 use crate::optimizer::{Halt, Round};
-use crate::space::Axis;
+use crate::space::{Axis, Fingerprints};
 use crate::{Cost, Owned, Point, Rng, SearchSpace, Solution};
 use candidates::Candidates;
 pub use recalling::Recalling;
@@ -28,8 +27,9 @@ use surrogate::Surrogate;
 pub struct Trials<Found> {
     /// Best first.
     all: Vec<Found>,
-    /// Where each point's fingerprint leads, and the repeats that have been answered from there.
-    seen: BTreeMap<u64, Found>,
+    /// The same as they came, where each is in that list, and the repeats that have been answered from it.
+    arrivals: Vec<Found>,
+    seen: Fingerprints,
     repeats: u64,
     surrogate: Surrogate,
     /// Whether noise has been found too quiet to upset the ranks.
@@ -48,8 +48,8 @@ pub enum Turn {
 
 impl<P: ?Sized + Point, C: Cost> Trials<Solution<P, C>> {
     pub fn new<S: SearchSpace<Point = P>>(space: &S, starts: &[Solution<P, C>]) -> Self {
-        let (all, seen, repeats, surrogate, is_quiet) = Default::default();
-        let mut trials = Self { all, seen, repeats, surrogate, is_quiet };
+        let (all, arrivals, seen, repeats, surrogate, is_quiet) = Default::default();
+        let mut trials = Self { all, arrivals, seen, repeats, surrogate, is_quiet };
         starts.iter().take(MOST_STARTS).for_each(|start| trials.note(space, start));
         trials
     }
@@ -61,7 +61,9 @@ impl<P: ?Sized + Point, C: Cost> Trials<Solution<P, C>> {
 
     pub fn note<S: SearchSpace<Point = P>>(&mut self, space: &S, trial: &Solution<P, C>) {
         let fingerprint = space.fingerprint(trial.point());
-        if self.seen.insert(fingerprint, trial.clone()).is_none() {
+        if self.seen.first(fingerprint).is_none() {
+            self.seen.insert(fingerprint, self.arrivals.len());
+            self.arrivals.push(trial.clone());
             self.all
                 .insert(self.all.partition_point(|it| it.score() <= trial.score()), trial.clone());
         }
@@ -101,7 +103,7 @@ impl<P: ?Sized + Point, C: Cost> Trials<Solution<P, C>> {
         round: &mut R,
         rng: &mut Rng,
     ) -> Result<bool, Halt> {
-        let mut candidates = Candidates::new(space, &self.seen);
+        let mut candidates = Candidates::new(space, &self.seen, self.all.len());
         let wanted = round.batch().min(affordable(round));
         if is_modelling {
             let start = if round.spent() == 0 { round.construct(rng)? } else { None };

@@ -73,7 +73,7 @@ impl<S: SearchSpace, C: Cost, R: Round<S, C>> Round<S, C> for Recalling<'_, S, C
         let (space, Some(trials)) = (self.space, &mut self.trials) else {
             return self.round.evaluate_all(points);
         };
-        let mut candidates = Candidates::new(space, &trials.seen);
+        let mut candidates = Candidates::new(space, &trials.seen, trials.all.len());
         points.iter().for_each(|point| candidates.take_if_new(point.clone()));
         let new = candidates.taken.len();
         if let Some(first) = points.first().map(Borrow::borrow) {
@@ -89,8 +89,11 @@ impl<S: SearchSpace, C: Cost, R: Round<S, C>> Round<S, C> for Recalling<'_, S, C
         }
         trials.repeats += (points.len() - new) as u64;
         let recalled = |point: Owned<S>| {
-            let score = trials.seen[&space.fingerprint(point.borrow())].score().clone();
-            Solution::new(point, score)
+            let arrival = trials.seen.first(space.fingerprint(point.borrow()));
+            Solution::new(
+                point,
+                trials.arrivals[arrival.expect("all have been noted")].score().clone(),
+            )
         };
         Ok(points.into_iter().map(recalled).collect())
     }

@@ -13,6 +13,7 @@ use super::super::constants::small::*;
 use super::candidates::Candidates;
 use super::process::{Kernel, apart, distance};
 use super::view::{Ranked, Region, View, ranked};
+use crate::sorting::sort_by;
 use crate::space::place_at_shares;
 use crate::{Cost, Owned, Rng, SearchSpace, Solution};
 
@@ -33,7 +34,7 @@ impl Surrogate {
         trials: &[Solution<S::Point, C>],
         [spent, budget]: [u64; 2],
         wanted: usize,
-        candidates: &mut Candidates<S, Solution<S::Point, C>>,
+        candidates: &mut Candidates<S>,
         rng: &mut Rng,
     ) {
         let space = candidates.space;
@@ -126,15 +127,15 @@ impl Surrogate {
         let mut view = View::new(ranked(trials, &mut Rng::new(0)), &features, kernel, 0.0, false);
         let model = view.fit(kernel, &features);
         view.trials.iter_mut().for_each(|(trial, mean)| *mean = model.predict(&features[*trial]).0);
-        view.trials.sort_by(|a, b| a.1.total_cmp(&b.1));
+        sort_by(&mut view.trials, |a, b| a.1.total_cmp(&b.1));
         view.trials.into_iter().map(|(trial, _)| trial).collect()
     }
 }
 
 /// Of some new samples, the one that crowds the `earlier` points least in any one feature. That
 /// comes near a Latin hypercube, in any space and for any number of points.
-fn least_crowded<S: SearchSpace, F>(
-    candidates: &Candidates<S, F>,
+fn least_crowded<S: SearchSpace>(
+    candidates: &Candidates<S>,
     earlier: &[Vec<f64>],
     rng: &mut Rng,
 ) -> Option<Owned<S>> {
@@ -152,8 +153,8 @@ fn least_crowded<S: SearchSpace, F>(
 }
 
 /// The new point of most `promise` that a short climb finds, from `parents` that are best first.
-fn climb<S: SearchSpace, F>(
-    candidates: &Candidates<S, F>,
+fn climb<S: SearchSpace>(
+    candidates: &Candidates<S>,
     parents: &[&S::Point],
     promise: impl Fn(&S::Point) -> Option<f64>,
     rng: &mut Rng,

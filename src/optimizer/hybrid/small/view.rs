@@ -7,6 +7,7 @@ use super::process::{Kernel, Process, apart, distance};
 use crate::cost::IsPareto;
 use crate::front::loss;
 use crate::operators::spin;
+use crate::sorting::sort_by;
 use crate::{Cost, Point, Rng, Score, SearchSpace, Solution};
 
 /// A trial's index, and a number that rises with its rank and that equal trials share.
@@ -40,7 +41,7 @@ impl View {
             let turn = if is_wide { scattered } else { distance(&features[trial], best, &weights) };
             (if rank < LEADERS[usize::from(is_wide)] { 0.0 } else { turn }, rank)
         }));
-        queue.sort_by(|a, b| a.0.total_cmp(&b.0));
+        sort_by(&mut queue, |a, b| a.0.total_cmp(&b.0));
         let room = if is_wide { FITTED } else { FITTED.min(NEAREST.0 + NEAREST.1 * best.len()) };
         let mut ranks: Vec<usize> = Vec::new();
         for (_, rank) in queue {
@@ -83,7 +84,7 @@ pub fn ranked<P: ?Sized + Point, C: Cost>(trials: &[Solution<P, C>], rng: &mut R
         let mut regrets = vec![[0.0_f64; 2]; feasible.len()];
         for objective in 0..C::OBJECTIVES {
             let mut losses = Vec::from_iter(feasible.iter().map(|score| loss(score, objective)));
-            losses.sort_by(f64::total_cmp);
+            sort_by(&mut losses, f64::total_cmp);
             let weight = -libm::log(1.0 - rng.unit());
             for ([worst, sum], score) in regrets.iter_mut().zip(feasible) {
                 let regret =
@@ -95,7 +96,7 @@ pub fn ranked<P: ?Sized + Point, C: Cost>(trials: &[Solution<P, C>], rng: &mut R
         for ((_, key), [worst, sum]) in order.iter_mut().zip(regrets) {
             *key = -1.0 / (1.0 + worst + 0.05 * sum);
         }
-        order.sort_by(|a, b| a.1.total_cmp(&b.1));
+        sort_by(&mut order, |a, b| a.1.total_cmp(&b.1));
     }
     order
 }
