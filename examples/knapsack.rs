@@ -43,7 +43,7 @@ fn solve(args: Args) -> Result<String, Failure> {
         }
     };
     // Amounts count in the file's last decimal place, which keeps them exact and may make them huge.
-    let mut model = Model::<_, i128>::with_costs(BitstringSpace::new(items.len()));
+    let mut model = Model::<_, i128>::with_cost_type(BitstringSpace::new(items.len()));
     let column = |column: usize| items.iter().map(move |item| item[column]).enumerate();
     model.soft("profit").sum(column(0), |profit| profit);
     model.hard("capacity").sum(column(1), |weight| (weight - capacity).max(0));

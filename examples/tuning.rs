@@ -82,7 +82,7 @@ fn solve(args: Args) -> Result<String, Failure> {
         .max_evaluations(100)
         .log_evaluations();
     let outcome = args.limits.apply(search).run()?;
-    save::save(args.log.as_deref(), || Ok(outcome.log_csv()))?;
+    save::save(args.log.as_deref(), || Ok(outcome.log_csv()?))?;
     Ok(format!("{outcome}\n\nThe usual settings have an error of {usual_error:.4}."))
 }
 

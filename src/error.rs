@@ -1,6 +1,6 @@
 //! What can go wrong.
 
-use std::fmt::Display;
+use std::fmt::{self, Display};
 
 /// A `Result` whose error is [`Error`] unless another is named.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -133,7 +133,7 @@ pub enum Error {
 }
 
 /// What is wrong with a rule of a [`Model`](crate::Model).
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[derive(Clone, Copy, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum RuleFault {
     /// It names a variable that the space does not have.
@@ -166,13 +166,20 @@ pub enum RuleFault {
     TooLarge,
     /// It is named as an [objective](crate::Model::pareto), but is not a soft rule.
     #[error("it is named as an objective, but no soft rule has this name")]
-    NotSoft,
+    NoSuchSoftRule,
     /// It is named as two objectives.
     #[error("it is named as an objective twice")]
     Repeated,
     /// It is soft, but is not among the objectives.
     #[error("it is soft, so it must be named as an objective")]
-    NoObjective,
+    NotAnObjective,
+}
+
+/// `main` and `unwrap` print this form, so it has the advice too.
+impl fmt::Debug for RuleFault {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{:?}", self.to_string())
+    }
 }
 
 /// What is wrong with a checkpoint.

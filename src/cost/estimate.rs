@@ -95,11 +95,13 @@ impl<C: Cost> Score<C> {
     }
 }
 
-/// The mean is rounded to the second digit of the standard error.
+/// The mean is rounded to the second digit of the standard error, unless a precision is given.
 impl fmt::Display for Estimate {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (mean, error) = (self.mean, self.standard_error());
-        if (1e-9..1e15).contains(&error) {
+        if let Some(digits) = f.precision() {
+            write!(f, "{mean:.digits$} ± {error:.digits$}")?;
+        } else if (1e-9..1e15).contains(&error) {
             let digits = (1.0 - libm::floor(libm::log10(error))).max(0.0) as usize;
             write!(f, "{mean:.digits$} ± {error:.digits$}")?;
         } else if error == 0.0 {
@@ -124,6 +126,7 @@ mod tests {
             assert!((estimate.mean() - 1e9 - 5.0).abs() < 1e-6);
             assert!((estimate.standard_error() - (32.0_f64 / 56.0).sqrt()).abs() < 1e-6);
             assert_eq!(estimate.to_string(), "1000000005.00 ± 0.76 (8 samples)");
+            assert_eq!(format!("{estimate:.1}"), "1000000005.0 ± 0.8 (8 samples)");
         }
     }
 

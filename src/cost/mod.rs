@@ -69,7 +69,7 @@ impl Direction {
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a cost",
     note = "a cost is an integer, a float, a `Duration`, a `Constrained` or a tuple of them",
-    note = "for several objectives, wrap the array: `Pareto([a, b])`",
+    note = "for several objectives, return `Pareto([a, b])`, with an array or a tuple but not a `Vec`",
     note = "instead of a `bool`, count what is wrong; instead of an `Option`, return a `Result`"
 )]
 pub trait Cost: Clone + Debug + PartialOrd + Send + Sync + 'static {

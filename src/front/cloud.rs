@@ -65,6 +65,7 @@ impl Cloud {
     }
 
     /// Each loss as its share of `scale`, but no further outside it than `margin`.
+    #[inline]
     pub fn in_shares(&self, scale: &Scale, margin: f64) -> Self {
         let share = |(index, &loss)| scale.share(index, loss).clamp(-margin, 1.0 + margin);
         let losses = self.rows().flat_map(|row| row.iter().enumerate().map(share)).collect();
@@ -72,6 +73,7 @@ impl Cloud {
     }
 
     /// The row whose worst share of the scale is least; of equals, that with the least sum.
+    #[inline]
     pub fn most_balanced(&self) -> Option<usize> {
         let regret = |row: &[f64]| (row.iter().copied().fold(-1.0, f64::max), row.iter().sum());
         let regrets: Vec<(f64, f64)> =

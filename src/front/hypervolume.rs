@@ -9,6 +9,7 @@ use crate::sorting::sort_by;
 impl Cloud {
     /// The exact volume, unless that takes more than about so many comparisons of `work`; and
     /// otherwise an estimate that takes as many.
+    #[inline]
     pub fn hypervolume(&self, reference: &[f64], work: usize) -> f64 {
         let sides =
             |row: &[f64]| Vec::from_iter(row.iter().zip(reference).map(|(at, end)| end - at));
@@ -24,6 +25,7 @@ impl Cloud {
 
 /// The volume of the union of `boxes` that share a corner, in their first `dimensions`. Above three
 /// it is the WFG algorithm of While, Bradstreet and Barone (2012).
+#[inline]
 fn exact(mut boxes: Vec<&[f64]>, dimensions: usize, work: &mut usize) -> Option<f64> {
     let last = dimensions - 1;
     sort_by(&mut boxes, |a, b| {
@@ -77,6 +79,7 @@ struct Staircase(BTreeMap<u64, f64>);
 
 impl Staircase {
     /// Adds a rectangle, and returns the area that it adds.
+    #[inline]
     fn add(&mut self, width: f64, height: f64) -> f64 {
         let key = width.to_bits();
         let mut floor = self.0.range(key..).next().map_or(0.0, |(_, &wider)| wider);
@@ -100,6 +103,7 @@ impl Staircase {
 
 /// Each ray from the shared corner leaves the union at some share of the way to the far side of the
 /// box around all. That share to the power of the dimensions is the chance that a point on it is inside.
+#[inline]
 pub(super) fn estimate(boxes: &[Vec<f64>], work: usize) -> f64 {
     let dimensions = boxes.first().map_or(1, Vec::len);
     let around = (0..dimensions).map(|i| boxes.iter().map(|sides| sides[i]).fold(0.0, f64::max));

@@ -28,6 +28,7 @@ pub fn fronts<P: ?Sized + Point, C: Cost>(
 impl Cloud {
     /// For each row, the sum over the objectives of the gap between its two neighbours, as a share of
     /// the range. It is infinite at an end.
+    #[inline]
     pub fn crowding_distances(&self) -> Vec<f64> {
         let (shares, mut distances) = (self.in_shares(&self.scale(), 1.0), vec![0.0; self.len()]);
         for objective in 0..self.objectives {

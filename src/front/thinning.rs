@@ -12,6 +12,7 @@ impl Cloud {
     /// Which of its rows to keep so that `count` are left, among them the best in each objective as
     /// far as there is room, and past two objectives the most balanced.
     /// There are more than that, in order of rank.
+    #[inline]
     pub(super) fn thinned(&self, count: usize) -> Vec<bool> {
         let shares = self.in_shares(&self.scale(), 0.1);
         let mut is_kept = vec![false; self.len()];
@@ -29,6 +30,7 @@ impl Cloud {
     }
 
     /// The rows nearest to equal steps along the curve. A break in it counts as one step.
+    #[inline]
     fn along_curve(&self, count: usize) -> impl Iterator<Item = usize> {
         let links = (1..self.len()).map(|row| distance(self.row(row - 1), self.row(row)));
         let links: Vec<_> = links.collect();
@@ -57,6 +59,7 @@ impl Cloud {
     }
 
     /// Keeps the `ends`, and then each time the row that is farthest from all that are kept.
+    #[inline]
     fn farthest_first(
         &self,
         mut ends: impl Iterator<Item = usize>,

@@ -12,7 +12,8 @@ use crate::{Error, RuleFault};
 const SHOWN_PLACES: usize = 5;
 const SHOWN_VARIABLES: usize = 8;
 
-/// Each rule's cost at one point, from [`Model::explain`](super::Model::explain). It prints as a table.
+/// Each rule's cost at one point, from [`Model::explain`](super::Model::explain). It prints as a table, with
+/// the five dearest places of each rule, or all with `{:#}`. To print your own names, match on each [`Location`].
 ///
 /// ```
 /// use microbat::prelude::*;
@@ -149,7 +150,7 @@ impl<N: Number> RuleCost<N> {
     }
 }
 
-/// A precision applies to float costs.
+/// A precision applies to float costs, and `{:#}` lists every place.
 impl<N: Number> fmt::Display for Explanation<N> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         if let Some(error) = &self.error {
@@ -157,11 +158,12 @@ impl<N: Number> fmt::Display for Explanation<N> {
         }
         let text =
             |n: N| f.precision().map_or_else(|| n.to_string(), |digits| format!("{n:.digits$}"));
+        let shown = if f.alternate() { usize::MAX } else { SHOWN_PLACES };
         let mut rows = vec![("rule", "kind", "cost".to_owned(), "where".to_owned())];
         for rule in &self.rules {
             let kind = if rule.is_hard { "hard" } else { "soft" };
             rows.push((&rule.name, kind, text(rule.cost), String::new()));
-            rows.extend(rule.places.iter().take(SHOWN_PLACES).map(|place| {
+            rows.extend(rule.places.iter().take(shown).map(|place| {
                 let total = place.total.map(|total| format!(", with a total of {}", text(total)));
                 (
                     "",
@@ -170,7 +172,7 @@ impl<N: Number> fmt::Display for Explanation<N> {
                     format!("{}{}", place.location, total.unwrap_or_default()),
                 )
             }));
-            let more = rule.places.len().saturating_sub(SHOWN_PLACES);
+            let more = rule.places.len().saturating_sub(shown);
             rows.extend((more > 0).then(|| ("", "", String::new(), format!("and {more} more"))));
         }
         // A format cannot pad to any width, and one long cell should not widen every row.

@@ -30,8 +30,11 @@ use number::{HARD, Level, SOFT};
 /// good moves, so it comes near a [`Tracker`] written by hand.
 ///
 /// Hard rules add up to the violation of a [`Constrained`] cost, and soft ones to its value.
-/// [`Rule`] has the forms that a rule can take. A model with no soft rule ends its search once the
-/// hard ones hold.
+/// [`Rule`] has the forms that a rule can take, and [`search`](Problem::search) sets up the search.
+/// A model with no soft rule ends that once the hard ones hold.
+///
+/// Costs are `i64`s; for floats, begin with [`Model::<_, f64>::with_cost_type`](Self::with_cost_type).
+/// Rules may borrow any data that is declared before the model.
 ///
 /// ```
 /// use microbat::prelude::*;
@@ -58,9 +61,10 @@ pub struct Model<'a, S: ModelSpace, N = i64> {
 }
 
 impl<S: ModelSpace> Model<'_, S> {
-    /// A model with no rules yet, whose costs are exact `i64`s.
+    /// A model with no rules yet, whose costs are exact `i64`s. For floats see
+    /// [`with_cost_type`](Self::with_cost_type).
     pub fn new(space: S) -> Self {
-        Self::with_costs(space)
+        Self::with_cost_type(space)
     }
 }
 
@@ -70,12 +74,12 @@ impl<'a, S: ModelSpace, N: Number> Model<'a, S, N> {
     /// ```
     /// use microbat::prelude::*;
     ///
-    /// let mut model = Model::<_, f64>::with_costs(BitstringSpace::new(3));
+    /// let mut model = Model::<_, f64>::with_cost_type(BitstringSpace::new(3));
     /// model.soft("miss").sum([(0, 0.5), (1, 0.75), (2, 2.0)], |total| (total - 2.4).abs());
     /// assert_eq!(model.search(Hybrid::default()).seed(1).run()?.best(), [true, false, true]);
     /// # Ok::<(), microbat::Error>(())
     /// ```
-    pub fn with_costs(space: S) -> Self {
+    pub fn with_cost_type(space: S) -> Self {
         Self { open: Rule::new(space), numbers: Default::default(), derived: Derived::default() }
     }
 
@@ -110,7 +114,8 @@ impl<'a, S: ModelSpace, N: Number> Model<'a, S, N> {
     /// model.hard("two at most").sum([(0, 1), (1, 1), (2, 1)], |taken| (taken - 2).max(0));
     /// model.soft("price").sum([(0, 3), (1, 4), (2, 6)], |price| price);
     /// model.soft("shortfall").sum([(0, 2), (1, 1), (2, 5)], |worth| 8 - worth);
-    /// let outcome = model.pareto(["price", "shortfall"])?.search(Hybrid::default()).run()?;
+    /// let problem = model.pareto(["price", "shortfall"])?;
+    /// let outcome = problem.search(Hybrid::default()).run()?;
     /// let costs = outcome.front().iter().flat_map(Solution::cost).map(|cost| cost.value().0);
     /// assert!(costs.eq([[0, 8], [3, 6], [6, 3], [9, 1]]));
     /// # Ok::<(), microbat::Error>(())

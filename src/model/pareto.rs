@@ -23,7 +23,7 @@ impl<'m, S: ModelSpace, N: Number, const M: usize> ParetoModel<'m, S, N, M> {
         let fault = |rule: &str, fault| Err(Error::Rule { rule: rule.into(), fault });
         for (nth, name) in names.iter().enumerate() {
             if !model.numbers[SOFT].contains_key(*name) {
-                return fault(name, RuleFault::NotSoft);
+                return fault(name, RuleFault::NoSuchSoftRule);
             } else if names[..nth].contains(name) {
                 return fault(name, RuleFault::Repeated);
             }
@@ -32,7 +32,7 @@ impl<'m, S: ModelSpace, N: Number, const M: usize> ParetoModel<'m, S, N, M> {
         if let Some((name, _)) =
             rules.find(|(name, level)| *level == SOFT && !names.contains(&&**name))
         {
-            return fault(name, RuleFault::NoObjective);
+            return fault(name, RuleFault::NotAnObjective);
         }
         let models = names.map(|name| {
             let rule = model.numbers[SOFT][name];

@@ -102,7 +102,8 @@ fn visit_lists<S: NestedSpace, N: Number>(
 /// A space whose point is a slice of variables. A *choice* for a variable is a value, or in an order
 /// a position to trade with.
 #[diagnostic::on_unimplemented(
-    message = "this form is for bits, integers, permutations and multisets"
+    message = "`term`, `distinct` and `groups` are not for `{Self}`",
+    note = "on lists and partitions, use `loads` or `each_list`; on lists, also `links`"
 )]
 pub trait SliceSpace: ModelSpace<Value: Copy> {
     const IS_ORDER: bool = false;
@@ -151,12 +152,18 @@ pub trait SliceSpace: ModelSpace<Value: Copy> {
     }
 }
 
-#[diagnostic::on_unimplemented(message = "`sum` is for bits and integers")]
+#[diagnostic::on_unimplemented(
+    message = "`sum` is for bits and integers, not `{Self}`",
+    note = "on permutations and multisets use `groups`, and on lists and partitions `loads`"
+)]
 pub trait NumberSpace: SliceSpace {}
 impl NumberSpace for BitstringSpace {}
 impl NumberSpace for IntegerSpace {}
 
-#[diagnostic::on_unimplemented(message = "`links` is for permutations, multisets and lists")]
+#[diagnostic::on_unimplemented(
+    message = "`links` is for permutations, multisets and lists, not `{Self}`",
+    note = "on bits and integers add a `term` for each pair, and on partitions use `each_list`"
+)]
 pub trait LinkedSpace: ModelSpace {}
 impl LinkedSpace for PermutationSpace {}
 impl LinkedSpace for MultisetSpace {}
@@ -272,7 +279,10 @@ orders! {
 }
 
 /// A space whose point is lists of items.
-#[diagnostic::on_unimplemented(message = "this form is for lists and partitions")]
+#[diagnostic::on_unimplemented(
+    message = "`loads` and `each_list` are for lists and partitions, not `{Self}`",
+    note = "on bits, integers, permutations and multisets, use `groups` or `term`"
+)]
 pub trait NestedSpace: ModelSpace<Value = Vec<usize>> {
     fn lists(&self) -> usize;
 

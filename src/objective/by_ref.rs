@@ -34,6 +34,7 @@ impl<S: SearchSpace, O: Objective<S> + ?Sized> Objective<S> for ByRef<'_, O, S> 
     type Output = O::Output;
 
     const MAY_BE_NOISY: bool = O::MAY_BE_NOISY;
+    const MAY_BE_TRACKED: bool = O::MAY_BE_TRACKED;
 
     #[inline]
     fn evaluate_in(&self, point: &S::Point, scenario: u64) -> O::Output {

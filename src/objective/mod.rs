@@ -19,7 +19,7 @@ pub type CostOf<O, S> = <<O as Objective<S>>::Output as IntoCost>::Cost;
 #[diagnostic::on_unimplemented(
     message = "an objective cannot return `{Self}`",
     note = "return an integer, a float, a tuple of them, or a `Result` of one whose error is `Send + Sync`",
-    note = "for several objectives, wrap the array: `Pareto([a, b])`",
+    note = "for several objectives, return `Pareto([a, b])`, with an array or a tuple but not a `Vec`",
     note = "instead of a `bool`, return `u8::from(..)`",
     note = "instead of `Box<dyn Error>`, write `Box<dyn Error + Send + Sync>`"
 )]
@@ -93,6 +93,7 @@ impl<C: Cost, E: Into<Failure>> IntoCost for Result<C, E> {
     message = "`{Self}` is not an objective on `{S}`",
     label = "expected a function from a borrowed point of `{S}` to a cost",
     note = "give the closure's parameter its type: `|order: &[usize]|` for permutations and subsets, `|bits: &[bool]|`, `|genes: &[i64]|`, `|x: &[f64]|` or `|p: &Parameters|`",
+    note = "a closure that also takes a `&mut Rng` goes in `Noisy::new(..)`",
     note = "the closure must be `Fn`: keep what it changes in a `Cell` or `RefCell`"
 )]
 pub trait Objective<S: SearchSpace> {
@@ -102,6 +103,10 @@ pub trait Objective<S: SearchSpace> {
     /// Whether the code for noise is needed. Unless it is, it is not compiled.
     #[doc(hidden)]
     const MAY_BE_NOISY: bool = false;
+
+    /// Whether the code for trackers is needed.
+    #[doc(hidden)]
+    const MAY_BE_TRACKED: bool = true;
 
     /// Whether the code for ask and tell is needed.
     #[doc(hidden)]
@@ -146,6 +151,8 @@ pub trait Objective<S: SearchSpace> {
 
 impl<S: SearchSpace, R: IntoCost, F: Fn(&S::Point) -> R> Objective<S> for F {
     type Output = R;
+
+    const MAY_BE_TRACKED: bool = false;
 
     #[inline]
     fn evaluate(&self, point: &S::Point) -> R {

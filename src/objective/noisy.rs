@@ -57,6 +57,7 @@ where
     type Output = Result<<R::Cost as Sample>::Mean, Failure>;
 
     const MAY_BE_NOISY: bool = true;
+    const MAY_BE_TRACKED: bool = false;
 
     /// One sample, always from the same stream.
     fn evaluate(&self, point: &S::Point) -> Self::Output {

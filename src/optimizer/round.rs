@@ -21,6 +21,10 @@ pub trait Round<S: SearchSpace, C: Cost>: Sealed {
     #[doc(hidden)]
     const MAY_BE_NOISY: bool = false;
 
+    /// The same for trackers, and so for repairs.
+    #[doc(hidden)]
+    const MAY_BE_TRACKED: bool;
+
     /// Whether the objective is [`Noisy`](crate::Noisy). An evaluation is then a mean of samples.
     #[doc(hidden)]
     fn is_noisy(&self) -> bool {

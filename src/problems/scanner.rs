@@ -29,12 +29,14 @@ impl<'a> Scanner<'a> {
     }
 
     /// The line of the next word, if there is one.
+    #[inline]
     pub fn next_line(&self) -> Option<usize> {
         let mut ahead = self.clone();
         ahead.advance().then_some(ahead.line)
     }
 
     /// What stands before the colon on the line of the next word, or else that word. Stays put.
+    #[inline]
     pub fn next_key(&self) -> &'a str {
         let mut ahead = self.clone();
         ahead.advance();
@@ -43,11 +45,13 @@ impl<'a> Scanner<'a> {
     }
 
     /// The next word, on this line or a later one.
+    #[inline]
     pub fn word(&mut self) -> Option<&'a str> {
         self.advance().then(|| self.take_until(is_blank))
     }
 
     /// The next word, without the colon that may follow it.
+    #[inline]
     pub fn keyword(&mut self) -> Option<&'a str> {
         let keyword = self.advance().then(|| self.take_until(|c| is_blank(c) || c == ':'))?;
         self.take_until(|c| is_line_end(c) || !is_blank(c));
@@ -56,6 +60,7 @@ impl<'a> Scanner<'a> {
     }
 
     /// The first word left on this line, or nothing; the others are dropped.
+    #[inline]
     pub fn value(&mut self) -> &'a str {
         self.take_until(is_line_end).split(is_blank).find(|word| !word.is_empty()).unwrap_or("")
     }
@@ -71,6 +76,7 @@ impl<'a> Scanner<'a> {
     }
 
     /// The next word as a count from 1 to `most`. `what` names it in an error.
+    #[inline]
     pub fn count(&mut self, what: &str, most: usize) -> Result<usize> {
         let count = self.integer(what)?;
         let fitting = usize::try_from(count).ok().filter(|count| (1..=most).contains(count));
@@ -91,6 +97,7 @@ impl<'a> Scanner<'a> {
     }
 
     /// Moves to the next word, past blanks and `#` comments. Stays put if there is none.
+    #[inline]
     fn advance(&mut self) -> bool {
         let (mut line, mut previous, mut in_comment) = (self.line, ' ', false);
         for (at, c) in self.rest.char_indices() {
@@ -116,6 +123,7 @@ impl<'a> Scanner<'a> {
 }
 
 /// Also takes `12.0` and `1.2e+01`, which is how numerical tools save a matrix of integers.
+#[inline]
 fn whole_number(word: &str) -> Option<i64> {
     const EXACT_BELOW: f64 = (1u64 << f64::MANTISSA_DIGITS) as f64;
     word.parse().ok().or_else(|| {

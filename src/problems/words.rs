@@ -22,12 +22,14 @@ pub(super) fn is_blank(c: char) -> bool {
     c.is_whitespace() || matches!(c, '\u{feff}' | '\u{200b}' | '\u{1a}')
 }
 
+#[inline]
 pub(super) fn starts_comment(text: &str) -> bool {
     text.starts_with('#') && !starts_error_value(text)
 }
 
 /// Whether `text` starts with what a spreadsheet shows for a failed formula, in any language:
 /// `#N/A`, `#NV`, `#DIV/0!`, `#WERT!`, `#NAME?`.
+#[inline]
 pub(super) fn starts_error_value(text: &str) -> bool {
     let Some(rest) = text.strip_prefix('#') else { return false };
     let end = rest.find(|c: char| !c.is_uppercase() && !"/0¡¿".contains(c)).unwrap_or(rest.len());

@@ -2,7 +2,7 @@
 
 use super::csv::{cost_field, objective_field};
 use crate::cost::IsPareto;
-use crate::{Cost, Outcome, Point};
+use crate::{Cost, Error, Outcome, Point, Result};
 
 impl<P: ?Sized + Point, C: Cost> Outcome<P, C> {
     /// The [log](Self::log) as CSV, a row for each evaluation: its number from 1, its cost, and the point.
@@ -19,10 +19,16 @@ impl<P: ?Sized + Point, C: Cost> Outcome<P, C> {
     /// let start = space.point([("layers", "2"), ("kind", "tanh")])?;
     /// let search = Search::new(|p: &Parameters| p.integer("layers") * 10, space, Hybrid::default());
     /// let outcome = search.start_from([start]).max_evaluations(1).log_evaluations().run()?;
-    /// assert_eq!(outcome.log_csv(), "evaluation,cost,\"layers\",\"kind\"\n1,20,2,\"tanh\"\n");
+    /// assert_eq!(outcome.log_csv()?, "evaluation,cost,\"layers\",\"kind\"\n1,20,2,\"tanh\"\n");
     /// # Ok::<(), microbat::Error>(())
     /// ```
-    pub fn log_csv(&self) -> String {
+    ///
+    /// # Errors
+    /// [`Error::Setting`], if the search kept no log.
+    pub fn log_csv(&self) -> Result<String> {
+        if !self.has_log {
+            return Err(Error::setting("log_evaluations", "not set", "set for a log to be kept"));
+        }
         let is_constrained = self.cost().violation_at().is_some();
         let mut header = match C::IS_PARETO {
             true => Vec::from_iter((1..=C::OBJECTIVES).map(|nth| format!("objective {nth}"))),
@@ -43,6 +49,6 @@ impl<P: ?Sized + Point, C: Cost> Outcome<P, C> {
         });
         let rows: String = rows.collect();
         header.insert(0, "evaluation".to_owned());
-        format!("{},{}\n{rows}", header.join(","), self.point_header(&header))
+        Ok(format!("{},{}\n{rows}", header.join(","), self.point_header(&header)))
     }
 }

@@ -21,7 +21,9 @@ use crate::{Cost, Error, Result};
 
 /// Refuses a `count` of names that is not that of the objectives.
 fn ensure_names<C: Cost>(count: usize) -> Result<()> {
-    let expected = format_args!("of {}, one for each objective", C::OBJECTIVES);
+    let hint =
+        if C::OBJECTIVES == 1 { "; to trade several off, return `Pareto((a, b))`" } else { "" };
+    let expected = format_args!("of {}, one for each objective{hint}", C::OBJECTIVES);
     if count == C::OBJECTIVES {
         Ok(())
     } else {

@@ -31,6 +31,7 @@ impl<S: SearchSpace, C: Cost> Objective<S> for External<C> {
     type Output = Result<C, &'static str>;
 
     const MAY_BE_NOISY: bool = true;
+    const MAY_BE_TRACKED: bool = false;
     const IS_EXTERNAL: bool = true;
 
     fn evaluate(&self, _: &S::Point) -> Self::Output {

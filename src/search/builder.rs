@@ -145,7 +145,7 @@ impl<O: Objective<S>, S: SearchSpace, A: Optimizer<S>, W> Search<O, S, A, W> {
     }
 
     /// Stops after this many evaluations without a gain. Ties and float rounding are no gain. For a
-    /// [`Pareto`](crate::Pareto) cost, a gain is growth of the front, which is judged once in so many.
+    /// [`Pareto`](crate::Pareto) cost, the front must have grown over that many evaluations.
     pub fn stall_limit(mut self, evaluations: u64) -> Self {
         self.setup.config.limits.stall_limit = Some(evaluations);
         self
@@ -204,7 +204,7 @@ impl<O: Objective<S>, S: SearchSpace, A: Optimizer<S>, W> Search<O, S, A, W> {
     /// Keeps every evaluation, as [`Outcome::log`](crate::Outcome::log) and in any checkpoint. The
     /// search takes the same course. A checkpoint that holds a log goes on with it.
     ///
-    /// A log has room for as many points as a [`batch`](Self::batch). A larger budget is refused, and
+    /// A log holds up to a million points, or 250 million variables in all. A larger budget is refused, and
     /// a search that outgrows it ends with an error that carries the outcome.
     pub fn log_evaluations(mut self) -> Self {
         self.setup.config.logs = true;

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::fmt::{self, Debug, Write};
+use std::sync::Arc;
 
 const START: u64 = 0x243f_6a88_85a3_08d3;
 
@@ -45,18 +46,19 @@ pub(super) fn scramble(value: usize) -> u64 {
     (spread ^ spread >> 32).wrapping_mul(0xd6e8_feb8_6659_fd93)
 }
 
-/// Where in some list the points with each fingerprint are. It is not generic, so as to be compiled once.
-#[derive(Debug, Default)]
+/// Where in some list the points with each fingerprint are. It is not generic, and is
+/// behind an `Arc`, so that the code of its tree is compiled once and not in every program.
+#[derive(Clone, Debug, Default)]
 #[cfg_attr(feature = "checkpoint", derive(serde::Serialize, serde::Deserialize))]
-pub struct Fingerprints(BTreeSet<(u64, usize)>);
+pub struct Fingerprints(Arc<BTreeSet<(u64, usize)>>);
 
 impl Fingerprints {
     pub fn insert(&mut self, fingerprint: u64, slot: usize) {
-        self.0.insert((fingerprint, slot));
+        Arc::make_mut(&mut self.0).insert((fingerprint, slot));
     }
 
     pub fn remove(&mut self, fingerprint: u64, slot: usize) {
-        self.0.remove(&(fingerprint, slot));
+        Arc::make_mut(&mut self.0).remove(&(fingerprint, slot));
     }
 
     /// The first slot with this `fingerprint` that is `wanted`.
@@ -67,13 +69,6 @@ impl Fingerprints {
 
     pub fn first(&self, fingerprint: u64) -> Option<usize> {
         self.find(fingerprint, &|_| true)
-    }
-}
-
-/// A derived one would be inlined, and so compiled again in every program.
-impl Clone for Fingerprints {
-    fn clone(&self) -> Self {
-        Self(self.0.clone())
     }
 }
 

@@ -169,6 +169,7 @@ impl SearchSpace for PinnedSpace {
         format!("permutations of {} with pins {pins:016x}", self.items)
     }
 
+    #[inline]
     fn fault(&self, point: &[usize]) -> Option<String> {
         self.whole().fault(point).or_else(|| {
             let (at, item) = self.pins.iter().find(|(at, item)| point.get(*at) != Some(item))?;
@@ -176,6 +177,7 @@ impl SearchSpace for PinnedSpace {
         })
     }
 
+    #[inline]
     fn aim_move(
         &self,
         kind: usize,
@@ -206,6 +208,7 @@ impl SearchSpace for PinnedSpace {
         self.change_free(point, |ranks| self.free().mutate(ranks, rng));
     }
 
+    #[inline]
     fn fly(
         &self,
         bat: &[usize],
@@ -224,6 +227,7 @@ impl SearchSpace for PinnedSpace {
         self.change_free(point, |ranks| self.free().wander(ranks, loudness, rng));
     }
 
+    #[inline]
     fn blend(&self, donors: &[(&[usize], f64)], rng: &mut Rng) -> Vec<usize> {
         let ranks: Vec<_> = donors.iter().map(|(donor, _)| self.without_pins(donor)).collect();
         let donors = ranks.iter().zip(donors).map(|(ranks, &(_, weight))| (&ranks[..], weight));

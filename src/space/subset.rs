@@ -94,6 +94,7 @@ fn only_in<'a>(a: &'a [usize], b: &'a [usize]) -> impl Iterator<Item = usize> + 
 }
 
 /// Exchanges `count` random items of `point`, or all that differ, for items of `donor`.
+#[inline]
 fn adopt(point: &mut [usize], donor: &[usize], count: usize, rng: &mut Rng) {
     let mut joining: Vec<_> = only_in(donor, point).collect();
     let mut places: Vec<_> =
@@ -115,6 +116,7 @@ impl SearchSpace for SubsetSpace {
         self.k
     }
 
+    #[inline]
     fn sample(&self, rng: &mut Rng) -> Vec<usize> {
         // Floyd's method, which takes no time or memory for the items left out.
         let mut chosen = BTreeSet::new();
@@ -159,6 +161,7 @@ impl SearchSpace for SubsetSpace {
         hash_words(point.iter().map(|&item| item as u64))
     }
 
+    #[inline]
     fn fault(&self, point: &[usize]) -> Option<String> {
         length_fault(point.len(), self.k).or_else(|| {
             if let Some(item) = point.iter().find(|&&item| item >= self.n) {
@@ -220,16 +223,19 @@ impl SearchSpace for SubsetSpace {
     }
 
     /// The number of exchanges from one to the other.
+    #[inline]
     fn distance(&self, a: &[usize], b: &[usize]) -> usize {
         only_in(a, b).count()
     }
 
     /// Keeps the shared items, and exchanges each other one with probability `share`.
+    #[inline]
     fn approach(&self, point: &mut [usize], target: &[usize], share: f64, rng: &mut Rng) {
         let count = only_in(point, target).filter(|_| rng.chance(share)).count();
         adopt(point, target, count, rng);
     }
 
+    #[inline]
     fn graft(&self, point: &mut [usize], donor: &[usize], _: &[&[usize]], rng: &mut Rng) {
         let count = rng.heavy_tailed(self.distance(point, donor) / 2);
         adopt(point, donor, count, rng);

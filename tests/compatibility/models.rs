@@ -50,7 +50,7 @@ fn forms_on_slices_add_up() {
 
 #[test]
 fn forms_on_lists_add_up_in_floats() {
-    let mut model = Model::<_, f64>::with_costs(ListsSpace::new(3, 2));
+    let mut model = Model::<_, f64>::with_cost_type(ListsSpace::new(3, 2));
     model.soft("length").links(|from, to| if from.is_none() || to.is_none() { 0.5 } else { 2.0 });
     model.hard("load").loads(|item| item as f64, |_, total| (total - 2.0).max(0.0));
     model.soft("stops").each_list(|list, items| (list * items.len()) as f64);

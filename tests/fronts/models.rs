@@ -7,7 +7,7 @@ use crate::harness::{brute_front, feasible_values, values};
 
 /// Shifts for seven people, with every form that integers take.
 fn roster<N: microbat::extend::Number>(of: fn(i64) -> N) -> Model<'static, IntegerSpace, N> {
-    let mut model = Model::with_costs(IntegerSpace::new(vec![0..=3; 7]).categorical(0..7));
+    let mut model = Model::with_cost_type(IntegerSpace::new(vec![0..=3; 7]).categorical(0..7));
     model.hard("apart").distinct(0..3, |_, shift| shift as usize);
     let seat = move |_, shift| Some((shift as usize, of(1)));
     model.hard("room").groups(0..7, 4, seat, move |_, taken| of(i64::from(taken > of(3))));
@@ -74,8 +74,8 @@ fn routes_trade_their_length_against_their_balance() {
 fn the_objectives_are_the_soft_rules_each_once() {
     let mut model = roster(|whole| whole);
     for (names, name, expected) in [
-        (["pay", "wihses"], "wihses", RuleFault::NotSoft),
-        (["pay", "room"], "room", RuleFault::NotSoft),
+        (["pay", "wihses"], "wihses", RuleFault::NoSuchSoftRule),
+        (["pay", "room"], "room", RuleFault::NoSuchSoftRule),
         (["pay", "pay"], "pay", RuleFault::Repeated),
     ] {
         let error = model.pareto(names).unwrap_err();
@@ -85,7 +85,7 @@ fn the_objectives_are_the_soft_rules_each_once() {
     }
     assert!(matches!(
         model.pareto(["pay"]),
-        Err(Error::Rule { fault: RuleFault::NoObjective, .. })
+        Err(Error::Rule { fault: RuleFault::NotAnObjective, .. })
     ));
     model
         .soft("wishes")

@@ -45,7 +45,7 @@ not feasible: staff, apart"
 
 #[test]
 fn each_form_on_lists_names_its_places() {
-    let mut model = Model::<_, f64>::with_costs(ListsSpace::new(2, 2));
+    let mut model = Model::<_, f64>::with_cost_type(ListsSpace::new(2, 2));
     model.soft("length").links(|from, to| from.map_or(0.0, |_| 1.0) + to.map_or(0.25, |_| 0.0));
     model.soft("loads").loads(|_| 1.0 / 3.0, |_, load| load);
     model.soft("idle").each_list(|_, items| f64::from(items.is_empty()));
@@ -75,4 +75,16 @@ fn a_rule_that_is_added_after_a_search_counts_in_the_next() {
     model.hard("low").term([0, 1], |values| (12 - values[0] - values[1]).max(0));
     assert_eq!(best(&model), Constrained::feasible(15));
     assert_eq!(model.explain(&[0, 0]).rules().len(), 2);
+}
+
+#[test]
+fn a_summary_and_a_full_explanation_show_the_violation() {
+    let mut model = Model::new(IntegerSpace::new(vec![1..=1; 7]));
+    (0..7).for_each(|variable| _ = model.hard("none").term([variable], |values| values[0]));
+    model.soft("first").term([0], |values| 3 * values[0]);
+    let outcome = model.search(Hybrid::default()).run().unwrap();
+    assert!(outcome.to_string().starts_with("cost         3 (infeasible)\nviolation    7\n"));
+    let explanation = model.explain(outcome.best());
+    assert!(explanation.to_string().contains("and 2 more"));
+    assert!(format!("{explanation:#}").contains("variable 6"));
 }

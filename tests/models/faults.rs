@@ -18,7 +18,7 @@ fn fault<S: ModelSpace, N: Number>(model: &Model<S, N>, start: Owned<S>) -> Rule
 }
 
 fn on_integers<N: Number>(most: i64, add: impl Fn(&mut Model<IntegerSpace, N>)) -> RuleFault {
-    let mut model = Model::with_costs(IntegerSpace::new(vec![0..=most; 3]));
+    let mut model = Model::with_cost_type(IntegerSpace::new(vec![0..=most; 3]));
     model.soft("good").distinct(0..3, |_, _| 0);
     add(&mut model);
     model.hard("later").term([0], |_| N::default());
@@ -119,4 +119,11 @@ fn a_point_from_outside_and_a_bad_space_are_errors() {
     assert!(matches!(model.evaluate(&[]), Err(Error::Setting { name: "point", .. })));
     let error = Model::new(ListsSpace::new(2, 0)).search(Hybrid::default()).run().unwrap_err();
     assert!(matches!(error.error(), Error::Setting { name: "lists", .. }));
+}
+
+#[test]
+fn what_main_prints_of_a_fault_says_what_to_do() {
+    let mut model = Model::new(IntegerSpace::new([0..=1]));
+    model.hard("cap").sum([(0, 1)], |total| total - 4);
+    assert!(format!("{:?}", model.evaluate(&[0])).contains("use `.max(0)`"));
 }

@@ -73,7 +73,7 @@ impl Scatter {
 
 impl<S: ModelSpace, N: Unit> Pair<S, N> {
     fn new(space: S) -> Self {
-        Self { model: Model::with_costs(space), plain: Vec::new() }
+        Self { model: Model::with_cost_type(space), plain: Vec::new() }
     }
 
     pub fn plain_cost(&self, point: &[S::Value]) -> [i64; 2] {

@@ -196,11 +196,11 @@ fn a_cancel_ends_tabulating_and_the_search_for_near_items() {
 #[test]
 fn the_float_total_of_an_empty_group_is_0() {
     let (size, used) = (|item: usize| 0.1 * (1 + item) as f64, |_, total| f64::from(total != 0.0));
-    let mut bins = Model::with_costs(PartitionSpace::new(12, 12));
+    let mut bins = Model::with_cost_type(PartitionSpace::new(12, 12));
     bins.soft("used").loads(size, used);
     let search = bins.search(Hybrid::default()).check_tracker().seed(1);
     assert_eq!(search.max_evaluations(5_000).run().unwrap().cost().value(), 1.0);
-    let mut labels = Model::with_costs(IntegerSpace::new(vec![0..=11; 12]));
+    let mut labels = Model::with_cost_type(IntegerSpace::new(vec![0..=11; 12]));
     labels.soft("used").groups(0..12, 12, |item, bin| Some((bin as usize, size(item))), used);
     let search = labels.search(Hybrid::default()).check_tracker().seed(1);
     assert!(search.max_evaluations(5_000).run().unwrap().cost().value() < 4.0);

@@ -22,7 +22,7 @@ fn the_log_has_every_call_in_order_and_changes_nothing() {
             .iter()
             .map(Vec::as_slice))
     );
-    let empty = outcome.log_csv().lines().filter(|row| row.contains(",,")).count() as u64;
+    let empty = outcome.log_csv().unwrap().lines().filter(|row| row.contains(",,")).count() as u64;
     assert!(empty > 0 && empty == outcome.nan_evaluations());
     let unlogged = search().run().unwrap();
     assert!(unlogged.log().is_empty() && unlogged.history() == outcome.history());
@@ -37,10 +37,16 @@ fn tracked_moves_on_islands_are_logged_with_their_violations() {
     let outcome = search.max_evaluations(500).log_evaluations().run().unwrap();
     assert!(outcome.log().len() == 500 && outcome.full_evaluations() < 250);
     assert!(outcome.log().iter().all(|it| it.cost() == model.evaluate(it.point()).ok()));
-    let (first, csv) = (outcome.log()[0].cost().unwrap(), outcome.log_csv());
+    let (first, csv) = (outcome.log()[0].cost().unwrap(), outcome.log_csv().unwrap());
     let start =
         format!("evaluation,cost,violation,point\n1,{},{},", first.value(), first.violation());
     assert!(csv.starts_with(&start), "{}", &csv[..80]);
+}
+
+#[test]
+fn a_log_that_was_not_kept_is_not_written_as_an_empty_one() {
+    let outcome = plain(&bowl, cube(2, 9)).max_evaluations(3).run().unwrap();
+    assert!(outcome.log_csv().unwrap_err().to_string().contains("`log_evaluations`"));
 }
 
 #[test]
@@ -55,9 +61,9 @@ fn a_plain_objective_with_two_costs_is_pointed_to_noisy() {
     let rng = Mutex::new(Rng::new(1));
     let jitter = |x: &[i64]| bowl(x) + rng.lock().unwrap().normal();
     let outcome = plain(&jitter, cube(30, 1 << 40)).max_evaluations(5_000).run().unwrap();
-    assert!(!outcome.is_inconsistent(), "noise that rounding hides is none");
+    assert!(!outcome.saw_noise(), "noise that rounding hides is none");
     let outcome = plain(&jitter, cube(30, 100)).max_evaluations(5_000).run().unwrap();
-    assert!(outcome.is_inconsistent() && outcome.to_string().contains("`Noisy`"));
+    assert!(outcome.saw_noise() && outcome.to_string().contains("`Noisy`"));
     let outcome = plain(&bowl, cube(30, 100)).max_evaluations(5_000).run().unwrap();
     assert!(!outcome.to_string().contains("Noisy") && outcome.estimate().is_none());
 }
@@ -80,7 +86,10 @@ fn a_log_outlasts_a_cut_round_and_a_change_of_optimizer() {
     let cut = search().log_evaluations().cancel_with(&cancel).checkpoint(&path, Duration::MAX);
     assert_eq!(cut.run().unwrap().log().len(), 778);
     let resumed = search().checkpoint(&path, Duration::MAX).run().unwrap();
-    assert_eq!(resumed.log_csv(), search().log_evaluations().run().unwrap().log_csv());
+    assert_eq!(
+        resumed.log_csv().unwrap(),
+        search().log_evaluations().run().unwrap().log_csv().unwrap()
+    );
 
     let changed = Search::new(
         &bowl as crate::harness::Plain<[i64]>,
@@ -89,7 +98,10 @@ fn a_log_outlasts_a_cut_round_and_a_change_of_optimizer() {
     );
     let outcome = changed.max_evaluations(2_100).checkpoint(&path, Duration::MAX).run().unwrap();
     assert_eq!(outcome.resumed(), Some(microbat::Resumed::FromPopulation));
-    assert!(outcome.log().len() == 2_100 && outcome.log_csv().starts_with(&resumed.log_csv()));
+    assert!(
+        outcome.log().len() == 2_100
+            && outcome.log_csv().unwrap().starts_with(&resumed.log_csv().unwrap())
+    );
 }
 
 #[test]
@@ -99,7 +111,7 @@ fn a_parameter_does_not_take_the_name_of_another_column() {
     let outcome = search.max_evaluations(1).run().unwrap();
     let header = |csv: String| csv.lines().next().unwrap().replace('"', "");
     let log = "evaluation,cost,cost (parameter),evaluation (parameter),gamma";
-    assert_eq!(header(outcome.log_csv()), log);
+    assert_eq!(header(outcome.log_csv().unwrap()), log);
     assert_eq!(
         header(outcome.front_csv(["gamma"]).unwrap()),
         "gamma,cost,evaluation,gamma (parameter)"

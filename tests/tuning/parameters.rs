@@ -49,7 +49,7 @@ fn a_point_keeps_the_values_that_it_was_given_and_prints_by_name() {
     assert!(outcome.to_string().contains(lines), "{outcome}");
     let header = r#"evaluation,cost,"momentum","rate","layers","kind""#;
     let row = r#"1,-1.5,0.5,0.003,2,"'=odd, ""one""""#;
-    assert_eq!(outcome.log_csv(), format!("{header}\n{row}\n"));
+    assert_eq!(outcome.log_csv().unwrap(), format!("{header}\n{row}\n"));
 }
 
 #[test]
@@ -122,5 +122,16 @@ fn a_checkpoint_goes_on_only_in_its_own_space() {
     run.finish().unwrap();
     let error = saved(space().integer("more", 0..=1)).run().unwrap_err();
     assert!(matches!(error.error(), Error::Checkpoint { .. }));
-    assert_eq!(saved(space()).run().unwrap().log_csv(), search(space()).run().unwrap().log_csv());
+    assert_eq!(
+        saved(space()).run().unwrap().log_csv().unwrap(),
+        search(space()).run().unwrap().log_csv().unwrap()
+    );
+}
+
+#[test]
+fn a_precision_rounds_the_reals_and_cuts_nothing() {
+    let space = ParameterSpace::new().real("width", 0.0..=1.0).log_real("rate", 1e-9..=1.0);
+    let values = [("width", "0.1234"), ("rate", "0.00005678"), ("metal", "steel")];
+    let point = space.choice("metal", ["steel"]).point(values).unwrap();
+    assert_eq!(format!("{point:.2}"), "width = 0.12, rate = 5.68e-5, metal = steel");
 }

@@ -102,7 +102,7 @@ fn known_costs_are_learnt_from_and_never_evaluated() {
     let mut points = Vec::from_iter((0..60).map(|_| space.sample(rng)));
     points.sort_by(|a, b| bowl(a).total_cmp(&bowl(b)));
     let gap = |known: &[Vec<i64>]| {
-        median((1..=5).map(|seed| {
+        median((1..=15).map(|seed| {
             let search =
                 plain(&bowl, space.clone()).seed(seed).max_evaluations(15).log_evaluations();
             let outcome =

@@ -74,14 +74,14 @@ impl<P: ?Sized + Point, C: Cost, M: Default> Colony<Solution<P, C>, C, M> {
     }
 
     /// Plays one round: a generation, or a stretch of a flight with any launch or landing.
-    pub(super) fn advance<S: SearchSpace<Point = P, Memory = M>>(
+    pub(super) fn advance<S: SearchSpace<Point = P, Memory = M>, R: Round<S, C>>(
         &mut self,
         space: &S,
         tuning: &Tuning,
-        round: &mut impl Round<S, C>,
+        round: &mut R,
         rng: &mut Rng,
     ) -> Result<(), Halt> {
-        if self.repairs.best().is_some() {
+        if R::MAY_BE_TRACKED && self.repairs.best().is_some() {
             if let Some(best) = self.repairs.advance(space, round, rng)? {
                 self.admit(best, tuning.bats);
             }

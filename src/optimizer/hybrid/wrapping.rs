@@ -8,6 +8,8 @@ use crate::{Cost, Owned, Rng, SearchSpace};
 /// Writes the methods of `Round<S, $cost>` that any wrapper leaves to its `round`.
 macro_rules! forward_round {
     ($cost:ty) => {
+        const MAY_BE_TRACKED: bool = R::MAY_BE_TRACKED;
+
         fn batch(&self) -> usize {
             self.round.batch()
         }

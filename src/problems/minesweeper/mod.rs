@@ -45,6 +45,7 @@ struct Clue {
 
 impl Clue {
     /// How many mines too many it has around it.
+    #[inline]
     fn excess(&self, layout: &[bool]) -> i8 {
         self.around.iter().filter(|&&bit| layout[bit]).count() as i8 - self.mines as i8
     }
@@ -68,6 +69,7 @@ fn cell_count(width: usize, height: usize) -> Result<usize> {
     })
 }
 
+#[inline]
 fn ensure_at_most(name: &'static str, value: usize, most: usize, what: &str) -> Result<()> {
     if value > most {
         return Err(Error::setting(name, value, format_args!("at most the {most} {what}")));
@@ -84,6 +86,7 @@ impl Minesweeper {
     /// # Errors
     /// [`Error::Setting`] if the board is empty, ragged or too large, or if a number or the mine
     /// count is more than the hidden cells can hold.
+    #[inline]
     pub fn new(rows: &[impl AsRef<[Option<u8>]>], mines: usize) -> Result<Self> {
         let width = rows.first().map_or(0, |row| row.as_ref().len());
         cell_count(width, rows.len())?;
@@ -99,6 +102,7 @@ impl Minesweeper {
     ///
     /// # Errors
     /// [`Error::Setting`] if the board is empty or too large, or has too few cells.
+    #[inline]
     pub fn generate(
         width: usize,
         height: usize,
@@ -118,6 +122,7 @@ impl Minesweeper {
         Self::from_cells(width, cells.collect(), mines)
     }
 
+    #[inline]
     fn from_cells(width: usize, cells: Vec<Option<u8>>, mines: usize) -> Result<Self> {
         let hidden: Vec<_> = (0..cells.len()).filter(|&cell| cells[cell].is_none()).collect();
         ensure_at_most("mines", mines, hidden.len(), "hidden cells")?;
@@ -150,6 +155,7 @@ impl Minesweeper {
 
     /// The board as text, with `*` for a mine of `layout` and `.` for a cell that it leaves clear.
     /// Hidden cells past its end are `?`, so an empty layout shows the board as a player sees it.
+    #[inline]
     pub fn show(&self, layout: &[bool]) -> String {
         let mut marks = layout.iter().map(|&mine| if mine { "*" } else { "." });
         let mut mark = |cell: &Option<u8>| match cell {
@@ -164,6 +170,7 @@ impl Minesweeper {
 impl Objective<BitstringSpace> for Minesweeper {
     type Output = usize;
 
+    #[inline]
     fn evaluate(&self, layout: &[bool]) -> usize {
         let missed = self.clues.iter().map(|clue| usize::from(clue.excess(layout).unsigned_abs()));
         let placed = layout.iter().filter(|&&mine| mine).count();

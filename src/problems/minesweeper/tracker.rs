@@ -27,6 +27,7 @@ impl<'a> Tally<'a> {
         Self { board, excess: Vec::new(), placed: 0, suspects: Vec::new(), is_suspect: Vec::new() }
     }
 
+    #[inline]
     fn placed_after(&self, layout: &[bool], step: &Flips) -> usize {
         let removed = step.bits().iter().filter(|&&bit| layout[bit]).count();
         self.placed + step.bits().len() - 2 * removed
@@ -44,6 +45,7 @@ impl<'a> Tally<'a> {
     }
 
     /// A cell around `clue` that holds a mine, or that does not.
+    #[inline]
     fn around(&self, clue: usize, layout: &[bool], mine: bool, rng: &mut Rng) -> Option<usize> {
         pick(self.board.clues[clue].around.iter().copied().filter(|&bit| layout[bit] == mine), rng)
     }
@@ -62,6 +64,7 @@ fn changes(
 }
 
 impl Tracker<BitstringSpace, usize> for Tally<'_> {
+    #[inline]
     fn reset(&mut self, layout: &[bool]) {
         self.excess = self.board.clues.iter().map(|clue| clue.excess(layout)).collect();
         self.placed = layout.iter().filter(|&&mine| mine).count();
@@ -69,6 +72,7 @@ impl Tracker<BitstringSpace, usize> for Tally<'_> {
         self.suspects = (0..self.excess.len()).filter(|&clue| self.is_suspect[clue]).collect();
     }
 
+    #[inline]
     fn peek(&mut self, layout: &[bool], cost: &usize, step: &Flips) -> Option<usize> {
         // Two flips may share a clue, so they are made one after another, and then taken back.
         let mut missed = 0;
@@ -85,6 +89,7 @@ impl Tracker<BitstringSpace, usize> for Tally<'_> {
         cost.checked_add_signed(NUMBER_WEIGHT as isize * missed)
     }
 
+    #[inline]
     fn commit(&mut self, layout: &[bool], step: &Flips) {
         self.placed = self.placed_after(layout, step);
         for (clue, change) in changes(self.board, layout, step) {
@@ -97,6 +102,7 @@ impl Tracker<BitstringSpace, usize> for Tally<'_> {
 
     /// A flip that helps an unmet number. It comes alone, or with an opposite flip that keeps the
     /// mine count: around another number that it touches, or anywhere.
+    #[inline]
     fn suggest(&mut self, layout: &[bool], step: &mut Flips, rng: &mut Rng) -> bool {
         let Some(clue) = self.unmet_clue(rng) else { return false };
         let crowded = self.excess[clue] > 0;

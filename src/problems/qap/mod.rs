@@ -49,6 +49,7 @@ impl Qap {
     /// [`Error::Setting`] unless both are square and of one size from 1 to 2,048, or if a cost
     /// could overflow: the sum of the absolute flows times the largest absolute distance may be
     /// 10^17 at most.
+    #[inline]
     pub fn from_matrices(
         flows: &[impl AsRef<[i64]>],
         distances: &[impl AsRef<[i64]>],
@@ -72,10 +73,12 @@ impl Qap {
     /// # Errors
     /// [`Error::Parse`], with the line and the cause, if the text is damaged or is past the limits
     /// of [`from_matrices`](Self::from_matrices).
+    #[inline]
     pub fn from_qaplib(text: &str) -> Result<Self> {
         qaplib::read(text)
     }
 
+    #[inline]
     fn new(flows: Square, distances: Square) -> Result<Self> {
         // Neither factor counts as less than 1, as the tables add up entries of one matrix alone.
         let magnitude = |(_, _, entry): (_, _, i64)| entry.unsigned_abs() as f64;

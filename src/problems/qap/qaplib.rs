@@ -9,6 +9,7 @@ use crate::{Error, Result};
 /// How many numbers may stand beside the size: a known cost, and perhaps a bound.
 const MOST_REMARKS: usize = 2;
 
+#[inline]
 pub(super) fn read(text: &str) -> Result<Qap> {
     let mut scanner = Scanner::new(text);
     let size = scanner.count("the size", MAX_FACILITIES)?;
@@ -22,6 +23,7 @@ pub(super) fn read(text: &str) -> Result<Qap> {
 }
 
 /// Moves past the rest of the size's line, unless that is too long to be a remark.
+#[inline]
 fn past_remarks(mut scanner: Scanner) -> Option<Scanner> {
     for _ in 0..=MOST_REMARKS {
         if scanner.next_line() != Some(scanner.line()) {
@@ -40,6 +42,7 @@ struct Body<'a> {
 }
 
 impl<'a> Body<'a> {
+    #[inline]
     fn read(mut rest: Scanner<'a>, size: usize) -> Result<Self> {
         let flows = Matrix::read(&mut rest, size, "first")?;
         let distances = Matrix::read(&mut rest, size, "second")?;
@@ -47,12 +50,14 @@ impl<'a> Body<'a> {
     }
 
     /// The words after the matrices, less an `EOF`.
+    #[inline]
     fn left_over(&self) -> impl Iterator<Item = (usize, &'a str)> {
         let mut rest = self.rest.clone();
         let words = std::iter::from_fn(move || rest.word().map(|word| (rest.line(), word)));
         words.filter(|(_, word)| !word.eq_ignore_ascii_case("EOF"))
     }
 
+    #[inline]
     fn surplus(&self) -> Option<Error> {
         let (line, word) = self.left_over().next()?;
         let size = self.flows.entries.size();
@@ -68,6 +73,7 @@ impl<'a> Body<'a> {
     }
 
     /// Whether the matrices fill lines of their own, laid out alike, with one number at most after.
+    #[inline]
     fn is_marked_off(&self) -> bool {
         let Self { flows, distances, .. } = self;
         let size = flows.entries.size();
@@ -89,6 +95,7 @@ struct Matrix {
 }
 
 impl Matrix {
+    #[inline]
     fn read(scanner: &mut Scanner, size: usize, which: &str) -> Result<Self> {
         // Grown as numbers arrive: the size is only the file's word.
         let (mut entries, mut lines, mut line) = (Vec::new(), 0, 0);

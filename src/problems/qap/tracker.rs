@@ -86,6 +86,7 @@ impl Tracker<PermutationSpace, i64> for SwapTracker<'_> {
         Some(cost + between + within)
     }
 
+    #[inline]
     fn reset(&mut self, locations: &[usize]) {
         match &mut self.placed {
             ByWidth::Narrow(placed) => placed.reset(locations),

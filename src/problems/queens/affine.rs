@@ -51,6 +51,7 @@ impl Affine {
 
 /// The inputs that are free within a class, from the highest, without those at which an affine
 /// function's value follows from the earlier ones.
+#[inline]
 fn deciding_inputs(variables: u32) -> Vec<u32> {
     let is_fixed = |input: &u32| (input << (32 - variables)).leading_ones() == input.count_ones();
     let inputs = (0..1 << variables).rev();
@@ -73,6 +74,7 @@ impl AffineClasses {
     ///
     /// # Errors
     /// [`Error::Setting`] unless `variables` is odd and at most [`MAX_VARIABLES`](Self::MAX_VARIABLES).
+    #[inline]
     pub fn new(variables: u32) -> Result<Self> {
         if variables.is_multiple_of(2) || variables > Self::MAX_VARIABLES {
             let expected = format!("odd and at most {}", Self::MAX_VARIABLES);
@@ -93,6 +95,7 @@ impl AffineClasses {
 
     /// The solved board, its reflection, and its transpose. Each can be handed to
     /// [`start_from`](crate::Search::start_from).
+    #[inline]
     pub fn solutions(&self) -> [Vec<usize>; 3] {
         let size = self.members.len();
         let (lower, upper) = self.members.split_at(size / 2);

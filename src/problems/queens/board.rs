@@ -23,6 +23,7 @@ impl<'a> Board<'a> {
 }
 
 impl fmt::Display for Board<'_> {
+    #[inline]
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let size = self.0.len();
         if size > MOST_SQUARES {

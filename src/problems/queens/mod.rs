@@ -51,6 +51,7 @@ impl Queens {
 impl Objective<PermutationSpace> for Queens {
     type Output = usize;
 
+    #[inline]
     fn evaluate(&self, board: &[usize]) -> usize {
         attacks(board)
     }
@@ -59,6 +60,7 @@ impl Objective<PermutationSpace> for Queens {
         Some(tracker::Diagonals::default())
     }
 
+    #[inline]
     fn construct(&self, space: &PermutationSpace, rng: &mut Rng) -> Option<Vec<usize>> {
         self.greedy_start.then(|| greedy::board(crate::SearchSpace::size(space), rng))
     }

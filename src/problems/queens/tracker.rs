@@ -36,6 +36,7 @@ impl Diagonals {
 }
 
 impl Tracker<PermutationSpace, usize> for Diagonals {
+    #[inline]
     fn reset(&mut self, board: &[usize]) {
         *self = Self { queens: vec![0; 4 * board.len()], suspects: Vec::new() };
         for (row, &column) in board.iter().enumerate() {

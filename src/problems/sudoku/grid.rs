@@ -27,6 +27,7 @@ impl Sudoku {
     /// # Errors
     ///
     /// [`Error::Setting`] if the cells do not make a grid, or a digit is too large or clashes.
+    #[inline]
     pub fn from_cells(cells: Vec<u8>) -> Result<Self> {
         let Some(shape) = Shape::with_area(cells.len()) else {
             let length = format!("{} long", cells.len());
@@ -73,6 +74,7 @@ impl Sudoku {
     }
 
     /// What keeps `point` from being a grid of this size that holds these givens.
+    #[inline]
     pub(super) fn mismatch(&self, point: &[u8]) -> Option<String> {
         if point.len() != self.cells.len() {
             return Some(format!("its length is {}, not {}", point.len(), self.cells.len()));
@@ -84,6 +86,7 @@ impl Sudoku {
 
 /// Rows of numbers with lines between the boxes, which [`Sudoku::parse_all`] reads back.
 impl Display for Sudoku {
+    #[inline]
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (order, side) = (self.shape.order, self.shape.side());
         let width = side.to_string().len();
@@ -112,10 +115,12 @@ pub(super) struct Shape {
 }
 
 impl Shape {
+    #[inline]
     pub fn with_side(side: usize) -> Option<Self> {
         ORDERS.map(|order| Self { order }).find(|shape| shape.side() == side)
     }
 
+    #[inline]
     pub fn with_area(area: usize) -> Option<Self> {
         ORDERS.map(|order| Self { order }).find(|shape| shape.area() == area)
     }
@@ -140,6 +145,7 @@ impl Shape {
     }
 
     /// The first cell that breaks a rule, and how.
+    #[inline]
     pub fn first_fault(self, cells: &[u8]) -> Option<(usize, String)> {
         let mut used = UsedDigits::of(self, &[]);
         for (cell, digit) in digits(cells) {
@@ -152,6 +158,7 @@ impl Shape {
     }
 
     /// Why `digit` cannot come after the cells `earlier`.
+    #[inline]
     fn describe_fault(self, earlier: &[u8], digit: u8) -> String {
         let (units, here) = (self.units(earlier.len()), self.name(earlier.len()));
         let clash = digits(earlier).filter(|&(_, held)| held == digit).find_map(|(twin, _)| {

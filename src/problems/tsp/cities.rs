@@ -41,6 +41,7 @@ impl Cities {
     ///
     /// # Errors
     /// [`Error::Setting`] unless there are from 1 to 10 million cities, all within ±10^100.
+    #[inline]
     pub fn new(coordinates: &[[f64; 2]]) -> Result<Self> {
         check_coordinates(coordinates, MAX_COORDINATE)?;
         Ok(Self::at(Metric::Rounded, Metric::Rounded.places(coordinates), Vec::new()))
@@ -57,6 +58,7 @@ impl Cities {
     /// # Errors
     /// [`Error::Parse`], with the line and the cause, if the text is damaged, does not show which
     /// columns are the coordinates, or is past the limits of [`new`](Self::new).
+    #[inline]
     pub fn parse(text: &str) -> Result<Self> {
         if !is_tsplib(text) {
             let plain::Listing { metric, coordinates, names } = plain::read(text)?;
@@ -70,6 +72,7 @@ impl Cities {
         }
     }
 
+    #[inline]
     fn at(metric: Metric, mut places: Vec<Place>, names: Vec<String>) -> Self {
         let coordinates = places.iter().map(|place| metric.on_a_map(place)).collect();
         let (metric, step) = scale(metric, &mut places);
@@ -107,6 +110,7 @@ impl Cities {
     ///
     /// # Panics
     /// If either is not below [`size`](Self::size).
+    #[inline]
     pub fn distance(&self, from: usize, to: usize) -> f64 {
         self.scaled.distance(from, to) as f64 * self.step
     }
@@ -115,6 +119,7 @@ impl Cities {
     ///
     /// # Panics
     /// If a city is not below [`size`](Self::size).
+    #[inline]
     pub fn length(&self, tour: &[usize]) -> f64 {
         self.scaled.length(tour) as f64 * self.step
     }
@@ -152,6 +157,7 @@ fn finest_step(longest_edge: f64, cities: usize) -> f64 {
 }
 
 impl fmt::Debug for Cities {
+    #[inline]
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Cities").field("size", &self.size()).finish_non_exhaustive()
     }
@@ -160,6 +166,7 @@ impl fmt::Debug for Cities {
 impl Objective<PermutationSpace> for Cities {
     type Output = f64;
 
+    #[inline]
     fn evaluate(&self, tour: &[usize]) -> f64 {
         self.length(tour)
     }
@@ -168,6 +175,7 @@ impl Objective<PermutationSpace> for Cities {
         Some(LengthTracker { steps: TourTracker::new(&self.scaled), step: self.step })
     }
 
+    #[inline]
     fn construct(&self, space: &PermutationSpace, rng: &mut Rng) -> Option<Vec<usize>> {
         self.scaled.construct(space, rng)
     }
@@ -193,6 +201,7 @@ impl Tracker<PermutationSpace, f64> for LengthTracker<'_> {
         Some(length + self.steps.peek(tour, &0, change)? as f64 * self.step)
     }
 
+    #[inline]
     fn reset(&mut self, tour: &[usize]) {
         self.steps.reset(tour);
     }

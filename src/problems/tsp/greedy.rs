@@ -14,6 +14,7 @@ const EDGES_PER_END: usize = 4;
 /// Each round joins most of the paths left, so only a contrived matrix runs out of them.
 const MAX_ROUNDS: usize = 32;
 
+#[inline]
 pub(super) fn tour(distances: &Distances, neighbours: &Neighbours, rng: &mut Rng) -> Vec<usize> {
     let mut paths = Paths::new(distances.cities(), distances.is_symmetric());
     let mut ends: Vec<_> = (0..distances.cities()).collect();
@@ -42,6 +43,7 @@ impl Paths {
         Self { links: vec![[None; 2]; cities], far_end: (0..cities).collect(), symmetric }
     }
 
+    #[inline]
     fn join_shortest(&mut self, ends: &[usize], neighbours: &Neighbours, rng: &mut Rng) {
         let mut edges = Vec::new();
         for (index, &from) in ends.iter().enumerate() {
@@ -57,6 +59,7 @@ impl Paths {
     }
 
     /// Adds the edge, unless it would make a fork or a cycle.
+    #[inline]
     fn join(&mut self, from: usize, to: usize) {
         let (Some(after), Some(before)) = (self.free_side(from, 1), self.free_side(to, 0)) else {
             return;
@@ -68,11 +71,13 @@ impl Paths {
         }
     }
 
+    #[inline]
     fn free_side(&self, city: usize, wanted: usize) -> Option<usize> {
         let sides = [wanted, 1 - wanted].into_iter().take(if self.symmetric { 2 } else { 1 });
         sides.into_iter().find(|&side| self.links[city][side].is_none())
     }
 
+    #[inline]
     fn end_to_end(&self) -> Vec<usize> {
         let mut tour = Vec::with_capacity(self.links.len());
         let mut visited = vec![false; self.links.len()];

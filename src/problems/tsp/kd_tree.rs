@@ -54,6 +54,7 @@ impl Bounds {
 
 impl KdTree {
     /// A tree of some of the cities, which `places` locates.
+    #[inline]
     pub fn new(places: &[Place], cities: &[usize]) -> Self {
         let mut cities: Vec<_> = cities.iter().map(|&city| (places[city], city)).collect();
         let leaves = cities.len().div_ceil(LEAF_SIZE).next_power_of_two();
@@ -68,6 +69,7 @@ impl KdTree {
     }
 }
 
+#[inline]
 fn split(node: usize, cities: &mut [(Place, usize)], boxes: &mut [Bounds]) {
     boxes[node] = Bounds::of(cities);
     let axis = boxes[node].widest_axis();

@@ -54,6 +54,7 @@ impl Tsp {
     ///
     /// # Errors
     /// [`Error::Setting`] unless there are from 1 to 10 million cities, all within ±10^11.
+    #[inline]
     pub fn from_coordinates(coordinates: &[[f64; 2]]) -> Result<Self> {
         check_coordinates(coordinates, MAX_COORDINATE)?;
         Ok(Self::new(Distances::from_coordinates(Metric::Rounded, coordinates)))
@@ -65,6 +66,7 @@ impl Tsp {
     /// # Errors
     /// [`Error::Setting`] unless the matrix is square, with from 1 to 10,000 rows and weights
     /// within ±10^14.
+    #[inline]
     pub fn from_matrix(weights: &[impl AsRef<[i64]>]) -> Result<Self> {
         let weights = Square::from_rows("weights", weights, MAX_MATRIX_CITIES)?;
         let too_large = weights.cells().find(|&(a, b, w)| a != b && w.unsigned_abs() > MAX_WEIGHT);
@@ -83,10 +85,12 @@ impl Tsp {
     /// [`Error::Parse`], with the line and the cause, if the text is damaged, is of another kind,
     /// or is past the limits of [`from_coordinates`](Self::from_coordinates) or
     /// [`from_matrix`](Self::from_matrix).
+    #[inline]
     pub fn from_tsplib(text: &str) -> Result<Self> {
         tsplib::read(text).map(Self::new)
     }
 
+    #[inline]
     fn new(distances: Distances) -> Self {
         let neighbours = Neighbours::among(&Vec::from_iter(0..distances.cities()), &distances);
         Self { distances, neighbours, greedy_start: true, suggestions: true }
@@ -108,6 +112,7 @@ impl Tsp {
 
     /// Where to draw each city, unless the distances come from a matrix. On the globe, that is its
     /// longitude and latitude in degrees. A third coordinate is left out.
+    #[inline]
     pub fn coordinates(&self) -> Option<Vec<[f64; 2]>> {
         self.distances.coordinates()
     }
@@ -115,6 +120,7 @@ impl Tsp {
     /// How much rounding changes the distances between near neighbours, as a share of their true
     /// length: 0 for a matrix, under 0.01 for `berlin52` or `a280`, and 1 if they all round to
     /// nothing. Where it is large, search the same places as [`Cities`].
+    #[inline]
     pub fn rounding_error(&self) -> f64 {
         let Distances::Places { metric, places } = &self.distances else { return 0.0 };
         let (mut error, mut length) = (0.0, 0.0);
@@ -149,6 +155,7 @@ impl Tsp {
     ///
     /// # Panics
     /// If a city is not below [`size`](Self::size).
+    #[inline]
     pub fn length(&self, tour: &[usize]) -> i64 {
         let Some(&last) = tour.last() else { return 0 };
         let way_back = self.distance(last, tour[0]);
@@ -156,6 +163,7 @@ impl Tsp {
     }
 }
 
+#[inline]
 fn check_coordinates(coordinates: &[[f64; 2]], most: f64) -> Result<()> {
     if !(1..=MAX_CITIES).contains(&coordinates.len()) {
         let expected = format!("from 1 to {MAX_CITIES}");
@@ -170,6 +178,7 @@ fn check_coordinates(coordinates: &[[f64; 2]], most: f64) -> Result<()> {
 }
 
 impl fmt::Debug for Tsp {
+    #[inline]
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Tsp")
             .field("size", &self.size())
@@ -183,6 +192,7 @@ impl fmt::Debug for Tsp {
 impl Objective<PermutationSpace> for Tsp {
     type Output = i64;
 
+    #[inline]
     fn evaluate(&self, tour: &[usize]) -> i64 {
         self.length(tour)
     }
@@ -191,6 +201,7 @@ impl Objective<PermutationSpace> for Tsp {
         Some(tracker::TourTracker::new(self))
     }
 
+    #[inline]
     fn construct(&self, _: &PermutationSpace, rng: &mut Rng) -> Option<Vec<usize>> {
         self.greedy_start.then(|| greedy::tour(&self.distances, &self.neighbours, rng))
     }

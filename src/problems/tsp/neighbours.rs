@@ -22,6 +22,7 @@ pub(super) struct Neighbours {
 
 impl Neighbours {
     /// The neighbours of each of `cities`, which are in ascending order, among the rest of them.
+    #[inline]
     pub fn among(cities: &[usize], distances: &Distances) -> Self {
         let count = COUNT.min(cities.len().saturating_sub(1));
         let mut lists = vec![Neighbour { city: 0, distance: 0 }; cities.len() * count];

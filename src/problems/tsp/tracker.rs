@@ -51,6 +51,7 @@ impl Tracker<PermutationSpace, i64> for TourTracker<'_> {
         Some(length + change)
     }
 
+    #[inline]
     fn reset(&mut self, tour: &[usize]) {
         self.positions.resize(tour.len(), 0);
         self.place(tour, 0, false);
@@ -139,6 +140,7 @@ impl Tour<'_> {
         Some(change + self.edge(tail, after))
     }
 
+    #[inline]
     fn turn_around(&self, block: Range<usize>) -> Option<i64> {
         let turn = |at: usize| self.edge(at, at - 1) - self.edge(at - 1, at);
         (block.len() <= LONGEST_ONE_WAY_REVERSAL).then(|| block.skip(1).map(turn).sum())

@@ -13,21 +13,21 @@ use crate::{Cost, Estimate, Point, SearchSpace};
 #[derive(Serialize, Deserialize)]
 pub struct StoredAnnex<P, C> {
     log: Option<Vec<Member<P, C>>>,
-    is_inconsistent: bool,
+    saw_noise: bool,
     estimate: Option<Estimate>,
 }
 
 impl<P, C: Cost> StoredAnnex<P, C> {
-    pub const EMPTY: Self = Self { log: None, is_inconsistent: false, estimate: None };
+    pub const EMPTY: Self = Self { log: None, saw_noise: false, estimate: None };
 
     pub fn of<Q: ?Sized + Point + ToOwned<Owned = P>>(record: &Record<Q, C>) -> Self {
-        let Annex { ref log, is_inconsistent, estimate } = record.annex;
+        let Annex { ref log, saw_noise, estimate } = record.annex;
         let log = log.as_ref().map(|log| log.iter().map(Member::of).collect());
-        Self { log, is_inconsistent, estimate }
+        Self { log, saw_noise, estimate }
     }
 
     pub fn is_empty(&self) -> bool {
-        self.log.is_none() && !self.is_inconsistent && self.estimate.is_none()
+        self.log.is_none() && !self.saw_noise && self.estimate.is_none()
     }
 
     /// The `record` with this annex, or what is wrong with it. A log goes on whatever the settings.
@@ -48,8 +48,7 @@ impl<P, C: Cost> StoredAnnex<P, C> {
                 log.into_iter().map(|member| member.admit(space, record.best_score.direction()));
             record.annex.log = Some(EvaluationLog::new(log.collect::<Result<_, _>>()?));
         }
-        (record.annex.is_inconsistent, record.annex.estimate) =
-            (self.is_inconsistent, self.estimate);
+        (record.annex.saw_noise, record.annex.estimate) = (self.saw_noise, self.estimate);
         Ok(record)
     }
 }

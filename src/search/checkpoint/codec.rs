@@ -260,7 +260,7 @@ fn unpack<S: SearchSpace, A: Optimizer<S>, C: Cost>(
         let (mut whole, Record { counts, annex, .. }) =
             (whole.open(space, config, room)?, &state.whole);
         let since = counts.evaluations.saturating_sub(whole.counts.evaluations);
-        whole.annex.is_inconsistent = annex.is_inconsistent;
+        whole.annex.saw_noise = annex.saw_noise;
         whole.annex.log = annex.log.as_ref().map(|log| {
             let earlier = (log.len() as u64).saturating_sub(since) as usize;
             EvaluationLog::new(log.iter().take(earlier).cloned().collect())

@@ -335,7 +335,7 @@ impl<'a, O: Objective<S>, S: SearchSpace> Evaluator<'a, O, S> {
         };
         // A tracker's prices drift, and `check_tracker` is there to test them.
         if known.any(|(best, earlier)| best == point && differs(earlier)) && !self.is_tracked() {
-            self.record.annex.is_inconsistent = true;
+            self.record.annex.saw_noise = true;
         }
     }
 

@@ -74,6 +74,7 @@ impl<O: Objective<S>, S: SearchSpace> Sealed for Evaluator<'_, O, S> {}
 
 impl<O: Objective<S>, S: SearchSpace> Round<S, CostOf<O, S>> for Evaluator<'_, O, S> {
     const MAY_BE_NOISY: bool = O::MAY_BE_NOISY;
+    const MAY_BE_TRACKED: bool = O::MAY_BE_TRACKED;
 
     #[inline]
     fn is_noisy(&self) -> bool {

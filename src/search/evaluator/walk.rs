@@ -109,7 +109,7 @@ impl<O: Objective<S>, S: SearchSpace, T: Tracker<S, CostOf<O, S>>> Walk<'_, '_, 
             if let Some(slot) = choice {
                 self.take(slot);
             }
-            if self.nominated {
+            if O::MAY_BE_TRACKED && self.nominated {
                 self.nominate();
             }
             self.scores.clear();
@@ -128,6 +128,8 @@ impl<O: Objective<S>, S: SearchSpace, T: Tracker<S, CostOf<O, S>>> Walk<'_, '_, 
     ) -> Result<Walked<S::Point, CostOf<O, S>>, Halt> {
         if !self.torn {
             self.keep_best_priced(None);
+        }
+        if O::MAY_BE_TRACKED && !self.torn {
             if self.nominated {
                 self.nominate();
             }
@@ -157,6 +159,9 @@ impl<O: Objective<S>, S: SearchSpace, T: Tracker<S, CostOf<O, S>>> Walk<'_, '_, 
     }
 
     fn start_tracking(&mut self) -> Result<(), Halt> {
+        if !O::MAY_BE_TRACKED {
+            return Ok(());
+        }
         let Some(tracker) = &mut self.tracker else { return Ok(()) };
         self.evaluator.admit(true)?;
         if let Some(guide) = tracker.guide() {
@@ -194,7 +199,9 @@ impl<O: Objective<S>, S: SearchSpace, T: Tracker<S, CostOf<O, S>>> Walk<'_, '_, 
         walker: &mut impl Walker<S, CostOf<O, S>>,
         rng: &mut Rng,
     ) -> Result<(), Halt> {
-        if let (Some(tracker), Some(cost)) = (&mut self.tracker, self.score.cost()) {
+        if O::MAY_BE_TRACKED
+            && let (Some(tracker), Some(cost)) = (&mut self.tracker, self.score.cost())
+        {
             let (config, made) =
                 (self.evaluator.oracle.context.config, self.evaluator.record.counts.evaluations);
             let timed = made >= self.clock_due;

@@ -33,8 +33,9 @@ pub struct Outcome<P: ?Sized + Point, C> {
     moves: Vec<(String, MoveCounts)>,
     history: Vec<Improvement<C>>,
     log: Vec<Solution<P, C>>,
+    pub(crate) has_log: bool,
     estimate: Option<Estimate>,
-    is_inconsistent: bool,
+    saw_noise: bool,
     pub(crate) named_values: NamedValues<P>,
     elapsed: Duration,
     seed: u64,
@@ -104,9 +105,10 @@ impl<P: ?Sized + Point, C: Cost> Outcome<P, C> {
             counts,
             moves,
             history,
+            has_log: annex.log.is_some(),
             log: annex.log.iter().flat_map(|log| log.iter().cloned()).collect(),
             estimate: annex.estimate,
-            is_inconsistent: annex.is_inconsistent,
+            saw_noise: annex.saw_noise,
             named_values: S::named_values,
             elapsed,
             seed,
@@ -151,8 +153,8 @@ impl<P: ?Sized + Point, C: Cost> Outcome<P, C> {
     ///
     /// Only the best point is watched. Unless its budget is small, [`Hybrid`](crate::Hybrid)
     /// evaluates that once more to see.
-    pub fn is_inconsistent(&self) -> bool {
-        self.is_inconsistent
+    pub fn saw_noise(&self) -> bool {
+        self.saw_noise
     }
 
     /// Every evaluation in order, if [`log_evaluations`](crate::Search::log_evaluations) was set, and
@@ -284,13 +286,23 @@ impl<P: ?Sized + Point, C: Cost> fmt::Display for Outcome<P, C> {
             self.summarise_front(f)?;
         } else {
             let mark = if self.is_feasible() { "" } else { " (infeasible)" };
+            let violation = self.cost.violation_at();
+            f.write_str("cost         ")?;
             match self.estimate {
-                Some(estimate) => writeln!(f, "cost         {estimate}{mark}")?,
-                None => writeln!(f, "cost         {:?}{mark}", self.cost)?,
+                Some(estimate) => fmt::Display::fmt(&estimate, f)?,
+                None if violation.is_some() && !C::IS_PARETO => {
+                    self.cost.objective_at(0).exact.fmt(f)?
+                }
+                None => self.cost.fmt(f)?,
+            }
+            writeln!(f, "{mark}")?;
+            if let Some(violation) = violation.filter(|_| !self.is_feasible()) {
+                f.write_str("violation    ")?;
+                violation.fmt(f).and_then(|()| writeln!(f))?;
             }
             self.summarise_point(f, "best", self.best())?;
         }
-        if self.is_inconsistent {
+        if self.saw_noise {
             writeln!(f, "warning      one point had two costs, so this may be luck: use `Noisy`")?;
         }
         write!(f, "evaluations  {evaluations}")?;

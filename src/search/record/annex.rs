@@ -8,18 +8,14 @@ pub struct Annex<P: ?Sized + Point, C> {
     /// The last so many evaluations, from when a log was asked for.
     pub log: Option<EvaluationLog<P, C>>,
     /// Whether a plain objective has given two costs for one point.
-    pub is_inconsistent: bool,
+    pub saw_noise: bool,
     /// Of the record's best point, if the objective is noisy.
     pub estimate: Option<Estimate>,
 }
 
 impl<P: ?Sized + Point, C: Cost> Annex<P, C> {
     pub fn new(logs: bool) -> Self {
-        Self {
-            log: logs.then(|| EvaluationLog::new(Vec::new())),
-            is_inconsistent: false,
-            estimate: None,
-        }
+        Self { log: logs.then(|| EvaluationLog::new(Vec::new())), saw_noise: false, estimate: None }
     }
 
     pub fn fork(&self) -> Self {
@@ -30,7 +26,7 @@ impl<P: ?Sized + Point, C: Cost> Annex<P, C> {
         if let Some((ours, theirs)) = self.log.as_mut().zip(fork.log) {
             ours.append(theirs);
         }
-        self.is_inconsistent |= fork.is_inconsistent;
+        self.saw_noise |= fork.saw_noise;
         self.estimate = fork.estimate.or(self.estimate);
     }
 }

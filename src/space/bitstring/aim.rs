@@ -40,11 +40,13 @@ fn coprime(a: usize, b: usize) -> bool {
     if b == 0 { a == 1 } else { coprime(b, a % b) }
 }
 
+#[inline]
 fn any_stride(size: usize, rng: &mut Rng) -> usize {
     (1 + rng.below(size)..size).find(|&stride| coprime(stride, size)).unwrap_or(1)
 }
 
 impl BitMemory {
+    #[inline]
     fn new(size: usize, rng: &mut Rng) -> Self {
         let stride = any_stride(size, rng);
         let (cursor, promise) = (rng.below(size), vec![0.5; size]);

@@ -181,6 +181,7 @@ impl SearchSpace for BitstringSpace {
         (step.bits().len() > 1).then_some(key)
     }
 
+    #[inline]
     fn graft(&self, point: &mut [bool], donor: &[bool], colony: &[&[bool]], rng: &mut Rng) {
         graft::graft(point, donor, colony, rng);
     }

@@ -193,6 +193,7 @@ impl SearchSpace for IntegerSpace {
     }
 
     /// A quantity goes that share of the way, rounded at random; a label is copied with that chance.
+    #[inline]
     fn approach(&self, point: &mut [i64], target: &[i64], share: f64, rng: &mut Rng) {
         for ((value, &wanted), &label) in point.iter_mut().zip(target).zip(&self.categorical) {
             if *value == wanted {
@@ -217,6 +218,7 @@ impl SearchSpace for IntegerSpace {
     }
 
     /// The genes that are not categorical, each measured from its value in `point`.
+    #[inline]
     fn axes(&self, point: &[i64]) -> Vec<Axis> {
         let axis = |gene: usize| {
             let ((low, high), value) = (self.bounds.ends(gene), point[gene]);
@@ -225,6 +227,7 @@ impl SearchSpace for IntegerSpace {
         self.quantities().map(axis).collect()
     }
 
+    #[inline]
     fn features(&self, point: &[i64]) -> Vec<f64> {
         let feature = |(gene, value): (usize, &i64)| {
             let offset = value.abs_diff(self.bounds.ends(gene).0) as f64;

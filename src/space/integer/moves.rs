@@ -99,6 +99,7 @@ impl IntegerSpace {
     }
 
     /// A gene that can trade values with `gene`, if a few draws find one.
+    #[inline]
     fn swap_partner(&self, gene: usize, point: &[i64], rng: &mut Rng) -> Option<usize> {
         let fits = |from: usize, to: usize| self.bounds.ranges[to].contains(&point[from]);
         (0..4)

@@ -243,6 +243,7 @@ impl Aimer<'_> {
 
     /// Each item goes beside a neighbour, and the next is taken from that list to make room. The
     /// last goes to the list of the first, if it can.
+    #[inline]
     fn reinsert(&mut self, first: Place) -> Option<()> {
         let (mut list, mut position) = first;
         for left in (0..2 + self.rng.below(MOST_REINSERTED - 1)).rev() {

@@ -29,6 +29,7 @@ impl ListsMemory {
     }
 
     /// Remembers the neighbours that `step` is about to part.
+    #[inline]
     pub(super) fn note_accepted(&mut self, point: &[Vec<usize>], step: &ListsMove) {
         let Some(Learnt { locator, neighbours }) = &mut self.0 else { return };
         for splices in step.splices().chunk_by(|a, b| a.list() == b.list()) {

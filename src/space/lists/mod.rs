@@ -43,7 +43,7 @@ pub struct ListsSpace {
 }
 
 impl ListsSpace {
-    /// At most [`MAX_SIZE`](crate::MAX_SIZE) `items`, in from 1 to 10,000 more than as many `lists`.
+    /// There may be up to [`MAX_SIZE`](crate::MAX_SIZE) `items`, and from 1 to `items + 10_000` `lists`.
     pub fn new(items: usize, lists: usize) -> Self {
         Self { items, lists, optional: false }
     }
@@ -101,6 +101,7 @@ impl ListsSpace {
     }
 
     /// Copies a run of `donor`, of a length that is drawn for its list.
+    #[inline]
     fn copy_run(
         &self,
         point: &mut [Vec<usize>],
@@ -125,6 +126,7 @@ impl SearchSpace for ListsSpace {
     }
 
     /// Any point alike; or, if items are optional, any number of them alike.
+    #[inline]
     fn sample(&self, rng: &mut Rng) -> Vec<Vec<usize>> {
         let mut order: Vec<_> = (0..self.items).collect();
         if self.optional {
@@ -171,6 +173,7 @@ impl SearchSpace for ListsSpace {
         hash_words(words)
     }
 
+    #[inline]
     fn cardinality(&self) -> Cardinality {
         let (items, lists) = (self.items, self.lists);
         if self.validate().is_err() {
@@ -194,6 +197,7 @@ impl SearchSpace for ListsSpace {
         KINDS.len() - if self.optional { 0 } else { OPTIONAL_KINDS }
     }
 
+    #[inline]
     fn move_name(&self, kind: usize) -> String {
         let (shape, aim, _) = KINDS[kind % self.move_kinds()];
         format!("{shape:?} ({aim:?})").replace("Run", " run").to_lowercase()
@@ -234,6 +238,7 @@ impl SearchSpace for ListsSpace {
     }
 
     /// The least and the greatest of the items at the ends of what moves.
+    #[inline]
     fn moved_variables(&self, point: &[Vec<usize>], step: &ListsMove) -> Option<[usize; 2]> {
         let runs = step.splices().iter().flat_map(|it| [it.removed(point), it.inserted()]);
         let ends = runs.flat_map(|run| [run.first(), run.last()]).flatten().copied();
@@ -252,6 +257,7 @@ impl SearchSpace for ListsSpace {
 
     /// Some whole lists of `b`, and what is left of those of `a`. They keep their indices or, by the
     /// toss of a coin, replace the lists that they overlap most. If `b` has one list, it gives a run.
+    #[inline]
     fn crossover(&self, a: &[Vec<usize>], b: &[Vec<usize>], rng: &mut Rng) -> Vec<Vec<usize>> {
         let mut child = a.to_vec();
         if b.iter().filter(|list| !list.is_empty()).count() < 2 {
@@ -264,6 +270,7 @@ impl SearchSpace for ListsSpace {
         child
     }
 
+    #[inline]
     fn graft(
         &self,
         point: &mut [Vec<usize>],

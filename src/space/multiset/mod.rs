@@ -63,6 +63,7 @@ impl MultisetSpace {
     }
 
     /// For each position of `point`, where the same mention of the same item stands in `other`.
+    #[inline]
     fn counterparts(&self, point: &[usize], other: &[usize]) -> Vec<usize> {
         let mut mentions = vec![Vec::new(); self.counts.len()];
         other.iter().enumerate().rev().for_each(|(at, &item)| mentions[item].push(at));
@@ -70,6 +71,7 @@ impl MultisetSpace {
     }
 
     /// Swaps the target's item into each position with probability `share`, from one where it is wrong.
+    #[inline]
     fn swap_in(&self, point: &mut [usize], target: &[usize], share: f64, rng: &mut Rng) {
         let mut wrong: Vec<_> = (0..self.size).filter(|&at| point[at] != target[at]).collect();
         rng.shuffle(&mut wrong);
@@ -89,6 +91,7 @@ impl MultisetSpace {
     }
 
     /// Puts the items at these positions in the order that `donor` has them in.
+    #[inline]
     fn reorder(
         &self,
         point: &mut [usize],
@@ -177,6 +180,7 @@ impl SearchSpace for MultisetSpace {
         (self.size / 2).max(2)
     }
 
+    #[inline]
     fn distinct_items(&self) -> usize {
         self.counts.iter().filter(|&&count| count > 0).count()
     }
@@ -186,6 +190,7 @@ impl SearchSpace for MultisetSpace {
         KINDS.len()
     }
 
+    #[inline]
     fn move_name(&self, kind: usize) -> String {
         let (shape, aim, _) = KINDS[kind % KINDS.len()];
         format!("{shape:?} ({aim:?})").to_lowercase()
@@ -236,6 +241,7 @@ impl SearchSpace for MultisetSpace {
     }
 
     /// By the toss of a coin, by positions or by order.
+    #[inline]
     fn approach(&self, point: &mut [usize], target: &[usize], share: f64, rng: &mut Rng) {
         if rng.chance(0.5) {
             return self.swap_in(point, target, share, rng);
@@ -253,6 +259,7 @@ impl SearchSpace for MultisetSpace {
     /// Whether positions or order matter is unknown, so it is one of three. The child has some of
     /// the positions of `b`; or its order within a segment; or its order among half of the items,
     /// which keeps each job of a job shop whole.
+    #[inline]
     fn crossover(&self, a: &[usize], b: &[usize], rng: &mut Rng) -> Vec<usize> {
         let mut child = a.to_vec();
         match rng.below(3) {
@@ -266,6 +273,7 @@ impl SearchSpace for MultisetSpace {
         child
     }
 
+    #[inline]
     fn graft(&self, point: &mut [usize], donor: &[usize], _: &[&[usize]], rng: &mut Rng) {
         let length = (1 + rng.heavy_tailed(self.size)).min(self.size);
         if rng.chance(0.5) {

@@ -70,6 +70,7 @@ impl ParameterSpace {
 
     /// Adds a choice among `options` that have no order.
     #[must_use]
+    #[inline]
     pub fn choice(
         self,
         name: impl Into<String>,
@@ -93,6 +94,7 @@ impl ParameterSpace {
     /// # Errors
     /// [`Error::Setting`], if the space is unsound, a name is unknown, repeated or missing, or a
     /// value is not among those of its parameter.
+    #[inline]
     pub fn point(
         &self,
         values: impl IntoIterator<Item = (impl AsRef<str>, impl Display)>,
@@ -125,6 +127,7 @@ impl ParameterSpace {
         Ok(Parameters { given: Some(Arc::new(reals)), ..self.named(genes) })
     }
 
+    #[inline]
     fn with(mut self, name: String, domain: Domain) -> Self {
         let mut parameter = Parameter { name, domain, gene: 0 };
         let count = &mut self.counts[usize::from(parameter.is_real())];
@@ -137,6 +140,7 @@ impl ParameterSpace {
         Parameters { declared: Arc::clone(&self.declared), genes, given: None }
     }
 
+    #[inline]
     fn genes(&self) -> &(RealSpace, IntegerSpace) {
         self.genes.get_or_init(|| {
             let (mut reals, mut integers, mut choices) = (Vec::new(), Vec::new(), Vec::new());

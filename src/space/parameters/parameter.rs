@@ -46,7 +46,8 @@ impl Parameter {
             }
             Domain::Integer(low, high) => (low <= high, "a range with the lower end first"),
             Domain::Choice(ref options) => (
-                !options.is_empty() && HashSet::<&String>::from_iter(options).len() == options.len(),
+                !options.is_empty()
+                    && HashSet::<&String>::from_iter(options).len() == options.len(),
                 "one or more options, all different",
             ),
         };
@@ -54,6 +55,7 @@ impl Parameter {
     }
 
     /// The value in `text`, if it is one of this real's.
+    #[inline]
     pub fn read_real(&self, text: &str) -> Option<f64> {
         let (Domain::Real(low, high) | Domain::LogReal(low, high)) = self.domain else {
             return None;
@@ -62,6 +64,7 @@ impl Parameter {
     }
 
     /// The gene that `text` names, if it is one of this integer's or choice's.
+    #[inline]
     pub fn read_whole(&self, text: &str) -> Option<i64> {
         match &self.domain {
             Domain::Integer(low, high) => {

@@ -5,7 +5,8 @@ use std::sync::Arc;
 
 use super::parameter::{Domain, Parameter};
 
-/// A point of a [`ParameterSpace`](super::ParameterSpace). It prints as `rate = 0.01, kind = relu`.
+/// A point of a [`ParameterSpace`](super::ParameterSpace). It prints as `rate = 0.01, kind = relu`,
+/// and a precision rounds the reals.
 ///
 /// # Panics
 /// [`real`](Self::real), [`integer`](Self::integer) and [`choice`](Self::choice) panic if the space
@@ -24,24 +25,28 @@ pub struct Parameters {
 impl Parameters {
     /// The value of a real, on either scale.
     #[track_caller]
+    #[inline]
     pub fn real(&self, name: &str) -> f64 {
         self.real_of(self.find(name, "real"))
     }
 
     /// The value of an integer.
     #[track_caller]
+    #[inline]
     pub fn integer(&self, name: &str) -> i64 {
         self.genes.1[self.find(name, "integer").gene]
     }
 
-    /// The option that is chosen.
+    /// The option that is chosen, as text. For options that are numbers, `parse` it.
     #[track_caller]
+    #[inline]
     pub fn choice(&self, name: &str) -> &str {
         self.option_of(self.find(name, "choice")).unwrap_or_default()
     }
 
     /// Each name with its value as text, in the order of declaration: for a command line or a file.
     /// [`ParameterSpace::point`](super::ParameterSpace::point) reads them back.
+    #[inline]
     pub fn values(&self) -> impl Iterator<Item = (&str, String)> {
         let text = |parameter: &Parameter| match self.option_of(parameter) {
             Some(option) => option.to_owned(),
@@ -57,6 +62,7 @@ impl Parameters {
     }
 
     #[track_caller]
+    #[inline]
     fn find(&self, name: &str, kind: &str) -> &Parameter {
         match self.declared.iter().find(|parameter| parameter.name == name) {
             Some(found) if found.kind() == kind => found,
@@ -69,6 +75,7 @@ impl Parameters {
         }
     }
 
+    #[inline]
     fn real_of(&self, parameter: &Parameter) -> f64 {
         let gene = self.genes.0[parameter.gene];
         let Domain::LogReal(low, high) = parameter.domain else { return gene };
@@ -95,9 +102,20 @@ impl PartialEq for Parameters {
 }
 
 impl fmt::Display for Parameters {
+    #[inline]
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let pairs = Vec::from_iter(self.values().map(|(name, value)| format!("{name} = {value}")));
-        f.pad(&pairs.join(", "))
+        let pair = |(parameter, (name, text)): (&Parameter, (&str, String))| {
+            let Some(digits) = f.precision().filter(|_| parameter.is_real()) else {
+                return format!("{name} = {text}");
+            };
+            match (self.real_of(parameter), &parameter.domain) {
+                (value, Domain::LogReal(..)) => format!("{name} = {value:.digits$e}"),
+                (value, _) => format!("{name} = {value:.digits$}"),
+            }
+        };
+        let pairs = Vec::from_iter(self.declared.iter().zip(self.values()).map(pair)).join(", ");
+        let width = f.width().unwrap_or(0);
+        write!(f, "{pairs:width$}")
     }
 }
 

@@ -31,6 +31,7 @@ impl SearchSpace for ParameterSpace {
         Ok(())
     }
 
+    #[inline]
     fn fault(&self, point: &Parameters) -> Option<String> {
         if point.shares(&self.declared) {
             return self.genes().fault(&point.genes);
@@ -43,6 +44,7 @@ impl SearchSpace for ParameterSpace {
         format!("parameters {}", parameters.join(", "))
     }
 
+    #[inline]
     fn named_values(point: &Parameters) -> Vec<(String, String)> {
         point.values().map(|(name, value)| (name.to_owned(), value)).collect()
     }
@@ -51,30 +53,37 @@ impl SearchSpace for ParameterSpace {
         a == b
     }
 
+    #[inline]
     fn move_name(&self, kind: usize) -> String {
         self.genes().move_name(kind).replace("part 0", "reals").replace("part 1", "integers")
     }
 
+    #[inline]
     fn sample(&self, rng: &mut Rng) -> Parameters {
         self.named(self.genes().sample(rng))
     }
 
+    #[inline]
     fn draw_move(&self, point: &Parameters, step: &mut Self::Move, rng: &mut Rng) {
         self.genes().draw_move(&point.genes, step, rng);
     }
 
+    #[inline]
     fn apply(&self, point: &mut Parameters, step: &mut Self::Move) {
         self.genes().apply(&mut point.genes, step);
     }
 
+    #[inline]
     fn undo(&self, point: &mut Parameters, step: &mut Self::Move) {
         self.genes().undo(&mut point.genes, step);
     }
 
+    #[inline]
     fn fingerprint(&self, point: &Parameters) -> u64 {
         self.genes().fingerprint(&point.genes)
     }
 
+    #[inline]
     fn aim_move(
         &self,
         kind: usize,
@@ -86,6 +95,7 @@ impl SearchSpace for ParameterSpace {
         self.genes().aim_move(kind, &point.genes, memory, step, rng);
     }
 
+    #[inline]
     fn learn(
         &self,
         memory: &mut Self::Memory,
@@ -96,30 +106,37 @@ impl SearchSpace for ParameterSpace {
         self.genes().learn(memory, &point.genes, step, how);
     }
 
+    #[inline]
     fn move_key(&self, point: &Parameters, step: &Self::Move) -> Option<u64> {
         self.genes().move_key(&point.genes, step)
     }
 
+    #[inline]
     fn moved_variables(&self, point: &Parameters, step: &Self::Move) -> Option<[usize; 2]> {
         self.genes().moved_variables(&point.genes, step)
     }
 
+    #[inline]
     fn distance(&self, a: &Parameters, b: &Parameters) -> usize {
         self.genes().distance(&a.genes, &b.genes)
     }
 
+    #[inline]
     fn approach(&self, point: &mut Parameters, target: &Parameters, share: f64, rng: &mut Rng) {
         self.genes().approach(&mut point.genes, &target.genes, share, rng);
     }
 
+    #[inline]
     fn crossover(&self, a: &Parameters, b: &Parameters, rng: &mut Rng) -> Parameters {
         self.named(self.genes().crossover(&a.genes, &b.genes, rng))
     }
 
+    #[inline]
     fn mutate(&self, point: &mut Parameters, rng: &mut Rng) {
         self.genes().mutate(&mut point.genes, rng);
     }
 
+    #[inline]
     fn fly(
         &self,
         bat: &Parameters,
@@ -133,15 +150,18 @@ impl SearchSpace for ParameterSpace {
         tries.into_iter().map(|genes| self.named(genes)).collect()
     }
 
+    #[inline]
     fn wander(&self, point: &mut Parameters, loudness: f64, rng: &mut Rng) {
         self.genes().wander(&mut point.genes, loudness, rng);
     }
 
+    #[inline]
     fn blend(&self, donors: &[(&Parameters, f64)], rng: &mut Rng) -> Parameters {
         let donors = Vec::from_iter(donors.iter().map(|(donor, weight)| (&donor.genes, *weight)));
         self.named(self.genes().blend(&donors, rng))
     }
 
+    #[inline]
     fn graft(
         &self,
         point: &mut Parameters,
@@ -153,10 +173,12 @@ impl SearchSpace for ParameterSpace {
         self.genes().graft(&mut point.genes, &donor.genes, &colony, rng);
     }
 
+    #[inline]
     fn axes(&self, point: &Parameters) -> Vec<Axis> {
         self.genes().axes(&point.genes)
     }
 
+    #[inline]
     fn place(
         &self,
         point: &mut Parameters,
@@ -166,6 +188,7 @@ impl SearchSpace for ParameterSpace {
         self.genes().place(&mut point.genes, positions, rng);
     }
 
+    #[inline]
     fn features(&self, point: &Parameters) -> Vec<f64> {
         self.genes().features(&point.genes)
     }

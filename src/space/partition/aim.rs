@@ -148,6 +148,7 @@ impl Aimer<'_> {
     }
 
     /// Empties the smallest of this `group` and two others.
+    #[inline]
     fn empty(&mut self, group: usize, together: bool) -> Option<()> {
         let others = (0..2).filter_map(|_| pick_place(self.point, self.rng));
         let groups = others.map(|(group, _)| group).chain([group]);

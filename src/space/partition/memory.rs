@@ -29,6 +29,7 @@ impl PartitionMemory {
         self.0.as_mut()
     }
 
+    #[inline]
     pub(super) fn note_accepted(&mut self, point: &[Vec<usize>], step: &PartitionMove) {
         let Some(Learnt { locator, mates, partners }) = &mut self.0 else { return };
         let transfers = step.transfers();

@@ -42,7 +42,7 @@ pub struct PartitionSpace {
 }
 
 impl PartitionSpace {
-    /// At most [`MAX_SIZE`](crate::MAX_SIZE) `items`, in from 1 to 10,000 more than as many `groups`.
+    /// There may be up to [`MAX_SIZE`](crate::MAX_SIZE) `items`, and from 1 to `items + 10_000` `groups`.
     pub fn new(items: usize, groups: usize) -> Self {
         let mut space = Self { items, groups, cardinality: Cardinality::new(0) };
         if space.validate().is_ok() {
@@ -96,6 +96,7 @@ impl SearchSpace for PartitionSpace {
     }
 
     /// Each item in a random group.
+    #[inline]
     fn sample(&self, rng: &mut Rng) -> Vec<Vec<usize>> {
         let mut groups = vec![Vec::new(); self.groups];
         (0..self.items).for_each(|item| groups[rng.below(self.groups)].push(item));
@@ -138,6 +139,7 @@ impl SearchSpace for PartitionSpace {
         point.iter().map(hash).fold(0, u64::wrapping_add)
     }
 
+    #[inline]
     fn is_same(a: &[Vec<usize>], b: &[Vec<usize>]) -> bool {
         if a == b {
             return true;

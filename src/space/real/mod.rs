@@ -62,6 +62,7 @@ impl RealSpace {
     }
 
     /// One child of the simulated binary crossover with this distribution `index`.
+    #[inline]
     pub(crate) fn simulated_binary(
         &self,
         a: &[f64],
@@ -175,6 +176,7 @@ impl SearchSpace for RealSpace {
 
     /// Yang's flight: the velocity gains `frequency` times the way to `best`, up to half of each
     /// gene's range, and the bat moves by it.
+    #[inline]
     fn fly(
         &self,
         bat: &[f64],
@@ -190,6 +192,7 @@ impl SearchSpace for RealSpace {
     /// A normal step in every gene. Yang scales it by `loudness` alone, which must then fall at the
     /// right pace for each problem. Here it is also scaled by half of the gene's range, and by a
     /// factor drawn log-uniformly from 1e-12 to 1.
+    #[inline]
     fn wander(&self, point: &mut [f64], loudness: f64, rng: &mut Rng) {
         self.jitter(point, loudness, rng);
     }
@@ -199,6 +202,7 @@ impl SearchSpace for RealSpace {
     }
 
     /// Goes along the straight line.
+    #[inline]
     fn approach(&self, point: &mut [f64], target: &[f64], share: f64, _: &mut Rng) {
         for (value, &wanted) in point.iter_mut().zip(target) {
             *value = between(*value, wanted, share);
@@ -206,6 +210,7 @@ impl SearchSpace for RealSpace {
     }
 
     /// The [simulated binary crossover](crate::operators::SimulatedBinaryCrossover).
+    #[inline]
     fn crossover(&self, a: &[f64], b: &[f64], rng: &mut Rng) -> Vec<f64> {
         self.simulated_binary(a, b, Self::USUAL_INDEX, rng)
     }
@@ -214,10 +219,12 @@ impl SearchSpace for RealSpace {
         graft_run(point, donor, rng);
     }
 
+    #[inline]
     fn axes(&self, point: &[f64]) -> Vec<Axis> {
         point.iter().enumerate().map(|(gene, &value)| self.axis(gene, value)).collect()
     }
 
+    #[inline]
     fn place(&self, point: &mut [f64], positions: &mut dyn Iterator<Item = f64>, _: &mut Rng) {
         point.iter_mut().zip(positions).for_each(|(value, position)| *value = position);
     }

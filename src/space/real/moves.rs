@@ -59,6 +59,7 @@ pub struct RealMemory {
 }
 
 impl RealMemory {
+    #[inline]
     pub(super) fn learn(
         &mut self,
         space: &RealSpace,
@@ -90,6 +91,7 @@ impl RealMemory {
 }
 
 impl RealSpace {
+    #[inline]
     pub(super) fn write_move(
         &self,
         kind: Kind,
@@ -127,6 +129,7 @@ impl RealSpace {
     }
 
     /// Writes the next move of the scan, unless it would change nothing.
+    #[inline]
     fn write_scan(
         &self,
         point: &[f64],

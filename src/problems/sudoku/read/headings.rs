@@ -9,6 +9,7 @@ use crate::{Error, Result};
 const FIRST_LABELS: [u8; 3] = [0, 1, 10];
 
 /// Whether the words are `a` to `i`, or `c1` to `c9` or the like, perhaps after a corner's name.
+#[inline]
 pub fn are_column_names(words: &[&str]) -> bool {
     let has_corner =
         words.first().is_some_and(|word| word.len() > 1 && word.chars().all(char::is_alphabetic));
@@ -27,12 +28,14 @@ pub fn are_column_names(words: &[&str]) -> bool {
 }
 
 /// Whether the words are the letters of a side's columns, in any order.
+#[inline]
 pub fn are_shuffled_letters(words: &[&str]) -> bool {
     let has = |letter: u8| words.iter().any(|word| word.as_bytes().eq_ignore_ascii_case(&[letter]));
     Shape::with_side(words.len()).is_some() && (b'a'..).take(words.len()).all(has)
 }
 
 /// The line less a first field such as `r1` or `Row 1`, if cells follow that.
+#[inline]
 pub fn without_row_label(text: &str) -> &str {
     let rest = text.trim_start_matches(['"', ' ']);
     let after_word =
@@ -44,6 +47,7 @@ pub fn without_row_label(text: &str) -> &str {
     cells.unwrap_or(text)
 }
 
+#[inline]
 pub fn strip(rows: &mut Vec<Row>) -> Result<()> {
     if strip_labelled_rows(rows).is_none() {
         strip_numbered_columns(rows)?;
@@ -52,12 +56,14 @@ pub fn strip(rows: &mut Vec<Row>) -> Result<()> {
 }
 
 /// Whether the cells are the labels of a whole side, in order.
+#[inline]
 fn are_labels(cells: &[Cell]) -> bool {
     let count_from = |first: u8| (first..).zip(cells).all(|(n, &cell)| cell == Cell::Number(n));
     Shape::with_side(cells.len()).is_some() && FIRST_LABELS.into_iter().any(count_from)
 }
 
 /// Rows that are one cell too wide, and whose first cells count up. Changes nothing if they are not.
+#[inline]
 fn strip_labelled_rows(rows: &mut Vec<Row>) -> Option<()> {
     let used = || rows.iter().filter(|row| !row.is_void());
     let corner = used().map(|row| row.used().start).min()?;
@@ -79,6 +85,7 @@ fn strip_labelled_rows(rows: &mut Vec<Row>) -> Option<()> {
 }
 
 /// A row of column numbers is also a legal row, so only the count of rows shows it for a heading.
+#[inline]
 fn strip_numbered_columns(rows: &mut Vec<Row>) -> Result<()> {
     let used = Vec::from_iter((0..rows.len()).filter(|&index| !rows[index].is_void()));
     let (Some(&first), Some(&last)) = (used.first(), used.last()) else { return Ok(()) };

@@ -38,6 +38,7 @@ impl Cutting {
     }
 
     /// The first field of each cell.
+    #[inline]
     fn cells(self, row: Row) -> impl Iterator<Item = usize> {
         let starts_cell = move |&at: &usize| match self {
             Self::AsSaved => true,
@@ -48,21 +49,25 @@ impl Cutting {
     }
 
     /// The field that starts a row's cell in `column`, or one past its end.
+    #[inline]
     fn field(self, row: Row, column: usize) -> usize {
         self.cells(row).nth(column).unwrap_or(row.fields().len())
     }
 
+    #[inline]
     fn is_numeric(self, rows: &[Row], column: usize) -> bool {
         let numeric = rows.iter().filter(|&&row| row.is_numeric(self.field(row, column)));
         2 * numeric.count() >= rows.len()
     }
 
+    #[inline]
     fn numbers(self, rows: &[Row], column: usize) -> Result<Vec<f64>> {
         rows.iter().map(|&row| row.number(self.field(row, column), "a city")).collect()
     }
 }
 
 impl Columns {
+    #[inline]
     pub fn named(header: &Header, rows: &[Row], is_spaced: bool) -> Self {
         // R and pandas write no name above their column of row labels.
         let is_one_wider = rows.iter().all(|row| row.fields().len() == header.width + 1);
@@ -85,6 +90,7 @@ impl Columns {
     }
 
     /// The two columns of numbers, or the two of three that are not ids.
+    #[inline]
     pub fn unnamed(rows: &[Row], is_spaced: bool) -> Result<Self> {
         let first = rows[0];
         let cutting = Cutting::suiting(rows, is_spaced, |fields| fields == first.fields().len());
@@ -123,6 +129,7 @@ impl Columns {
     }
 
     /// The field at which each column's cell starts in `row`, and then the end of the row.
+    #[inline]
     pub fn cells(&self, row: Row) -> Result<Vec<usize>> {
         let mut cells = Vec::from_iter(self.cutting.cells(row));
         let (count, (width, line)) = (cells.len(), self.width);
@@ -139,6 +146,7 @@ impl Columns {
 const MAX_COLUMNS: usize = 16;
 
 /// What else rows with no header may mean, where that is as likely as coordinates in `axes`.
+#[inline]
 fn other_reading(
     rows: &[Row],
     axes: &[usize],
@@ -163,6 +171,7 @@ fn other_reading(
 }
 
 /// Which of three columns of numbers holds ids, if the numbers show it.
+#[inline]
 fn id_column(rows: &[Row], numeric: &[usize], cutting: Cutting) -> Result<Option<usize>> {
     let numbers = |index: usize| cutting.numbers(rows, numeric[index]);
     let (first, second, third) = (numbers(0)?, numbers(1)?, numbers(2)?);

@@ -22,6 +22,7 @@ enum Axis {
 }
 
 impl Axis {
+    #[inline]
     fn named(name: &str) -> Option<Self> {
         let name = name.split(['(', '[']).next()?.to_lowercase();
         let words = name.split(|c: char| !c.is_alphabetic()).filter(|word| !UNITS.contains(word));
@@ -53,6 +54,7 @@ pub struct Header {
 
 impl Header {
     /// Where spaces part the fields, a unit in brackets is no column of its own.
+    #[inline]
     pub fn read(row: Row, is_spaced: bool) -> Result<Option<Self>> {
         let names = row.fields().filter(|name| !(is_spaced && name.starts_with(['(', '['])));
         let named = Vec::from_iter(names.clone().map(Axis::named));
@@ -74,6 +76,7 @@ impl Header {
     }
 
     /// Whether `row` gives the unit of each coordinate.
+    #[inline]
     pub fn has_units_in(&self, row: Row) -> bool {
         self.axes
             .iter()

@@ -23,6 +23,7 @@ pub struct Listing {
     pub names: Vec<String>,
 }
 
+#[inline]
 pub fn read(text: &str) -> Result<Listing> {
     let table = Table::parse(text)?;
     let mut rows = Vec::from_iter(table.rows());
@@ -54,6 +55,7 @@ pub fn read(text: &str) -> Result<Listing> {
     preamble::check_count(above, rows.len()).map(|()| listing)
 }
 
+#[inline]
 fn list(rows: &[Row], columns: &Columns, on_the_globe: bool) -> Result<Listing> {
     let (metric, axes) = match (on_the_globe, columns.axes.len()) {
         (true, _) => (

@@ -6,6 +6,7 @@ use crate::problems::words::quoted;
 use crate::{Error, Result};
 
 /// The header, if one names the coordinates, and how many rows stand above the cities.
+#[inline]
 pub fn read(table: &Table, rows: &[Row]) -> Result<(Option<Header>, usize)> {
     let is_spaced = table.is_spaced();
     let sound = first_city(rows, |row, column| row.number(column, "").is_ok());
@@ -31,6 +32,7 @@ pub fn read(table: &Table, rows: &[Row]) -> Result<(Option<Header>, usize)> {
 }
 
 /// The first row with two numbers that neither counts the others nor is a sentence.
+#[inline]
 fn first_city<'a>(rows: &[Row<'a>], is_number: fn(Row<'a>, usize) -> bool) -> Option<usize> {
     let columns = |row: Row<'a>| (0..row.fields().len()).filter(move |&at| is_number(row, at));
     (0..rows.len()).find(|&index| {
@@ -42,6 +44,7 @@ fn first_city<'a>(rows: &[Row<'a>], is_number: fn(Row<'a>, usize) -> bool) -> Op
 }
 
 /// Whether `row` has a number where `city` has one, and is about as long or ends as a city does.
+#[inline]
 fn resembles(row: Row, city: Row, is_spaced: bool) -> bool {
     let (fields, width) = (row.fields().len(), city.fields().len());
     // Above rows of bare numbers, such a line is a title like `Instance 7`.
@@ -53,6 +56,7 @@ fn resembles(row: Row, city: Row, is_spaced: bool) -> bool {
 
 /// Whether a row is a count, a count with a known cost above wider rows, or the numbers that
 /// pandas gives to columns without names.
+#[inline]
 fn counts(rows: &[Row], index: usize) -> bool {
     let (row, below) = (rows[index], &rows[index + 1..]);
     let has_remark = row.fields().len() == 2
@@ -61,11 +65,13 @@ fn counts(rows: &[Row], index: usize) -> bool {
     is_count(row) || has_remark || row.fields().eq(["", "0", "1"])
 }
 
+#[inline]
 fn is_count(row: Row) -> bool {
     row.fields().len() == 1 && row.number(0, "the count").is_ok()
 }
 
 /// Of the numbers that stand alone above the cities, one is their count. Another is a remark.
+#[inline]
 pub fn check_count(above: &[Row], cities: usize) -> Result<()> {
     let counts = Vec::from_iter(above.iter().filter(|&&row| is_count(row)));
     let is_right = |row: &&Row| row.number(0, "the count").is_ok_and(|n| n == cities as f64);

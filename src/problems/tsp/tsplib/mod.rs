@@ -48,6 +48,7 @@ const COORDINATE_TYPES: &[(&str, Option<usize>)] =
 
 /// Whether `text` is meant as a TSPLIB file, and not as plain coordinates: one of its lines starts
 /// with `NODE_COORD_` or `EDGE_WEIGHT_`.
+#[inline]
 pub fn is_tsplib(text: &str) -> bool {
     text.split(is_line_end).map(|line| line.trim_start_matches(is_blank)).any(|line| {
         let starts = |key: &str| line.get(..key.len()).is_some_and(|s| s.eq_ignore_ascii_case(key));
@@ -55,6 +56,7 @@ pub fn is_tsplib(text: &str) -> bool {
     })
 }
 
+#[inline]
 pub(super) fn read(text: &str) -> Result<Distances> {
     let mut reader = Reader {
         scanner: Scanner::new(text),
@@ -91,6 +93,7 @@ struct Reader<'a> {
 impl Reader<'_> {
     /// Reads what follows one keyword, the first word of `key`. An unknown one that is no remark is
     /// refused: it might change the problem.
+    #[inline]
     fn entry(&mut self, written: &str, key: &str) -> Result<()> {
         let keyword = written.to_ascii_uppercase();
         if self.seen.contains(&keyword) {
@@ -143,6 +146,7 @@ impl Reader<'_> {
         value.ok_or_else(|| self.scanner.error(format!("{what} must come before this section")))
     }
 
+    #[inline]
     fn places(&mut self) -> Result<()> {
         let Source::Coordinates(metric, axes) = self.given(self.source, "EDGE_WEIGHT_TYPE")? else {
             // Beside a matrix, coordinates only say where to draw the cities.
@@ -158,6 +162,7 @@ impl Reader<'_> {
     }
 
     /// Reads a number and `axes` coordinates for each city, in any order of cities.
+    #[inline]
     fn coordinates(&mut self, axes: usize) -> Result<Vec<[f64; 3]>> {
         let cities = self.given(self.cities, "DIMENSION")?;
         // A map, because a table of all cities would be sized on the header's word.
@@ -179,6 +184,7 @@ impl Reader<'_> {
         Ok(listed.into_values().collect())
     }
 
+    #[inline]
     fn coordinate(&mut self, city: i64) -> Result<f64> {
         let value = self.scanner.real(format_args!("a coordinate of city {city}"))?;
         if value.abs() > MAX_COORDINATE {
@@ -188,6 +194,7 @@ impl Reader<'_> {
         Ok(value)
     }
 
+    #[inline]
     fn matrix(&mut self) -> Result<Distances> {
         self.given(self.source.filter(|&s| s == Source::Explicit), "EDGE_WEIGHT_TYPE: EXPLICIT")?;
         let layout = self.given(self.layout, "the EDGE_WEIGHT_FORMAT of the matrix")?;
@@ -216,6 +223,7 @@ impl Reader<'_> {
         Ok(Distances::from_matrix(Square::new(cities, layout.unfold(listed, cities))))
     }
 
+    #[inline]
     fn weight(&mut self, from: usize, to: usize) -> Result<i64> {
         let weight = self.scanner.integer(format_args!("the weight from {from} to {to}"))?;
         if from != to && weight.unsigned_abs() > MAX_WEIGHT {
@@ -225,6 +233,7 @@ impl Reader<'_> {
         Ok(weight)
     }
 
+    #[inline]
     fn finish(mut self) -> Result<Distances> {
         let missing = match self.source {
             None => "EDGE_WEIGHT_TYPE",

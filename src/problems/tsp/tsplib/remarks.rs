@@ -20,6 +20,7 @@ const RULES: &[&str] = &[
 ];
 
 /// `key` is what stands before the line's colon, and `keyword` its first word in capitals.
+#[inline]
 pub fn is_remark(keyword: &str, key: &str) -> bool {
     if matches!(keyword, "NAME" | "COMMENT" | "DISPLAY_DATA_TYPE") {
         return true;
