@@ -159,10 +159,7 @@ pub enum RuleFault {
     #[error("a hard cost is negative, which would hide other violations; use `.max(0)`")]
     NegativeCost,
     /// With it the model is past its limit.
-    #[error(
-        "the model names more than {} variables, groups, items and lists in all",
-        crate::MAX_SIZE
-    )]
+    #[error("the model names more than 100 million variables, groups, items and lists in all")]
     TooLarge,
     /// It is named as an [objective](crate::Model::pareto), but is not a soft rule.
     #[error("it is named as an objective, but no soft rule has this name")]

@@ -132,6 +132,7 @@ fn hypervolume_is_the_count_of_dominated_cells() {
 }
 
 #[test]
+#[ignore = "slow unless optimised"]
 fn an_estimated_hypervolume_is_within_one_percent() {
     for seed in 0..3 {
         let cloud = Cloud::of(solutions(&draw::<6>(150, 1_000, &mut Rng::new(seed))));

@@ -2,9 +2,10 @@
 
 use std::sync::{Mutex, OnceLock};
 
+use super::interrupt::Interrupt;
+use super::layout::Layout;
 use super::near::Near;
 use super::parts::Parts;
-use super::slices::Layout;
 use super::spaces::SliceSpace;
 use super::{ModelSpace, Number};
 use crate::Direction;
@@ -12,12 +13,6 @@ use crate::panics::lock;
 
 /// Tabulating may call closures about so often, `[for any search, for one that can repay it]`.
 const WORK: [usize; 2] = [1 << 24, 1 << 28];
-
-/// How many calls are made between two of an [`Interrupt`].
-pub const POLL: usize = 128;
-
-/// Whether to give up, as the search has ended.
-pub type Interrupt<'s> = &'s dyn Fn() -> bool;
 
 #[derive(Default)]
 pub struct Derived<N> {

@@ -3,7 +3,8 @@
 use std::fmt;
 
 use super::number::HARD;
-use super::parts::{Parts, Site};
+use super::part::Site;
+use super::parts::Parts;
 use super::{ModelSpace, Number};
 use crate::sorting::sort_by;
 use crate::{Error, RuleFault};

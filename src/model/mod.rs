@@ -2,11 +2,16 @@
 
 mod blame;
 mod derived;
+mod dispatch;
+mod edits;
 mod explain;
+mod interrupt;
+mod layout;
 mod near;
 mod nested;
 mod number;
 mod pareto;
+mod part;
 mod parts;
 mod rule;
 mod slices;

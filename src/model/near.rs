@@ -1,6 +1,6 @@
 //! Which items are near each other, found from the costs of their links alone.
 
-use super::derived::{Interrupt, POLL};
+use super::interrupt::{Interrupt, POLL};
 use super::number::Rank;
 use crate::Rng;
 

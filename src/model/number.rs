@@ -3,7 +3,7 @@
 use std::fmt::Display;
 
 use crate::Direction;
-use crate::extend::{Criterion, Violation};
+use crate::cost::{Criterion, Violation};
 
 /// The type of a [`Model`](super::Model)'s costs, weights and amounts: `i64`, `i128` or `f64`.
 pub trait Number: Violation + Criterion + Display + Checked {}

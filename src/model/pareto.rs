@@ -2,7 +2,8 @@
 
 use std::fmt;
 
-use super::derived::{Derived, Interrupt};
+use super::derived::Derived;
+use super::interrupt::Interrupt;
 use super::number::{HARD, SOFT};
 use super::{Model, ModelSpace, Number, Rule};
 use crate::objective::Guide;

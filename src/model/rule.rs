@@ -3,7 +3,8 @@
 use std::fmt;
 
 use super::Number;
-use super::parts::{Form, Parts};
+use super::part::Form;
+use super::parts::Parts;
 use super::spaces::{LinkedSpace, ModelSpace, NestedSpace, NumberSpace, SliceSpace};
 use crate::RuleFault;
 

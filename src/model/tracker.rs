@@ -1,6 +1,7 @@
 //! A model's tracker, on any space.
 
-use super::derived::{Interrupt, Prepared};
+use super::derived::Prepared;
+use super::interrupt::Interrupt;
 use super::number::{Costs, HARD};
 use super::parts::Parts;
 use super::{Model, ModelSpace, Number};

@@ -19,6 +19,7 @@ mod custom_space;
 mod distributed;
 mod errors;
 mod feature_selection;
+mod features_together;
 mod first_programs;
 mod fronts;
 mod models;

@@ -13,7 +13,7 @@ pub fn rugged(call: &Call) -> Result<f64, &'static str> {
 
 #[test]
 fn a_budget_is_spent_exactly_and_the_best_point_survives_a_cut_round() {
-    for subject in subjects::all() {
+    for subject in subjects::chosen() {
         for budget in [1, 15, 16, 17, 101, 777] {
             let case =
                 Case { objective: &rugged, max_evaluations: Some(budget), ..Case::default() };
@@ -32,7 +32,7 @@ fn a_budget_is_spent_exactly_and_the_best_point_survives_a_cut_round() {
 
 #[test]
 fn a_single_good_call_is_kept_whenever_it_comes() {
-    for subject in subjects::all() {
+    for subject in subjects::chosen() {
         for lucky in [1, 2, 9, 101, 199, 200] {
             let objective = |call: &Call| Ok(if call.number == lucky { -1.0 } else { call.miss });
             let case =
@@ -46,7 +46,7 @@ fn a_single_good_call_is_kept_whenever_it_comes() {
 
 #[test]
 fn a_long_pull_against_the_edge_stays_in_the_space() {
-    for subject in subjects::all() {
+    for subject in subjects::chosen() {
         for maximize in [false, true] {
             let objective = |call: &Call| Ok(call.genes[0] - call.genes[4]);
             let case = Case { objective: &objective, size: 5, maximize, ..Case::default() };

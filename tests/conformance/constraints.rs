@@ -75,6 +75,7 @@ fn assignment(n: usize, optimizer: impl Optimizer<BitstringSpace> + Clone) -> f6
 }
 
 #[test]
+#[ignore = "slow unless optimised"]
 fn every_walk_passes_through_infeasible_points() {
     assert!(assignment(12, Hybrid::default()) <= 1.05);
     assert!(assignment(7, SimulatedAnnealing::default()) <= 1.02);

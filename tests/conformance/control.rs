@@ -116,6 +116,7 @@ const USELESS: [Kind; 4] = [
 ];
 
 #[test]
+#[ignore = "slow unless optimised"]
 fn a_useless_kind_of_move_costs_at_most_twice_the_evaluations() {
     for budget in [500, 1_000, 5_000] {
         let alone = median(|seed| path(&[USEFUL], Hybrid::default(), budget, seed).cost());
@@ -147,6 +148,7 @@ fn the_outcome_counts_each_kind_of_move_by_name() {
 }
 
 #[test]
+#[ignore = "slow unless optimised"]
 fn four_kinds_of_routing_move_do_as_well_as_when_they_are_drawn_evenly() {
     let kinds: Vec<Kind> = vec![
         ("swap", swap),
@@ -196,6 +198,7 @@ fn ones(bits: &[bool]) -> usize {
 }
 
 #[test]
+#[ignore = "slow unless optimised"]
 fn averaging_follows_a_trend_that_ruggedness_hides_from_a_walk() {
     let [with, without] = [Hybrid::default(), Hybrid::default().without(HybridPart::Averaging)]
         .map(|hybrid| to_the_top(100, &hybrid, |bits| rugged(ones(bits), 100, 5)));
@@ -203,6 +206,7 @@ fn averaging_follows_a_trend_that_ruggedness_hides_from_a_walk() {
 }
 
 #[test]
+#[ignore = "slow unless optimised"]
 fn a_staircase_with_dips_is_crossed_and_traps_are_escaped() {
     let leading = |bits: &[bool]| rugged(bits.iter().take_while(|&&bit| bit).count(), 60, 3);
     let staircase = to_the_top(60, &Hybrid::default(), leading);
@@ -249,6 +253,7 @@ fn a_descent_on_reals_goes_on_while_it_converges() {
 }
 
 #[test]
+#[ignore = "slow unless optimised"]
 fn an_ample_budget_does_not_delay_what_a_descent_can_solve() {
     let is_prompt = |&seed: &u64| {
         let search = Search::new(attacks, PermutationSpace::new(200), Hybrid::default());

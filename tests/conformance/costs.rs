@@ -8,7 +8,7 @@ use crate::subjects;
 
 #[test]
 fn nan_of_either_sign_ranks_last_and_is_counted() {
-    for subject in subjects::all() {
+    for subject in subjects::chosen() {
         for (nan, maximize, period) in [
             (f64::NAN, false, 3),
             (-f64::NAN, false, 600),
@@ -32,7 +32,7 @@ fn nan_of_either_sign_ranks_last_and_is_counted() {
 
 #[test]
 fn nothing_but_nan_is_an_error() {
-    for subject in subjects::all() {
+    for subject in subjects::chosen() {
         for max_evaluations in [Some(300), None] {
             let case =
                 Case { objective: &|_| Ok(f64::NAN), size: 4, max_evaluations, ..Case::default() };
@@ -47,7 +47,7 @@ fn nothing_but_nan_is_an_error() {
 
 #[test]
 fn if_every_tolerated_call_fails_the_cause_survives() {
-    for subject in subjects::all() {
+    for subject in subjects::chosen() {
         let case =
             Case { objective: &|_| Err("no licence"), tolerate_failures: true, ..Case::default() };
         let Some(Error::NoCost { cause: Some(cause), .. }) = subject.run(&case).error else {
@@ -61,7 +61,7 @@ fn if_every_tolerated_call_fails_the_cause_survives() {
 fn extreme_costs_neither_derail_nor_end_a_search() {
     const EXTREMES: [f64; 8] =
         [f64::INFINITY, f64::MAX, 0.0, -0.0, 5e-324, f64::NAN, 1.0, -f64::MAX];
-    for subject in subjects::all() {
+    for subject in subjects::chosen() {
         for sign in [1.0, -1.0] {
             let objective = |call: &Call| Ok(sign * EXTREMES[call.miss as usize / 2 % 8]);
             let case = Case { objective: &objective, maximize: sign < 0.0, ..Case::default() };
@@ -73,7 +73,7 @@ fn extreme_costs_neither_derail_nor_end_a_search() {
 
 #[test]
 fn the_worst_infinity_is_a_cost_and_the_best_ends_the_search() {
-    for subject in subjects::all() {
+    for subject in subjects::chosen() {
         let case = Case { objective: &|_| Ok(f64::INFINITY), ..Case::default() };
         let worst = subject.solve(&case);
         assert_eq!((worst.cost, worst.reason), (f64::INFINITY, StopReason::MaxEvaluations));
@@ -84,7 +84,7 @@ fn the_worst_infinity_is_a_cost_and_the_best_ends_the_search() {
 
 /// Asserts that searching `disguise` of the usual cost visits the same points.
 fn assert_same_path(disguise: fn(f64) -> f64, maximize: bool) {
-    for subject in subjects::all() {
+    for subject in subjects::chosen() {
         let plain = Case { max_evaluations: Some(3_000), ..Case::default() };
         let objective = |call: &Call| Ok(disguise(call.miss));
         let ours = subject.run(&plain);

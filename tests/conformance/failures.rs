@@ -9,7 +9,7 @@ use crate::subjects;
 
 #[test]
 fn an_error_comes_with_its_cause_its_point_and_the_best_so_far() {
-    for subject in subjects::all() {
+    for subject in subjects::chosen() {
         for (bad, batch) in [(1, 1), (37, 1), (37, 8), (333, 1)] {
             let objective =
                 |call: &Call| if call.number == bad { Err("no licence") } else { Ok(call.miss) };
@@ -28,7 +28,7 @@ fn an_error_comes_with_its_cause_its_point_and_the_best_so_far() {
 #[test]
 fn a_panic_in_the_objective_or_its_tracker_is_an_error_with_the_best_so_far() {
     let objective = |call: &Call| if call.number == 137 { panic!("torn") } else { Ok(call.miss) };
-    for subject in subjects::all() {
+    for subject in subjects::chosen() {
         let case = Case { objective: &objective, tolerate_failures: true, ..Case::default() };
         for case in case.in_order() {
             let report = subject.run(&case);
@@ -42,7 +42,7 @@ fn a_panic_in_the_objective_or_its_tracker_is_an_error_with_the_best_so_far() {
 
 #[test]
 fn a_failure_is_the_same_on_any_number_of_threads() {
-    for subject in subjects::all() {
+    for subject in subjects::chosen() {
         let case = Case { batch: 8, ..Case::default() };
         let calls = subject.run(&case).calls;
         let bad = &calls[137..].iter().find(|call| call.genes != calls[0].genes).unwrap().genes;
@@ -65,7 +65,7 @@ fn a_failure_is_the_same_on_any_number_of_threads() {
 fn tolerated_failures_rank_last_and_are_counted() {
     let objective =
         |call: &Call| if call.number % 3 == 1 { Err("no licence") } else { Ok(call.miss) };
-    for subject in subjects::all() {
+    for subject in subjects::chosen() {
         for (threads, batch) in [(None, 1), (Some(2), 8)] {
             let case = Case { objective: &objective, threads, batch, ..Case::default() };
             let summary = subject.solve(&Case { tolerate_failures: true, ..case });
@@ -76,7 +76,7 @@ fn tolerated_failures_rank_last_and_are_counted() {
 
 #[test]
 fn another_thread_can_cancel_between_two_evaluations() {
-    for subject in subjects::all() {
+    for subject in subjects::chosen() {
         let (cancel, meeting) = (Cancel::new(), Barrier::new(2));
         let objective = |call: &Call| {
             if call.number == 37 {
@@ -100,7 +100,7 @@ fn another_thread_can_cancel_between_two_evaluations() {
 
 #[test]
 fn a_search_cancelled_beforehand_still_has_an_answer() {
-    for subject in subjects::all() {
+    for subject in subjects::chosen() {
         let case = Case::default();
         case.cancel.cancel();
         for case in case.every_way() {

@@ -12,7 +12,7 @@ const FIVE_CALLS: Option<Duration> = Some(Duration::from_millis(50));
 
 #[test]
 fn the_clock_is_read_between_evaluations() {
-    for subject in subjects::all() {
+    for subject in subjects::chosen() {
         for case in
             (Case { time_limit: FIVE_CALLS, max_evaluations: None, ..Case::default() }).every_way()
         {
@@ -26,7 +26,7 @@ fn the_clock_is_read_between_evaluations() {
 
 #[test]
 fn a_target_ends_the_search_at_the_call_that_meets_it() {
-    for subject in subjects::all() {
+    for subject in subjects::chosen() {
         for (at, sign) in [(1, 1.0), (3, 1.0), (3, -1.0), (250, 1.0)] {
             let objective =
                 |call: &Call| Ok(sign * if call.number == at { -1.0 } else { call.miss });
@@ -55,7 +55,7 @@ fn of_several_limits_the_first_reached_is_named() {
         time_limit: Some(Duration::MAX),
         ..Case::default()
     };
-    for subject in subjects::all() {
+    for subject in subjects::chosen() {
         for (case, reason) in [
             (Case { target: Some(-4.0), max_evaluations: Some(4), ..far.clone() }, Target),
             (
@@ -74,7 +74,7 @@ fn of_several_limits_the_first_reached_is_named() {
 #[test]
 fn ties_and_rounding_count_as_stalling() {
     let creeping = |call: &Call| Ok(1.0 - (call.number / 50) as f64 * f64::EPSILON);
-    for subject in subjects::all() {
+    for subject in subjects::chosen() {
         let case = Case { stall_limit: Some(300), max_evaluations: None, ..Case::default() };
         for case in [
             Case { objective: &|_| Ok(1.0), ..case.clone() },
@@ -108,7 +108,7 @@ fn a_large_population_is_given_its_generations_before_it_stalls() {
 
 #[test]
 fn the_largest_limits_do_not_overflow() {
-    for subject in subjects::all() {
+    for subject in subjects::chosen() {
         let case = Case {
             objective: &|call| Ok(if call.number < 3_000 { call.miss } else { -1.0 }),
             target: Some(-1.0),

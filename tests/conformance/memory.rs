@@ -28,7 +28,7 @@ fn assert_flat(subject: &Subject, short: u64, long: u64) {
 
 #[test]
 fn no_optimizer_hoards_memory() {
-    for subject in subjects::all() {
+    for subject in subjects::chosen() {
         // Three islands share the budget, so their colonies take longer to fill.
         let short = if subject.optimizer.starts_with("islands") { 50_000 } else { 10_000 };
         assert_flat(&subject, short, 10 * short);
@@ -39,7 +39,7 @@ fn no_optimizer_hoards_memory() {
 fn no_point_is_built_past_the_budget() {
     let crowd =
         subject::<PermutationSpace>("crowd", GeneticAlgorithm::default().population(200_000));
-    for subject in subjects::all().chain([crowd]) {
+    for subject in subjects::chosen().chain([crowd]) {
         let case = Case {
             size: 1_000,
             batch: 20_000,
@@ -84,7 +84,7 @@ fn the_walking_optimizers_allocate_per_round_and_not_per_step() {
         ["hybrid", "annealing", "tabu"].contains(&subject.optimizer)
             && subject.space == "permutations"
     };
-    for subject in subjects::all().filter(walks) {
+    for subject in subjects::chosen().filter(walks) {
         let case =
             Case { size: 100, max_evaluations: Some(30_000), audited: false, ..Case::default() };
         let allocations = measure(|| drop(subject.solve(&case))).count_total;

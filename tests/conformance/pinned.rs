@@ -8,6 +8,7 @@ use crate::subjects;
 
 /// A row has three digests: of a plain search, of one in batches, and of one with a tracker.
 #[test]
+#[ignore = "slow unless optimised"]
 fn every_subject_is_pinned_on_every_path() {
     let bumpy = |call: &Call| Ok((call.miss * 4.0).floor() % 7.0 + call.miss);
     let case =

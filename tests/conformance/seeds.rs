@@ -25,7 +25,7 @@ fn fingerprint(subject: &Subject, seed: u64) -> u32 {
 fn a_seed_gives_the_same_search_in_another_process() {
     const CHILD: &str = "MICROBAT_TEST_CHILD";
     let ours: Vec<_> =
-        subjects::all().map(|subject| [0, 7].map(|seed| fingerprint(&subject, seed))).collect();
+        subjects::chosen().map(|subject| [0, 7].map(|seed| fingerprint(&subject, seed))).collect();
     if std::env::var_os(CHILD).is_some() {
         return println!("{ours:?}");
     }
@@ -39,7 +39,7 @@ fn a_seed_gives_the_same_search_in_another_process() {
 
 #[test]
 fn the_number_of_threads_changes_nothing() {
-    for subject in subjects::all() {
+    for subject in subjects::chosen() {
         // A target that is met in the middle of a round.
         let target = subject.solve(&Case { batch: 8, ..many_ties() }).cost;
         for case in [
@@ -59,7 +59,7 @@ fn the_number_of_threads_changes_nothing() {
 
 #[test]
 fn an_unseeded_search_reports_a_fresh_seed_that_repeats_it() {
-    for subject in subjects::all() {
+    for subject in subjects::chosen() {
         let [first, second] = [None; 2].map(|seed| subject.solve(&Case { seed, ..many_ties() }));
         assert_ne!(first.seed, second.seed);
         assert_eq!(subject.solve(&Case { seed: Some(first.seed), ..many_ties() }), first);

@@ -11,7 +11,7 @@ use crate::subjects;
 #[test]
 fn bad_limits_and_absurd_sizes_are_refused() {
     let good = Case::default;
-    for subject in subjects::all() {
+    for subject in subjects::chosen() {
         for (setting, case) in [
             ("max_evaluations", Case { max_evaluations: Some(0), ..good() }),
             ("max_iterations", Case { max_iterations: Some(0), ..good() }),
@@ -35,7 +35,7 @@ fn bad_limits_and_absurd_sizes_are_refused() {
 
 #[test]
 fn a_batch_may_exceed_the_budget_and_the_space() {
-    for subject in subjects::all() {
+    for subject in subjects::chosen() {
         let summary = subject.solve(&Case { size: 3, batch: 1_000, ..Case::default() });
         assert_eq!(summary.evaluations, 600);
     }

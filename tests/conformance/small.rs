@@ -11,7 +11,8 @@ fn unlimited() -> Case<'static> {
 }
 
 fn defaults_on(space: &str) -> impl Iterator<Item = Subject> {
-    subjects::all().filter(move |subject| subject.space == space && subject.optimizer != "climber")
+    subjects::chosen()
+        .filter(move |subject| subject.space == space && subject.optimizer != "climber")
 }
 
 #[test]
@@ -40,7 +41,7 @@ fn onemax_on_64_bits_is_solved_by_all_but_random_search() {
 
 #[test]
 fn a_flat_objective_stalls() {
-    for subject in subjects::all() {
+    for subject in subjects::chosen() {
         let summary = subject.solve(&Case { objective: &|_| Ok(1.0), size: 10, ..unlimited() });
         assert_eq!((summary.reason, summary.history), (Stalled, vec![(1, 1.0)]));
         // The patience for ten variables is 12,000 evaluations; islands notice when they next meet.
@@ -50,7 +51,7 @@ fn a_flat_objective_stalls() {
 
 #[test]
 fn a_tiny_space_ends_with_its_optimum() {
-    for subject in subjects::all() {
+    for subject in subjects::chosen() {
         for size in 0..=3 {
             for case in (Case { size, ..unlimited() }).in_order() {
                 let summary = subject.solve(&case);

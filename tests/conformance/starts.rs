@@ -10,7 +10,7 @@ use crate::subjects;
 
 #[test]
 fn a_known_solution_comes_back_from_a_budget_of_one() {
-    for subject in subjects::all() {
+    for subject in subjects::chosen() {
         let case = Case { starts: vec![(24, GOAL)], max_evaluations: Some(1), ..Case::default() };
         for case in case.every_way() {
             assert_eq!(subject.solve(&case).best, (subject.sample)(24, GOAL));
@@ -20,7 +20,7 @@ fn a_known_solution_comes_back_from_a_budget_of_one() {
 
 #[test]
 fn starts_are_evaluated_first_even_if_they_outnumber_the_population() {
-    for subject in subjects::all() {
+    for subject in subjects::chosen() {
         let starts = (0..300).map(|seed| (24, seed)).collect();
         let report = subject.run(&Case { starts, ..Case::default() });
         assert!(
@@ -34,7 +34,7 @@ fn starts_are_evaluated_first_even_if_they_outnumber_the_population() {
 
 #[test]
 fn the_search_goes_on_from_the_best_start() {
-    for subject in subjects::all().filter(|subject| subject.optimizer != "random") {
+    for subject in subjects::chosen().filter(|subject| subject.optimizer != "random") {
         let nearest = |starts: Vec<_>| {
             let calls = subject.run(&Case { size: 700, starts, ..Case::default() }).calls;
             calls[2..].iter().filter_map(|call| call.cost).fold(f64::INFINITY, f64::min)
@@ -45,7 +45,7 @@ fn the_search_goes_on_from_the_best_start() {
 
 #[test]
 fn a_start_of_the_wrong_length_is_named_before_any_evaluation() {
-    for subject in subjects::all() {
+    for subject in subjects::chosen() {
         let report = subject.run(&Case { starts: vec![(24, 0), (23, 0)], ..Case::default() });
         assert!(
             matches!(report.error, Some(Error::Start { index: 1, .. })) && report.calls.is_empty()

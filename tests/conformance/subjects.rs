@@ -20,6 +20,11 @@ fn general<S: TestSpace>() -> Vec<Subject> {
     ]
 }
 
+/// A sample of the subjects, or [`all`] if `MICROBAT_THOROUGH` is set, as it is by `.ci/run`.
+pub fn chosen() -> impl Iterator<Item = Subject> {
+    all().step_by(if std::env::var_os("MICROBAT_THOROUGH").is_some() { 1 } else { 11 })
+}
+
 /// Each pair of an optimizer's type and a space takes a second or so to compile. More settings of
 /// the same type are free.
 pub fn all() -> impl Iterator<Item = Subject> {

@@ -18,7 +18,7 @@ fn on_threads(threads: usize) -> Case<'static> {
 
 #[test]
 fn slow_calls_overlap_and_give_the_result_of_quick_ones() {
-    for subject in subjects::all() {
+    for subject in subjects::chosen() {
         let (running, overlapped) = (AtomicUsize::new(0), AtomicBool::new(false));
         // Past the first population, so that it is the method's own rounds that overlap.
         let slow = |call: &Call| {
@@ -38,7 +38,7 @@ fn slow_calls_overlap_and_give_the_result_of_quick_ones() {
 #[test]
 fn an_objective_may_use_rayon_itself() {
     let nested = |call: &Call| Ok([call.miss, 0.0].par_iter().sum());
-    for subject in subjects::all() {
+    for subject in subjects::chosen() {
         let case = Case { max_evaluations: Some(120), ..on_threads(3) };
         assert_eq!(
             subject.solve(&Case { objective: &nested, ..case.clone() }),
@@ -88,7 +88,7 @@ fn a_serial_search_stays_on_the_callers_thread() {
     let caller = thread::current().id();
     let objective =
         |call: &Call| (thread::current().id() == caller).then_some(call.miss).ok_or("moved");
-    for subject in subjects::all() {
+    for subject in subjects::chosen() {
         for threads in [None, Some(1)] {
             subject.solve(&Case { objective: &objective, threads, batch: 8, ..Case::default() });
         }

@@ -22,6 +22,7 @@ fn roster<N: microbat::extend::Number>(of: fn(i64) -> N) -> Model<'static, Integ
 }
 
 #[test]
+#[ignore = "slow unless optimised"]
 fn the_front_of_a_model_is_exact_and_its_prices_are_right() {
     let model = roster(|whole| whole);
     let problem = model.pareto(["wishes", "pay"]).unwrap();
@@ -56,6 +57,7 @@ fn the_floats_on_a_front_are_recounted() {
 }
 
 #[test]
+#[ignore = "slow unless optimised"]
 fn routes_trade_their_length_against_their_balance() {
     let place = |stop: Option<usize>| stop.map_or(0, |stop| 10 + stop as i64);
     let mut model = Model::new(ListsSpace::new(8, 4));

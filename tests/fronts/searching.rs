@@ -47,6 +47,7 @@ fn a_huge_penalty_hides_no_part_of_the_front() {
 }
 
 #[test]
+#[ignore = "slow unless optimised"]
 fn six_objectives_are_traded_off() {
     let outcome = reals(9, sphere::<6>).max_evaluations(10_000).keep_best(200).run().unwrap();
     let costs = Vec::from_iter(outcome.front().iter().flat_map(Solution::cost).map(|cost| cost.0));

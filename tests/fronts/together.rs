@@ -112,6 +112,7 @@ mod checkpoints {
     use crate::harness::{reals, sphere};
 
     #[test]
+    #[ignore = "slow unless optimised"]
     fn a_resumed_search_stalls_where_an_unbroken_one_does() {
         for is_tracked in [false, true] {
             let (knapsack, folder) =

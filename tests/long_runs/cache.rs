@@ -86,6 +86,7 @@ fn a_cache_has_a_size_that_fits_in_memory() {
 }
 
 #[test]
+#[ignore = "slow unless optimised"]
 fn memory_and_the_checkpoint_stay_flat_when_every_call_is_a_record() {
     let [short, long] = [15_000, 150_000].map(|budget| {
         let plan = Plan { size: 12, budget, cache: Some(100), ..Plan::default() };

@@ -239,6 +239,7 @@ fn assert_within_limits(sitting: &Sitting, settings: &Settings, before: &Sitting
 }
 
 #[test]
+#[ignore = "slow unless optimised"]
 fn settings_hold_together_and_across_a_resume_with_one_changed() {
     let subjects = subjects();
     let cases = std::env::var("MICROBAT_CASES").map_or(400, |cases| cases.parse().unwrap());

@@ -48,6 +48,11 @@ fn run(name: &str, file: &Path, budget: u64) -> Report {
         let probe = Probe { cost: &|board, _| Ok(attacks(board)), ..Probe::default() };
         return report(subject.run(&plan, &probe).found, -1.0);
     }
+    if name == "noisy" {
+        return run_noisy(file, budget);
+    } else if name == "front" {
+        return run_front(file, budget);
+    }
     let space = (
         BitstringSpace::new(5),
         IntegerSpace::new([3..=13, -9..=9]),
@@ -61,7 +66,41 @@ fn run(name: &str, file: &Path, budget: u64) -> Report {
     report(search.max_evaluations(budget).checkpoint(file, Duration::MAX).run(), 1.0)
 }
 
-const NAMES: [&str; 5] = ["hybrid", "genetic", "bat", "islands", "mixed"];
+/// Named parameters, and an annex with a log and an estimate.
+fn run_noisy(file: &Path, budget: u64) -> Report {
+    let space = ParameterSpace::new().log_real("rate", 0.01..=10.0).choice("kind", ["a", "bb"]);
+    let loss = |p: &Parameters, _: &mut Rng| p.real("rate") + p.choice("kind").len() as f64;
+    let search = Search::new(Noisy::new(loss), space, RandomSearch::default()).log_evaluations();
+    let outcome = search.max_evaluations(budget).checkpoint(file, Duration::MAX).run().unwrap();
+    let (log, estimate) = (outcome.log(), outcome.estimate());
+    let annex = format!(
+        "estimate {estimate:?}\nlog {} {:?}\n",
+        log.len(),
+        [log.first(), log.last()].map(|it| it.map(|it| (it.point(), it.cost())))
+    );
+    // A later audit may recommend a point that proves worse.
+    (report(Ok(outcome), -1.0).0 + &annex, 0.0)
+}
+
+/// Lists, groups and a multiset, and a whole front.
+fn run_front(file: &Path, budget: u64) -> Report {
+    type Lists = Vec<Vec<usize>>;
+    let routes = ListsSpace::new(5, 2).optional();
+    let space = (routes, PartitionSpace::new(4, 2), MultisetSpace::new([2, 1]));
+    let cost = |(routes, groups, order): &(Lists, Lists, Vec<usize>)| {
+        let served: usize = routes[0].iter().sum();
+        Constrained::new(Pareto([served + order[0], 10 - served]), groups[0].len() % 2)
+    };
+    let search = Search::new(cost, space, RandomSearch::default()).max_evaluations(budget);
+    let outcome = search.checkpoint(file, Duration::MAX).run().unwrap();
+    let front = Vec::from_iter(outcome.front().iter().map(|it| (it.point(), it.cost())));
+    let front = format!("front {front:?}\n");
+    let (text, merit) = report(Ok(outcome), -1.0);
+    (text + &front, merit)
+}
+
+/// Release 0.1 wrote the first five, and 0.2 the rest.
+const NAMES: [&str; 7] = ["hybrid", "genetic", "bat", "islands", "mixed", "noisy", "front"];
 
 #[test]
 fn each_file_gives_back_its_search_and_goes_on() {
@@ -103,13 +142,13 @@ fn the_envelope_is_written_as_documented() {
 }
 
 #[test]
-#[ignore = "writes the fixtures, if MICROBAT_WRITE_FIXTURES is set"]
+#[ignore = "writes any missing fixtures, if MICROBAT_WRITE_FIXTURES is set"]
 fn write_fixtures() {
     for name in NAMES.into_iter().filter(|_| std::env::var_os("MICROBAT_WRITE_FIXTURES").is_some())
     {
         let file = fixture(name, "checkpoint");
-        fs::create_dir_all(file.parent().unwrap()).unwrap();
-        let _ = fs::remove_file(&file);
-        fs::write(fixture(name, "txt"), run(name, &file, SAVED).0).unwrap();
+        if !file.exists() {
+            fs::write(fixture(name, "txt"), run(name, &file, SAVED).0).unwrap();
+        }
     }
 }

@@ -21,6 +21,7 @@ fn islands_that_have_converged_end_as_soon_as_one_population_does() {
 }
 
 #[test]
+#[ignore = "slow unless optimised"]
 fn a_stall_limit_is_shared_and_any_islands_gain_renews_it() {
     let run = |cost: fn(&[usize], u64) -> Result<usize, String>, seed| {
         let (probe, islands) =

@@ -25,3 +25,5 @@ mod saving;
 mod slow_calls;
 mod solutions;
 mod spaces;
+#[cfg(all(feature = "checkpoint", feature = "parallel"))]
+mod together;

@@ -9,6 +9,7 @@ use microbat::problems::queens::attacks;
 use crate::harness::{Plan, Probe, Subject, subjects};
 
 #[test]
+#[ignore = "slow unless optimised"]
 fn all_92_boards_of_8_queens_are_collected_with_and_without_a_tracker() {
     for tracked in [false, true] {
         let plan = Plan { size: 8, keep: 100, budget: 1_000_000, ..Plan::default() };

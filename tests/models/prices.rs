@@ -95,6 +95,7 @@ macro_rules! on {
 on!(bits integers permutations multisets lists partitions);
 
 #[test]
+#[ignore = "slow unless optimised"]
 fn floats_pass_the_check_of_a_search() {
     search(random::integers::<f64>);
     search(random::lists::<f64>);

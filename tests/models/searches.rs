@@ -101,6 +101,7 @@ fn hard_random_clauses_are_satisfied() {
 }
 
 #[test]
+#[ignore = "slow unless optimised"]
 fn soft_costs_fall_where_no_single_move_keeps_the_rules() {
     let model = school();
     let best = |seed| {

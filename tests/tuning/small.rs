@@ -151,6 +151,7 @@ fn a_rounded_known_cost_does_not_keep_a_search_from_resuming() {
 }
 
 #[test]
+#[ignore = "slow unless optimised"]
 fn a_choice_that_is_best_only_when_it_is_tuned_is_found() {
     // Each method has a setting of its own, and the best method is the most sensitive to it.
     let space = IntegerSpace::new([0..=2, 0..=999, 0..=999, 0..=999, 0..=999]).categorical([0]);

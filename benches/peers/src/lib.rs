@@ -10,6 +10,7 @@
 //! # Ok::<(), Box<dyn std::error::Error + Send + Sync>>(())
 //! ```
 
+mod dice;
 pub mod fronts;
 pub mod jobs;
 pub mod noise;

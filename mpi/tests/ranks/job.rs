@@ -117,6 +117,9 @@ pub fn search(orders: Orders<'_>, folder: &Path, cluster: Option<&Cluster>) -> S
     if orders.has("front") {
         return search_front(orders, file, cluster);
     }
+    if orders.has("model") {
+        return search_model(orders, file, cluster);
+    }
     if orders.has("noisy") {
         return search_noisy(orders, file, cluster);
     }
@@ -147,6 +150,33 @@ pub fn search(orders: Orders<'_>, folder: &Path, cluster: Option<&Cluster>) -> S
     format!("{}\ncalls {}", describe(&found), objective.calls.into_inner())
 }
 
+/// Saves, farms or spreads a search of islands. A function would have to spell out every bound.
+macro_rules! run_as_ordered {
+    ($search:expr, $orders:expr, $file:expr, $cluster:expr) => {{
+        let search =
+            if $orders.has("saved") { $search.checkpoint($file, Duration::MAX) } else { $search };
+        let found = match $cluster {
+            Some(cluster) if $orders.has("farm") => search.run_farmed(cluster),
+            Some(cluster) => search.run_spread(cluster),
+            None => search.run(),
+        };
+        found.unwrap()
+    }};
+}
+
+/// Plans routes by a model.
+fn search_model(orders: Orders<'_>, file: &Path, cluster: Option<&Cluster>) -> String {
+    let mut model = Model::new(ListsSpace::new(20, 4));
+    let at = |stop: Option<usize>| stop.map_or(0, |stop| (stop * 37 % 50) as i64);
+    model.soft("distance").links(move |from, to| (at(from) - at(to)).abs());
+    model.hard("capacity").loads(|stop| stop as i64, |_, load| (load - 50).max(0));
+    let islands = Islands::new(Hybrid::default(), 3).interval(200);
+    let search = model.search(islands).seed(3).batch(8).max_evaluations(20_000);
+    let outcome = run_as_ordered!(search, orders, file, cluster);
+    assert!(outcome.is_feasible());
+    format!("{:?} {:?}\ncalls 0", outcome.best(), outcome.history())
+}
+
 /// Trades attacks against how far the queens are from the diagonal.
 fn search_front(orders: Orders<'_>, file: &Path, cluster: Option<&Cluster>) -> String {
     let calls = AtomicU64::new(0);
@@ -159,15 +189,7 @@ fn search_front(orders: Orders<'_>, file: &Path, cluster: Option<&Cluster>) -> S
     if let Some(budget) = orders.value("budget") {
         search = search.max_evaluations(budget);
     }
-    if orders.has("saved") {
-        search = search.checkpoint(file, Duration::MAX);
-    }
-    let found = match cluster {
-        Some(cluster) if orders.has("farm") => search.run_farmed(cluster),
-        Some(cluster) => search.run_spread(cluster),
-        None => search.run(),
-    };
-    let outcome = found.unwrap();
+    let outcome = run_as_ordered!(search, orders, file, cluster);
     assert!(outcome.front().len() > 5);
     format!("{} {:?}\ncalls {}", outcome.evaluations(), outcome.front(), calls.into_inner())
 }
@@ -183,15 +205,7 @@ fn search_noisy(orders: Orders<'_>, file: &Path, cluster: Option<&Cluster>) -> S
     let islands = Islands::new(Hybrid::default(), 3).interval(200);
     let mut search = Search::new(Noisy::new(simulate), space, islands).seed(3).batch(8);
     search = search.max_evaluations(3_000).log_evaluations();
-    if orders.has("saved") {
-        search = search.checkpoint(file, Duration::MAX);
-    }
-    let found = match cluster {
-        Some(cluster) if orders.has("farm") => search.run_farmed(cluster),
-        Some(cluster) => search.run_spread(cluster),
-        None => search.run(),
-    };
-    let outcome = found.unwrap();
+    let outcome = run_as_ordered!(search, orders, file, cluster);
     let logged: f64 = outcome.log().iter().flat_map(Solution::cost).sum();
     let result = (outcome.best(), outcome.estimate().unwrap(), outcome.log().len(), logged);
     format!("{result:?}\ncalls {}", calls.into_inner())

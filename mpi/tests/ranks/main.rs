@@ -125,6 +125,15 @@ fn every_rank_gets_the_estimate_and_the_log_of_a_noisy_search() {
 }
 
 #[test]
+fn every_rank_gets_the_plan_of_a_model_on_lists() {
+    let searches = ["model farm", "model islands saved"];
+    let folder = tempdir().unwrap();
+    for (orders, reports) in searches.iter().zip(on_ranks(2, folder.path(), &searches).unwrap()) {
+        assert_eq!(common(&reports), without_mpi(orders), "{orders}");
+    }
+}
+
+#[test]
 fn all_cores_does_not_make_the_result_depend_on_the_cores() {
     let searches = ["farm all_cores threads=3", "islands all_cores threads=3"];
     let all = on_ranks(2, tempdir().unwrap().path(), &searches).unwrap();

@@ -4,9 +4,11 @@ mod links;
 mod rebuild;
 
 use super::blame::Broken;
-use super::derived::{Interrupt, Prepared};
+use super::derived::Prepared;
+use super::interrupt::Interrupt;
 use super::number::{Costs, HARD};
-use super::parts::{Form, Part, Parts};
+use super::part::{Form, Part};
+use super::parts::Parts;
 use super::spaces::NestedSpace;
 use super::tracker::Pricer;
 use super::{Model, Number};

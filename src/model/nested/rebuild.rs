@@ -5,7 +5,7 @@ use super::Tally;
 use super::links::{Links, NONE, Stop};
 use crate::model::Number;
 use crate::model::number::{Costs, HARD, Rank, SOFT};
-use crate::model::parts::Form;
+use crate::model::part::Form;
 use crate::model::spaces::NestedSpace;
 use crate::sorting::sort_by;
 use crate::{Direction, ListsMove, Rng};

@@ -1,8 +1,8 @@
 //! What the tabulated parts would cost if any one variable took any other value.
 
-use super::tables::{Entry, Mention, Row, Tables};
 use crate::model::Number;
 use crate::model::blame::Broken;
+use crate::model::layout::tables::{Entry, Mention, Row, Tables};
 use crate::model::number::Costs;
 use crate::model::spaces::SliceSpace;
 

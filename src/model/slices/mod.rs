@@ -1,22 +1,19 @@
 //! Pricing moves on bits, integers and orders.
 //!
-//! A part with few possible values is [tabulated](tables), and priced from [gains](gains). Any other
+//! A part with few possible values is [tabulated](super::layout::tables), and priced from [gains](gains). Any other
 //! is *tallied*: it keeps its totals, and calls its closures for what a move changes. A *place* is
 //! where a rule can be broken: a tabulated part, a term, a group, or a slot of a `distinct`.
 
 mod gains;
-mod layout;
 mod order;
 mod repair;
 mod suggest;
-mod tables;
 mod tallies;
 
-pub use layout::Layout;
-pub use order::edits as edits_of_order;
-
 use super::blame::Broken;
-use super::derived::{Interrupt, Prepared};
+use super::derived::Prepared;
+use super::interrupt::Interrupt;
+use super::layout::Layout;
 use super::number::{Costs, HARD, SOFT};
 use super::parts::Parts;
 use super::spaces::SliceSpace;

@@ -1,8 +1,7 @@
 //! What a move does to an order: to its variables, and to its links.
 
-use std::ops::Range;
-
 use crate::model::Number;
+use crate::model::edits::{runs, visit_edits};
 use crate::model::near::Near;
 use crate::model::number::Costs;
 use crate::model::parts::Parts;
@@ -11,29 +10,6 @@ use crate::{PermutationMove, Rng};
 
 /// The most items of a run that is moved beside a near item.
 const LONGEST_RUN: usize = 8;
-
-/// Positions that stay together, and whether they are turned round.
-type Run = (Range<usize>, bool);
-
-/// The positions that `step` rewrites, and the runs that it fills them with.
-#[inline]
-fn runs(step: PermutationMove) -> (Range<usize>, impl Iterator<Item = Run> + Clone) {
-    let none = || (0..0, false);
-    let (span, runs) = match step {
-        PermutationMove::Swap(a, b) if a == b => (0..0, [none(), none(), none()]),
-        PermutationMove::Swap(a, b) => {
-            let (a, b) = (a.min(b), a.max(b));
-            (a..b + 1, [(b..b + 1, false), (a + 1..b, false), (a..a + 1, false)])
-        }
-        PermutationMove::Reverse { start, end } => {
-            (start..end, [(start..end, true), none(), none()])
-        }
-        PermutationMove::Rotate { start, middle, end, reverse_first, reverse_second } => {
-            (start..end, [(middle..end, reverse_second), (start..middle, reverse_first), none()])
-        }
-    };
-    (span, runs.into_iter().filter(|(run, _)| !run.is_empty()))
-}
 
 /// How many variables `step` changes, or only how many it `turns` round.
 #[inline]
@@ -46,31 +22,6 @@ pub fn length(step: PermutationMove, turns: bool) -> usize {
             .map(|(run, _)| run.len())
             .sum(),
     }
-}
-
-#[inline]
-fn visit_edits(items: &[usize], step: PermutationMove, mut visit: impl FnMut(usize, usize)) {
-    if let PermutationMove::Swap(a, b) = step {
-        return [(a, b), (b, a)]
-            .into_iter()
-            .filter(|_| a != b)
-            .for_each(|(to, from)| visit(to, items[from]));
-    }
-    let (mut span, runs) = runs(step);
-    for (run, is_turned) in runs {
-        for (from, to) in run.clone().zip(&mut span) {
-            visit(to, items[if is_turned { run.start + run.end - 1 - from } else { from }]);
-        }
-    }
-}
-
-#[inline]
-pub fn edits(items: &[usize], step: PermutationMove, edits: &mut Vec<(usize, usize)>) {
-    visit_edits(items, step, |at, item| {
-        if items[at] != item {
-            edits.push((at, item));
-        }
-    });
 }
 
 /// The links of an order.

@@ -7,7 +7,7 @@ use super::tallies::key_place;
 use crate::Rng;
 use crate::model::Number;
 use crate::model::number::{Costs, HARD, Level, Rank, SOFT};
-use crate::model::parts::Form;
+use crate::model::part::Form;
 use crate::model::spaces::SliceSpace;
 
 /// The share of suggestions that go to a broken place, if there is one and there are soft rules.

@@ -2,11 +2,12 @@
 
 use std::collections::HashMap;
 
-use super::layout::{Layout, Tallied};
 use crate::model::Number;
 use crate::model::blame::Broken;
+use crate::model::layout::{Layout, Tallied};
 use crate::model::number::{Costs, HARD};
-use crate::model::parts::{Form, Parts, Scratch};
+use crate::model::part::{Form, Scratch};
+use crate::model::parts::Parts;
 use crate::model::spaces::SliceSpace;
 
 /// How many variables of a `distinct` have each key.

@@ -221,7 +221,7 @@ impl<'a, O: Objective<S>, S: SearchSpace> Evaluator<'a, O, S> {
                 waiting.iter().zip(replies).filter_map(|(p, reply)| Some((*p, reply?)));
             let settled = (replies.by_ref().take(unbroken))
                 .try_for_each(|(point, reply)| self.settle(point, reply, scores));
-            if O::IS_EXTERNAL
+            if Oracle::<O, S>::MAY_REPLAY
                 && settled.is_ok()
                 && lacking
                 && self.oracle.context.backend.is_external()

@@ -179,7 +179,7 @@ impl<O: Objective<S>, S: SearchSpace> Evaluator<'_, O, S> {
 
     /// Notes how far this lane has come, if it is likely to be played again soon.
     fn leave_bookmark<T: Clone + Send + 'static>(&self, position: &Position<T>) {
-        if O::IS_EXTERNAL
+        if Oracle::<O, S>::MAY_REPLAY
             && let Context { log: Some(log), backend: Backend::External, .. } = self.oracle.context
         {
             let bookmark = Box::new((position.clone(), self.record.clone()));
@@ -188,7 +188,7 @@ impl<O: Objective<S>, S: SearchSpace> Evaluator<'_, O, S> {
     }
 
     fn turn_to_bookmark<T: Clone + 'static>(&mut self) -> Option<Position<T>> {
-        if !O::IS_EXTERNAL {
+        if !Oracle::<O, S>::MAY_REPLAY {
             return None;
         }
         let contents = self.oracle.context.log?.contents();

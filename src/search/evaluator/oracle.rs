@@ -63,12 +63,12 @@ impl<C> From<Entry<C>> for Reply<C> {
 
 impl<'a, O: Objective<S>, S: SearchSpace> Oracle<'a, O, S> {
     /// Whether there can be a replay log. Unless there can, its code is not compiled.
-    const MAY_REPLAY: bool = O::IS_EXTERNAL || cfg!(feature = "checkpoint");
+    pub const MAY_REPLAY: bool = O::IS_EXTERNAL || cfg!(feature = "checkpoint");
 
     /// The oracle of `lane`, with no pool and no peers.
     pub fn new(context: Context<'a, S, CostOf<O, S>>, local: Local<'a, O>, lane: u64) -> Self {
         let mut told = Vec::new();
-        if O::IS_EXTERNAL
+        if Self::MAY_REPLAY
             && let Some(log) = context.log
         {
             told = log.contents().told.remove(&lane).unwrap_or_default();
@@ -78,7 +78,7 @@ impl<'a, O: Objective<S>, S: SearchSpace> Oracle<'a, O, S> {
 
     /// Leaves what it was told in the log, for the next replay.
     pub fn close(self) {
-        if O::IS_EXTERNAL
+        if Self::MAY_REPLAY
             && let Some(log) = self.context.log.filter(|_| !self.told.is_empty())
         {
             log.contents().told.insert(self.lane, self.told);
@@ -176,7 +176,7 @@ impl<'a, O: Objective<S>, S: SearchSpace> Oracle<'a, O, S> {
             }
             !config.is_ended_by(answer) && context.interruption().is_none()
         };
-        if O::IS_EXTERNAL
+        if Self::MAY_REPLAY
             && let Some(log) = log.filter(|_| backend.is_external())
         {
             let wanted = ours.iter().map(|&(index, _)| {

@@ -108,7 +108,7 @@ impl BitMemory {
     #[inline]
     pub(super) fn learn(&mut self, step: &Flips, feedback: Feedback) {
         let result = 0.5 * (self.ranks.rank(feedback.change) + f32::from(feedback.accepted));
-        // A bit that can flip alone is left to the sweep; in company it would only rattle.
+        // A bit that can flip alone is left to the sweep; with others it would only flip back and forth.
         let alone = feedback.accepted && step.bits().len() == 1;
         for &bit in step.bits() {
             if let Some(promise) = self.promise.get_mut(bit) {

@@ -3,9 +3,9 @@
 mod aim;
 mod graft;
 
+use super::Feedback;
 use super::{Cardinality, SearchSpace, hamming, hash_words, length_fault, scramble};
 use crate::Rng;
-use crate::extend::Feedback;
 
 /// Every string of `n` bits: choices, subsets of any size, switches. A point is a `[bool]`.
 ///

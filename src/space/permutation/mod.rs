@@ -9,9 +9,9 @@ mod moves;
 pub(super) use aim::{Shape, near};
 pub use moves::PermutationMove;
 
+use super::Feedback;
 use super::{Cardinality, SearchSpace, hamming, hash_words, length_fault, seen_once};
 use crate::Rng;
-use crate::extend::Feedback;
 
 /// Every order of the items `0..n`: tours, schedules, assignments. A point is a `[usize]`.
 ///

@@ -5,11 +5,7 @@ pub mod optuna;
 pub mod ours;
 pub mod tuning;
 
-use std::array::from_fn;
-use std::f64::consts::TAU;
-
-use rand::rngs::Xoshiro256PlusPlus;
-use rand::{RngExt, SeedableRng};
+use crate::dice::Dice;
 
 /// What a run that diverges costs.
 const DIVERGED: f64 = 1e12;
@@ -78,37 +74,10 @@ impl Job {
     }
 }
 
-/// Seeded draws, for data and instances.
-struct Dice(Xoshiro256PlusPlus);
-
 impl Dice {
-    fn new(seed: u64) -> Self {
-        Self(Xoshiro256PlusPlus::seed_from_u64(seed))
-    }
-
     /// Draws that change with every value, as a benchmark's jitter does.
     fn at(point: &[f64]) -> Self {
         Self::new(hash(point.iter().flat_map(|&x| (x as f32 + 0.0).to_le_bytes())))
-    }
-
-    fn unit(&mut self) -> f64 {
-        self.0.random()
-    }
-
-    fn between(&mut self, low: f64, high: f64) -> f64 {
-        low + (high - low) * self.unit()
-    }
-
-    fn below(&mut self, count: usize) -> usize {
-        (self.unit() * count as f64) as usize
-    }
-
-    fn normal(&mut self) -> f64 {
-        (-2.0 * (1.0 - self.unit()).ln()).sqrt() * (TAU * self.unit()).cos()
-    }
-
-    fn normals<const N: usize>(&mut self) -> [f64; N] {
-        from_fn(|_| self.normal())
     }
 }
 

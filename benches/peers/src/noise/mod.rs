@@ -5,11 +5,9 @@ pub mod ours;
 pub mod tuning;
 pub mod validation;
 
-use std::array::from_fn;
-use std::f64::consts::TAU;
+use rand::Rng;
 
-use rand::rngs::Xoshiro256PlusPlus;
-use rand::{Rng, RngExt, SeedableRng};
+use crate::dice::Dice;
 
 /// The points of a simulation, each passed as a slice of `f64`. Bounds are inclusive.
 #[derive(Clone, Debug, PartialEq)]
@@ -89,49 +87,6 @@ where
 
     fn mean(&self, x: &[f64]) -> f64 {
         (self.mean)(x)
-    }
-}
-
-/// Seeded draws, for instances and for runs.
-struct Dice(Xoshiro256PlusPlus);
-
-impl Dice {
-    fn new(seed: u64) -> Self {
-        Self(Xoshiro256PlusPlus::seed_from_u64(seed))
-    }
-
-    fn unit(&mut self) -> f64 {
-        self.0.random()
-    }
-
-    fn between(&mut self, low: f64, high: f64) -> f64 {
-        low + (high - low) * self.unit()
-    }
-
-    fn below(&mut self, count: usize) -> usize {
-        (self.unit() * count as f64) as usize
-    }
-
-    fn chance(&mut self, probability: f64) -> bool {
-        self.unit() < probability
-    }
-
-    fn normal(&mut self) -> f64 {
-        (-2.0 * (1.0 - self.unit()).ln()).sqrt() * (TAU * self.unit()).cos()
-    }
-
-    fn normals<const N: usize>(&mut self) -> [f64; N] {
-        from_fn(|_| self.normal())
-    }
-
-    /// An index with these odds. It takes one draw, so that runs at two points stay in step.
-    fn pick(&mut self, odds: &[f64]) -> usize {
-        let mut left = self.unit();
-        let passed = |odds: &f64| {
-            left -= odds;
-            left < 0.0
-        };
-        odds.iter().position(passed).unwrap_or(odds.len() - 1)
     }
 }
 

@@ -1,9 +1,9 @@
 //! Cuts consecutive rows into grids.
 
 use std::mem;
-use std::ops::Range;
 
 use super::line::Cell;
+use super::row::Row;
 use super::{Found, headings};
 use crate::problems::sudoku::grid::Shape;
 use crate::{Error, Result};
@@ -22,27 +22,6 @@ struct Header {
     value: usize,
     /// Whether a line with 1 follows, which makes the number the width of a box.
     is_box_width: bool,
-}
-
-pub struct Row {
-    pub line: usize,
-    pub cells: Vec<Cell>,
-    /// Whether an empty line follows.
-    before_gap: bool,
-}
-
-impl Row {
-    /// Whether it is only delimiters: a row without givens, or a spreadsheet's empty line.
-    pub fn is_void(&self) -> bool {
-        self.used().is_empty()
-    }
-
-    /// From the first field that holds something to the last.
-    pub fn used(&self) -> Range<usize> {
-        let is_used = |&cell: &Cell| cell != Cell::Missing;
-        let end = self.cells.iter().rposition(is_used).map_or(0, |last| last + 1);
-        self.cells.iter().position(is_used).unwrap_or(0)..end
-    }
 }
 
 impl Block {

@@ -1,6 +1,6 @@
 //! What one line of text holds.
 
-use super::headings::{are_column_names, are_shuffled_letters, without_row_label};
+use super::labels::{are_column_names, are_shuffled_letters, without_row_label};
 use crate::problems::sudoku::grid::Shape;
 use crate::problems::words::{starts_comment, starts_error_value};
 

@@ -5,7 +5,9 @@
 
 mod block;
 mod headings;
+mod labels;
 mod line;
+mod row;
 mod spaces;
 
 use std::borrow::Cow;

@@ -3,12 +3,13 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
-use super::layout::ByVariable;
+use super::by_variable::ByVariable;
 use crate::RuleFault;
 use crate::model::Number;
-use crate::model::derived::{Interrupt, POLL};
+use crate::model::interrupt::{Interrupt, POLL};
 use crate::model::number::{HARD, Level};
-use crate::model::parts::{Form, Part, Parts, Scratch};
+use crate::model::part::{Form, Part, Scratch};
+use crate::model::parts::Parts;
 use crate::model::spaces::SliceSpace;
 use crate::space::hash_words;
 

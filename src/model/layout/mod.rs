@@ -1,45 +1,16 @@
 //! Which parts read each variable, and how each part is priced.
 
-use super::tables::{Tables, Tabulator};
+mod by_variable;
+pub mod tables;
+
 use crate::model::Number;
-use crate::model::derived::Interrupt;
-use crate::model::parts::{Form, Parts};
+use crate::model::interrupt::Interrupt;
+use crate::model::part::Form;
+use crate::model::parts::Parts;
 use crate::model::spaces::SliceSpace;
 use crate::sorting::sort_by_key;
-
-/// A list for each variable, all in one allocation.
-#[derive(Default)]
-pub struct ByVariable<T> {
-    starts: Vec<usize>,
-    entries: Vec<T>,
-}
-
-impl<T: Copy + Default> ByVariable<T> {
-    /// Has the entries listed twice: to count them, and to place them.
-    pub fn new(variables: usize, list: impl Fn(&mut dyn FnMut(u32, T))) -> Self {
-        let mut starts = vec![0; variables + 2];
-        list(&mut |variable, _| starts[variable as usize + 2] += 1);
-        (1..starts.len()).for_each(|at| starts[at] += starts[at - 1]);
-        let mut entries = vec![T::default(); starts[variables + 1]];
-        list(&mut |variable, entry| {
-            entries[starts[variable as usize + 1]] = entry;
-            starts[variable as usize + 1] += 1;
-        });
-        Self { starts: if entries.is_empty() { Vec::new() } else { starts }, entries }
-    }
-
-    pub fn all(&self) -> &[T] {
-        &self.entries
-    }
-
-    #[inline]
-    pub fn of(&self, variable: usize) -> &[T] {
-        match self.starts.get(variable..variable + 2) {
-            Some(&[start, end]) => &self.entries[start..end],
-            _ => &[],
-        }
-    }
-}
+use by_variable::ByVariable;
+use tables::{Tables, Tabulator};
 
 #[derive(Clone, Copy)]
 pub struct Tallied {

@@ -1,0 +1,70 @@
+//! Which code counts and tracks a model on each space.
+
+use super::nested::NestedPricer;
+use super::part::{Form, Part, Scratch, Site};
+use super::slices::SlicePricer;
+use super::spaces::{ModelSpace, NestedSpace, SliceSpace};
+use super::tracker::ModelTracker;
+use super::{Model, Number};
+use crate::objective::Guide;
+use crate::{
+    BitstringSpace, Constrained, IntegerSpace, ListsSpace, MultisetSpace, PartitionSpace,
+    PermutationSpace, RuleFault, Tracker,
+};
+
+macro_rules! model_spaces {
+    ($($space:ty: $value:ty, $visit:ident, $pricer:ident;)*) => {$(
+        impl ModelSpace for $space {
+            type Value = $value;
+
+            #[inline]
+            fn visit<N: Number>(
+                part: &Part<$value, N>,
+                variables: &[u32],
+                point: &[$value],
+                scratch: &mut Scratch<$value, N>,
+                visit: impl FnMut(Site<N>, N) -> Result<(), RuleFault>,
+            ) -> Result<(), RuleFault> {
+                $visit::<Self, N>(part, variables, point, scratch, visit)
+            }
+
+            fn tracker<N: Number>(model: &Model<Self, N>) -> impl Tracker<Self, Constrained<N, N>> + Guide<Self> {
+                ModelTracker::<_, _, $pricer<_, _>>::new(model)
+            }
+        }
+    )*};
+}
+model_spaces! {
+    BitstringSpace: bool, visit_slice, SlicePricer;
+    IntegerSpace: i64, visit_slice, SlicePricer;
+    PermutationSpace: usize, visit_slice, SlicePricer;
+    MultisetSpace: usize, visit_slice, SlicePricer;
+    ListsSpace: Vec<usize>, visit_lists, NestedPricer;
+    PartitionSpace: Vec<usize>, visit_lists, NestedPricer;
+}
+
+#[inline]
+fn visit_slice<S: SliceSpace, N: Number>(
+    part: &Part<S::Value, N>,
+    variables: &[u32],
+    point: &S::Point,
+    scratch: &mut Scratch<S::Value, N>,
+    visit: impl FnMut(Site<N>, N) -> Result<(), RuleFault>,
+) -> Result<(), RuleFault> {
+    if let Form::Links(_) = part.form {
+        return part.visit_list(0, S::items(point), visit);
+    }
+    scratch.values.clear();
+    scratch.values.extend(variables.iter().map(|&at| point[at as usize]));
+    part.visit_values(variables, scratch, visit)
+}
+
+fn visit_lists<S: NestedSpace, N: Number>(
+    part: &Part<S::Value, N>,
+    _: &[u32],
+    point: &S::Point,
+    _: &mut Scratch<S::Value, N>,
+    mut visit: impl FnMut(Site<N>, N) -> Result<(), RuleFault>,
+) -> Result<(), RuleFault> {
+    point.iter().enumerate().try_for_each(|(list, items)| part.visit_list(list, items, &mut visit))
+}
