@@ -82,7 +82,7 @@ pub trait Guide<S: SearchSpace> {
 
     fn can_repair(&self) -> bool;
 
-    /// As [`Tracker::suggest`], for a [repair](crate::extend::Proposal::Repair).
+    /// As [`Tracker::suggest`], for a repair.
     fn repair(&mut self, point: &S::Point, memory: u32, step: &mut S::Move, rng: &mut Rng) -> bool;
 }
 

@@ -66,7 +66,8 @@ pub trait Round<S: SearchSpace, C: Cost>: Sealed {
     /// Whether walks are priced by a [`Tracker`](crate::Tracker).
     fn is_tracked(&self) -> bool;
 
-    /// Whether the objective is a [`Model`](crate::Model) that can [repair](Proposal::Repair).
+    /// Whether the objective is a [`Model`](crate::Model) that can repair a point.
+    #[doc(hidden)]
     fn can_repair(&self) -> bool;
 
     /// The front of all that the search has evaluated, if there are several objectives.
@@ -150,6 +151,13 @@ pub trait Walker<S: SearchSpace, C: Cost> {
     fn moves(&self) -> &[MoveCounts] {
         &[]
     }
+
+    /// In a repair, the model weighs up the places that stay broken. Each rise in a weight lasts for
+    /// about so many later ones, or until the walk ends.
+    #[doc(hidden)]
+    fn repair_memory(&self) -> u32 {
+        0
+    }
 }
 
 /// Where a [`Walker`]'s move comes from.
@@ -160,10 +168,10 @@ pub enum Proposal {
     Drawn,
     /// The tracker is to [suggest](crate::Tracker::suggest) it.
     Suggested,
-    /// A model that [can](Round::can_repair) is to pick the next move of its search for a feasible
-    /// point, which is meant to be taken whatever it costs. It weighs up the places that stay broken,
-    /// and each rise in a weight lasts for about so many later ones, or until the walk ends.
-    Repair(u32),
+    /// A model is to pick the next move of its search for a feasible point, which is meant to be
+    /// taken whatever it costs.
+    #[doc(hidden)]
+    Repair,
 }
 
 /// Where a walk has been.

@@ -135,7 +135,11 @@ struct Follower {
 impl<S: SearchSpace, C: Cost> Walker<S, C> for Follower {
     #[inline]
     fn propose(&mut self, _: usize, _: &S::Point, _: &mut S::Move, _: &mut Rng) -> Proposal {
-        Proposal::Repair(self.memory)
+        Proposal::Repair
+    }
+
+    fn repair_memory(&self) -> u32 {
+        self.memory
     }
 
     #[inline]

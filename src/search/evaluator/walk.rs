@@ -214,7 +214,8 @@ impl<O: Objective<S>, S: SearchSpace, T: Tracker<S, CostOf<O, S>>> Walk<'_, '_, 
                 let is_written = match walker.propose(slot, point, step, rng) {
                     Proposal::Drawn => true,
                     Proposal::Suggested => tracker.suggest(point, step, rng),
-                    Proposal::Repair(memory) => {
+                    Proposal::Repair => {
+                        let memory = walker.repair_memory();
                         tracker.guide().is_some_and(|guide| guide.repair(point, memory, step, rng))
                     }
                 };

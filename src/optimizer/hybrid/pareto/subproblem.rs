@@ -123,4 +123,8 @@ impl<S: SearchSpace, C: Cost, W: Walker<S, Scalarised<C>>> Walker<S, C>
     fn moves(&self) -> &[MoveCounts] {
         self.walker.moves()
     }
+
+    fn repair_memory(&self) -> u32 {
+        self.walker.repair_memory()
+    }
 }
