@@ -19,15 +19,15 @@
 //! | part | trait | ready-made |
 //! |---|---|---|
 //! | What a point costs | [`Objective`] | any closure; a [`Model`]; [`Batched`]; the [`problems`] |
-//! | Which points there are | [`SearchSpace`] | [`PermutationSpace`], [`BitstringSpace`], [`IntegerSpace`], [`RealSpace`], [`SubsetSpace`], [`ParameterSpace`], and tuples of them |
-//! | How to look | [`Optimizer`] | [`Hybrid`] first; [`GeneticAlgorithm`], [`Nsga2`], [`BatAlgorithm`], [`MembranePso`], [`SimulatedAnnealing`], [`TabuSearch`], [`AntColony`], [`RandomSearch`]; [`Islands`] of any |
+//! | Which points there are | [`SearchSpace`] | [`PermutationSpace`], [`BitstringSpace`], [`IntegerSpace`], [`RealSpace`], [`SubsetSpace`], [`ListsSpace`], [`PartitionSpace`], [`MultisetSpace`], [`ParameterSpace`], and tuples of them |
+//! | How to look | [`Optimizer`] | [`Hybrid`] first; [`GeneticAlgorithm`], [`Nsga2`], [`CmaEs`], [`BatAlgorithm`], [`MembranePso`], [`SimulatedAnnealing`], [`TabuSearch`], [`AntColony`], [`RandomSearch`]; [`Islands`] of any |
 //!
 //! | to | see |
 //! |---|---|
 //! | Maximise, or set a seed, a limit, threads or starts | [`Search`] |
 //! | Keep to hard rules | [`Constrained`], [`Repaired`], [`PinnedSpace`] |
 //! | Trade several objectives off | [`Pareto`] |
-//! | Tune a simulation, whose cost is random | [`Noisy`] |
+//! | Tune settings by name, or a simulation whose cost is random | [`ParameterSpace`], [`Noisy`] |
 //! | Go much faster | [`Model`], or a [`Tracker`] of your own |
 //! | Evaluate points yourself, in your own loop | [`AskTell`] |
 //! | Compare optimizers on your problem | [`report`] |
@@ -160,14 +160,12 @@ mod manual {
     }
     pages! {
         readme "../README.md"
-        comparing "../docs/comparing.md"
-        constraints "../docs/constraints.md"
         instances "../docs/instances.md"
         long_runs "../docs/long-runs.md"
         modelling "../docs/modelling.md"
         models "../docs/models.md"
         objectives "../docs/objectives.md"
-        spaces "../docs/spaces.md"
+        optimizers "../docs/optimizers.md"
         sudoku "../docs/sudoku.md"
         threads "../docs/threads.md"
         trade_offs "../docs/trade-offs.md"

@@ -31,6 +31,7 @@ pub use membrane::MembranePso;
 pub use move_counts::MoveCounts;
 pub use nsga2::Nsga2;
 pub use random::RandomSearch;
+pub(crate) use round::SMALL_BUDGET;
 pub(crate) use round::Sealed;
 pub use round::{Halt, Proposal, Round, Walked, Walker};
 pub use signature::Signature;

@@ -4,6 +4,9 @@ use super::{MoveCounts, Optimizer, Solution};
 use crate::front::Front;
 use crate::{Cost, Owned, Rng, Score, SearchSpace};
 
+/// The most evaluations of a [small](Round::is_small) budget.
+pub const SMALL_BUDGET: u64 = 1_000;
+
 /// The sign that a round must end early. Pass it up with `?`; the driver knows the reason.
 #[derive(Debug)]
 pub struct Halt(pub(crate) ());

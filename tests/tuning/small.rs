@@ -167,3 +167,10 @@ fn a_choice_that_is_best_only_when_it_is_tuned_is_found() {
     let found = (1..=10).filter(is_found).count();
     assert!(found >= 6, "{found}");
 }
+
+#[test]
+fn quick_evaluations_under_a_time_limit_are_soon_known_to_be_quick() {
+    let search = plain(&|order: &[usize]| order[0] as f64, PermutationSpace::new(200));
+    let mut run = search.time_limit(Duration::from_secs(3_600)).start().unwrap();
+    assert!(run.step() && run.progress().evaluations() <= 16);
+}

@@ -1,4 +1,4 @@
-//! The tuned constants of covariance adaptation. `docs/benchmarks.md` says how they were chosen.
+//! The tuned constants of covariance adaptation. `docs/benchmarks.md` says on which problems.
 
 /// Past this many variables, only their variances are learnt.
 pub(super) const MOST_CORRELATED: usize = 100;

@@ -1,4 +1,4 @@
-//! The default hybrid's tuned constants. `docs/benchmarks.md` says how they were chosen.
+//! The default hybrid's tuned constants. `docs/benchmarks.md` says on which problems.
 //!
 //! A *sweep* is one evaluation for each variable. A pair of values is for `[bits, other spaces]`
 //! unless it says otherwise.
@@ -307,6 +307,8 @@ pub(super) mod small {
     /// The most variables for which trials are kept, and for which they are modelled.
     pub const MOST_RECALLED: u64 = 1_000;
     pub const MOST_MODELLED: usize = 40;
+    /// The most steps of a walk, while it is not known whether the budget is small.
+    pub const UNTIMED_STEPS: u64 = 8;
     /// The most warm starts that are kept.
     pub const MOST_STARTS: usize = 2_000;
     /// For `[one, several]` objectives: the model has all of a budget up to the first number, and

@@ -45,31 +45,27 @@ pub type Hybrid = BaGaHybrid;
 /// # The default
 ///
 /// It is a simulated annealing that sets its own temperature and learns which moves pay, inside a
-/// small colony. One bat descends greedily; if that is soon stuck, a population is bred to look for
-/// a trend. Then bats fly, one at a time, and each flight:
+/// small population of *bats*. It first descends greedily; if that is soon stuck, it breeds a larger
+/// population to look for a trend. Then it makes annealing runs, or *flights*, each of which:
 ///
 /// 1. **starts** from the best bat; or, at the *pulse rate*, from one of the four best, moved a
-///    random share (the *frequency*) of the way to it; or afresh;
-/// 2. **cruises**, at whatever temperature lets the cost rise by a falling amount for each
+///    random share of the way to it; or afresh;
+/// 2. **cools**, at whatever temperature lets the cost rise by a falling amount for each
 ///    evaluation (the *loudness*), so that no cost scale is ever set;
-/// 3. **lands** by a descent, replaces the worst bat, and is *crossed* piece by piece with the best.
+/// 3. **ends** in a descent, replaces the worst bat, and is crossed piece by piece with the best.
 ///
-/// On reals and wide integers, [`CmaEs`](crate::CmaEs) takes turns with the flights, and gets more of
-/// the budget while it sets the records.
+/// | on | it also |
+/// |---|---|
+/// | Reals and wide integers | Gives turns to [`CmaEs`](crate::CmaEs), and more of them while that improves the best point |
+/// | A [`Pareto`](crate::Pareto) cost | Minimises weighted sums and Chebyshev functions of the objectives in turn, and fills in the front from its own points |
+/// | A budget of up to 1,000 | Pays for no point twice. Among up to 40 numbers, choices or bits, a Gaussian process on the ranks chooses the points, a batch in each iteration |
+/// | A [`Noisy`](crate::Noisy) objective | Gives turns to a population, which averages the noise away |
 ///
-/// On a [`Pareto`](crate::Pareto) cost it minimises weighted sums and Chebyshev functions of the
-/// objectives in turn, and fills in the front from its own points.
+/// Runs grow longer as the search goes on. Under a limit, one takes the rest of the budget once that
+/// is not far more than the space needs, so a search that knows its budget does better than one that
+/// is cut short. An iteration is a stretch of a run: up to 1,000 evaluations, or more with a tracker.
 ///
-/// On a budget of up to 1,000 evaluations it pays for no point twice, and among up to 40 numbers,
-/// choices or bits a Gaussian process on the ranks chooses the points, a batch in each iteration.
-/// On a [`Noisy`](crate::Noisy) objective, flights take turns with a population that averages.
-///
-/// Flights grow longer as the search goes on. Under a limit, one flight takes the rest of the
-/// budget once that is not far more than the space needs, so a search that knows its budget does
-/// better than one that is cut short.
-/// An iteration is a stretch of a flight: up to 1,000 evaluations, or more with a tracker.
-///
-/// The frame is that of the paper below. The long flights and every [`HybridPart`] are our own.
+/// The frame is that of the paper below. The annealing and every [`HybridPart`] are our own.
 ///
 /// # The classic form
 ///
@@ -99,15 +95,15 @@ pub enum HybridPart {
     Memory,
     /// Passing over moves that lately proved bad, without evaluating them.
     Echoes,
-    /// Grafting pieces of other bats onto the best at each landing.
+    /// Copying pieces of other bats into the best, after each annealing run.
     Crossover,
-    /// Starting afresh: some of the flights or, on bits, quick descents between them.
+    /// Starting afresh: some of the annealing runs or, on bits, quick descents between them.
     Newcomers,
     /// Breeding a population, if the first descent is soon stuck.
     Averaging,
     /// Learning how reals and wide integers correlate, as [`CmaEs`](crate::CmaEs) does.
     Covariance,
-    /// On a small budget, letting a model of the ranks choose points, and paying for none twice.
+    /// On a small budget, letting a Gaussian process choose points, and paying for none twice.
     Surrogate,
 }
 
@@ -131,8 +127,8 @@ impl BaGaHybrid {
     }
 
     /// The loudness, from 0 to 1. In the default form it is how far the cost rises for each
-    /// evaluation as a flight starts, in mean gains of the first descent: 0.077, or 0.055 on bits.
-    /// A long flight or a tracker raises it, and at 0 no uphill move is taken.
+    /// evaluation as annealing starts, in mean gains of the first descent: 0.077, or 0.055 on bits.
+    /// A long run or a tracker raises it, and at 0 no uphill move is taken.
     #[must_use]
     pub fn loudness(self, loudness: f64) -> Self {
         Self { loudness: Some(loudness), ..self }

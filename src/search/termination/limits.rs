@@ -7,10 +7,8 @@ use std::time::Duration;
 use super::clock::Clock;
 use super::reason::StopReason;
 use crate::error::ensure_within;
+use crate::optimizer::SMALL_BUDGET;
 use crate::{Cost, Direction, Error, Result, SearchSpace};
-
-/// A budget of at most this many evaluations is small.
-const SMALL_BUDGET: u64 = 1_000;
 
 /// An evaluation that takes this long dwarfs the time to choose its point with a model.
 const SLOW_EVALUATION: Duration = Duration::from_millis(10);

@@ -42,7 +42,7 @@ pub enum Turn {
     Taken,
     /// It has had its share of the budget, or the space does not suit it.
     Over,
-    /// It has found no new point, or noise that is too loud for it.
+    /// It has found no new point, or too much noise.
     GivenUp,
 }
 
@@ -127,7 +127,7 @@ impl<P: ?Sized + Point, C: Cost> Trials<Solution<P, C>> {
         Ok(has_new)
     }
 
-    /// Whether noise is too loud for the ranks of single samples, which favour a point whose cost varies
+    /// Whether there is too much noise for the ranks of single samples, which favour a point whose cost varies
     /// much. That is tested once, by sampling the best trials again when the model has had a part of its budget.
     fn is_drowned<S: SearchSpace<Point = P>>(
         &mut self,

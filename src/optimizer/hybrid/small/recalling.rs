@@ -2,10 +2,11 @@
 
 use std::borrow::Borrow;
 
+use super::super::constants::small::UNTIMED_STEPS;
 use super::{Candidates, Trials, affordable};
 use crate::front::Front;
 use crate::optimizer::hybrid::wrapping::{forward_round, neighbours};
-use crate::optimizer::{Halt, Round, Sealed, Walked, Walker};
+use crate::optimizer::{Halt, Round, SMALL_BUDGET, Sealed, Walked, Walker};
 use crate::{Cost, Owned, Rng, SearchSpace, Solution};
 
 type Found<S, C> = Solution<<S as SearchSpace>::Point, C>;
@@ -108,6 +109,10 @@ impl<S: SearchSpace, C: Cost, R: Round<S, C>> Round<S, C> for Recalling<'_, S, C
         if self.trials.is_none() {
             return self.round.walk(start, steps, walker, rng);
         }
+        // Until evaluations have been timed, a budget is only taken to be small. If they prove
+        // quick, remembering them takes longer than they do, so the first walk is short.
+        let is_untimed = self.round.left().is_none_or(|left| left > SMALL_BUDGET);
+        let steps = if is_untimed { steps.min(UNTIMED_STEPS) } else { steps };
         let (mut end, mut best, mut moves) = (start.clone(), start.clone(), Vec::new());
         moves.resize_with(self.batch().min(affordable(self.round)), S::Move::default);
         let mut walk = || {
