@@ -17,7 +17,8 @@ use crate::harness::{Plan, Probe, Subject, genetic, subjects};
 const SAVED: u64 = 1_234;
 
 fn fixture(name: &str, extension: &str) -> PathBuf {
-    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/long_runs/format_1");
+    let release = if NAMES[..5].contains(&name) { "format_1" } else { "release_0_2" };
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/long_runs").join(release);
     folder.join(name.replace(' ', "_")).with_extension(extension)
 }
 
@@ -78,8 +79,8 @@ fn run_noisy(file: &Path, budget: u64) -> Report {
         log.len(),
         [log.first(), log.last()].map(|it| it.map(|it| (it.point(), it.cost())))
     );
-    // A later audit may recommend a point that proves worse.
-    (report(Ok(outcome), -1.0).0 + &annex, 0.0)
+    let (text, merit) = report(Ok(outcome), -1.0);
+    (text + &annex, merit)
 }
 
 /// Lists, groups and a multiset, and a whole front.
