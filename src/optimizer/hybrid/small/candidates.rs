@@ -22,13 +22,17 @@ impl<'a, S: SearchSpace> Candidates<'a, S> {
     }
 
     pub fn is_new(&self, point: &S::Point) -> bool {
-        let fingerprint = self.space.fingerprint(point);
+        self.lacks(self.space.fingerprint(point))
+    }
+
+    fn lacks(&self, fingerprint: u64) -> bool {
         self.seen.first(fingerprint).or(self.fingerprints.first(fingerprint)).is_none()
     }
 
     pub fn take_if_new(&mut self, point: Owned<S>) {
-        if self.is_new(point.borrow()) {
-            self.fingerprints.insert(self.space.fingerprint(point.borrow()), self.taken.len());
+        let fingerprint = self.space.fingerprint(point.borrow());
+        if self.lacks(fingerprint) {
+            self.fingerprints.insert(fingerprint, self.taken.len());
             self.taken.push(point);
         }
     }
