@@ -37,6 +37,21 @@ fn it_is_the_mean_that_is_minimised_and_not_the_median() {
 }
 
 #[test]
+fn noise_that_falls_with_the_cost_is_followed_all_the_way_down() {
+    // Two genes belong just inside their bounds.
+    let miss = |x: &[i64]| -> i64 {
+        x.iter().zip([300, 40_000, 70_000, 99_000]).map(|(gene, best)| (gene - best).pow(2)).sum()
+    };
+    let simulate: Simulation = &|x, rng| miss(x) as f64 * (rough(x, rng) - bowl(x)).exp().sqrt();
+    let misses = (1..=5).map(|seed| {
+        let search = Search::new(Noisy::new(simulate), cube(4, 100_000), Hybrid::default());
+        miss(search.seed(seed).max_evaluations(8_000).run().unwrap().best()) as f64
+    });
+    let typical = median(misses);
+    assert!(typical < 100.0, "{typical}");
+}
+
+#[test]
 fn noise_that_all_points_share_hides_nothing() {
     let tour = |order: &[usize], rng: &mut Rng| {
         order.windows(2).map(|pair| pair[0].abs_diff(pair[1])).sum::<usize>() + rng.below(1_000)

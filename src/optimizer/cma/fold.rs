@@ -7,7 +7,7 @@ use crate::space::Axis;
 /// parabola, so that an optimum on a bound is a smooth minimum like any other.
 #[derive(Clone, Copy, Debug)]
 #[cfg_attr(feature = "checkpoint", derive(serde::Serialize, serde::Deserialize))]
-pub(super) struct Fold {
+pub(crate) struct Fold {
     pub axis: Axis,
     /// The parabola reaches this far to either side of a bound.
     margin: f64,

@@ -8,6 +8,7 @@ mod ranking;
 mod restarts;
 mod run;
 
+pub(super) use fold::Fold;
 pub(super) use gaussian::Gaussian;
 pub(super) use restarts::Restarts;
 pub(super) use run::Run;

@@ -236,9 +236,10 @@ pub(super) mod filling {
 pub(super) mod noise {
     /// The shares of an epoch at which each stage ends.
     pub const ENDS: [f64; 4] = [0.05, 0.33, 0.52, 1.0];
-    /// An epoch of fewer samples has one stage, and of fewer than the second number no probe.
-    pub const SHORT_EPOCH: u64 = 2_000;
-    pub const FEWEST_PROBED: u64 = 400;
+    /// An epoch of fewer samples has one stage: `[in other spaces, for quantities alone]`.
+    pub const SHORT_EPOCH: [u64; 2] = [2_000, 10_000];
+    /// An epoch of fewer samples has no probe: `[if there can be no population, if there can]`.
+    pub const FEWEST_PROBED: [u64; 2] = [400, 2_000];
     /// A race between stages takes this share of the evaluations so far.
     pub const RACE: f64 = 0.03;
     /// A probe takes so many neighbours, in so many scenarios.
@@ -249,8 +250,7 @@ pub(super) mod noise {
     /// down to a `RESOLUTION`th of that difference.
     pub const SCENARIOS: f64 = 0.09;
     pub const RESOLUTION: f64 = 20.0;
-    /// The most, `[if the colony may have the last word, if it only looks for basins among reals]`.
-    pub const MOST_SCENARIOS: [f64; 2] = [2_000.0, 3.0];
+    pub const MOST_SCENARIOS: f64 = 2_000.0;
     /// A neighbour is dropped once its differences add up to this many deviations.
     pub const ALLOWANCE: f64 = 2.5;
 }
@@ -260,13 +260,21 @@ pub(super) mod population {
     /// `[quantities alone, other spaces]`; unless the budget would not last `GENERATIONS`.
     pub const CHILDREN: [f64; 2] = [6.0, 12.0];
     pub const GENERATIONS: f64 = 60.0;
-    /// A generation takes a `PACE`th of the samples so far: so many, and more for each variable.
+    /// A generation sets a record if its median is below the last by this many standard errors.
+    /// That takes a `CREDIT` share off the samples that count as stalled.
+    pub const PROGRESS: f64 = 1.0;
+    pub const CREDIT: f64 = 0.5;
+    /// A stall begins, and is complete, at the samples of so many of the smallest generations.
+    pub const STALL: [f64; 2] = [10.0, 25.0];
+    /// In a stall, a share of noise above the first number widens the deviations, at the second rate.
+    pub const WIDENING: (f64, f64) = (0.7, 0.5);
+    /// A generation takes a `PACE`th of the stalled samples: so many, and more for each variable.
     pub const PACE: [(f64, f64); 2] = [(7.0, 0.6), (20.0, 0.0)];
     pub const MOST_SAMPLES: f64 = 1e5;
     /// As it grows, the samples of one child grow to this power.
     pub const REPEATS: f64 = 0.6;
-    /// Proportional weights count for the first number times the share of noise, up to the second.
-    /// More is less efficient where the noise grows with the cost.
+    /// In a stall, proportional weights count for the first number times the share of noise, up to
+    /// the second. More is less efficient where the noise grows with the cost.
     pub const PROPORTION: [f64; 2] = [3.0, 0.65];
     /// That falls by half once the noise that children share is a `LUCK`th of their own.
     pub const LUCK: f64 = 10.0;
@@ -281,9 +289,7 @@ pub(super) mod population {
     /// The deviation of a share: `[at first, at most]`. That of a whole number stays above `LEAST_WHOLE`.
     pub const DEVIATION: [f64; 2] = [0.25, 0.4];
     pub const LEAST_WHOLE: f64 = 0.35;
-    /// Shares this far past an end count as that end.
-    pub const MARGIN: f64 = 0.05;
-    /// The average of the means is of about the last this many-th of the samples.
+    /// The average of the means is of about the last this many-th of the stalled samples.
     pub const AVERAGED: f64 = 5.0;
 }
 

@@ -2,6 +2,7 @@
 
 use clap::{Args, ValueEnum};
 use microbat::prelude::*;
+use peers::noise::functions::{self, Distortion};
 use peers::standing::Verdict;
 use peers::{Result, jobs, noise};
 
@@ -31,6 +32,12 @@ enum Set {
     Validation,
     /// Problems for the final verdict alone
     HeldOut,
+    /// For `noise`, the functions of `reals` with normal noise
+    Additive,
+    /// The same with a log-normal factor
+    Multiplicative,
+    /// The same with rare outliers
+    Outliers,
 }
 
 /// The lower quartile, the median, the upper quartile and the worst.
@@ -43,8 +50,8 @@ fn summary(mut costs: Vec<f64>) -> [f64; 4] {
 pub fn small(options: &Options) -> Result<()> {
     let mut jobs = match options.set {
         Set::Tuning => jobs::tuning::all(),
-        Set::Validation => return Err("only `noise` has a validation set".into()),
         Set::HeldOut => jobs::held_out::all(),
+        _ => return Err("only `noise` has that set".into()),
     };
     keep(&mut jobs, &options.problems, |job, word| job.name.contains(word))?;
     jobs::optuna::record(&jobs)?;
@@ -112,7 +119,12 @@ pub fn noise(options: &Options) -> Result<()> {
         Set::Tuning => noise::tuning::all(),
         Set::Validation => noise::validation::all(),
         Set::HeldOut => noise::held_out::all(),
+        Set::Additive => functions::all(Distortion::Additive),
+        Set::Multiplicative => functions::all(Distortion::Multiplicative),
+        Set::Outliers => functions::all(Distortion::Outliers),
     };
+    let is_simulated = matches!(options.set, Set::Tuning | Set::Validation | Set::HeldOut);
+    let solved = if is_simulated { 0.0 } else { functions::SOLVED };
     keep(&mut all, &options.problems, |simulation, word| simulation.name.contains(word))?;
     println!("The true gap after {SAMPLES} samples, median of {} seeds\n", options.seeds.count);
     table::header([
@@ -124,7 +136,7 @@ pub fn noise(options: &Options) -> Result<()> {
         "ratio",
         "within two errors",
     ]);
-    let mut covered = 0;
+    let (mut covered, mut ratios) = (0, Vec::new());
     for simulation in &all {
         let runs = |averaged| -> Result<Vec<_>> {
             options
@@ -140,12 +152,18 @@ pub fn noise(options: &Options) -> Result<()> {
         let shared = if simulation.shares_noise { "yes" } else { "no" };
         let mut cells = vec![simulation.name.to_owned(), shared.to_owned()];
         cells.extend(gaps.map(|gap| format!("{gap:.4}")));
-        cells.extend([format!("{:.2}", gaps[0] / gaps[1].min(gaps[2])), within.to_string()]);
+        let ratio = gaps[0].max(solved) / gaps[1].min(gaps[2]).max(solved);
+        ratios.push(ratio);
+        cells.extend([format!("{ratio:.2}"), within.to_string()]);
         table::row(cells);
     }
     println!(
         "\nWithin two standard errors: {covered} of {}",
         all.len() * options.seeds.count as usize
     );
+    let mean = (ratios.iter().map(|ratio| ratio.ln()).sum::<f64>() / ratios.len() as f64).exp();
+    let [below, above] =
+        [f64::lt, f64::gt].map(|is| ratios.iter().filter(|it| is(it, &1.0)).count());
+    println!("The ratios: {below} below 1, {above} above, with a geometric mean of {mean:.2}");
     Ok(())
 }

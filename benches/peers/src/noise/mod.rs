@@ -1,5 +1,6 @@
 //! Problems whose cost is a random sample, and whose true mean is known.
 
+pub mod functions;
 pub mod held_out;
 pub mod ours;
 pub mod tuning;

@@ -6,24 +6,27 @@ use crate::optimizer::{Halt, Round};
 use crate::sorting::sort_by;
 use crate::{Cost, Estimate, Rng, Score, SearchSpace};
 
-/// So many `repeats` for each of `points` in turn, less the luck of their scenarios; and the
-/// mean square of that luck.
+/// So many `repeats` for each of `points` in turn.
 ///
 /// Small groups share their scenarios, whose luck shows in the group's level. If all shared them,
 /// a generation would move towards what suits those few.
-pub fn centred_samples<S: SearchSpace, C: Cost>(
+pub fn sample_in_groups<S: SearchSpace, C: Cost>(
     points: &[&S::Point],
     repeats: usize,
     round: &mut impl Round<S, C>,
     rng: &mut Rng,
-) -> Result<(Vec<Score<C>>, f64), Halt> {
+) -> Result<Vec<Score<C>>, Halt> {
     let (mut repeated, mut scenarios) = (Vec::new(), Vec::new());
     for group in points.chunks(GROUP) {
         let (its_points, its_scenarios) = crossed(group, &Scenarios::fresh(repeats, rng).seeds());
         repeated.extend(its_points);
         scenarios.extend(its_scenarios);
     }
-    let mut samples = round.sample(&repeated, &scenarios)?;
+    round.sample(&repeated, &scenarios)
+}
+
+/// Takes the luck of their scenarios out of those `samples`, and gives its mean square.
+pub fn remove_luck<C: Cost>(samples: &mut [Score<C>], repeats: usize) -> f64 {
     let (overall, mut squares) = (level(samples.iter()), 0.0);
     for group in samples.chunks_mut(GROUP * repeats) {
         for scenario in 0..repeats {
@@ -32,7 +35,7 @@ pub fn centred_samples<S: SearchSpace, C: Cost>(
             group.iter_mut().skip(scenario).step_by(repeats).for_each(|it| *it = it.raised(luck));
         }
     }
-    Ok((samples, squares / (points.len().div_ceil(GROUP) * repeats) as f64))
+    squares / (samples.len().div_ceil(GROUP * repeats) * repeats) as f64
 }
 
 /// The mean of the middle half of the losses, which one that diverges cannot mislead.
@@ -59,6 +62,10 @@ pub struct Variance {
 }
 
 impl Variance {
+    pub fn share_of_noise(&self) -> f64 {
+        if self.of_means > 0.0 { self.of_noise / self.of_means } else { 0.0 }
+    }
+
     /// Takes in each child's `samples`, and the mean square of the `luck` that they shared.
     /// If all are feasible and finite, it gives each child's
     /// proportional weight, and the share that those should have.
@@ -90,7 +97,7 @@ impl Variance {
         let weights = children.iter().map(|child| unit * (all.mean() - child.mean()));
         self.of_luck = kept * self.of_luck + (1.0 - kept) * luck / samples[0].len() as f64;
         let own = self.of_noise / (self.of_noise + LUCK * self.of_luck);
-        let share = own * (PROPORTION[0] * self.of_noise / self.of_means).min(PROPORTION[1]);
+        let share = own * (PROPORTION[0] * self.share_of_noise()).min(PROPORTION[1]);
         (unit * share).is_finite().then(|| (weights.collect(), share))
     }
 }

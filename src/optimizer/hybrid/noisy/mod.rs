@@ -8,6 +8,7 @@ mod averaged;
 mod judging;
 mod population;
 mod probe;
+mod progress;
 
 use std::borrow::{Borrow, BorrowMut};
 
@@ -121,7 +122,7 @@ impl<P: ?Sized + Point, C: Cost, M: Default> NoisySearch<Solution<P, C>, C, M> {
         rng: &mut Rng,
     ) -> Result<(), Halt> {
         let length = tuning.epoch(self.epoch_began, round.spent(), round.left());
-        let (is_short, racing) = (length < SHORT_EPOCH, (RACE * round.spent() as f64) as u64);
+        let racing = (RACE * round.spent() as f64) as u64;
         let mut favourites = self.favourites(space);
         let is_cold = favourites.is_empty();
         if is_cold {
@@ -129,6 +130,8 @@ impl<P: ?Sized + Point, C: Cost, M: Default> NoisySearch<Solution<P, C>, C, M> {
         }
         // Blends of points that have no features, such as orders, keep little of what is good in them.
         let can_breed = !space.features(favourites[0].borrow()).is_empty();
+        let is_numeric = space.axes(favourites[0].borrow()).len() == space.size();
+        let is_short = length < SHORT_EPOCH[usize::from(can_breed && is_numeric)];
         self.stage = self.next_stage(is_first, is_short, can_breed, round.spent());
         if self.population.is_none() && self.stage != Stage::Opening {
             // Luck may have led to a poor corner, which the middle of the ranges would beat.
@@ -140,11 +143,11 @@ impl<P: ?Sized + Point, C: Cost, M: Default> NoisySearch<Solution<P, C>, C, M> {
         let start = points[race(round, &points, racing, rng)?];
 
         let is_probed =
-            self.stage != Stage::Opening && !(is_short && (can_breed || length < FEWEST_PROBED));
+            self.stage != Stage::Opening && length >= FEWEST_PROBED[usize::from(can_breed)];
         let probe =
             if is_probed { Probe::around(space, start, round, rng)? } else { Probe::default() };
         let has_overtaken = self.beats_population(space, start, racing, round, rng)?;
-        let is_real = tuning.continuous && space.axes(start).len() == space.size();
+        let is_real = tuning.continuous && is_numeric;
         let breeds = match self.stage {
             _ if is_probed && probe.is_silent() => false,
             Stage::Opening | Stage::Flying => false,
@@ -160,7 +163,12 @@ impl<P: ?Sized + Point, C: Cost, M: Default> NoisySearch<Solution<P, C>, C, M> {
             return Ok(());
         }
         let until = self.stage_end(tuning, round);
-        let count = probe.scenarios(until.saturating_sub(round.spent()), tuning.size, is_real);
+        // Among reals it only looks for another basin, which one scenario shows.
+        let count = if is_real {
+            1
+        } else {
+            probe.scenarios(until.saturating_sub(round.spent()), tuning.size)
+        };
         let pricing = Pricing::new(Scenarios::fresh(count, rng), probe.noise, round.spent());
         let pricing = self.pricing.insert(pricing);
         let start = Averaged { space, round, pricing, until }.evaluate(start.to_owned())?;

@@ -3,8 +3,9 @@
 use std::borrow::{Borrow, BorrowMut};
 
 use super::super::constants::population::*;
-use super::judging::{Variance, centred_samples};
-use crate::optimizer::cma::Gaussian;
+use super::judging::{Variance, remove_luck, sample_in_groups};
+use super::progress::Progress;
+use crate::optimizer::cma::{Fold, Gaussian};
 use crate::optimizer::{Halt, Round, room_for};
 use crate::sorting::sort_by_key;
 use crate::space::{Axis, place_at_shares};
@@ -19,15 +20,15 @@ pub struct Population<Found> {
     /// The average of its recent means.
     average: Vec<f64>,
     variance: Variance,
+    /// Followed only if there are no labels, which need large generations anyway.
+    progress: Progress,
     /// Best first.
     pub parents: Vec<Found>,
     spent: u64,
 }
 
-/// Reflection at a margin past each end gives the end itself a fair chance.
 fn confine(share: f64) -> f64 {
-    let width = 1.0 + 2.0 * MARGIN;
-    width - (width - (share + MARGIN).rem_euclid(2.0 * width)).abs() - MARGIN
+    Fold::new(Axis::real(0.0..=1.0, 0.0), DEVIATION[0]).apply(share)
 }
 
 impl<P: ?Sized + Point, C: Cost> Population<Solution<P, C>> {
@@ -35,14 +36,15 @@ impl<P: ?Sized + Point, C: Cost> Population<Solution<P, C>> {
         let average = Vec::from_iter(space.axes(start).iter().map(Axis::share));
         let spread = vec![DEVIATION[0]; average.len()];
         let gaussian = (!average.is_empty()).then(|| Gaussian::new(average.clone(), spread));
-        let (variance, parents, spent) = Default::default();
-        Self { gaussian, average, variance, parents, spent }
+        let (variance, progress, parents, spent) = Default::default();
+        Self { gaussian, average, variance, progress, parents, spent }
     }
 
     /// Goes on around `point`, with the shape that has been learnt.
     pub fn move_to<S: SearchSpace<Point = P>>(&mut self, space: &S, point: &P) {
         self.average = Vec::from_iter(space.axes(point).iter().map(Axis::share));
         self.gaussian.iter_mut().for_each(|gaussian| gaussian.mean.clone_from(&self.average));
+        self.progress = Progress::default();
         self.parents
             .iter_mut()
             .step_by(2)
@@ -56,7 +58,8 @@ impl<P: ?Sized + Point, C: Cost> Population<Solution<P, C>> {
         rng: &mut Rng,
     ) -> Result<(), Halt> {
         let has_labels = self.average.len() < space.size();
-        let (count, repeats) = self.generation(space, has_labels, round.left());
+        let fewest = self.fewest_samples(space, has_labels, round.left());
+        let (count, repeats) = self.generation(space, has_labels, fewest);
         let draws = self.gaussian.as_ref().map(|gaussian| gaussian.draw(count, rng));
         let children = round.build(count, rng, |child, rng| {
             let donors =
@@ -73,7 +76,11 @@ impl<P: ?Sized + Point, C: Cost> Population<Solution<P, C>> {
             point
         })?;
         let points = Vec::from_iter(children.iter().map(Borrow::borrow));
-        let (samples, luck) = centred_samples(&points, repeats, round, rng)?;
+        let mut samples = sample_in_groups(&points, repeats, round, rng)?;
+        if !has_labels {
+            self.progress.observe(&samples);
+        }
+        let luck = remove_luck(&mut samples, repeats);
         let samples = Vec::from_iter(samples.chunks(repeats));
         let scores = Vec::from_iter(samples.iter().map(|samples| Score::mean(samples)));
         self.spent += (count * repeats) as u64;
@@ -84,30 +91,46 @@ impl<P: ?Sized + Point, C: Cost> Population<Solution<P, C>> {
         self.parents = selected
             .map(|&child| Solution::new(children[child].clone(), scores[child].clone()))
             .collect();
+        let stalled = self.stalled(has_labels);
         if let Some((gaussian, draws)) = self.gaussian.as_mut().zip(draws) {
+            let stall = ((stalled / fewest - STALL[0]) / (STALL[1] - STALL[0])).clamp(0.0, 1.0);
+            let stall = if has_labels { 1.0 } else { stall };
             let weights = self
                 .variance
-                .weigh(&Vec::from_iter(order.iter().map(|&child| samples[child])), luck);
+                .weigh(&Vec::from_iter(order.iter().map(|&child| samples[child])), luck)
+                .map(|(weights, share)| (weights, stall * share));
             gaussian.learn_with(&Vec::from_iter(order.iter().map(|&child| &draws[child])), weights);
-            self.review(space, (AVERAGED * (count * repeats) as f64 / self.spent as f64).min(1.0));
+            // Children that differ by little but noise show no slope, so they must lie farther apart.
+            let excess = (self.variance.share_of_noise() - WIDENING.0).max(0.0);
+            let widening = libm::exp(stall * WIDENING.1 * excess);
+            self.review(space, widening, (AVERAGED * (count * repeats) as f64 / stalled).min(1.0));
         }
         Ok(())
     }
 
-    /// How many children to breed, and how often to sample each. Both grow, as ever finer
+    /// The samples that count as having brought no progress.
+    fn stalled(&self, has_labels: bool) -> f64 {
+        if has_labels { self.spent as f64 } else { self.progress.stalled }
+    }
+
+    fn fewest_samples(&self, space: &impl SearchSpace, has_labels: bool, left: Option<u64>) -> f64 {
+        let (size, kind) = (space.size() as f64, usize::from(has_labels));
+        let usual = CHILDREN[kind] * [4.0 + 3.0 * libm::log(size), libm::sqrt(size)][kind];
+        let affordable =
+            left.map_or(usual, |left| left.saturating_add(self.spent) as f64 / GENERATIONS);
+        usual.min(affordable).max(GROUP as f64)
+    }
+
+    /// How many children to breed, and how often to sample each. Both grow in a stall, as ever finer
     /// differences must be told apart.
     fn generation(
         &self,
         space: &impl SearchSpace,
         has_labels: bool,
-        left: Option<u64>,
+        fewest: f64,
     ) -> (usize, usize) {
         let (size, kind) = (space.size() as f64, usize::from(has_labels));
-        let usual = CHILDREN[kind] * [4.0 + 3.0 * libm::log(size), libm::sqrt(size)][kind];
-        let affordable =
-            left.map_or(usual, |left| left.saturating_add(self.spent) as f64 / GENERATIONS);
-        let fewest = usual.min(affordable).max(GROUP as f64);
-        let samples = (self.spent as f64 / (PACE[kind].0 + PACE[kind].1 * size))
+        let samples = (self.stalled(has_labels) / (PACE[kind].0 + PACE[kind].1 * size))
             .min(MOST_SAMPLES)
             .max(fewest);
         let repeats = libm::round(libm::pow(samples / fewest, REPEATS)) as usize;
@@ -118,8 +141,8 @@ impl<P: ?Sized + Point, C: Cost> Population<Solution<P, C>> {
         (count.min(room_for(space) / 4).max(4), repeats)
     }
 
-    /// Keeps the deviations within reason, and gives the new mean this `weight` in the average.
-    fn review<S: SearchSpace<Point = P>>(&mut self, space: &S, weight: f64) {
+    /// Widens the deviations within reason, and gives the new mean this `weight` in the average.
+    fn review<S: SearchSpace<Point = P>>(&mut self, space: &S, widening: f64, weight: f64) {
         let (Some(gaussian), best) = (&mut self.gaussian, self.parents[0].point()) else { return };
         for (variable, (axis, deviation)) in
             space.axes(best).iter().zip(gaussian.deviations()).enumerate()
@@ -127,7 +150,7 @@ impl<P: ?Sized + Point, C: Cost> Population<Solution<P, C>> {
             let least = if axis.is_whole { LEAST_WHOLE / (2.0 * axis.radius() + 1.0) } else { 0.0 };
             gaussian.stretch(
                 variable,
-                deviation.max(least).clamp(f64::EPSILON, DEVIATION[1]) / deviation,
+                (widening * deviation).max(least).clamp(f64::EPSILON, DEVIATION[1]) / deviation,
             );
             self.average[variable] +=
                 weight * (confine(gaussian.mean[variable]) - self.average[variable]);

@@ -59,12 +59,12 @@ impl Probe {
     }
 
     /// How many scenarios a colony should take the mean of, with a `budget` for a space of this `size`.
-    pub fn scenarios(&self, budget: u64, size: u64, is_real: bool) -> usize {
+    pub fn scenarios(&self, budget: u64, size: u64) -> usize {
         if self.is_silent() {
             return 1;
         }
         let affordable = SCENARIOS * budget as f64 / size as f64;
         let needed = RESOLUTION * self.loudest / self.signal;
-        affordable.min(needed * needed).clamp(2.0, MOST_SCENARIOS[usize::from(is_real)]) as usize
+        affordable.min(needed * needed).clamp(2.0, MOST_SCENARIOS) as usize
     }
 }
