@@ -12,7 +12,7 @@ use crate::{Gap, Rng};
 pub(super) struct Acceptance {
     /// Each level of a cost has its own units.
     levels: [Level; LEVELS],
-    cruising: bool,
+    is_annealing: bool,
     /// Set once the first descent has ended.
     pub calibrated: bool,
 }
@@ -35,9 +35,9 @@ struct Level {
 }
 
 impl Acceptance {
-    /// Aims for a flux of `loudness` usual gains, at a `stage` from 0 to 1 of a cruise of `length`.
+    /// Aims for a flux of `loudness` usual gains, at a `stage` from 0 to 1 of an annealing of `length`.
     pub fn steer(&mut self, loudness: f64, stage: f64, length: f64) {
-        self.cruising = true;
+        self.is_annealing = true;
         for level in self.levels.iter_mut().filter(|level| level.small_rise > 0.0) {
             let prior = 1.0 / (level.gains + 1.0);
             let mean = level.mean + prior * (level.small_rise - level.mean);
@@ -63,12 +63,12 @@ impl Acceptance {
     /// Accepts no more rises, until it is steered again.
     pub fn descend(&mut self) {
         self.cool(0.0);
-        self.cruising = false;
+        self.is_annealing = false;
     }
 
     #[inline]
     pub fn is_descending(&self) -> bool {
-        !self.cruising
+        !self.is_annealing
     }
 
     #[inline]

@@ -1,9 +1,9 @@
-//! The self-tuning hybrid's colony: which bat flies next, and what its landing changes.
+//! The self-tuning hybrid's colony: which bat flies next, and what the end of its flight changes.
 
 use std::borrow::{Borrow, BorrowMut};
 
 use super::averaging::Averaging;
-use super::constants::{cruise::FRESH_STARTS, descent::EVALUATIONS_PER_GRAFT};
+use super::constants::{annealing::FRESH_STARTS, descent::EVALUATIONS_PER_GRAFT};
 use super::covariance::Covariance;
 use super::flight::{Flight, Length, share_used};
 use super::repair::Repairs;
@@ -17,7 +17,7 @@ use crate::{Cost, Point, Rng, SearchSpace, Solution};
 #[derive(Clone, Debug)]
 #[cfg_attr(feature = "checkpoint", derive(serde::Serialize, serde::Deserialize))]
 pub struct Colony<Bat, C, Memory> {
-    /// The bats that have landed, best first.
+    /// The bats whose flights have ended, best first.
     pub(super) bats: Vec<Bat>,
     flight: Option<Flight<Bat, C>>,
     averaging: Option<Averaging<Bat>>,
@@ -61,7 +61,7 @@ impl<P: ?Sized + Point, C: Cost, M: Default> Colony<Solution<P, C>, C, M> {
         self.experience.as_ref()
     }
 
-    /// Whether the first descent has landed.
+    /// Whether the first descent has ended.
     pub(super) fn has_opened(&self) -> bool {
         self.experience().is_some_and(|experience| experience.acceptance.calibrated)
     }
@@ -73,7 +73,7 @@ impl<P: ?Sized + Point, C: Cost, M: Default> Colony<Solution<P, C>, C, M> {
         self.bats.iter().chain(flying).chain(bred).cloned().collect()
     }
 
-    /// Plays one round: a generation, or a stretch of a flight with any launch or landing.
+    /// Plays one round: a generation, or a stretch of a flight, which may begin or end it.
     pub(super) fn advance<S: SearchSpace<Point = P, Memory = M>, R: Round<S, C>>(
         &mut self,
         space: &S,
@@ -106,7 +106,7 @@ impl<P: ?Sized + Point, C: Cost, M: Default> Colony<Solution<P, C>, C, M> {
         }
         let mut flight = match self.flight.take() {
             Some(flight) => flight,
-            None => self.launch(space, tuning, round, rng)?,
+            None => self.begin_flight(space, tuning, round, rng)?,
         };
         let experience = if self.restarts.are_due() {
             &mut self.restart_experience
@@ -116,14 +116,14 @@ impl<P: ?Sized + Point, C: Cost, M: Default> Colony<Solution<P, C>, C, M> {
         let experience =
             experience.get_or_insert_with(|| Experience::new(space, tuning, round.is_tracked()));
         flight.fly(space, tuning, experience, round, rng)?;
-        if flight.has_landed {
-            return self.land(space, tuning, flight, round, rng);
+        if flight.has_ended {
+            return self.end_flight(space, tuning, flight, round, rng);
         }
         self.flight = Some(flight);
         Ok(())
     }
 
-    fn launch<S: SearchSpace<Point = P>>(
+    fn begin_flight<S: SearchSpace<Point = P>>(
         &mut self,
         space: &S,
         tuning: &Tuning,
@@ -163,10 +163,10 @@ impl<P: ?Sized + Point, C: Cost, M: Default> Colony<Solution<P, C>, C, M> {
         } else {
             best
         };
-        Ok(Flight::new(start, tuning.cruise(length), tuning.landing(covariance.is_some())))
+        Ok(Flight::new(start, tuning.annealing(length), tuning.final_descent(covariance.is_some())))
     }
 
-    fn land<S: SearchSpace<Point = P>>(
+    fn end_flight<S: SearchSpace<Point = P>>(
         &mut self,
         space: &S,
         tuning: &Tuning,
@@ -185,7 +185,7 @@ impl<P: ?Sized + Point, C: Cost, M: Default> Colony<Solution<P, C>, C, M> {
         }
         let gain = record.as_ref().map_or(0.0, |record| record.gap(self.bats[0].score()).size);
         if !self.restarts.are_due() && round.can_repair() {
-            self.repairs.flight_landed(&self.bats[0], gain, tuning, share_used(round));
+            self.repairs.flight_ended(&self.bats[0], gain, tuning, share_used(round));
         }
         let opened = self.experience.as_mut().map(|experience| &mut experience.acceptance);
         if let Some(acceptance) = opened.filter(|acceptance| !acceptance.calibrated) {
@@ -205,10 +205,10 @@ impl<P: ?Sized + Point, C: Cost, M: Default> Colony<Solution<P, C>, C, M> {
             self.restarts.restart_ended(flight.spent + round.spent() - before, helped);
             self.restart_experience = None;
         } else if tuning.binary && tuning.uses(HybridPart::Newcomers) {
-            self.restarts.flight_landed(flight.spent);
+            self.restarts.flight_ended(flight.spent);
         }
         if let Some(covariance) = &mut self.covariance {
-            covariance.flight_landed(space, &self.bats[0], flight.spent);
+            covariance.flight_ended(space, &self.bats[0], flight.spent);
         }
         Ok(())
     }

@@ -4,11 +4,11 @@
 //! unless it says otherwise.
 
 pub(super) mod selection {
-    /// For `[a cruise, a descent]`: odds go by a kind's reward rate to this power, if there are four
+    /// For `[an annealing, a descent]`: odds go by a kind's reward rate to this power, if there are four
     /// kinds; and the power grows with their number to `SHARPENING`.
     pub const SHARPNESS: [f64; 2] = [0.58, 3.1];
     pub const SHARPENING: [f64; 2] = [0.84, 0.58];
-    /// The share of draws that ignores rewards, in `[a cruise, a descent]`.
+    /// The share of draws that ignores rewards, in `[an annealing, a descent]`.
     pub const EXPLORATION: [f64; 2] = [0.1, 0.089];
     /// Every kind is taken to have had this many average trials.
     pub const PRIOR_TRIALS: f64 = 4.2;
@@ -32,29 +32,29 @@ pub(super) mod selection {
 pub(super) mod acceptance {
     /// The highest temperature, in mean gains of the first descent.
     pub const HOTTEST: f64 = 2.7;
-    /// How far the unit of flux goes in a cruise, from the mean gain (0) to the geometric mean (1).
+    /// How far the unit of flux goes in an annealing, from the mean gain (0) to the geometric mean (1).
     pub const UNIT_SHIFT: f64 = 1.3;
-    /// The temperature's response to a rise, times the square root of the cruise's length.
+    /// The temperature's response to a rise, times the square root of the annealing's length.
     pub const RESPONSE: f64 = 3.4;
 }
 
-pub(super) mod cruise {
-    /// The flux with which a cruise of 500 sweeps starts.
+pub(super) mod annealing {
+    /// The flux with which an annealing of 500 sweeps starts.
     pub const LOUDNESS: [f64; 2] = [0.055, 0.077];
     /// It grows with the length to this power, until that is so many times 500 sweeps.
     pub const LOUDNESS_BY_LENGTH: (f64, f64) = (0.34, 30.0);
-    /// A tracker's suggestions are good ones, so its cruise can afford to be this much louder.
+    /// A tracker's suggestions are good ones, so its annealing can afford to be this much louder.
     pub const TRACKED_LOUDNESS: f64 = 2.0;
-    /// The share of a cruise that is steered, and how many times the flux falls in it.
+    /// The share of an annealing that is steered, and how many times the flux falls in it.
     pub const STEERED: f64 = 0.77;
     pub const FLUX_FALL: f64 = 150.0;
     /// How many times the temperature falls in the rest.
     pub const COOLING: f64 = 3.9;
-    /// The sweeps of the shortest cruise.
+    /// The sweeps of the shortest annealing.
     pub const SHORTEST: [f64; 2] = [37.0, 50.0];
     /// On bits, the share of a budget that goes to short flights, before the long one.
     pub const TRIAL_SHARE: f64 = 0.11;
-    /// The share of what is left that the last cruise leaves for its landing, `[without, with]` reals.
+    /// The share of what is left that the last annealing leaves for its descent, `[without, with]` reals.
     pub const RESERVE: [f64; 2] = [0.027, 0.12];
     /// The chance that a flight which is not the last starts from a random point.
     pub const FRESH_STARTS: f64 = 0.3;
@@ -77,8 +77,8 @@ pub(super) mod descent {
     /// After that a window must add this share to the gains, of which the first window's count less.
     pub const WORTHWHILE: f64 = 0.029;
     pub const FIRST_WINDOW_WEIGHT: f64 = 0.63;
-    /// A landing takes at most this share of its cruise, unless it is converging.
-    pub const LANDING_SHARE: f64 = 0.21;
+    /// The final descent takes at most this share of its annealing, unless it is converging.
+    pub const FINAL_SHARE: f64 = 0.21;
     /// With reals, a descent is converging if this share of steps gain in a window of so many sweeps.
     pub const CONVERGING: f64 = 0.04;
     pub const POLISH_WINDOW: f64 = 30.0;
@@ -90,7 +90,7 @@ pub(super) mod descent {
     pub const PROBE_WINDOW: f64 = 55.0;
     /// The share of the budget for which the first descent may go on converging.
     pub const POLISH_SHARE: f64 = 0.8;
-    /// One graft is tried at a landing for each so many evaluations of the flight.
+    /// One graft is tried after a flight for each so many of its evaluations.
     pub const EVALUATIONS_PER_GRAFT: u64 = 7;
 }
 

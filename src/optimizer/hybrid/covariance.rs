@@ -87,7 +87,7 @@ impl<P: ?Sized + Point, C: Cost> Covariance<Solution<P, C>> {
         self.run.as_ref()?.best()
     }
 
-    pub fn flight_landed<S: SearchSpace<Point = P>>(
+    pub fn flight_ended<S: SearchSpace<Point = P>>(
         &mut self,
         space: &S,
         best: &Solution<P, C>,

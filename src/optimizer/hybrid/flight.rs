@@ -1,8 +1,8 @@
-//! One bat's flight: a cruise whose loudness falls, and then a descent.
+//! One bat's flight: an annealing whose temperature falls, and then a descent.
 
 use super::Tuning;
 use super::acceptance::Acceptance;
-use super::constants::{cruise::*, descent::*};
+use super::constants::{annealing::*, descent::*};
 use super::walker::{Experience, MoveControl};
 use crate::optimizer::{Halt, Round};
 use crate::{Cost, Point, Rng, Score, SearchSpace, Solution};
@@ -10,11 +10,11 @@ use crate::{Cost, Point, Rng, Score, SearchSpace, Solution};
 /// The stretch of a flight in which uphill moves are accepted.
 #[derive(Clone, Copy, Debug)]
 #[cfg_attr(feature = "checkpoint", derive(serde::Serialize, serde::Deserialize))]
-pub(super) struct Cruise {
+pub(super) struct Annealing {
     pub loudness: f64,
     pub length: Length,
-    /// The share that has been flown.
-    pub flown: f64,
+    /// The share that is done.
+    pub done: f64,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -57,23 +57,23 @@ pub(super) struct Descent {
 #[cfg_attr(feature = "checkpoint", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Flight<Bat, C> {
     position: Bat,
-    /// The best point, but not the start once the cruise has left it behind.
+    /// The best point, but not the start once the annealing has left it behind.
     pub best: Bat,
     /// The start's score, and in the descent the best at the last review.
     standard: Score<C>,
-    cruise: Option<Cruise>,
+    annealing: Option<Annealing>,
     descent: Descent,
     pub spent: u64,
-    pub has_landed: bool,
+    pub has_ended: bool,
     /// Whether many steps gained in the last window of its descent.
     pub is_converging: bool,
 }
 
 impl<P: ?Sized + Point, C: Cost> Flight<Solution<P, C>, C> {
-    pub fn new(start: Solution<P, C>, cruise: Option<Cruise>, descent: Descent) -> Self {
+    pub fn new(start: Solution<P, C>, annealing: Option<Annealing>, descent: Descent) -> Self {
         let (standard, position, best) = (start.score().clone(), start.clone(), start);
-        let (spent, has_landed, is_converging) = (0, false, false);
-        Self { position, best, standard, cruise, descent, spent, has_landed, is_converging }
+        let (spent, has_ended, is_converging) = (0, false, false);
+        Self { position, best, standard, annealing, descent, spent, has_ended, is_converging }
     }
 
     /// Goes on from `solution`, at the same stage of the flight.
@@ -94,25 +94,25 @@ impl<P: ?Sized + Point, C: Cost> Flight<Solution<P, C>, C> {
             let Descent { window, allowance, .. } = tuning.opening(round.left(), false);
             self.descent = Descent { window, allowance, is_provisional: false, ..self.descent };
         }
-        let steps = match &mut self.cruise {
-            Some(cruise) => cruise.advance(&mut experience.acceptance, tuning, round),
+        let steps = match &mut self.annealing {
+            Some(annealing) => annealing.advance(&mut experience.acceptance, tuning, round),
             None => self.descent.next_steps().min(stride(tuning, round)),
         };
         let mut walker = MoveControl::new(space, tuning, experience, round);
         let began = round.spent();
         let walked = round.walk(&self.position, steps, &mut walker, rng)?;
         let (steps, (gains, ties)) = (round.spent() - began, walker.gains_and_ties());
-        let is_early = self.cruise.is_some_and(|cruise| cruise.flown < 0.3);
+        let is_early = self.annealing.is_some_and(|annealing| annealing.done < 0.3);
         let is_leaving = is_early && *self.best.score() >= self.standard;
         if walked.best.score() <= self.best.score() || is_leaving {
             self.best = walked.best;
         }
         (self.position, self.spent) = (walked.end, self.spent + steps);
-        match self.cruise {
-            Some(cruise) if cruise.flown < 1.0 => {}
+        match self.annealing {
+            Some(annealing) if annealing.done < 1.0 => {}
             Some(_) => {
                 experience.acceptance.descend();
-                let longest = (LANDING_SHARE * self.spent as f64) as u64 + 1;
+                let longest = (FINAL_SHARE * self.spent as f64) as u64 + 1;
                 let descent = Descent { longest, ..self.descent };
                 *self = Self { spent: self.spent, ..Self::new(self.best.clone(), None, descent) };
             }
@@ -138,7 +138,7 @@ impl<P: ?Sized + Point, C: Cost> Flight<Solution<P, C>, C> {
         let slowing = gain.size / steps / std::mem::replace(&mut descent.pace, gain.size / steps);
         let is_crawling = descent.is_hasty && (CRAWLING[0]..CRAWLING[1]).contains(&slowing);
         let is_polishing = self.is_converging && !is_crawling && descent.made < descent.polish;
-        self.has_landed = !(has_gained && (is_polishing || pays && descent.made < descent.longest));
+        self.has_ended = !(has_gained && (is_polishing || pays && descent.made < descent.longest));
         let weight = if descent.reviewed == 0 { FIRST_WINDOW_WEIGHT } else { 1.0 };
         descent.gained = (before + weight * gain.size, gain.level);
         (descent.reviewed, self.standard) = (descent.made, self.best.score().clone());
@@ -176,7 +176,7 @@ impl Descent {
     }
 }
 
-impl Cruise {
+impl Annealing {
     /// Sets the temperature for the next stretch, and returns that stretch's length.
     fn advance<S: SearchSpace, C: Cost>(
         &mut self,
@@ -195,7 +195,7 @@ impl Cruise {
             Length::Evaluations(length) => length as f64,
             Length::Leaving(share) => {
                 let left = round.left().unwrap_or(0) as f64;
-                (left - share * (left + round.spent() as f64)).max(1.0) / (1.0 - self.flown)
+                (left - share * (left + round.spent() as f64)).max(1.0) / (1.0 - self.done)
             }
             Length::Between(from, to) => {
                 ((to - from) * (round.left().unwrap_or(0) as f64 + round.spent() as f64)).max(1.0)
@@ -207,11 +207,11 @@ impl Cruise {
         let mut share = steps.next_multiple_of(turn) as f64 / whole;
         // A resumed search may have no budget any more.
         if let (Length::Between(from, to), Some(used)) = (self.length, share_used(round)) {
-            share = ((used - from) / (to - from) - self.flown).max(0.0);
+            share = ((used - from) / (to - from) - self.done).max(0.0);
         }
-        if self.flown < STEERED {
-            let (stage, sweeps) = (self.flown / STEERED, whole / tuning.size as f64);
-            // A short cruise could not come down again from as high as a long one.
+        if self.done < STEERED {
+            let (stage, sweeps) = (self.done / STEERED, whole / tuning.size as f64);
+            // A short annealing could not come down again from as high as a long one.
             let (power, most) = LOUDNESS_BY_LENGTH;
             let mut boost = libm::pow((sweeps / 500.0).min(most), power);
             boost *= if round.is_tracked() { TRACKED_LOUDNESS } else { 1.0 };
@@ -220,7 +220,7 @@ impl Cruise {
         } else {
             acceptance.cool(libm::pow(COOLING, -share / (1.0 - STEERED)));
         }
-        self.flown += share;
+        self.done += share;
         steps
     }
 }

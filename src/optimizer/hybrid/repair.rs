@@ -7,7 +7,7 @@ use crate::optimizer::{Halt, MoveCounts, Proposal, Round, Walker};
 use crate::{Cost, Point, Rng, Score, SearchSpace, Solution};
 
 /// Repairs take turns with flights until a flight gains about as much on a feasible point as the
-/// last repair did. Where hard rules are so tight that a cruise freezes, none does.
+/// last repair did. Where hard rules are so tight that an annealing freezes, none does.
 #[derive(Clone, Debug)]
 #[cfg_attr(feature = "checkpoint", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Repairs<Bat> {
@@ -47,7 +47,7 @@ impl<P: ?Sized + Point, C: Cost> Repairs<Solution<P, C>> {
     }
 
     /// Begins one from the `best` bat if it is their turn, after a flight that made this `gain`.
-    pub fn flight_landed(
+    pub fn flight_ended(
         &mut self,
         best: &Solution<P, C>,
         gain: f64,

@@ -31,7 +31,7 @@ impl Restarts {
         self.helped || self.effort > 0.2
     }
 
-    pub fn flight_landed(&mut self, spent: u64) {
+    pub fn flight_ended(&mut self, spent: u64) {
         self.effort *= ADJUSTMENT[usize::from(self.helped)];
         self.effort = self.effort.clamp(EFFORT[1], EFFORT[2]);
         (self.credit, self.helped) = (self.credit + self.effort * spent as f64, false);
@@ -50,7 +50,7 @@ mod tests {
     fn sent_after_ten_flights(helping: bool) -> usize {
         let mut restarts = Restarts::default();
         let mut send = |_| {
-            restarts.flight_landed(10_000);
+            restarts.flight_ended(10_000);
             std::iter::from_fn(|| restarts.are_due().then(|| restarts.restart_ended(100, helping)))
                 .count()
         };

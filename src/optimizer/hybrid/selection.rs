@@ -76,7 +76,7 @@ impl Selection {
     }
 
     /// Credits `kind` with an accepted change of this `size`. A descent wants gains.
-    /// A cruise wants the cost to diffuse, which goes by their squares.
+    /// An annealing wants the cost to diffuse, which goes by their squares.
     #[inline]
     pub fn reward(&mut self, kind: usize, size: f64, descending: bool) {
         let ratio = (size / self.unit).min(2.0);

@@ -1,7 +1,7 @@
 //! The self-tuning hybrid's lengths and rates, which depend on the shape of the space alone.
 
-use super::constants::{cruise::*, descent::*, epoch::*, repair::OPENING, small::MOST_RECALLED};
-use super::flight::{Cruise, Descent, Length};
+use super::constants::{annealing::*, descent::*, epoch::*, repair::OPENING, small::MOST_RECALLED};
+use super::flight::{Annealing, Descent, Length};
 use super::{BaGaHybrid, HybridPart};
 use crate::SearchSpace;
 use crate::optimizer::incumbent::neighbourhood;
@@ -104,7 +104,7 @@ impl Tuning {
         Descent { window, longest: u64::MAX, ..Descent::default() }
     }
 
-    pub fn landing(&self, is_hasty: bool) -> Descent {
+    pub fn final_descent(&self, is_hasty: bool) -> Descent {
         if let Some(polish) = self.polish(None, is_hasty) {
             return Descent { longest: u64::MAX, ..polish };
         }
@@ -127,8 +127,8 @@ impl Tuning {
         Length::Leaving(RESERVE[usize::from(self.continuous)] * left as f64 / all)
     }
 
-    /// The cruise of a flight, unless it is to be silent.
-    pub fn cruise(&self, length: Length) -> Option<Cruise> {
-        (self.loudness > 0.0).then_some(Cruise { loudness: self.loudness, length, flown: 0.0 })
+    /// The annealing of a flight, unless it is to be silent.
+    pub fn annealing(&self, length: Length) -> Option<Annealing> {
+        (self.loudness > 0.0).then_some(Annealing { loudness: self.loudness, length, done: 0.0 })
     }
 }

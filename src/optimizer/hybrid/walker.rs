@@ -35,7 +35,7 @@ impl<M: Default> Experience<M> {
         Self { selection: Selection::new(&biases), acceptance, penalty, memory, move_cache }
     }
 
-    /// The same, as after a landing.
+    /// The same, as after a flight.
     pub fn at_rest(&self) -> Self
     where
         M: Clone,
