@@ -46,3 +46,18 @@ pub fn all(distortion: Distortion) -> Vec<Simulation> {
     });
     simulations.collect()
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_distortion_scatters_samples_around_the_height() {
+        for distortion in [Distortion::Additive, Distortion::Multiplicative, Distortion::Outliers] {
+            let dice = &mut Dice::new(1);
+            let errors = Vec::from_iter((0..100_000).map(|_| distortion.apply(3.0, dice) - 3.0));
+            let (sum, spread) = (errors.iter().sum::<f64>(), super::super::dot(&errors, &errors));
+            assert!(spread > 1e5 && sum.abs() < 4.0 * spread.sqrt(), "{sum} of {spread}");
+        }
+    }
+}
