@@ -237,7 +237,7 @@ pub(super) mod noise {
     /// The shares of an epoch at which each stage ends.
     pub const ENDS: [f64; 4] = [0.05, 0.33, 0.52, 1.0];
     /// An epoch of fewer samples has one stage: `[in other spaces, for quantities alone]`.
-    pub const SHORT_EPOCH: [u64; 2] = [2_000, 10_000];
+    pub const SHORT_EPOCH: [u64; 2] = [2_000, 8_000];
     /// An epoch of fewer samples has no probe: `[if there can be no population, if there can]`.
     pub const FEWEST_PROBED: [u64; 2] = [400, 2_000];
     /// A race between stages takes this share of the evaluations so far.
@@ -258,13 +258,13 @@ pub(super) mod noise {
 pub(super) mod population {
     /// The fewest children, as a multiple of `[CMA-ES's usual number, the root of the size]` for
     /// `[quantities alone, other spaces]`; unless the budget would not last `GENERATIONS`.
-    pub const CHILDREN: [f64; 2] = [6.0, 12.0];
+    pub const CHILDREN: [f64; 2] = [4.2, 12.0];
     pub const GENERATIONS: f64 = 60.0;
     /// A generation sets a record if its median is below the last by this many standard errors.
     /// That takes a `CREDIT` share off the samples that count as stalled.
     pub const PROGRESS: f64 = 1.0;
     pub const CREDIT: f64 = 0.5;
-    /// A stall begins, and is complete, at the samples of so many of the smallest generations.
+    /// A stall begins, and is complete, at the samples of so many usual generations.
     pub const STALL: [f64; 2] = [10.0, 25.0];
     /// In a stall, a share of noise above the first number widens the deviations, at the second rate.
     pub const WIDENING: (f64, f64) = (0.7, 0.5);

@@ -58,8 +58,8 @@ impl<P: ?Sized + Point, C: Cost> Population<Solution<P, C>> {
         rng: &mut Rng,
     ) -> Result<(), Halt> {
         let has_labels = self.average.len() < space.size();
-        let fewest = self.fewest_samples(space, has_labels, round.left());
-        let (count, repeats) = self.generation(space, has_labels, fewest);
+        let unit = self.unit(space, has_labels, round.left());
+        let (count, repeats) = self.generation(space, has_labels, unit);
         let draws = self.gaussian.as_ref().map(|gaussian| gaussian.draw(count, rng));
         let children = round.build(count, rng, |child, rng| {
             let donors =
@@ -93,7 +93,7 @@ impl<P: ?Sized + Point, C: Cost> Population<Solution<P, C>> {
             .collect();
         let stalled = self.stalled(has_labels);
         if let Some((gaussian, draws)) = self.gaussian.as_mut().zip(draws) {
-            let stall = ((stalled / fewest - STALL[0]) / (STALL[1] - STALL[0])).clamp(0.0, 1.0);
+            let stall = ((stalled / unit - STALL[0]) / (STALL[1] - STALL[0])).clamp(0.0, 1.0);
             let stall = if has_labels { 1.0 } else { stall };
             let weights = self
                 .variance
@@ -113,29 +113,26 @@ impl<P: ?Sized + Point, C: Cost> Population<Solution<P, C>> {
         if has_labels { self.spent as f64 } else { self.progress.stalled }
     }
 
-    fn fewest_samples(&self, space: &impl SearchSpace, has_labels: bool, left: Option<u64>) -> f64 {
+    /// The samples of a usual generation, or of one that the budget can afford.
+    fn unit(&self, space: &impl SearchSpace, has_labels: bool, left: Option<u64>) -> f64 {
         let (size, kind) = (space.size() as f64, usize::from(has_labels));
         let usual = CHILDREN[kind] * [4.0 + 3.0 * libm::log(size), libm::sqrt(size)][kind];
         let affordable =
             left.map_or(usual, |left| left.saturating_add(self.spent) as f64 / GENERATIONS);
-        usual.min(affordable).max(GROUP as f64)
+        usual.min(affordable)
     }
 
     /// How many children to breed, and how often to sample each. Both grow in a stall, as ever finer
     /// differences must be told apart.
-    fn generation(
-        &self,
-        space: &impl SearchSpace,
-        has_labels: bool,
-        fewest: f64,
-    ) -> (usize, usize) {
+    fn generation(&self, space: &impl SearchSpace, has_labels: bool, unit: f64) -> (usize, usize) {
         let (size, kind) = (space.size() as f64, usize::from(has_labels));
-        let samples = (self.stalled(has_labels) / (PACE[kind].0 + PACE[kind].1 * size))
-            .min(MOST_SAMPLES)
-            .max(fewest);
+        let wanted = self.stalled(has_labels) / (PACE[kind].0 + PACE[kind].1 * size);
+        let fewest = unit.max(GROUP as f64);
+        let samples = wanted.min(MOST_SAMPLES).max(fewest);
         let repeats = libm::round(libm::pow(samples / fewest, REPEATS)) as usize;
-        // It takes two samples to tell noise from a slope.
-        let repeats = repeats.max(1 + usize::from(!self.average.is_empty()));
+        // It takes two samples to tell noise from a slope, which matters only once progress is slow.
+        let is_measured = !self.average.is_empty() && (has_labels || wanted > unit);
+        let repeats = repeats.max(1 + usize::from(is_measured));
         let count = samples as usize / repeats;
         let count = if count > GROUP { count.next_multiple_of(GROUP) } else { count };
         (count.min(room_for(space) / 4).max(4), repeats)
