@@ -51,3 +51,16 @@ fn a_failed_call_that_is_tolerated_fails_each_of_its_points() {
     let outcome = search.tolerate_failures().max_evaluations(300).run().unwrap();
     assert_eq!((outcome.failed_evaluations(), outcome.evaluations()), (100, 300));
 }
+
+#[test]
+fn a_search_cancelled_beforehand_pays_for_one_point_and_not_for_a_batch() {
+    let starts = Vec::from_iter((0..5).map(|by| (0..24).map(|row| (row + by) % 24).collect()));
+    let plan = Plan { batch: 8, starts, ..Plan::default() };
+    plan.cancel.cancel();
+    for (name, subject) in subjects() {
+        let probe = Probe { batched: true, ..Probe::default() };
+        let batched = subject.run(&plan, &probe).summary();
+        assert_eq!(*probe.batches.lock().unwrap(), [1], "{name}");
+        assert_eq!(batched, subject.run(&plan, &Probe::default()).summary(), "{name}");
+    }
+}

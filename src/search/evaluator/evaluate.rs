@@ -94,7 +94,12 @@ impl<'a, O: Objective<S>, S: SearchSpace> Evaluator<'a, O, S> {
     /// How many evaluations may be made for sure, which is at least one. A gain may allow more.
     pub fn affordable(&mut self) -> Result<usize, Halt> {
         self.admit(true)?;
-        Ok((self.deadline - self.record.counts.evaluations).try_into().unwrap_or(usize::MAX))
+        let made = self.record.counts.evaluations;
+        // An interruption spares the first evaluation, but not the rest of its batch.
+        if made == 0 && self.oracle.context.interruption().is_some() {
+            return Ok(1);
+        }
+        Ok((self.deadline - made).try_into().unwrap_or(usize::MAX))
     }
 
     #[cold]
