@@ -41,6 +41,7 @@ pub fn all() -> impl Iterator<Item = Subject> {
         .chain(general::<spaces::Mixed>())
         .chain(spaces::alone())
         .chain(general::<spaces::Plans>())
+        .chain([subject::<PermutationSpace>("NSGA-II", Nsga2::default().population(20))])
         // The output of a failed test then ends with the subject at fault.
         .inspect(|subject| println!("{} on {}", subject.optimizer, subject.space))
 }
