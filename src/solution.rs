@@ -32,6 +32,11 @@ impl<P: ?Sized + Point, C: Cost> Solution<P, C> {
         Solution { point: Arc::clone(&self.point), score }
     }
 
+    /// Whether one of `others` has this point. Scores are compared first, as that is quicker.
+    pub(crate) fn is_among(&self, others: &[Self]) -> bool {
+        others.iter().any(|other| other.score == self.score && other.point() == self.point())
+    }
+
     /// The point.
     #[inline]
     pub fn point(&self) -> &P {

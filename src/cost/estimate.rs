@@ -87,6 +87,11 @@ impl<C: Cost> Score<C> {
         self.cost().map(|cost| [cost.infeasibility(), self.direction().sign() * cost.plot_value()])
     }
 
+    /// The value of its [loss](Self::loss), if there is no violation.
+    pub(crate) fn feasible_loss(&self) -> Option<f64> {
+        self.loss().and_then(|[violation, value]| (violation == 0.0).then_some(value))
+    }
+
     /// The score whose [loss](Self::loss) is higher by `rise`.
     pub(crate) fn raised(&self, rise: f64) -> Self {
         let value = |cost: &C| cost.plot_value() + self.direction().sign() * rise;

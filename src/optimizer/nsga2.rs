@@ -170,10 +170,7 @@ impl<S: SearchSpace, X: Crossover<S>, M: Mutation<S>> Optimizer<S> for Nsga2<X, 
         migrants: &[Solution<S::Point, C>],
     ) {
         for migrant in migrants {
-            if !members
-                .iter()
-                .any(|it| it.score() == migrant.score() && it.point() == migrant.point())
-            {
+            if !migrant.is_among(members) {
                 members.push(migrant.clone());
             }
         }

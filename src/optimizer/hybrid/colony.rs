@@ -255,11 +255,7 @@ impl<P: ?Sized + Point, C: Cost, M: Default> Colony<Solution<P, C>, C, M> {
 
     /// Takes in a bat that is not here yet, in place of the worst if the colony is full.
     fn admit(&mut self, bat: Solution<P, C>, room: usize) {
-        if !self
-            .bats
-            .iter()
-            .any(|other| other.score() == bat.score() && other.point() == bat.point())
-        {
+        if !bat.is_among(&self.bats) {
             self.bats.insert(self.bats.partition_point(|other| other.score() < bat.score()), bat);
             self.bats.truncate(room);
         }

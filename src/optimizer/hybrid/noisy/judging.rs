@@ -75,8 +75,7 @@ impl Variance {
         luck: f64,
     ) -> Option<(Vec<f64>, f64)> {
         let estimate = |samples: &&[Score<C>]| {
-            let loss = |sample: &Score<C>| sample.loss().filter(|it| it[0] == 0.0).map(|it| it[1]);
-            Estimate::of_values(samples.iter().filter_map(loss))
+            Estimate::of_values(samples.iter().filter_map(Score::feasible_loss))
                 .filter(|it| 2 * it.samples() > samples.len() as u64)
         };
         let children: Vec<Estimate> = samples.iter().map(estimate).collect::<Option<_>>()?;

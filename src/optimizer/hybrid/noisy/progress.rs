@@ -18,9 +18,8 @@ pub struct Progress {
 impl Progress {
     /// Takes in the samples of a generation, of which there must be some.
     pub fn observe<C: Cost>(&mut self, samples: &[Score<C>]) {
-        let loss = |sample: &Score<C>| match sample.loss() {
-            Some([0.0, loss]) if !loss.is_nan() => loss,
-            _ => f64::INFINITY,
+        let loss = |sample: &Score<C>| {
+            sample.feasible_loss().filter(|loss| !loss.is_nan()).unwrap_or(f64::INFINITY)
         };
         let mut losses = Vec::from_iter(samples.iter().map(loss));
         sort_by(&mut losses, f64::total_cmp);
