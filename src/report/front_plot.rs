@@ -11,6 +11,9 @@ use crate::{Cost, Outcome, Result};
 /// The most points of one front that are drawn: `[as dots, as lines]`.
 const MOST_DRAWN: [usize; 2] = [1_000, 200];
 
+/// As wide as the number at an end of a parallel axis can be.
+const WIDEST_END: &str = "-1.23456e-100";
+
 /// A plot of [fronts](Outcome::front): a scatter for two objectives, and parallel axes for more.
 ///
 /// A front is thinned evenly to 1,000 dots or 200 lines. An infinite value lies on the edge.
@@ -66,14 +69,16 @@ impl FrontPlot {
         Ok(self)
     }
 
-    /// The plot as an SVG document, 720 by 400 pixels.
+    /// The plot as an SVG document, 720 by 400 pixels, or wider if its text needs that.
     #[must_use]
     pub fn to_svg(&self) -> String {
         let labels = Vec::from_iter(self.labels.iter().map(String::as_str));
-        plot::page(&self.title, &labels, |canvas| match self.names.len() {
-            2 => self.scatter(canvas),
-            _ => self.parallel_axes(canvas),
-        })
+        if self.names.len() == 2 {
+            return plot::page(&self.title, &labels, 0, |canvas| self.scatter(canvas));
+        }
+        let texts = self.names.iter().map(String::as_str).chain([WIDEST_END]);
+        let width = plot::room_for_text(texts, FONT).saturating_mul(self.names.len() as u32);
+        plot::page(&self.title, &labels, width, |canvas| self.parallel_axes(canvas))
     }
 
     fn finite(&self, objective: usize) -> impl Iterator<Item = f64> {

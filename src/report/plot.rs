@@ -22,10 +22,18 @@ const COLOURS: [RGBColor; 8] = [
     RGBColor(140, 140, 140),
 ];
 
-const SIZE: (u32, u32) = (720, 400);
-const LEGEND_WIDTH: u32 = 170;
+const HEIGHT: u32 = 400;
+const MARGIN: u32 = 14;
+
+/// The `[least, most]` widths, between which each part grows to hold its text.
+const CHART_WIDTH: [u32; 2] = [550, 10_000];
+const LEGEND_WIDTH: [u32; 2] = [170, 2_000];
+
+/// Where a label begins, to the right of its line.
+const LABEL_INDENT: u32 = 34;
 
 pub const FONT: (&str, u32) = ("sans-serif", 15);
+const TITLE_FONT: (&str, u32) = (FONT.0, 20);
 
 /// Plotters overflows, or never finishes its ticks, on an axis much longer or shorter than these.
 pub const LARGEST: f64 = 1e100;
@@ -35,19 +43,35 @@ pub fn colour(series: usize) -> RGBColor {
     COLOURS[series % COLOURS.len()]
 }
 
-/// A page with a `title` and a legend of these `labels`, on the rest of which is drawn the `chart`.
-pub fn page(title: &str, labels: &[&str], chart: impl FnOnce(&Area) -> Drawn) -> String {
+/// About how wide the widest of `texts` is, with a margin.
+pub fn room_for_text<'a>(texts: impl IntoIterator<Item = &'a str>, font: (&str, u32)) -> u32 {
+    let widths = texts.into_iter().flat_map(|text| FontDesc::from(font).box_size(text));
+    widths.map(|(width, _)| width).max().unwrap_or(0) + MARGIN
+}
+
+/// A page with a `title` and a legend of these `labels`. On the rest is drawn the `chart`, which
+/// needs this `width`.
+pub fn page(
+    title: &str,
+    labels: &[&str],
+    width: u32,
+    chart: impl FnOnce(&Area) -> Drawn,
+) -> String {
+    let width = width.max(room_for_text([title], TITLE_FONT)).saturating_add(2 * MARGIN);
+    let width = width.clamp(CHART_WIDTH[0], CHART_WIDTH[1]);
+    let legend_width = LABEL_INDENT + room_for_text(labels.iter().copied(), FONT);
+    let size = (width + legend_width.clamp(LEGEND_WIDTH[0], LEGEND_WIDTH[1]), HEIGHT);
     let mut svg = String::new();
     let drawn = (|| {
-        let page = SVGBackend::with_string(&mut svg, SIZE).into_drawing_area();
+        let page = SVGBackend::with_string(&mut svg, size).into_drawing_area();
         page.fill(&WHITE)?;
-        let (canvas, legend) = page.split_horizontally(SIZE.0 - LEGEND_WIDTH);
-        let canvas = canvas.margin(14, 14, 14, 14);
-        chart(&if title.is_empty() { canvas } else { canvas.titled(title, (FONT.0, 20))? })?;
+        let (canvas, legend) = page.split_horizontally(width);
+        let canvas = canvas.margin(MARGIN, MARGIN, MARGIN, MARGIN);
+        chart(&if title.is_empty() { canvas } else { canvas.titled(title, TITLE_FONT)? })?;
         for (series, label) in labels.iter().enumerate() {
             let y = 50 + (series * 22.min(340 / labels.len())) as i32;
             legend.draw(&PathElement::new([(8, y), (28, y)], colour(series).stroke_width(2)))?;
-            legend.draw(&Text::new(*label, (34, y - 6), FONT))?;
+            legend.draw(&Text::new(*label, (LABEL_INDENT as i32, y - 6), FONT))?;
         }
         page.present()
     })();

@@ -76,6 +76,38 @@ fn plots_keep_text_as_text_at_any_range() {
     assert!(FrontPlot::new([""; 0]).to_svg().contains("</svg>"));
 }
 
+#[cfg(feature = "plot")]
+#[test]
+fn a_plot_widens_until_no_text_overlaps_or_leaves_the_page() {
+    use microbat::report::FrontPlot;
+
+    /// The `attribute` of each element that holds `text`.
+    fn numbers(svg: &str, text: &str, attribute: &str) -> Vec<usize> {
+        let elements = svg.split('<').filter(|element| element.contains(text));
+        let values = elements.flat_map(|element| element.split(attribute).nth(1));
+        values.map(|value| value.split('"').nth(1).unwrap().parse().unwrap()).collect()
+    }
+
+    let outcome = outcome_of(&[[1, 2, 3, 4, 5], [5, 4, 3, 2, 1]].map(Pareto));
+    let draw = |name, label, title| {
+        let plot = FrontPlot::new([name; 5]).title(title).front(label, &outcome).unwrap();
+        let svg = plot.to_svg();
+        (numbers(&svg, "viewBox", " width=")[0], svg)
+    };
+    assert_eq!(draw("cost", "hybrid", "Plans").0, 720);
+
+    // A letter is about half as wide as its font is high: 6 pixels, or 8 in a title.
+    let (name, label) = ("share of late deliveries", "the default hybrid, on all of eight cores");
+    let (width, svg) = draw(name, label, "Plans");
+    let centres = numbers(&svg, name, " x=");
+    assert!(centres.len() == 5 && centres[0] >= 3 * name.len());
+    assert!(centres.is_sorted_by(|left, right| left + 6 * name.len() <= *right));
+    assert!(numbers(&svg, label, " x=")[0] + 6 * label.len() <= width);
+
+    let title = label.repeat(3);
+    assert!(numbers(&draw("cost", "hybrid", &title).1, &title, " x=")[0] >= 4 * title.len());
+}
+
 #[test]
 fn a_comparison_goes_by_hypervolume_from_one_reference() -> microbat::Result<()> {
     let knapsack = Knapsack::new(60);

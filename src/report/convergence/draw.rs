@@ -13,7 +13,7 @@ pub(super) fn svg(plot: &Convergence, spreads: &[Vec<Spread>], end: f64) -> Stri
         spreads.iter().flatten().flat_map(|spread| [spread.low, spread.median, spread.high]);
     let positive = costs.clone().filter(|&cost| cost > 0.0).map(|cost| cost.max(SMALLEST));
     let labels = Vec::from_iter(plot.curves.iter().map(|curve| curve.label.as_str()));
-    plot::page(&plot.title, &labels, |canvas| {
+    plot::page(&plot.title, &labels, 0, |canvas| {
         if let Some((low, high)) = plot::extent(positive).filter(|_| plot.log_cost) {
             let range = low / 2.0..high * 1.5;
             return draw(canvas, plot, spreads, end, range.clone().log_scale(), range);

@@ -107,7 +107,7 @@ impl Convergence {
         self
     }
 
-    /// The plot as an SVG document, 720 by 400 pixels.
+    /// The plot as an SVG document, 720 by 400 pixels, or wider if its text needs that.
     #[must_use]
     pub fn to_svg(&self) -> String {
         let counts = self.curves.iter().flat_map(|curve| curve.runs.iter().flatten());
