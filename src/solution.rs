@@ -32,7 +32,7 @@ impl<P: ?Sized + Point, C: Cost> Solution<P, C> {
         Solution { point: Arc::clone(&self.point), score }
     }
 
-    /// Whether one of `others` has this point. Scores are compared first, as that is quicker.
+    /// Whether one of `others` has this score and this point.
     pub(crate) fn is_among(&self, others: &[Self]) -> bool {
         others.iter().any(|other| other.score == self.score && other.point() == self.point())
     }

@@ -233,8 +233,8 @@ where
     ) {
         let lacks = |migrant: &&Solution<S::Point, C>| {
             let better = members.partition_point(|member| member.score() < migrant.score());
-            let no_worse = members.partition_point(|member| member.score() <= migrant.score());
-            !migrant.is_among(&members[better..no_worse.max(better)])
+            let mut tied = members[better..].iter().take_while(|m| m.score() == migrant.score());
+            tied.all(|member| member.point() != migrant.point())
         };
         let mut newcomers = migrants.iter().filter(lacks).cloned().collect();
         members.append(&mut newcomers);
