@@ -170,6 +170,9 @@ pub enum RuleFault {
     /// It is soft, but is not among the objectives.
     #[error("it is soft, so it must be named as an objective")]
     NotAnObjective,
+    /// One of its closures gave two answers to one question within a search.
+    #[error("a closure gave two answers for the same values, so its moves cannot be priced")]
+    Inconsistent,
 }
 
 /// `main` and `unwrap` print this form, so it has the advice too.

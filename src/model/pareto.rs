@@ -3,13 +3,10 @@
 use std::fmt;
 
 use super::derived::Derived;
-use super::interrupt::Interrupt;
 use super::number::{HARD, SOFT};
 use super::{Model, ModelSpace, Number, Rule};
-use crate::objective::Guide;
-use crate::{
-    Constrained, Direction, Error, Objective, Pareto, Problem, Result, Rng, RuleFault, Tracker,
-};
+use crate::objective::{Guide, Preparation};
+use crate::{Constrained, Error, Objective, Pareto, Problem, Result, Rng, RuleFault, Tracker};
 
 type Costs<N, const M: usize> = Constrained<Pareto<[N; M]>, N>;
 
@@ -125,8 +122,8 @@ where
 }
 
 impl<S: ModelSpace, T: Guide<S>, const M: usize> Guide<S> for Trackers<T, M> {
-    fn prepare(&mut self, direction: Direction, budget: u64, stop: Interrupt) {
-        self.each.iter_mut().for_each(|tracker| tracker.prepare(direction, budget, stop));
+    fn prepare(&mut self, preparation: &Preparation<'_>) {
+        self.each.iter_mut().for_each(|tracker| tracker.prepare(preparation));
     }
 
     fn is_slow(&self) -> bool {

@@ -5,7 +5,7 @@ use super::interrupt::Interrupt;
 use super::number::{Costs, HARD};
 use super::parts::Parts;
 use super::{Model, ModelSpace, Number};
-use crate::objective::Guide;
+use crate::objective::{Guide, Preparation};
 use crate::{Constrained, Direction, Rng, Tracker};
 
 /// A float violation below this share of the largest that it has been is only rounding.
@@ -82,7 +82,13 @@ impl<'m, 'a, S: ModelSpace, N: Number, P: Pricer<'m, 'a, S, N>> Tracker<S, Const
 {
     fn reset(&mut self, point: &S::Point) {
         if self.prepared.is_none() {
-            self.prepare(Direction::Minimize, u64::MAX, &|| false);
+            self.prepare(&Preparation {
+                search: 0,
+                direction: Direction::Minimize,
+                budget: u64::MAX,
+                time_left: None,
+                stop: &|| false,
+            });
         }
         self.pricer = None;
         self.pricer =
@@ -131,7 +137,8 @@ impl<'m, 'a, S: ModelSpace, N: Number, P: Pricer<'m, 'a, S, N>> Tracker<S, Const
 impl<'m, 'a, S: ModelSpace, N: Number, P: Pricer<'m, 'a, S, N>> Guide<S>
     for ModelTracker<'m, 'a, S, N, P>
 {
-    fn prepare(&mut self, direction: Direction, budget: u64, stop: Interrupt) {
+    fn prepare(&mut self, preparation: &Preparation<'_>) {
+        let Preparation { direction, budget, stop, .. } = *preparation;
         let is_sound = self.model.parts().fault.is_none();
         self.prepared = is_sound.then(|| P::prepare(self.model, direction, budget, stop)).flatten();
     }

@@ -8,7 +8,7 @@ mod tracker;
 pub use batched::Batched;
 pub use by_ref::ByRef;
 pub use noisy::{Noisy, Sample};
-pub use tracker::{Guide, Tracker};
+pub use tracker::{Guide, Preparation, Tracker, tracker_of};
 
 use crate::{Cost, Failure, Owned, Rng, SearchSpace};
 

@@ -1,6 +1,8 @@
 //! Pricing a move without a recount.
 
-use crate::{Direction, Rng, SearchSpace};
+use std::time::Duration;
+
+use crate::{CostOf, Direction, Error, Objective, Rng, SearchSpace};
 
 /// Follows a walk, and prices its moves without evaluating the whole point.
 ///
@@ -62,11 +64,36 @@ pub trait Tracker<S: SearchSpace, C> {
     }
 }
 
+/// A fresh tracker of `objective`, as a walk uses it.
+pub fn tracker_of<O: Objective<S>, S: SearchSpace>(
+    objective: &O,
+) -> Option<impl Tracker<S, CostOf<O, S>>> {
+    objective.tracker()
+}
+
+/// What a model's tracker is told before a walk.
+#[expect(missing_debug_implementations, reason = "no user can name it")]
+pub struct Preparation<'a> {
+    /// Differs between any two searches of this process.
+    pub search: u64,
+    pub direction: Direction,
+    /// The evaluations that the whole search is expected to make, which must repay any tables.
+    pub budget: u64,
+    /// The time until the search's time limit.
+    pub time_left: Option<Duration>,
+    /// Whether the search has been cancelled or is out of time.
+    pub stop: &'a dyn Fn() -> bool,
+}
+
 /// What a model's tracker tells a walk, besides prices and suggestions.
 pub trait Guide<S: SearchSpace> {
-    /// Works out what a walk in this `direction` needs, unless it is told to `stop`. It does only
-    /// what a `budget` of evaluations can repay. It is called before [`Tracker::reset`].
-    fn prepare(&mut self, direction: Direction, budget: u64, stop: &dyn Fn() -> bool);
+    /// Works out what a walk needs. It is called before [`Tracker::reset`].
+    fn prepare(&mut self, preparation: &Preparation<'_>);
+
+    /// The error that names the rule at fault, once a recount of `point` has contradicted its price.
+    fn blame(&mut self, _point: &S::Point) -> Option<Error> {
+        None
+    }
 
     /// Whether a step may call the user's closures, and so take long.
     fn is_slow(&self) -> bool;

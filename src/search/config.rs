@@ -1,6 +1,7 @@
 //! The settings of a search, which all its threads share.
 
 use std::hash::{BuildHasher, RandomState};
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::Duration;
 
 use super::termination::{Abort, Cancel, Clock, Limits, StopReason};
@@ -12,7 +13,12 @@ use crate::{Cost, Direction, Error, Estimate, Result, Score, SearchSpace};
 /// A noisy cost must meet a target by this many standard errors.
 const TARGET_ERRORS: f64 = 2.0;
 
+/// The id of the next search of this process.
+static NEXT_ID: AtomicU64 = AtomicU64::new(1);
+
 pub struct Config<C> {
+    /// Tells this search from the others of this process.
+    pub id: u64,
     pub direction: Direction,
     pub seed: u64,
     pub seed_was_given: bool,
@@ -51,6 +57,7 @@ pub fn ensure_log_room(evaluations: u64, space: &impl SearchSpace) -> Result<()>
 impl<C: Cost> Config<C> {
     pub fn new() -> Self {
         Self {
+            id: NEXT_ID.fetch_add(1, Relaxed),
             direction: Direction::Minimize,
             seed: RandomState::new().hash_one(()),
             seed_was_given: false,

@@ -7,6 +7,7 @@ use super::evaluate::{Evaluator, Found};
 use super::lanes::{Interval, advance_lanes};
 use super::walk;
 use crate::front::Front;
+use crate::objective::tracker_of;
 use crate::optimizer::{Halt, MoveCounts, Round, Sealed, Walked, Walker};
 use crate::search::termination::StopReason;
 use crate::threads;
@@ -120,7 +121,7 @@ impl<O: Objective<S>, S: SearchSpace> Round<S, CostOf<O, S>> for Evaluator<'_, O
     }
 
     fn can_repair(&self) -> bool {
-        let mut tracker = self.oracle.local.objective.tracker();
+        let mut tracker = tracker_of(self.oracle.local.objective);
         tracker.as_mut().and_then(Tracker::guide).is_some_and(|guide| guide.can_repair())
     }
 
@@ -130,7 +131,7 @@ impl<O: Objective<S>, S: SearchSpace> Round<S, CostOf<O, S>> for Evaluator<'_, O
 
     fn stride(&self) -> u64 {
         let by_size = 4 * self.oracle.context.space.size() as u64;
-        let Some(mut tracker) = self.oracle.local.objective.tracker() else {
+        let Some(mut tracker) = tracker_of(self.oracle.local.objective) else {
             return (2 * by_size).clamp(100, 1_000);
         };
         let by_model = tracker.guide().map_or(0, |guide| 2 * guide.size() as u64);

@@ -6,6 +6,7 @@ use super::backend::call;
 use super::evaluate::{Evaluator, Found};
 use super::trail::Trail;
 use crate::cost::agree;
+use crate::objective::{Preparation, tracker_of};
 use crate::optimizer::{Halt, MoveCounts, Proposal, Round, Walked, Walker};
 use crate::panics::guarded;
 use crate::search::termination::Ending;
@@ -49,7 +50,7 @@ pub fn walk<O: Objective<S>, S: SearchSpace>(
     rng: &mut Rng,
 ) -> Result<Walked<S::Point, CostOf<O, S>>, Halt> {
     let (space, made) = (evaluator.oracle.context.space, evaluator.record.counts.evaluations);
-    let (mut tracker, mut steps) = (evaluator.oracle.local.objective.tracker(), steps);
+    let (mut tracker, mut steps) = (tracker_of(evaluator.oracle.local.objective), steps);
     let width = if tracker.is_some() { 1 } else { evaluator.budget.batch };
     if tracker.is_some() && !CostOf::<O, S>::EXACT {
         // Tracked floats drift, so the end of the budget is kept for recounting the best of them.
@@ -169,8 +170,13 @@ impl<O: Objective<S>, S: SearchSpace, T: Tracker<S, CostOf<O, S>>> Walk<'_, '_, 
             // A time limit has no estimate at first.
             let (spent, size) = (self.evaluator.spent(), self.space.size() as u64);
             let left = self.evaluator.left().unwrap_or(if spent < size { 0 } else { u64::MAX });
-            guide.prepare(self.score.direction(), spent.saturating_add(left), &|| {
-                context.interruption().is_some()
+            let elapsed = context.config.clock.elapsed();
+            guide.prepare(&Preparation {
+                search: context.config.id,
+                direction: self.score.direction(),
+                budget: spent.saturating_add(left),
+                time_left: context.time_limit.map(|limit| limit.saturating_sub(elapsed)),
+                stop: &|| context.interruption().is_some(),
             });
             self.evaluator.admit(true)?;
         }
