@@ -3,6 +3,8 @@
 pub mod functions;
 pub mod held_out;
 pub mod ours;
+pub mod skewed_held_out;
+pub mod skewed_tuning;
 pub mod tuning;
 pub mod validation;
 
@@ -139,7 +141,13 @@ mod tests {
 
     /// Each simulation, with a random point.
     fn starts() -> impl Iterator<Item = (Simulation, Vec<f64>)> {
-        let sets = [tuning::all(), validation::all(), held_out::all()];
+        let sets = [
+            tuning::all(),
+            validation::all(),
+            held_out::all(),
+            skewed_tuning::all(),
+            skewed_held_out::all(),
+        ];
         sets.into_iter().flatten().map(|simulation| {
             let start = match &simulation.domain {
                 Domain::Integers(bounds) => bounds.iter().map(|bounds| bounds.0 as f64).collect(),
