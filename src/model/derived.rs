@@ -1,50 +1,103 @@
 //! What a search works out from the rules when it first needs it.
+//!
+//! The data that closures read may change between searches, so no search sees another's work.
 
-use std::sync::{Mutex, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock};
 
 use super::interrupt::Interrupt;
 use super::layout::Layout;
-use super::near::Near;
+use super::near::{Effort, Near};
 use super::parts::Parts;
 use super::spaces::SliceSpace;
+use super::witnesses::Witnesses;
 use super::{ModelSpace, Number};
 use crate::Direction;
+use crate::objective::{Preparation, SearchId};
 use crate::panics::lock;
 
-/// Tabulating may call closures about so often, `[for any search, for one that can repay it]`.
-const WORK: [usize; 2] = [1 << 24, 1 << 28];
+/// Tabulating may call closures about so often for any search.
+const QUICK_WORK: usize = 1 << 24;
 
-#[derive(Default)]
-pub struct Derived<N> {
-    layouts: [OnceLock<Layout<N>>; 2],
-    /// For minimising and for maximising.
-    near: [OnceLock<Near>; 2],
-    /// Keeps threads from all doing the same work.
-    working: Mutex<()>,
+/// Tabulating may call closures about so often for a search that can repay it.
+const THOROUGH_WORK: usize = 1 << 28;
+
+/// A budget of so many evaluations for each item repays a thorough search for near items.
+const THOROUGH_SWEEPS: u64 = 16;
+
+/// What has been derived for each search, with the search's number.
+pub struct BySearch<V, N>(Mutex<Vec<(u64, Arc<Derived<V, N>>)>>);
+
+impl<V, N> BySearch<V, N> {
+    pub fn new() -> Self {
+        Self(Mutex::new(Vec::new()))
+    }
+
+    /// What all the walks of this `search` share.
+    pub fn of(&self, search: u64) -> Arc<Derived<V, N>> {
+        let mut all = lock(&self.0);
+        if let Some((_, derived)) = all.iter().find(|(number, _)| *number == search) {
+            return Arc::clone(derived);
+        }
+        all.retain(|&(number, _)| SearchId::is_alive(number));
+        let derived = Arc::new(Derived::new());
+        all.push((search, Arc::clone(&derived)));
+        derived
+    }
 }
 
-/// What one walk uses of it.
-#[derive(Clone, Copy)]
-pub struct Prepared<'m, N> {
+/// One thread fills each cell while the others wait. Work that is stopped stays as far as it came.
+pub struct Derived<V, N> {
+    quick_layout: OnceLock<Arc<Layout<N>>>,
+    thorough_layout: OnceLock<Arc<Layout<N>>>,
+    quick_near: OnceLock<Arc<Near>>,
+    thorough_near: OnceLock<Arc<Near>>,
+    pub witnesses: Witnesses<V, N>,
+}
+
+/// What one walk uses of a [`Derived`].
+#[derive(Clone)]
+pub struct Prepared<N> {
     pub direction: Direction,
-    pub layout: Option<&'m Layout<N>>,
-    pub near: Option<&'m Near>,
+    pub layout: Option<Arc<Layout<N>>>,
+    pub near: Option<Arc<Near>>,
 }
 
-impl<N: Number> Derived<N> {
+impl<V, N> Derived<V, N> {
+    pub fn new() -> Self {
+        Self {
+            quick_layout: OnceLock::new(),
+            thorough_layout: OnceLock::new(),
+            quick_near: OnceLock::new(),
+            thorough_near: OnceLock::new(),
+            witnesses: Witnesses::new(),
+        }
+    }
+
+    /// The layouts that some walk has used.
+    pub fn layouts(&self) -> impl Iterator<Item = &Arc<Layout<N>>> {
+        self.quick_layout.get().into_iter().chain(self.thorough_layout.get())
+    }
+}
+
+impl<V, N: Number> Derived<V, N> {
     pub fn layout<S: SliceSpace>(
         &self,
         parts: &Parts<S, N>,
         budget: u64,
         stop: Interrupt,
-    ) -> Option<&Layout<N>> {
-        let tier =
-            |tier: usize| self.fill(&self.layouts[tier], || Layout::new(parts, WORK[tier], stop));
-        let quick = tier(0)?;
+    ) -> Arc<Layout<N>> {
+        let make = |work| Arc::new(Layout::new(parts, work, stop));
+        let quick = self.quick_layout.get_or_init(|| make(QUICK_WORK));
         // Without tables, a step makes about so many calls.
         let calls = (parts.size / parts.space.size().max(1)) as u64;
-        let undone = quick.tables.undone.min(WORK[1]) as u64;
-        if undone == 0 || budget.saturating_mul(calls) < 2 * undone { Some(quick) } else { tier(1) }
+        let undone = quick.tables.undone.min(THOROUGH_WORK) as u64;
+        if undone == 0 || budget.saturating_mul(calls) < 2 * undone {
+            return Arc::clone(quick);
+        }
+        let thorough = self.thorough_layout.get_or_init(|| make(THOROUGH_WORK));
+        let has_got_further =
+            !thorough.tables.was_stopped || thorough.tables.terms.len() > quick.tables.terms.len();
+        Arc::clone(if has_got_further { thorough } else { quick })
     }
 
     /// Which of so many `items` are near by the rules' links, of those that `occur`.
@@ -52,24 +105,18 @@ impl<N: Number> Derived<N> {
         &self,
         parts: &Parts<S, N>,
         (items, occur): (usize, impl Fn(usize) -> bool),
-        direction: Direction,
-        stop: Interrupt,
-    ) -> Option<&Near> {
+        preparation: &Preparation<'_>,
+    ) -> Arc<Near> {
         let link = |from, to| {
             let costs = (occur(from) && occur(to)).then(|| parts.link(Some(from), Some(to)));
-            Some(costs??.rank(direction))
+            Some(costs??.rank(preparation.direction))
         };
-        self.fill(&self.near[direction as usize], || Near::new(items, link, stop))
-    }
-
-    fn fill<'m, T>(
-        &self,
-        cell: &'m OnceLock<T>,
-        make: impl FnOnce() -> Option<T>,
-    ) -> Option<&'m T> {
-        cell.get().or_else(|| {
-            let _turn = lock(&self.working);
-            cell.get().or_else(|| make().map(|made| cell.get_or_init(|| made)))
-        })
+        let make = |effort| Arc::new(Near::new(items, link, effort, preparation.stop));
+        let quick = self.quick_near.get_or_init(|| make(Effort::Quick));
+        if !quick.wants_more_passes || preparation.budget < THOROUGH_SWEEPS * items as u64 {
+            return Arc::clone(quick);
+        }
+        let thorough = self.thorough_near.get_or_init(|| make(Effort::Thorough));
+        Arc::clone(if thorough.passes >= quick.passes { thorough } else { quick })
     }
 }

@@ -1,9 +1,11 @@
 //! Where a point's cost comes from.
 
+use std::collections::{HashMap, HashSet};
 use std::fmt;
+use std::sync::Arc;
 
 use super::number::HARD;
-use super::part::Site;
+use super::part::{Counted, Form, Site};
 use super::parts::Parts;
 use super::{ModelSpace, Number};
 use crate::sorting::sort_by;
@@ -45,6 +47,8 @@ pub struct RuleCost<N = i64> {
     is_hard: bool,
     cost: N,
     places: Vec<Place<N>>,
+    /// Whether the table could not tell two of its calls apart by their variables.
+    has_like_calls: bool,
 }
 
 /// A place at which a rule costs something.
@@ -57,6 +61,23 @@ pub struct Place<N = i64> {
     pub total: Option<N>,
     /// What it costs.
     pub cost: N,
+    /// Which of the rule's calls of a form it comes from, counted from 0.
+    pub call: usize,
+    /// All places of a call share these, as it may have as many places as variables.
+    variables: Arc<[usize]>,
+    members: Vec<usize>,
+}
+
+impl<N> Place<N> {
+    /// The variables that were given to its call. The forms on lists, and `links`, have none.
+    pub fn variables(&self) -> &[usize] {
+        &self.variables
+    }
+
+    /// For a [`Location::Group`], the variables that are in the group at this point.
+    pub fn members(&self) -> &[usize] {
+        &self.members
+    }
 }
 
 /// Where a [`Place`] is.
@@ -67,12 +88,40 @@ pub enum Location {
     Variables(Vec<usize>),
     /// A key, and the variables that share it.
     Key(usize, Vec<usize>),
-    /// A group.
+    /// A group. Its place has the [`variables`](Place::variables) and the [`members`](Place::members).
     Group(usize),
     /// A link from one item to the next, where `None` is an end.
     Link(Option<usize>, Option<usize>),
     /// A list, or a group of a partition.
     List(usize),
+}
+
+/// What the places of one call say of its variables.
+struct Call {
+    part: usize,
+    variables: Arc<[usize]>,
+    /// The variables in each group that has any.
+    members: HashMap<usize, Vec<usize>>,
+}
+
+impl Call {
+    fn new<S: ModelSpace, N: Number>(
+        parts: &Parts<S, N>,
+        part: usize,
+        point: &S::Point,
+    ) -> Counted<Self> {
+        let variables: Arc<[usize]> =
+            parts.variables(&parts.all[part]).iter().map(|&at| at as usize).collect();
+        let mut members = HashMap::<_, Vec<_>>::new();
+        if let Form::Groups { is_sum: false, member, .. } = &parts.all[part].form {
+            for (slot, &variable) in variables.iter().enumerate() {
+                if let Some((group, _)) = member(slot, variable, point[variable].clone())? {
+                    members.entry(group).or_default().push(variable);
+                }
+            }
+        }
+        Ok(Self { part, variables, members })
+    }
 }
 
 impl<N: Number> Explanation<N> {
@@ -82,11 +131,32 @@ impl<N: Number> Explanation<N> {
             is_hard: *level == HARD,
             cost: N::zero(),
             places: Vec::new(),
+            has_like_calls: false,
         }));
-        let counted = parts.recount(point, |part, site, cost| {
-            let variables = || parts.variables(part).iter().map(|&at| at as usize).collect();
+        let (mut calls, mut seen) = (vec![0; rules.len()], HashSet::new());
+        let mut numbers = Vec::with_capacity(parts.all.len());
+        for part in &parts.all {
+            let (rule, variables) = (part.rule as usize, parts.variables(part));
+            let shown = &variables[..variables.len().min(SHOWN_VARIABLES)];
+            let look = (rule, matches!(part.form, Form::Links(_)), shown, variables.len());
+            rules[rule].has_like_calls |= !seen.insert(look);
+            numbers.push(calls[rule]);
+            calls[rule] += 1;
+        }
+        // The places of one call come together, so only the latest call is kept.
+        let mut latest: Option<Call> = None;
+        let counted = parts.recount(point, |index, site, cost| {
+            let part = &parts.all[index];
+            let call = match &mut latest {
+                Some(call) if call.part == index => call,
+                other => other.insert(Call::new(parts, index, point)?),
+            };
+            let members = match site {
+                Site::Group(group, _) => call.members.remove(&group).unwrap_or_default(),
+                _ => Vec::new(),
+            };
             let location = match site {
-                Site::Term | Site::Sum(_) => Location::Variables(variables()),
+                Site::Term | Site::Sum(_) => Location::Variables(call.variables.to_vec()),
                 Site::Key(same) => {
                     let mut variables = Vec::from_iter(same.iter().map(|&(_, at)| at as usize));
                     variables.sort_unstable();
@@ -98,7 +168,14 @@ impl<N: Number> Explanation<N> {
             };
             let rule = &mut rules[part.rule as usize];
             rule.cost = rule.cost.plus(cost).ok_or(RuleFault::Overflow)?;
-            rule.places.push(Place { location, total: site.total(), cost });
+            rule.places.push(Place {
+                location,
+                total: site.total(),
+                cost,
+                call: numbers[index],
+                variables: Arc::clone(&call.variables),
+                members,
+            });
             Ok(())
         });
         let size = |place: &Place<N>| f64::abs(place.cost.as_());
@@ -151,6 +228,34 @@ impl<N: Number> RuleCost<N> {
     }
 }
 
+impl<N: Number> Place<N> {
+    /// Its cell in the table, where `text` writes a number.
+    fn describe(&self, shows_call: bool, text: impl Fn(N) -> String) -> String {
+        let mut cell = if shows_call { format!("call {}: ", self.call) } else { String::new() };
+        cell += &self.location.to_string();
+        if let Location::Group(_) = self.location {
+            cell += &format!(" of {}", listed(&self.variables));
+        }
+        if let Some(total) = self.total {
+            cell += &format!(", with a total of {}", text(total));
+        }
+        if !self.members.is_empty() {
+            cell += &format!(" from {}", listed(&self.members));
+        }
+        cell
+    }
+}
+
+fn listed(variables: &[usize]) -> String {
+    let shown = Vec::from_iter(variables.iter().take(SHOWN_VARIABLES).map(usize::to_string));
+    match variables.len() {
+        0 => "no variable".to_owned(),
+        1 => format!("variable {}", shown[0]),
+        2..=SHOWN_VARIABLES => format!("variables {}", shown.join(", ")),
+        all => format!("variables {} and {} more", shown.join(", "), all - shown.len()),
+    }
+}
+
 /// A precision applies to float costs, and `{:#}` lists every place.
 impl<N: Number> fmt::Display for Explanation<N> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -165,13 +270,7 @@ impl<N: Number> fmt::Display for Explanation<N> {
             let kind = if rule.is_hard { "hard" } else { "soft" };
             rows.push((&rule.name, kind, text(rule.cost), String::new()));
             rows.extend(rule.places.iter().take(shown).map(|place| {
-                let total = place.total.map(|total| format!(", with a total of {}", text(total)));
-                (
-                    "",
-                    "",
-                    text(place.cost),
-                    format!("{}{}", place.location, total.unwrap_or_default()),
-                )
+                ("", "", text(place.cost), place.describe(rule.has_like_calls, text))
             }));
             let more = rule.places.len().saturating_sub(shown);
             rows.extend((more > 0).then(|| ("", "", String::new(), format!("and {more} more"))));
@@ -197,16 +296,6 @@ impl<N: Number> fmt::Display for Explanation<N> {
 
 impl fmt::Display for Location {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let listed = |variables: &[usize]| {
-            let shown =
-                Vec::from_iter(variables.iter().take(SHOWN_VARIABLES).map(usize::to_string));
-            match variables.len() {
-                0 => "no variable".to_owned(),
-                1 => format!("variable {}", shown[0]),
-                2..=SHOWN_VARIABLES => format!("variables {}", shown.join(", ")),
-                all => format!("variables {} and {} more", shown.join(", "), all - shown.len()),
-            }
-        };
         let end =
             |item: &Option<usize>, end: &str| item.map_or(end.into(), |it| format!("item {it}"));
         match self {

@@ -1,7 +1,7 @@
-//! Giving up long preparations when the search ends.
+//! Cutting long preparations short.
 
 /// How many calls are made between two of an [`Interrupt`].
 pub const POLL: usize = 128;
 
-/// Whether to give up, as the search has ended.
+/// Whether to stop, as the search has been cancelled or needs the rest of its time.
 pub type Interrupt<'s> = &'s dyn Fn() -> bool;

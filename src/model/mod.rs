@@ -16,7 +16,10 @@ mod parts;
 mod rule;
 mod slices;
 mod spaces;
+#[cfg(test)]
+mod tests;
 mod tracker;
+mod witnesses;
 
 use std::collections::HashMap;
 use std::fmt;
@@ -27,8 +30,9 @@ pub use pareto::ParetoModel;
 pub use rule::Rule;
 pub use spaces::ModelSpace;
 
+use crate::objective::Inner;
 use crate::{Constrained, Objective, Problem, Result, Tracker};
-use derived::Derived;
+use derived::BySearch;
 use number::{HARD, Level, SOFT};
 
 /// A cost that is a sum of named rules. It prices each move by what the move changes, and suggests
@@ -62,7 +66,7 @@ pub struct Model<'a, S: ModelSpace, N = i64> {
     open: Rule<'a, S, N>,
     /// The number of each hard rule and of each soft one.
     numbers: [HashMap<String, u32>; 2],
-    derived: Derived<N>,
+    derived: BySearch<S::Value, N>,
 }
 
 impl<S: ModelSpace> Model<'_, S> {
@@ -85,7 +89,7 @@ impl<'a, S: ModelSpace, N: Number> Model<'a, S, N> {
     /// # Ok::<(), microbat::Error>(())
     /// ```
     pub fn with_cost_type(space: S) -> Self {
-        Self { open: Rule::new(space), numbers: Default::default(), derived: Derived::default() }
+        Self { open: Rule::new(space), numbers: Default::default(), derived: BySearch::new() }
     }
 
     /// The hard rule of this name, to add to. It holds if it costs 0, and may never cost less.
@@ -105,7 +109,6 @@ impl<'a, S: ModelSpace, N: Number> Model<'a, S, N> {
             rules.push((name.into(), level));
             rules.len() as u32 - 1
         });
-        self.derived = Derived::default();
         &mut self.open
     }
 
@@ -150,7 +153,7 @@ impl<S: ModelSpace, N: Number> Objective<S> for Model<'_, S, N> {
     }
 
     fn tracker(&self) -> Option<impl Tracker<S, Constrained<N, N>>> {
-        Some(S::tracker(self))
+        Some(Inner::new(S::tracker(self)))
     }
 }
 
@@ -162,7 +165,7 @@ impl<S: ModelSpace, N: Number> Problem for Model<'_, S, N> {
     }
 
     fn target(&self) -> Option<Constrained<N, N>> {
-        let is_hard = self.parts().all.iter().all(|part| part.level == HARD);
+        let is_hard = !self.parts().has_level[SOFT];
         is_hard.then(|| Constrained::feasible(N::zero()))
     }
 }

@@ -8,29 +8,55 @@ use crate::Rng;
 const WIDTH: usize = 12;
 
 /// Up to so many items, every pair is tried. With more, neighbours of neighbours are (Dong, Charikar
-/// and Li's NN-descent): so many for an item in each pass, and at most so many pairs in all.
+/// and Li's NN-descent).
 const EXHAUSTIVE: usize = 2_048;
+
+/// The pairs that are tried for an item in each pass.
 const TRIALS: usize = 48;
-const MOST_PAIRS: usize = 1 << 25;
+
+/// The most pairs of a quick search.
+const QUICK_PAIRS: usize = 1 << 25;
+
+/// The most passes of a thorough search.
+const THOROUGH_PASSES: usize = 16;
 
 const FAR: Rank = [f64::INFINITY; 2];
 
-/// Each item's neighbours, nearest first.
-pub struct Near(Vec<[u32; WIDTH]>);
+#[derive(Clone, Copy)]
+pub enum Effort {
+    /// Bounded, however many items there are.
+    Quick,
+    /// In proportion to the items.
+    Thorough,
+}
+
+pub struct Near {
+    /// Each item's neighbours, nearest first.
+    neighbours: Vec<[u32; WIDTH]>,
+    /// The passes of NN-descent that were finished.
+    pub passes: usize,
+    /// Whether a thorough search would go further.
+    pub wants_more_passes: bool,
+}
 
 impl Near {
     /// Two items are as near as the better `link` between them, where `None` is the worst.
+    /// If it is told to `stop`, the neighbours are the nearest that it has found.
     pub fn new(
         items: usize,
         link: impl Fn(usize, usize) -> Option<Rank>,
+        effort: Effort,
         stop: Interrupt,
-    ) -> Option<Self> {
+    ) -> Self {
         let rng = &mut Rng::new(0);
         let mut draw = |item| (item + 1 + rng.below(items - 1)) % items;
         let mut near =
             Vec::from_iter((0..items).map(|item| [(); WIDTH].map(|()| draw(item) as u32)));
-        // One pass for which there is no time would not repay the memory for its ranks.
-        let passes = MOST_PAIRS / TRIALS / items.max(1);
+        let passes = match effort {
+            Effort::Quick => QUICK_PAIRS / TRIALS / items.max(1),
+            Effort::Thorough => THOROUGH_PASSES,
+        };
+        let ended = |neighbours, passes| Self { neighbours, passes, wants_more_passes: false };
         let mut ranks = vec![[FAR; WIDTH]; if passes > 0 { items } else { 0 }];
         let mut offer = |near: &mut [[u32; WIDTH]], a: usize, b: usize| {
             let [there, back] = [link(a, b), link(b, a)].map(|rank| rank.unwrap_or(FAR));
@@ -53,37 +79,37 @@ impl Near {
             rng.shuffle(&mut order);
             for (apart, at) in (1..=items / 2).flat_map(|by| (0..items).map(move |at| (by, at))) {
                 if at % POLL == 0 && stop() {
-                    return None;
+                    break;
                 }
                 offer(&mut near, order[at], order[(at + apart) % items]);
             }
-            return Some(Self(near));
+            return ended(near, 0);
         }
-        for _ in 0..passes {
+        for pass in 0..passes {
             let mut news = 0;
             for (nth, item) in (0..items).flat_map(|item| [item; TRIALS]).enumerate() {
                 if nth % POLL == 0 && stop() {
-                    return None;
+                    return ended(near, pass);
                 }
                 let other = near[near[item][rng.below(WIDTH)] as usize][rng.below(WIDTH)] as usize;
                 news += usize::from(other != item && offer(&mut near, item, other));
             }
             if news < items / 16 {
-                break;
+                return ended(near, pass + 1);
             }
         }
-        Some(Self(near))
+        Self { neighbours: near, passes, wants_more_passes: passes < THOROUGH_PASSES }
     }
 
     #[inline]
     pub fn of(&self, item: usize) -> &[u32] {
-        &self.0[item]
+        &self.neighbours[item]
     }
 
     /// A neighbour of `item`, more often a near one.
     #[inline]
     pub fn pick(&self, item: usize, rng: &mut Rng) -> usize {
-        self.0[item][rng.below(WIDTH).min(rng.below(2 * WIDTH))] as usize
+        self.neighbours[item][rng.below(WIDTH).min(rng.below(2 * WIDTH))] as usize
     }
 }
 
@@ -101,9 +127,9 @@ mod tests {
             calls.set(calls.get() + 1);
             Some([0.0, apart(a, b)])
         };
-        let near = Near::new(items, link, &|| false).unwrap();
+        let near = Near::new(items, link, Effort::Quick, &|| false);
         let is_found = |&a: &usize| {
-            (0..items).all(|b| a == b || apart(a, b) >= apart(a, near.0[a][0] as usize))
+            (0..items).all(|b| a == b || apart(a, b) >= apart(a, near.neighbours[a][0] as usize))
         };
         assert!((0..200).filter(is_found).count() >= 196);
         assert!(calls.get() < items * items / 2, "{calls:?}");

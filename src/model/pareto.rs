@@ -2,10 +2,10 @@
 
 use std::fmt;
 
-use super::derived::Derived;
+use super::derived::BySearch;
 use super::number::{HARD, SOFT};
 use super::{Model, ModelSpace, Number, Rule};
-use crate::objective::{Guide, Preparation};
+use crate::objective::{Guide, Inner, Preparation};
 use crate::{Constrained, Error, Objective, Pareto, Problem, Result, Rng, RuleFault, Tracker};
 
 type Costs<N, const M: usize> = Constrained<Pareto<[N; M]>, N>;
@@ -38,7 +38,7 @@ impl<'m, S: ModelSpace, N: Number, const M: usize> ParetoModel<'m, S, N, M> {
             Model {
                 open: Rule { number: rule, parts },
                 numbers: Default::default(),
-                derived: Derived::default(),
+                derived: BySearch::new(),
             }
         });
         Ok(Self { models })
@@ -58,7 +58,8 @@ impl<S: ModelSpace, N: Number, const M: usize> Objective<S> for ParetoModel<'_, 
     }
 
     fn tracker(&self) -> Option<impl Tracker<S, Costs<N, M>>> {
-        Some(Trackers { each: self.models.each_ref().map(S::tracker), repairing: None })
+        let each = self.models.each_ref().map(S::tracker);
+        Some(Inner::new::<S>(Trackers { each, repairing: None }))
     }
 }
 
@@ -115,15 +116,15 @@ where
     fn suggest(&mut self, point: &S::Point, step: &mut S::Move, rng: &mut Rng) -> bool {
         self.each[rng.below(M)].suggest(point, step, rng)
     }
-
-    fn guide(&mut self) -> Option<&mut dyn Guide<S>> {
-        Some(self)
-    }
 }
 
 impl<S: ModelSpace, T: Guide<S>, const M: usize> Guide<S> for Trackers<T, M> {
     fn prepare(&mut self, preparation: &Preparation<'_>) {
         self.each.iter_mut().for_each(|tracker| tracker.prepare(preparation));
+    }
+
+    fn blame(&mut self, point: &S::Point) -> Option<Error> {
+        self.each.iter_mut().find_map(|tracker| tracker.blame(point))
     }
 
     fn is_slow(&self) -> bool {

@@ -14,6 +14,8 @@ pub struct Parts<'a, S: ModelSpace, N> {
     pub all: Vec<Part<'a, S::Value, N>>,
     /// The parts that are links.
     pub links: Vec<usize>,
+    /// Whether any part is hard, and whether any is soft.
+    pub has_level: [bool; 2],
     variables: Vec<u32>,
     /// How many variables, groups, items and lists the parts name, and one for each part.
     pub size: usize,
@@ -23,8 +25,8 @@ pub struct Parts<'a, S: ModelSpace, N> {
 
 impl<'a, S: ModelSpace, N: Number> Parts<'a, S, N> {
     pub fn new(space: S) -> Self {
-        let (rules, all, links, variables, size, fault) = Default::default();
-        Self { space, rules, all, links, variables, size, fault }
+        let (rules, all, links, has_level, variables, size, fault) = Default::default();
+        Self { space, rules, all, links, has_level, variables, size, fault }
     }
 
     /// Those parts that are `wanted`, on loan.
@@ -85,7 +87,9 @@ impl<'a, S: ModelSpace, N: Number> Parts<'a, S, N> {
 
     pub fn push(&mut self, rule: u32, variables: Range<u32>, form: Form<'a, S::Value, N>) {
         self.links.extend(matches!(form, Form::Links(_)).then_some(self.all.len()));
-        self.all.push(Part { rule, level: self.rules[rule as usize].1, variables, form });
+        let level = self.rules[rule as usize].1;
+        self.has_level[level] = true;
+        self.all.push(Part { rule, level, variables, form });
     }
 
     #[inline]
@@ -105,27 +109,29 @@ impl<'a, S: ModelSpace, N: Number> Parts<'a, S, N> {
         Some(costs)
     }
 
-    /// The cost of `point`. Each cost in it that is not 0 is shown to `visit`.
+    pub fn error(&self, rule: u32, fault: RuleFault) -> Error {
+        Error::Rule { rule: self.rules[rule as usize].0.clone(), fault }
+    }
+
+    /// The cost of `point`. Each cost in it that is not 0 is shown to `visit`, with its part's index.
     pub fn recount(
         &self,
         point: &S::Point,
-        mut visit: impl FnMut(&Part<S::Value, N>, Site<N>, N) -> Counted<()>,
+        mut visit: impl FnMut(usize, Site<N>, N) -> Counted<()>,
     ) -> Result<Constrained<N, N>> {
-        let named =
-            |rule: u32, fault| Error::Rule { rule: self.rules[rule as usize].0.clone(), fault };
         if let Some((rule, fault)) = self.fault {
-            return Err(named(rule, fault));
+            return Err(self.error(rule, fault));
         }
         if let Some(fault) = self.space.fault(point) {
             return Err(Error::setting("point", format!("outside the space ({fault})"), "in it"));
         }
         let (mut costs, scratch) = (Costs::default(), &mut Scratch::default());
-        for part in &self.all {
+        for (index, part) in self.all.iter().enumerate() {
             let visited = S::visit(part, self.variables(part), point, scratch, |site, cost| {
                 costs.add(part.level, part.check(cost)?).ok_or(RuleFault::Overflow)?;
-                if cost.is_zero() { Ok(()) } else { visit(part, site, cost) }
+                if cost.is_zero() { Ok(()) } else { visit(index, site, cost) }
             });
-            visited.map_err(|fault| named(part.rule, fault))?;
+            visited.map_err(|fault| self.error(part.rule, fault))?;
         }
         let Costs([hard, soft]) = costs;
         Ok(Constrained::new(soft, hard))

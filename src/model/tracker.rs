@@ -1,12 +1,13 @@
 //! A model's tracker, on any space.
 
-use super::derived::Prepared;
-use super::interrupt::Interrupt;
+use std::sync::Arc;
+
+use super::derived::{Derived, Prepared};
 use super::number::{Costs, HARD};
 use super::parts::Parts;
 use super::{Model, ModelSpace, Number};
 use crate::objective::{Guide, Preparation};
-use crate::{Constrained, Direction, Rng, Tracker};
+use crate::{Constrained, Direction, Error, Rng, RuleFault, Tracker};
 
 /// A float violation below this share of the largest that it has been is only rounding.
 const ROUNDING: f64 = 1e-13;
@@ -15,14 +16,17 @@ const ROUNDING: f64 = 1e-13;
 /// pricer is of no use after that.
 pub trait Pricer<'m, 'a, S: ModelSpace, N>: Sized {
     fn prepare(
-        model: &'m Model<'a, S, N>,
-        direction: Direction,
-        budget: u64,
-        stop: Interrupt,
-    ) -> Option<Prepared<'m, N>>;
+        parts: &Parts<S, N>,
+        derived: &Derived<S::Value, N>,
+        preparation: &Preparation<'_>,
+    ) -> Prepared<N>;
 
-    fn new(parts: &'m Parts<'a, S, N>, prepared: Prepared<'m, N>, point: &S::Point)
-    -> Option<Self>;
+    fn new(parts: &'m Parts<'a, S, N>, prepared: Prepared<N>, point: &S::Point) -> Option<Self>;
+
+    /// A rule whose closures no longer give what was tabulated.
+    fn stale_rule(_: &Parts<S, N>, _: &Derived<S::Value, N>) -> Option<u32> {
+        None
+    }
 
     fn is_slow(&self) -> bool {
         true
@@ -52,13 +56,20 @@ pub trait Pricer<'m, 'a, S: ModelSpace, N>: Sized {
 pub struct ModelTracker<'m, 'a, S: ModelSpace, N, P> {
     model: &'m Model<'a, S, N>,
     pricer: Option<P>,
-    prepared: Option<Prepared<'m, N>>,
+    derived: Option<Arc<Derived<S::Value, N>>>,
+    prepared: Option<Prepared<N>>,
     largest_violation: f64,
 }
 
 impl<'m, 'a, S: ModelSpace, N: Number, P: Pricer<'m, 'a, S, N>> ModelTracker<'m, 'a, S, N, P> {
     pub fn new(model: &'m Model<'a, S, N>) -> Self {
-        Self { model, pricer: None, prepared: None, largest_violation: 0.0 }
+        Self { model, pricer: None, derived: None, prepared: None, largest_violation: 0.0 }
+    }
+
+    fn prepare_from(&mut self, derived: Arc<Derived<S::Value, N>>, preparation: &Preparation<'_>) {
+        let parts = self.model.parts();
+        self.prepared = parts.fault.is_none().then(|| P::prepare(parts, &derived, preparation));
+        self.derived = Some(derived);
     }
 
     /// Asks the pricer, and drops it if it meets a fault.
@@ -81,18 +92,22 @@ impl<'m, 'a, S: ModelSpace, N: Number, P: Pricer<'m, 'a, S, N>> Tracker<S, Const
     for ModelTracker<'m, 'a, S, N, P>
 {
     fn reset(&mut self, point: &S::Point) {
-        if self.prepared.is_none() {
-            self.prepare(&Preparation {
+        if self.derived.is_none() {
+            // No search has prepared this tracker, so it shares nothing.
+            let preparation = Preparation {
                 search: 0,
                 direction: Direction::Minimize,
                 budget: u64::MAX,
                 time_left: None,
                 stop: &|| false,
-            });
+            };
+            self.prepare_from(Arc::new(Derived::new()), &preparation);
         }
         self.pricer = None;
-        self.pricer =
-            self.prepared.and_then(|prepared| P::new(self.model.parts(), prepared, point));
+        if let (Some(derived), Some(prepared)) = (&self.derived, &self.prepared) {
+            derived.witnesses.note(self.model.parts(), point);
+            self.pricer = P::new(self.model.parts(), prepared.clone(), point);
+        }
     }
 
     #[inline(always)]
@@ -127,20 +142,21 @@ impl<'m, 'a, S: ModelSpace, N: Number, P: Pricer<'m, 'a, S, N>> Tracker<S, Const
         // A move that meets a fault is suggested, so that its recount names the fault.
         self.pricer.is_some() && self.ask(|pricer| pricer.suggest(point, step, rng)).unwrap_or(true)
     }
-
-    #[inline]
-    fn guide(&mut self) -> Option<&mut dyn Guide<S>> {
-        Some(self)
-    }
 }
 
 impl<'m, 'a, S: ModelSpace, N: Number, P: Pricer<'m, 'a, S, N>> Guide<S>
     for ModelTracker<'m, 'a, S, N, P>
 {
     fn prepare(&mut self, preparation: &Preparation<'_>) {
-        let Preparation { direction, budget, stop, .. } = *preparation;
-        let is_sound = self.model.parts().fault.is_none();
-        self.prepared = is_sound.then(|| P::prepare(self.model, direction, budget, stop)).flatten();
+        self.prepare_from(self.model.derived.of(preparation.search), preparation);
+    }
+
+    fn blame(&mut self, point: &S::Point) -> Option<Error> {
+        let (parts, derived) = (self.model.parts(), self.derived.as_ref()?);
+        if let Err(error) = derived.witnesses.check(parts, point) {
+            return Some(error);
+        }
+        Some(parts.error(P::stale_rule(parts, derived)?, RuleFault::Inconsistent))
     }
 
     fn is_slow(&self) -> bool {

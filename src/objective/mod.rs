@@ -3,12 +3,16 @@
 mod batched;
 mod by_ref;
 mod noisy;
+mod relay;
+mod search_id;
 mod tracker;
 
 pub use batched::Batched;
 pub use by_ref::ByRef;
 pub use noisy::{Noisy, Sample};
-pub use tracker::{Guide, Preparation, Tracker, tracker_of};
+pub use relay::{Inner, can_repair};
+pub use search_id::SearchId;
+pub use tracker::{Guide, Preparation, Tracker, setup_time, tracker_of};
 
 use crate::{Cost, Failure, Owned, Rng, SearchSpace};
 

@@ -2,9 +2,13 @@
 
 use std::time::Duration;
 
+use super::relay::outer_tracker;
 use crate::{CostOf, Direction, Error, Objective, Rng, SearchSpace};
 
 /// Follows a walk, and prices its moves without evaluating the whole point.
+///
+/// A tracker may wrap a [`Model`](crate::Model)'s. The model's repairs then come through
+/// [`suggest`](Self::suggest), and its `peek` declines some of the moves that are slow to price.
 ///
 /// Only [`peek`](Self::peek) is required. Test a new tracker with
 /// [`Search::check_tracker`](crate::Search::check_tracker).
@@ -64,11 +68,16 @@ pub trait Tracker<S: SearchSpace, C> {
     }
 }
 
-/// A fresh tracker of `objective`, as a walk uses it.
+/// A fresh tracker of `objective`, as a walk uses it. It has a guide even if it only wraps a model's.
 pub fn tracker_of<O: Objective<S>, S: SearchSpace>(
     objective: &O,
 ) -> Option<impl Tracker<S, CostOf<O, S>>> {
-    objective.tracker()
+    outer_tracker(objective)
+}
+
+/// How much of the `time_left` a model may spend on setting up. It makes do with what it has by then.
+pub fn setup_time(time_left: Duration) -> Duration {
+    time_left / 4
 }
 
 /// What a model's tracker is told before a walk.
@@ -81,7 +90,7 @@ pub struct Preparation<'a> {
     pub budget: u64,
     /// The time until the search's time limit.
     pub time_left: Option<Duration>,
-    /// Whether the search has been cancelled or is out of time.
+    /// Whether the search has been cancelled, or the [`setup_time`] has passed on its clock.
     pub stop: &'a dyn Fn() -> bool,
 }
 

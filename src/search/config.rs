@@ -1,11 +1,11 @@
 //! The settings of a search, which all its threads share.
 
 use std::hash::{BuildHasher, RandomState};
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::Duration;
 
 use super::termination::{Abort, Cancel, Clock, Limits, StopReason};
 use crate::error::ensure_within;
+use crate::objective::SearchId;
 use crate::optimizer::{ensure_room, room_for};
 use crate::threads::MAX_THREADS;
 use crate::{Cost, Direction, Error, Estimate, Result, Score, SearchSpace};
@@ -13,12 +13,9 @@ use crate::{Cost, Direction, Error, Estimate, Result, Score, SearchSpace};
 /// A noisy cost must meet a target by this many standard errors.
 const TARGET_ERRORS: f64 = 2.0;
 
-/// The id of the next search of this process.
-static NEXT_ID: AtomicU64 = AtomicU64::new(1);
-
 pub struct Config<C> {
     /// Tells this search from the others of this process.
-    pub id: u64,
+    pub id: SearchId,
     pub direction: Direction,
     pub seed: u64,
     pub seed_was_given: bool,
@@ -57,7 +54,7 @@ pub fn ensure_log_room(evaluations: u64, space: &impl SearchSpace) -> Result<()>
 impl<C: Cost> Config<C> {
     pub fn new() -> Self {
         Self {
-            id: NEXT_ID.fetch_add(1, Relaxed),
+            id: SearchId::new(),
             direction: Direction::Minimize,
             seed: RandomState::new().hash_one(()),
             seed_was_given: false,

@@ -22,7 +22,7 @@ fn each_form_on_slices_names_its_places() {
         "\
 rule    kind  cost  where
 staff   hard     2
-                 2  group 2, with a total of 0
+                 2  group 2 of variables 0, 1, 2, 3, 4, 5, 6, 7 and 2 more, with a total of 0
 wishes  soft   -23
                 -6  variable 6
                 -5  variable 4
@@ -62,6 +62,41 @@ idle    soft  1.00
               1.00  list 0
 feasible"
     );
+}
+
+#[test]
+fn the_calls_of_a_loop_are_told_apart() {
+    let mut model = Model::new(IntegerSpace::new(vec![0..=1; 6]));
+    for day in [0..3, 3..6] {
+        let shifts = |_, nurse| Some((nurse as usize, 1));
+        model.hard("days").groups(day, 2, shifts, |_, shifts| i64::from(shifts % 3 == 0));
+    }
+    for nurse in 0..2 {
+        let shifts = move |_, who| (who == nurse).then_some((0, 1));
+        model.soft("nurses").groups(0..6, 1, shifts, |_, shifts| shifts);
+    }
+    let explanation = model.explain(&[0, 1, 0, 1, 1, 1]);
+    assert_eq!(
+        explanation.to_string(),
+        "\
+rule    kind  cost  where
+days    hard     2
+                 1  group 0 of variables 3, 4, 5, with a total of 0
+                 1  group 1 of variables 3, 4, 5, with a total of 3 from variables 3, 4, 5
+nurses  soft     6
+                 4  call 1: group 0 of variables 0, 1, 2, 3, 4, 5, with a total of 4 from variables 1, 3, 4, 5
+                 2  call 0: group 0 of variables 0, 1, 2, 3, 4, 5, with a total of 2 from variables 0, 2
+not feasible: days"
+    );
+    let place = &explanation.rules()[0].places()[0];
+    assert_eq!((place.call, place.variables(), place.members()), (1, &[3, 4, 5][..], &[][..]));
+
+    let mut model = Model::new(ListsSpace::new(2, 1));
+    for limit in [2, 1] {
+        model.hard("loads").loads(|_| 1, move |_, load| (load - limit).max(0));
+    }
+    let table = model.explain(&[vec![0, 1]]).to_string();
+    assert!(table.contains("1  call 1: list 0, with a total of 2"), "{table}");
 }
 
 #[test]

@@ -127,3 +127,21 @@ fn what_main_prints_of_a_fault_says_what_to_do() {
     model.hard("cap").sum([(0, 1)], |total| total - 4);
     assert!(format!("{:?}", model.evaluate(&[0])).contains("use `.max(0)`"));
 }
+
+#[test]
+fn random_keys_and_groups_cause_no_panic() {
+    let rng = std::sync::Mutex::new(Rng::new(1));
+    let draw = || rng.lock().unwrap().below(30);
+    for is_distinct in [true, false] {
+        let mut model = Model::new(IntegerSpace::new(vec![0..=9; 20]));
+        if is_distinct {
+            model.soft("bad").distinct(0..20, |_, _| draw());
+        } else {
+            model.soft("bad").groups(0..20, 30, |_, _| Some((draw(), 1)), |_, total| total * total);
+        }
+        if let Err(error) = model.search(Hybrid::default()).seed(1).max_evaluations(500).run() {
+            let is_named = matches!(error.error(), Error::Rule { rule, .. } if rule == "bad");
+            assert!(is_named, "{error}");
+        }
+    }
+}

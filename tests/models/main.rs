@@ -1,7 +1,10 @@
 //! Models: their costs, prices, faults and searches.
 
+mod changes;
 mod costs;
+mod effort;
 mod faults;
 mod prices;
 mod random;
 mod searches;
+mod wrappers;

@@ -19,7 +19,7 @@ fn planted(
 }
 
 /// Nearly every period of every class is taken, so that no single move keeps the hard rules.
-fn school() -> Model<'static, IntegerSpace> {
+pub fn school() -> Model<'static, IntegerSpace> {
     let (classes, periods, rng) = (8, 12, &mut Rng::new(2));
     let lessons = classes * periods;
     let mut model = Model::new(

@@ -12,6 +12,9 @@ use crate::sorting::sort_by_key;
 use by_variable::ByVariable;
 use tables::{Tables, Tabulator};
 
+/// A part of so few variables only goes without a table if they have many values.
+const FEW_VARIABLES: usize = 3;
+
 #[derive(Clone, Copy)]
 pub struct Tallied {
     pub part: u32,
@@ -29,16 +32,17 @@ pub struct Layout<N> {
     mentions: ByVariable<[u32; 2]>,
     /// Those that read all variables in order are kept apart, which spares a large model a cache miss.
     everywhere: Vec<u32>,
+    /// For each variable, whether a part with few variables reads it but has no table. It may be empty.
+    lacks_table: Vec<bool>,
     pub places: usize,
     /// The places before those of the `distinct`s, and the slots of groups.
     pub totals: usize,
     pub group_slots: usize,
     pub has_terms: bool,
-    pub has_level: [bool; 2],
 }
 
 impl<N: Number> Layout<N> {
-    pub fn new<S: SliceSpace>(parts: &Parts<S, N>, work: usize, stop: Interrupt) -> Option<Self> {
+    pub fn new<S: SliceSpace>(parts: &Parts<S, N>, work: usize, stop: Interrupt) -> Self {
         let (size, mut tabulator, mut others) =
             (parts.space.size(), Tabulator::new(parts, work, stop), Vec::new());
         for (index, part) in parts.all.iter().enumerate() {
@@ -50,7 +54,7 @@ impl<N: Number> Layout<N> {
         }
         sort_by_key(&mut others, |(_, part)| matches!(part.form, Form::Distinct(_)));
         let (tables, mut tallied, mut mentions, mut everywhere) =
-            (tabulator.finish()?, vec![], vec![], vec![]);
+            (tabulator.finish(), vec![], vec![], vec![]);
         let (mut places, mut totals, mut group_slots, mut keys) =
             (tables.terms.len(), tables.terms.len(), 0, 0);
         let advance = |count: &mut usize, by| std::mem::replace(count, *count + by) as u32;
@@ -71,21 +75,27 @@ impl<N: Number> Layout<N> {
                 mentions.extend((0..).zip(variables).map(|(slot, &at)| (at, [number, slot])));
             }
         }
+        let mut lacks_table = Vec::new();
+        for variables in others.iter().map(|(_, part)| parts.variables(part)) {
+            if !S::IS_ORDER && variables.len() <= FEW_VARIABLES {
+                lacks_table.resize(size, false);
+                variables.iter().for_each(|&at| lacks_table[at as usize] = true);
+            }
+        }
         let has_terms = others.iter().any(|(_, part)| matches!(part.form, Form::Term { .. }));
-        let has_level = [0, 1].map(|level| parts.all.iter().any(|part| part.level == level));
         let mentions =
             ByVariable::new(size, |add| mentions.iter().for_each(|&(at, it)| add(at, it)));
-        Some(Self {
+        Self {
             tables,
             tallied,
             mentions,
             everywhere,
+            lacks_table,
             places,
             totals,
             group_slots,
             has_terms,
-            has_level,
-        })
+        }
     }
 
     /// Visits the tallied parts that read `variable`, with its slot in each.
@@ -106,6 +116,12 @@ impl<N: Number> Layout<N> {
         self.everywhere.is_empty()
             && self.mentions.of(variable).is_empty()
             && self.tables.row(variable).is_some()
+    }
+
+    /// Whether a table would know the best value of `variable`, if it had fewer values.
+    #[inline]
+    pub fn lacks_table(&self, variable: usize) -> bool {
+        self.lacks_table.get(variable) == Some(&true)
     }
 
     /// The tallied part that has this place, and the place's number in it.

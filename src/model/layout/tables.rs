@@ -1,6 +1,6 @@
 //! Tabulating the parts that have few possible values, whatever their form.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
 use super::by_variable::ByVariable;
@@ -13,8 +13,13 @@ use crate::model::parts::Parts;
 use crate::model::spaces::SliceSpace;
 use crate::space::hash_words;
 
-/// The most values of a tabulated variable, and the most combinations of more than two.
+/// The most values of a tabulated quantity. Steps find their way through a wider range.
 const MOST_VALUES: u64 = 256;
+
+/// The most values of a tabulated label, for which the table of one pair takes half the room.
+const MOST_LABELS: u64 = 1_024;
+
+/// The most combinations of more than two variables.
 const MOST_COMBINATIONS: usize = 512;
 
 /// Tables and gains may have this many entries, and so many more for each variable that a part names.
@@ -72,6 +77,8 @@ pub struct Tables<N> {
     pub gains: usize,
     /// The calls that it would take to tabulate the parts for which there was no time.
     pub undone: usize,
+    /// Whether tabulating was told to stop.
+    pub was_stopped: bool,
 }
 
 impl<N> Tables<N> {
@@ -81,8 +88,42 @@ impl<N> Tables<N> {
     }
 }
 
+impl<N: Number> Tables<N> {
+    /// Whether the `table` of so many `axes` has these `costs`.
+    fn holds(&self, table: u32, axes: usize, costs: &[N]) -> bool {
+        let entries = self.entries[table as usize..].iter().step_by(axes);
+        entries.zip(costs).all(|(entry, cost)| entry.cost == *cost)
+    }
+
+    /// The rule of a part whose closures no longer give its table.
+    pub fn stale_rule<S: SliceSpace>(&self, parts: &Parts<S, N>) -> Option<u32> {
+        let mut tabulator = Tabulator::new(parts, usize::MAX / 2, &|| false);
+        let mut shared = HashSet::new();
+        for term in &self.terms {
+            let part = &parts.all[term.part as usize];
+            let ranges = ranges(parts, part);
+            if let Form::Term { code: Some(code), .. } = part.form
+                && !shared.insert((code, term.table, ranges.clone()))
+            {
+                continue;
+            }
+            let cells = ranges.iter().map(|(low, high)| (high - low + 1) as usize).product();
+            if tabulator.list_costs(part, &ranges, cells).is_none()
+                || !self.holds(term.table, ranges.len(), &tabulator.costs)
+            {
+                return Some(part.rule);
+            }
+        }
+        None
+    }
+}
+
 /// The least and the greatest value of each variable.
 type Ranges = Vec<(i64, i64)>;
+
+fn ranges<S: SliceSpace, N: Number>(parts: &Parts<S, N>, part: &Part<S::Value, N>) -> Ranges {
+    parts.variables(part).iter().map(|&at| parts.space.choices(at as usize)).collect()
+}
 
 pub struct Tabulator<'m, 'a, S: SliceSpace, N> {
     parts: &'m Parts<'a, S, N>,
@@ -121,9 +162,12 @@ impl<'m, 'a, S: SliceSpace, N: Number> Tabulator<'m, 'a, S, N> {
         }
     }
 
-    pub fn finish(self) -> Option<Tables<N>> {
-        self.unpolled?;
-        let Self { parts, tables, .. } = self;
+    pub fn finish(self) -> Tables<N> {
+        let Self { parts, mut tables, unpolled, .. } = self;
+        if unpolled.is_none() {
+            // There is no time for a second try either.
+            (tables.was_stopped, tables.undone) = (true, 0);
+        }
         let by_variable = |is_own: bool| {
             ByVariable::new(parts.space.size(), |add| {
                 for (term, &Term { part, is_soft, .. }) in (0..).zip(&tables.terms) {
@@ -149,11 +193,12 @@ impl<'m, 'a, S: SliceSpace, N: Number> Tabulator<'m, 'a, S, N> {
                 }
             })
         };
-        Some(Tables { mentions: by_variable(true), neighbours: by_variable(false), ..tables })
+        Tables { mentions: by_variable(true), neighbours: by_variable(false), ..tables }
     }
 
     /// Tabulates a part, if it is small, has no fault, and there is room and time for it.
     pub fn add(&mut self, index: usize) -> Option<()> {
+        self.unpolled?;
         let part = &self.parts.all[index];
         let (variables, space) = (self.parts.variables(part), &self.parts.space);
         let is_repeated =
@@ -161,11 +206,12 @@ impl<'m, 'a, S: SliceSpace, N: Number> Tabulator<'m, 'a, S, N> {
         if !(1..=MOST_COMBINATIONS.ilog2() as usize).contains(&variables.len()) || is_repeated() {
             return None;
         }
-        let ranges = Vec::from_iter(variables.iter().map(|&at| space.choices(at as usize)));
-        let length = |&(low, high): &(i64, i64)| {
-            (high.abs_diff(low) < MOST_VALUES).then(|| (high - low + 1) as u32)
+        let ranges = ranges(self.parts, part);
+        let length = |(&at, &(low, high)): (&u32, &(i64, i64))| {
+            let most = if space.is_quantity(at as usize) { MOST_VALUES } else { MOST_LABELS };
+            (high.abs_diff(low) < most).then(|| (high - low + 1) as u32)
         };
-        let lengths: Vec<_> = ranges.iter().map(length).collect::<Option<_>>()?;
+        let lengths: Vec<_> = variables.iter().zip(&ranges).map(length).collect::<Option<_>>()?;
         let cells = lengths
             .iter()
             .try_fold(1, |cells, &length| usize::checked_mul(cells, length as usize))?;
@@ -253,15 +299,10 @@ impl<'m, 'a, S: SliceSpace, N: Number> Tabulator<'m, 'a, S, N> {
 
     /// Where the table of the listed costs starts. It is stored unless an equal one is.
     fn store(&mut self, lengths: &[u32]) -> Option<u32> {
-        let (Tables { entries, lines, .. }, costs, axes) =
-            (&mut self.tables, &self.costs, lengths.len());
+        let (costs, axes) = (&self.costs, lengths.len());
         let key = (lengths.to_vec(), hash_words(costs.iter().map(|cost| f64::to_bits(cost.as_()))));
         if let Some(&table) = self.by_costs.get(&key)
-            && entries[table as usize..]
-                .iter()
-                .step_by(axes)
-                .zip(costs)
-                .all(|(it, cost)| it.cost == *cost)
+            && self.tables.holds(table, axes, costs)
         {
             return Some(table);
         }
@@ -270,6 +311,7 @@ impl<'m, 'a, S: SliceSpace, N: Number> Tabulator<'m, 'a, S, N> {
             return None;
         };
         self.room = room;
+        let Tables { entries, lines, .. } = &mut self.tables;
         let (table, mut stride) = (entries.len(), 1);
         entries.extend(costs.iter().flat_map(|&cost| {
             (0..axes).map(move |_| Entry { cost, first: (0, cost), rest: 0..0 })

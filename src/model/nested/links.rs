@@ -1,7 +1,6 @@
 //! The links of lists: what they cost, and who stands next to whom.
 
 use crate::model::Number;
-use crate::model::near::Near;
 use crate::model::number::Costs;
 use crate::model::parts::Parts;
 use crate::model::spaces::NestedSpace;
@@ -24,7 +23,6 @@ impl Stop {
 
 pub struct Links<'m, 'a, S: NestedSpace, N> {
     parts: &'m Parts<'a, S, N>,
-    pub near: &'m Near,
     pub stops: Vec<Stop>,
     /// For each item, one that has followed it, and the costs of the links there and back.
     recent: Vec<(usize, [Costs<N>; 2])>,
@@ -33,13 +31,13 @@ pub struct Links<'m, 'a, S: NestedSpace, N> {
 }
 
 impl<'m, 'a, S: NestedSpace, N: Number> Links<'m, 'a, S, N> {
-    pub fn new(parts: &'m Parts<'a, S, N>, near: &'m Near, point: &S::Point) -> Option<Self> {
+    pub fn new(parts: &'m Parts<'a, S, N>, point: &S::Point) -> Option<Self> {
         let items = parts.space.size();
         let ends = |item| Some([parts.link(None, Some(item))?, parts.link(Some(item), None)?]);
         let ends = (0..items).map(ends).collect::<Option<_>>()?;
         let (stops, recent) =
             (vec![Stop::LEFT_OUT; items], vec![(NONE, Default::default()); items]);
-        let mut links = Self { parts, near, stops, recent, ends };
+        let mut links = Self { parts, stops, recent, ends };
         point.iter().enumerate().try_for_each(|(list, items)| links.read(list, items))?;
         Some(links)
     }

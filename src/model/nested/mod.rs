@@ -3,15 +3,18 @@
 mod links;
 mod rebuild;
 
+use std::sync::Arc;
+
+use super::Number;
 use super::blame::Broken;
-use super::derived::Prepared;
-use super::interrupt::Interrupt;
+use super::derived::{Derived, Prepared};
+use super::near::Near;
 use super::number::{Costs, HARD};
 use super::part::{Form, Part};
 use super::parts::Parts;
 use super::spaces::NestedSpace;
 use super::tracker::Pricer;
-use super::{Model, Number};
+use crate::objective::Preparation;
 use crate::{Direction, Rng};
 use links::{Links, Stop};
 use rebuild::{Draft, Rebuild};
@@ -25,6 +28,7 @@ const REBUILDS: [f64; 3] = [0.7, 0.25, 0.02];
 
 pub struct NestedPricer<'m, 'a, S: NestedSpace, N> {
     links: Option<Links<'m, 'a, S, N>>,
+    near: Option<Arc<Near>>,
     tallies: Vec<Tally<'m, 'a, N>>,
     /// The lists that the last move priced would change, and for each list its position there.
     touched: Vec<usize>,
@@ -117,26 +121,16 @@ impl<S: NestedSpace, N: Number> NestedPricer<'_, '_, S, N> {
 
 impl<'m, 'a, S: NestedSpace, N: Number> Pricer<'m, 'a, S, N> for NestedPricer<'m, 'a, S, N> {
     fn prepare(
-        model: &'m Model<'a, S, N>,
-        direction: Direction,
-        _: u64,
-        stop: Interrupt,
-    ) -> Option<Prepared<'m, N>> {
-        let parts = model.parts();
-        let near = match parts.links.is_empty() {
-            true => None,
-            false => {
-                Some(model.derived.near(parts, (parts.space.size(), |_| true), direction, stop)?)
-            }
-        };
-        Some(Prepared { direction, layout: None, near })
+        parts: &Parts<S, N>,
+        derived: &Derived<S::Value, N>,
+        preparation: &Preparation<'_>,
+    ) -> Prepared<N> {
+        let items = (parts.space.size(), |_| true);
+        let near = (!parts.links.is_empty()).then(|| derived.near(parts, items, preparation));
+        Prepared { direction: preparation.direction, layout: None, near }
     }
 
-    fn new(
-        parts: &'m Parts<'a, S, N>,
-        prepared: Prepared<'m, N>,
-        point: &S::Point,
-    ) -> Option<Self> {
+    fn new(parts: &'m Parts<'a, S, N>, prepared: Prepared<N>, point: &S::Point) -> Option<Self> {
         let (Prepared { direction, near, .. }, mut tallies) = (prepared, Vec::new());
         for part in parts.all.iter().filter(|part| !matches!(part.form, Form::Links(_))) {
             let mut amounts = Vec::new();
@@ -153,12 +147,13 @@ impl<'m, 'a, S: NestedSpace, N: Number> Pricer<'m, 'a, S, N> for NestedPricer<'m
             }
             tallies.push(Tally { part, amounts, lists, trial: Vec::new() });
         }
-        let links = near.map_or(Some(None), |near| Links::new(parts, near, point).map(Some))?;
+        let links = if near.is_some() { Some(Links::new(parts, point)?) } else { None };
         let (positions, broken) = (vec![0; point.len()], Broken::new(point.len()));
         let ((touched, lengths, items, draft), is_optional) =
             (Default::default(), parts.space.is_optional());
         let mut pricer = Self {
             links,
+            near,
             tallies,
             touched,
             lengths,
@@ -211,7 +206,8 @@ impl<'m, 'a, S: NestedSpace, N: Number> Pricer<'m, 'a, S, N> for NestedPricer<'m
         let place = list.filter(|&list| !point[list].is_empty());
         let place = place.map(|list| (list, rng.below(point[list].len())));
         let links = self.links.as_mut().filter(|links| !links.stops.is_empty());
-        let (Some(links), Some(step)) = (links, S::as_lists_move(step)) else {
+        let (Some(links), Some(near), Some(step)) = (links, &self.near, S::as_lists_move(step))
+        else {
             return Some(place.is_some_and(|place| S::dislodge(point, place, step, rng)));
         };
         let item = place.map_or_else(|| rng.below(links.stops.len()), |(list, at)| point[list][at]);
@@ -222,10 +218,11 @@ impl<'m, 'a, S: NestedSpace, N: Number> Pricer<'m, 'a, S, N> for NestedPricer<'m
         if may_rebuild && rng.chance(share) {
             let (tallies, draft) = (&mut self.tallies[..], &mut self.draft);
             let (direction, is_optional) = (self.direction, self.is_optional);
-            let mut rebuild = Rebuild { point, links, tallies, draft, direction, is_optional };
+            let mut rebuild =
+                Rebuild { point, links, near, tallies, draft, direction, is_optional };
             return Some(rebuild.write(item, step, rng));
         }
-        let other = links.near.pick(item, rng);
+        let other = near.pick(item, rng);
         Some(match (links.place(item), links.place(other)) {
             (place, Some(beside)) => step.bring(point, (item, place), Some(beside), rng),
             (Some(beside), None) => step.bring(point, (other, None), Some(beside), rng),

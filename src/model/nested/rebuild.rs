@@ -4,6 +4,7 @@
 use super::Tally;
 use super::links::{Links, NONE, Stop};
 use crate::model::Number;
+use crate::model::near::Near;
 use crate::model::number::{Costs, HARD, Rank, SOFT};
 use crate::model::part::Form;
 use crate::model::spaces::NestedSpace;
@@ -35,6 +36,7 @@ pub struct Draft {
 pub struct Rebuild<'r, 'm, 'a, S: NestedSpace, N> {
     pub point: &'r [Vec<usize>],
     pub links: &'r mut Links<'m, 'a, S, N>,
+    pub near: &'r Near,
     pub tallies: &'r mut [Tally<'m, 'a, N>],
     pub draft: &'r mut Draft,
     pub direction: Direction,
@@ -63,7 +65,7 @@ impl<S: NestedSpace, N: Number> Rebuild<'_, '_, '_, S, N> {
     }
 
     fn ruin(&mut self, seed: usize, rng: &mut Rng) -> Option<()> {
-        let (near, wanted) = (self.links.near, 1 + rng.below(MOST_REMOVED));
+        let (near, wanted) = (self.near, 1 + rng.below(MOST_REMOVED));
         for item in [seed].into_iter().chain(near.of(seed).iter().map(|&item| item as usize)) {
             let Stop { list, position, .. } = self.links.stops[item];
             if self.draft.removed.len() >= wanted {
@@ -113,7 +115,7 @@ impl<S: NestedSpace, N: Number> Rebuild<'_, '_, '_, S, N> {
 
     /// Puts `item` in the best gap, if that ranks before `least`.
     fn insert(&mut self, item: usize, mut least: Rank, rng: &mut Rng) -> Option<()> {
-        let (near, own) = (self.links.near.of(item), self.draft.gaps.len());
+        let (near, own) = (self.near.of(item), self.draft.gaps.len());
         for &other in near {
             let Stop { list, before, .. } = self.links.stops[other as usize];
             if list != NONE {

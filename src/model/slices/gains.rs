@@ -1,13 +1,16 @@
 //! What the tabulated parts would cost if any one variable took any other value.
 
+use std::sync::Arc;
+
 use crate::model::Number;
 use crate::model::blame::Broken;
+use crate::model::layout::Layout;
 use crate::model::layout::tables::{Entry, Mention, Row, Tables};
 use crate::model::number::Costs;
 use crate::model::spaces::SliceSpace;
 
-pub struct Gains<'m, N> {
-    tables: &'m Tables<N>,
+pub struct Gains<N> {
+    layout: Arc<Layout<N>>,
     /// The entry of each term's present values.
     cursors: Vec<u32>,
     /// For each variable a row, in which only differences mean anything.
@@ -55,12 +58,13 @@ fn shift<S: SliceSpace>(point: &S::Point, (variable, value): (usize, S::Value)) 
     S::number(value).wrapping_sub(S::number(point[variable]))
 }
 
-impl<'m, N: Number> Gains<'m, N> {
+impl<N: Number> Gains<N> {
     pub fn new<S: SliceSpace>(
-        tables: &'m Tables<N>,
+        layout: Arc<Layout<N>>,
         point: &S::Point,
         broken: &mut [Broken; 2],
     ) -> Self {
+        let tables = &layout.tables;
         let mut cursors = Vec::from_iter(tables.terms.iter().map(|term| term.table));
         for (variable, row) in (0..point.len()).filter_map(|at| Some((at, tables.row(at)?))) {
             for mention in tables.mentions.of(variable) {
@@ -78,7 +82,7 @@ impl<'m, N: Number> Gains<'m, N> {
         for (place, (term, &cursor)) in tables.terms.iter().zip(&cursors).enumerate() {
             broken[usize::from(term.is_soft)].set(place, !tables.cost(cursor).is_zero());
         }
-        Self { tables, cursors, costs, weighted: Vec::new() }
+        Self { layout, cursors, costs, weighted: Vec::new() }
     }
 
     #[inline(always)]
@@ -87,7 +91,7 @@ impl<'m, N: Number> Gains<'m, N> {
         point: &S::Point,
         (variable, value): (usize, S::Value),
     ) -> Costs<N> {
-        let Some(row) = self.tables.row(variable) else { return Costs::default() };
+        let Some(row) = self.layout.tables.row(variable) else { return Costs::default() };
         let (new, old) = (row.at(S::number(value)), row.at(S::number(point[variable])));
         let (new, old) = (self.costs[new].0, self.costs[old].0);
         Costs([new[0] - old[0], new[1] - old[1]])
@@ -100,7 +104,7 @@ impl<'m, N: Number> Gains<'m, N> {
         point: &S::Point,
         edits: &[(usize, S::Value)],
     ) -> Costs<N> {
-        let (tables, mut change) = (self.tables, [N::zero(); 2]);
+        let (tables, mut change) = (&self.layout.tables, [N::zero(); 2]);
         if edits.len() == 1 {
             return self.change_one::<S>(point, edits[0]);
         }
@@ -128,7 +132,7 @@ impl<'m, N: Number> Gains<'m, N> {
         weights: &[u32],
         broken: &mut [Broken; 2],
     ) {
-        let (tables, by) = (self.tables, shift::<S>(point, edit));
+        let (tables, by) = (&self.layout.tables, shift::<S>(point, edit));
         let (cursors, costs, weighted) =
             (&mut self.cursors[..], &mut self.costs[..], &mut self.weighted[..]);
         for it in tables.neighbours.of(edit.0) {
@@ -155,9 +159,11 @@ impl<'m, N: Number> Gains<'m, N> {
     /// Notes a `change` in the weight of a term that reads these `variables`.
     #[inline]
     pub fn reweigh(&mut self, term: usize, variables: &[u32], change: f64) {
-        let rows = variables.iter().filter_map(|&variable| self.tables.row(variable as usize));
+        let rows =
+            variables.iter().filter_map(|&variable| self.layout.tables.row(variable as usize));
         for (entry, row) in (self.cursors[term]..).zip(rows) {
-            self.tables
+            self.layout
+                .tables
                 .spread(entry, row.start, |gain, cost| self.weighted[gain] += change * cost.as_());
         }
     }

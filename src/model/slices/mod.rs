@@ -10,15 +10,17 @@ mod repair;
 mod suggest;
 mod tallies;
 
+use std::sync::Arc;
+
 use super::blame::Broken;
-use super::derived::Prepared;
-use super::interrupt::Interrupt;
+use super::derived::{Derived, Prepared};
 use super::layout::Layout;
 use super::number::{Costs, HARD, SOFT};
 use super::parts::Parts;
 use super::spaces::SliceSpace;
 use super::tracker::Pricer;
 use super::{Model, Number};
+use crate::objective::Preparation;
 use crate::{Direction, Rng};
 use gains::Gains;
 use order::Tour;
@@ -38,9 +40,9 @@ const READS: usize = 8;
 
 pub struct SlicePricer<'m, 'a, S: SliceSpace, N> {
     parts: &'m Parts<'a, S, N>,
-    layout: &'m Layout<N>,
+    layout: Arc<Layout<N>>,
     direction: Direction,
-    gains: Gains<'m, N>,
+    gains: Gains<N>,
     tallies: Tallies<'m, 'a, S, N>,
     tour: Option<Tour<'m, 'a, S, N>>,
     broken: [Broken; 2],
@@ -73,7 +75,7 @@ impl<S: SliceSpace, N: Number> SlicePricer<'_, '_, S, N> {
         if !self.layout.tallied.is_empty() {
             let tallied;
             (tallied, weighted) =
-                self.tallies.change(point, &self.edits, &self.weights.of_place)?;
+                self.tallies.change(&self.layout, point, &self.edits, &self.weights.of_place)?;
             change = change.plus(tallied)?;
         }
         if let Some(tour) = self.tour.as_ref().filter(|_| S::IS_ORDER) {
@@ -85,37 +87,27 @@ impl<S: SliceSpace, N: Number> SlicePricer<'_, '_, S, N> {
 
 impl<'m, 'a, S: SliceSpace, N: Number> Pricer<'m, 'a, S, N> for SlicePricer<'m, 'a, S, N> {
     fn prepare(
-        model: &'m Model<'a, S, N>,
-        direction: Direction,
-        budget: u64,
-        stop: Interrupt,
-    ) -> Option<Prepared<'m, N>> {
-        let (parts, space) = (model.parts(), &model.parts().space);
+        parts: &Parts<S, N>,
+        derived: &Derived<S::Value, N>,
+        preparation: &Preparation<'_>,
+    ) -> Prepared<N> {
+        let Preparation { direction, budget, stop, .. } = *preparation;
+        let space = &parts.space;
         // If items repeat much, an item says little of where to go.
-        let near = match parts.links.is_empty() || space.size() > 2 * space.item_count() {
-            true => None,
-            false => Some(model.derived.near(
-                parts,
-                (space.item_count(), |item| space.holds(item)),
-                direction,
-                stop,
-            )?),
-        };
-        Some(Prepared { direction, layout: Some(model.derived.layout(parts, budget, stop)?), near })
+        let wants_near = !parts.links.is_empty() && space.size() <= 2 * space.item_count();
+        let items = (space.item_count(), |item| space.holds(item));
+        let near = wants_near.then(|| derived.near(parts, items, preparation));
+        Prepared { direction, layout: Some(derived.layout(parts, budget, stop)), near }
     }
 
-    fn new(
-        parts: &'m Parts<'a, S, N>,
-        prepared: Prepared<'m, N>,
-        point: &S::Point,
-    ) -> Option<Self> {
+    fn new(parts: &'m Parts<'a, S, N>, prepared: Prepared<N>, point: &S::Point) -> Option<Self> {
         let (layout, direction) = (prepared.layout?, prepared.direction);
         let is_kept =
-            [layout.has_level[HARD], layout.has_level[SOFT] && direction == Direction::Minimize];
+            [parts.has_level[HARD], parts.has_level[SOFT] && direction == Direction::Minimize];
         let mut broken =
             is_kept.map(|is_kept| Broken::new(if is_kept { layout.places } else { 0 }));
-        let gains = Gains::new::<S>(&layout.tables, point, &mut broken);
-        let tallies = Tallies::new(parts, layout, point, &mut broken)?;
+        let gains = Gains::new::<S>(Arc::clone(&layout), point, &mut broken);
+        let tallies = Tallies::new(parts, &layout, point, &mut broken)?;
         if RARE * broken[SOFT].len() > point.len() {
             broken[SOFT] = Broken::default();
         }
@@ -154,7 +146,7 @@ impl<'m, 'a, S: SliceSpace, N: Number> Pricer<'m, 'a, S, N> for SlicePricer<'m, 
             self.gains.commit::<S>(point, edit, &self.weights.of_place, &mut self.broken);
         }
         if !self.layout.tallied.is_empty() {
-            self.tallies.commit(point, &self.edits, &mut self.broken)?;
+            self.tallies.commit(&self.layout, point, &self.edits, &mut self.broken)?;
         }
         self.tour
             .as_mut()
@@ -188,14 +180,17 @@ impl<'m, 'a, S: SliceSpace, N: Number> Pricer<'m, 'a, S, N> for SlicePricer<'m, 
         false
     }
 
+    fn stale_rule(parts: &Parts<S, N>, derived: &Derived<S::Value, N>) -> Option<u32> {
+        derived.layouts().find_map(|layout| layout.tables.stale_rule(parts))
+    }
+
     fn is_slow(&self) -> bool {
         !self.layout.tallied.is_empty()
     }
 
     fn can_repair(model: &Model<S, N>) -> bool {
         let parts = model.parts();
-        parts.all.iter().any(|part| part.level == HARD)
-            && parts.links.iter().all(|&part| parts.all[part].level == SOFT)
+        parts.has_level[HARD] && parts.links.iter().all(|&part| parts.all[part].level == SOFT)
     }
 
     #[inline]

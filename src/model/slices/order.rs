@@ -1,5 +1,7 @@
 //! What a move does to an order: to its variables, and to its links.
 
+use std::sync::Arc;
+
 use crate::model::Number;
 use crate::model::edits::{runs, visit_edits};
 use crate::model::near::Near;
@@ -27,7 +29,7 @@ pub fn length(step: PermutationMove, turns: bool) -> usize {
 /// The links of an order.
 pub struct Tour<'m, 'a, S: SliceSpace, N> {
     parts: &'m Parts<'a, S, N>,
-    near: Option<&'m Near>,
+    near: Option<Arc<Near>>,
     /// A position of each item that has any.
     positions: Vec<u32>,
     /// How many of its links would cost something else if they were turned round.
@@ -37,7 +39,7 @@ pub struct Tour<'m, 'a, S: SliceSpace, N> {
 impl<'m, 'a, S: SliceSpace, N: Number> Tour<'m, 'a, S, N> {
     pub fn new(
         parts: &'m Parts<'a, S, N>,
-        near: Option<&'m Near>,
+        near: Option<Arc<Near>>,
         items: &[usize],
     ) -> Option<Self> {
         let mut positions = vec![u32::MAX; parts.space.item_count()];
@@ -112,7 +114,7 @@ impl<'m, 'a, S: SliceSpace, N: Number> Tour<'m, 'a, S, N> {
     /// A move that puts the item `at` a position beside a near one: 2-opt, or-opt or a swap.
     #[inline]
     pub fn suggest(&self, items: &[usize], at: usize, rng: &mut Rng) -> Option<PermutationMove> {
-        let beside = self.positions[self.near?.pick(items[at], rng)] as usize;
+        let beside = self.positions[self.near.as_ref()?.pick(items[at], rng)] as usize;
         let is_after = rng.chance(0.5);
         if beside >= items.len() || beside.abs_diff(at) < 2 {
             return None;

@@ -20,6 +20,13 @@ const MANY: usize = 16;
 /// or a sum of more is no hint of which to change.
 const MOST_PROBES: usize = 128;
 
+/// The most values that are priced in one scan of a variable that lacks a table.
+const LONGEST_SCAN: u64 = 256;
+
+/// Scans price so many values for each suggestion on average, which takes about as long as reading
+/// the longest row of a table.
+const SCAN_RATION: f64 = 16.0;
+
 /// The item of least rank so far, and a random one of equals.
 pub struct Best<T> {
     pub rank: Rank,
@@ -67,7 +74,7 @@ impl<'m, S: SliceSpace, N: Number> SlicePricer<'m, '_, S, N> {
     ) -> Option<bool> {
         let level = if self.broken[HARD].len() > 0 { HARD } else { SOFT };
         let is_focused =
-            self.broken[level].len() > 0 && (!self.layout.has_level[SOFT] || rng.chance(FOCUS));
+            self.broken[level].len() > 0 && (!self.parts.has_level[SOFT] || rng.chance(FOCUS));
         if point.is_empty() {
             return Some(false);
         }
@@ -78,6 +85,9 @@ impl<'m, S: SliceSpace, N: Number> SlicePricer<'m, '_, S, N> {
             return Some(near.map(|near| S::reorder(near, step)).is_some());
         }
         let (low, high) = self.parts.space.choices(variable);
+        if self.layout.lacks_table(variable) && self.is_scan_due(variable, rng) {
+            return self.write_scanned(point, variable, step, rng);
+        }
         // A row that knows only some of the rules is still a hint.
         let has_row = || self.layout.tables.row(variable).is_some();
         let choice = if high.abs_diff(low) > 1
@@ -99,6 +109,37 @@ impl<'m, S: SliceSpace, N: Number> SlicePricer<'m, '_, S, N> {
             None
         };
         Some(choice.map(|choice| S::choose(variable, choice, step)).is_some())
+    }
+
+    fn is_scan_due(&self, variable: usize, rng: &mut Rng) -> bool {
+        let (low, high) = self.parts.space.choices(variable);
+        let others = high.abs_diff(low);
+        let scanned = others.min(LONGEST_SCAN) as f64;
+        // The less a scan sees of a quantity's range, the better steps do in its place.
+        let worth =
+            if self.parts.space.is_quantity(variable) { scanned / others as f64 } else { 1.0 };
+        others > 1 && rng.chance(worth * (SCAN_RATION / scanned).min(1.0))
+    }
+
+    /// Prices the other values of `variable`, or a run of them, and writes the move to the best.
+    fn write_scanned(
+        &mut self,
+        point: &S::Point,
+        variable: usize,
+        step: &mut S::Move,
+        rng: &mut Rng,
+    ) -> Option<bool> {
+        let (low, high) = self.parts.space.choices(variable);
+        let (mut best, mut choice) = (Best::default(), rng.random_range(low..=high));
+        for _ in 0..=high.abs_diff(low).min(LONGEST_SCAN) {
+            if Self::is_change(point, variable, choice) {
+                S::choose(variable, choice, step);
+                let (change, _) = self.weigh(point, step)?;
+                best.offer(change.rank(self.direction), choice, rng);
+            }
+            choice = if choice == high { low } else { choice + 1 };
+        }
+        Some(best.item.map(|choice| S::choose(variable, choice, step)).is_some())
     }
 
     #[inline]

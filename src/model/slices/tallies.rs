@@ -75,7 +75,8 @@ struct Touch<N> {
 
 pub struct Tallies<'m, 'a, S: SliceSpace, N> {
     parts: &'m Parts<'a, S, N>,
-    layout: &'m Layout<N>,
+    /// How many places come before the first that is tallied.
+    tabulated: usize,
     /// A copy for terms to read with a move made; empty if there are none.
     point: Vec<S::Value>,
     values: Vec<S::Value>,
@@ -93,7 +94,7 @@ pub struct Tallies<'m, 'a, S: SliceSpace, N> {
 impl<'m, 'a, S: SliceSpace, N: Number> Tallies<'m, 'a, S, N> {
     pub fn new(
         parts: &'m Parts<'a, S, N>,
-        layout: &'m Layout<N>,
+        layout: &Layout<N>,
         point: &S::Point,
         broken: &mut [Broken; 2],
     ) -> Option<Self> {
@@ -103,7 +104,7 @@ impl<'m, 'a, S: SliceSpace, N: Number> Tallies<'m, 'a, S, N> {
             (if layout.has_terms { point.to_vec() } else { vec![] }, vec![0; layout.group_slots]);
         let mut tallies = Self {
             parts,
-            layout,
+            tabulated: layout.tables.terms.len(),
             point: copy,
             values,
             places,
@@ -168,6 +169,9 @@ impl<'m, 'a, S: SliceSpace, N: Number> Tallies<'m, 'a, S, N> {
             if joins {
                 seats[slot] = members.len() as u32;
                 members.push(slot as u32);
+            } else if members.get(seats[slot] as usize) != Some(&(slot as u32)) {
+                // The closure has changed its answer.
+                return None;
             } else {
                 seats[*members.last()? as usize] = seats[slot];
                 members.swap_remove(seats[slot] as usize);
@@ -180,7 +184,7 @@ impl<'m, 'a, S: SliceSpace, N: Number> Tallies<'m, 'a, S, N> {
     #[inline]
     fn touch(&mut self, owner: Tallied, group: usize) -> &mut Tally<N> {
         let place = owner.first_place as usize + group;
-        let (tally, position) = &mut self.places[place - self.layout.tables.terms.len()];
+        let (tally, position) = &mut self.places[place - self.tabulated];
         if self.touched.get(*position).is_none_or(|touch| touch.place != place) {
             *position = self.touched.len();
             self.touched.push(Touch { owner, place, tally: *tally });
@@ -193,6 +197,7 @@ impl<'m, 'a, S: SliceSpace, N: Number> Tallies<'m, 'a, S, N> {
     #[inline]
     fn make(
         &mut self,
+        layout: &Layout<N>,
         point: &S::Point,
         edits: &[(usize, S::Value)],
         weights: &[u32],
@@ -203,7 +208,7 @@ impl<'m, 'a, S: SliceSpace, N: Number> Tallies<'m, 'a, S, N> {
         for &(variable, new) in edits {
             let old = point[variable];
             self.point.get_mut(variable).into_iter().for_each(|value| *value = new);
-            self.layout.visit_mentions(variable, |owner, slot| {
+            layout.visit_mentions(variable, |owner, slot| {
                 let part = &parts.all[owner.part as usize];
                 match &part.form {
                     Form::Distinct(key) => {
@@ -226,7 +231,8 @@ impl<'m, 'a, S: SliceSpace, N: Number> Tallies<'m, 'a, S, N> {
         for &(owner, _, from, to) in &self.rekeyed {
             let (part, counts) =
                 (&parts.all[owner.part as usize], &mut self.keys[owner.state as usize]);
-            let (left, joined) = (counts.add(from, -1) - 1, counts.add(to, 1));
+            // Only a closure that has changed its answer can leave a key that nothing has.
+            let (left, joined) = (counts.add(from, -1).checked_sub(1)?, counts.add(to, 1));
             pairs[part.level & 1] += i64::from(joined) - i64::from(left);
             if !weights.is_empty() {
                 let weight =
@@ -260,17 +266,18 @@ impl<'m, 'a, S: SliceSpace, N: Number> Tallies<'m, 'a, S, N> {
     #[inline]
     pub fn change(
         &mut self,
+        layout: &Layout<N>,
         point: &S::Point,
         edits: &[(usize, S::Value)],
         weights: &[u32],
     ) -> Option<(Costs<N>, f64)> {
-        let change = self.make(point, edits, weights)?;
+        let change = self.make(layout, point, edits, weights)?;
         for &(owner, _, from, to) in self.rekeyed.iter().rev() {
             let counts = &mut self.keys[owner.state as usize];
             counts.add(to, -1);
             counts.add(from, 1);
         }
-        if self.layout.has_terms {
+        if layout.has_terms {
             edits.iter().for_each(|&(variable, _)| self.point[variable] = point[variable]);
         }
         Some(change)
@@ -278,14 +285,15 @@ impl<'m, 'a, S: SliceSpace, N: Number> Tallies<'m, 'a, S, N> {
 
     pub fn commit(
         &mut self,
+        layout: &Layout<N>,
         point: &S::Point,
         edits: &[(usize, S::Value)],
         broken: &mut [Broken; 2],
     ) -> Option<()> {
-        self.make(point, edits, &[])?;
+        self.make(layout, point, edits, &[])?;
         let level = |owner: Tallied| self.parts.all[owner.part as usize].level;
         for &Touch { owner, place, tally } in &self.touched {
-            self.places[place - self.layout.tables.terms.len()] = (tally, 0);
+            self.places[place - self.tabulated] = (tally, 0);
             broken[level(owner)].set(place, tally.cost > N::zero());
         }
         // Of any two slots that clash one is listed. A slot is struck off when it is drawn and does not.
@@ -294,8 +302,8 @@ impl<'m, 'a, S: SliceSpace, N: Number> Tallies<'m, 'a, S, N> {
                 broken[level(owner)].set(owner.first_place as usize + slot, true);
             }
         }
-        for &(variable, new) in edits.iter().filter(|_| self.layout.group_slots > 0) {
-            self.layout.visit_mentions(variable, |owner, slot| {
+        for &(variable, new) in edits.iter().filter(|_| layout.group_slots > 0) {
+            layout.visit_mentions(variable, |owner, slot| {
                 self.seat(owner, slot, variable, point[variable], false)?;
                 self.seat(owner, slot, variable, new, true)
             })?;

@@ -7,7 +7,7 @@ use super::evaluate::{Evaluator, Found};
 use super::lanes::{Interval, advance_lanes};
 use super::walk;
 use crate::front::Front;
-use crate::objective::tracker_of;
+use crate::objective::{can_repair, tracker_of};
 use crate::optimizer::{Halt, MoveCounts, Round, Sealed, Walked, Walker};
 use crate::search::termination::StopReason;
 use crate::threads;
@@ -121,8 +121,7 @@ impl<O: Objective<S>, S: SearchSpace> Round<S, CostOf<O, S>> for Evaluator<'_, O
     }
 
     fn can_repair(&self) -> bool {
-        let mut tracker = tracker_of(self.oracle.local.objective);
-        tracker.as_mut().and_then(Tracker::guide).is_some_and(|guide| guide.can_repair())
+        can_repair(self.oracle.local.objective, self.oracle.context.space)
     }
 
     fn front(&self) -> Option<&Front<S::Point, CostOf<O, S>>> {

@@ -6,7 +6,7 @@ use super::backend::call;
 use super::evaluate::{Evaluator, Found};
 use super::trail::Trail;
 use crate::cost::agree;
-use crate::objective::{Preparation, tracker_of};
+use crate::objective::{Preparation, setup_time, tracker_of};
 use crate::optimizer::{Halt, MoveCounts, Proposal, Round, Walked, Walker};
 use crate::panics::guarded;
 use crate::search::termination::Ending;
@@ -171,12 +171,14 @@ impl<O: Objective<S>, S: SearchSpace, T: Tracker<S, CostOf<O, S>>> Walk<'_, '_, 
             let (spent, size) = (self.evaluator.spent(), self.space.size() as u64);
             let left = self.evaluator.left().unwrap_or(if spent < size { 0 } else { u64::MAX });
             let elapsed = context.config.clock.elapsed();
+            let time_left = context.time_limit.map(|limit| limit.saturating_sub(elapsed));
+            let deadline = time_left.map(|left| elapsed + setup_time(left));
             guide.prepare(&Preparation {
-                search: context.config.id,
+                search: context.config.id.number(),
                 direction: self.score.direction(),
                 budget: spent.saturating_add(left),
-                time_left: context.time_limit.map(|limit| limit.saturating_sub(elapsed)),
-                stop: &|| context.interruption().is_some(),
+                time_left,
+                stop: &|| context.config.interruption(deadline).is_some(),
             });
             self.evaluator.admit(true)?;
         }
