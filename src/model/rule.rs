@@ -34,8 +34,9 @@ use crate::RuleFault;
 /// | [`each_list`](Self::each_list) | Anything about one list | | | yes | yes |
 ///
 /// A *variable* is a position of the point. Costs are `i64`s unless the model was made
-/// [with another type](super::Model::with_cost_type). A closure must give the same answer each time, and
-/// may be asked about any point of the space, and about a list with some of its items taken out.
+/// [with another type](super::Model::with_cost_type). A closure may be asked about any point of the
+/// space. What it reads may change between searches. A search that finds it random, or changed, ends
+/// with [`RuleFault::Inconsistent`].
 pub struct Rule<'a, S: ModelSpace, N = i64> {
     pub(super) number: u32,
     pub(super) parts: Parts<'a, S, N>,

@@ -26,8 +26,8 @@ fn a_later_search_tabulates_afresh() {
         wish.store(now, Relaxed);
         let outcome = model.search(Hybrid::default()).seed(1).max_evaluations(2_000).run().unwrap();
         assert_eq!((outcome.best(), outcome.cost().value()), (&[now; 10][..], 0));
-        let search = traded.search(SimulatedAnnealing::default()).check_tracker();
-        search.seed(1).max_evaluations(500).run().unwrap();
+        let search = traded.search(Hybrid::default()).check_tracker();
+        search.seed(1).max_evaluations(2_000).run().unwrap();
     }
 }
 
@@ -54,10 +54,10 @@ fn a_later_search_finds_near_items_afresh() {
 fn searches_that_take_turns_each_tabulate_once() {
     let (wish, calls) = (AtomicI64::new(5), AtomicU64::new(0));
     let model = wishes(&wish, &calls);
-    let start = |seed| model.search(Hybrid::default()).seed(seed).max_evaluations(9_000).start();
-    let alone = Vec::from_iter((0..6).map(|seed| start(seed).unwrap().finish().unwrap().cost()));
+    let search = |seed| model.search(Hybrid::default()).seed(seed).max_evaluations(9_000);
+    let alone = Vec::from_iter((0..6).map(|seed| search(seed).run().unwrap().cost()));
     let calls_alone = calls.swap(0, Relaxed);
-    let mut runs = Vec::from_iter((0..6).map(|seed| start(seed).unwrap()));
+    let mut runs = Vec::from_iter((0..6).map(|seed| search(seed).start().unwrap()));
     while runs.iter_mut().map(|run| run.step()).filter(|&goes_on| goes_on).count() > 0 {}
     assert!(runs.into_iter().map(|run| run.finish().unwrap().cost()).eq(alone));
     assert!(calls.load(Relaxed) <= calls_alone, "{calls:?}, against {calls_alone}");

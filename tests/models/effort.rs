@@ -1,5 +1,6 @@
 //! A model's effort is in proportion to the job and to its limits.
 
+use std::borrow::Borrow;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::Duration;
@@ -7,14 +8,19 @@ use std::time::Duration;
 use microbat::extend::ModelSpace;
 use microbat::prelude::*;
 
-/// The time limit, on a clock that counts the calls of closures.
-const CALLS: u64 = 60_000;
+/// The time limit, on a clock that counts a millisecond for each call of a closure.
+const LIMIT: Duration = Duration::from_secs(100);
 
-/// The evaluations that a search of `model` makes within the time limit.
-fn evaluations_in_time<S: ModelSpace>(model: &Model<S>, calls: &Arc<AtomicU64>) -> u64 {
-    let calls = Arc::clone(calls);
-    let search = model.search(Hybrid::default()).seed(1).time_limit(Duration::from_millis(CALLS));
-    search.clock(move || Duration::from_millis(calls.load(Relaxed))).run().unwrap().evaluations()
+/// Checks that a search of `model` has set up, and made its first gain, within half of the limit.
+#[track_caller]
+fn assert_gains_early<S: ModelSpace>(model: &Model<S>, calls: &Arc<AtomicU64>) {
+    let (start, calls) = (model.space().sample(&mut Rng::new(1)), Arc::clone(calls));
+    let gain = Constrained::feasible(model.evaluate(start.borrow()).unwrap().value() - 1);
+    let search = model.search(Hybrid::default()).start_from([start]).target(gain).seed(1);
+    let search = search.time_limit(LIMIT).clock(move || Duration::from_millis(calls.load(Relaxed)));
+    let outcome = search.run().unwrap();
+    assert_eq!(outcome.stop_reason(), StopReason::Target);
+    assert!((LIMIT / 5..LIMIT / 2).contains(&outcome.elapsed()), "{outcome}");
 }
 
 #[test]
@@ -30,20 +36,17 @@ fn setting_up_leaves_most_of_a_time_limit_for_searching() {
     for items in [500, 2_100] {
         let mut tour = Model::new(PermutationSpace::new(items));
         tour.soft("length").links(link);
-        let evaluations = evaluations_in_time(&tour, &calls);
-        assert!(evaluations > CALLS / 30, "{evaluations}");
+        assert_gains_early(&tour, &calls);
 
         let mut routes = Model::new(ListsSpace::new(items, 50));
         routes.soft("length").links(link);
-        let evaluations = evaluations_in_time(&routes, &calls);
-        assert!(evaluations > CALLS / 300, "{evaluations}");
+        assert_gains_early(&routes, &calls);
     }
     let mut pairs = Model::new(IntegerSpace::new(vec![0..=99; 30]));
     for at in 1..30 {
         pairs.soft("gaps").term([at - 1, at], |it| count((it[0] - it[1] - 3).unsigned_abs() as _));
     }
-    let evaluations = evaluations_in_time(&pairs, &calls);
-    assert!(evaluations > CALLS / 30, "{evaluations}");
+    assert_gains_early(&pairs, &calls);
 }
 
 /// The evaluations that it takes to give each variable the cheapest of so many `values`.

@@ -102,3 +102,17 @@ fn a_wrapped_model_tabulates_once_in_each_search_and_names_its_faults() {
     wish.store(0, Relaxed);
     assert!(matches!(wrapped(&model, true).run().unwrap_err().error(), Error::Rule { .. }));
 }
+
+#[test]
+fn a_cancel_ends_the_tabulating_of_a_wrapped_model() {
+    let (calls, cancel) = (AtomicU64::new(0), Cancel::new());
+    let mut model = Model::new(IntegerSpace::new(vec![0..=255; 2]));
+    model.soft("pair").term([0, 1], |_| {
+        if calls.fetch_add(1, Relaxed) == 2_000 {
+            cancel.cancel();
+        }
+        1
+    });
+    wrapped(&model, true).cancel_with(&cancel).run().unwrap();
+    assert!((2_000..2_400).contains(&calls.load(Relaxed)), "{calls:?}");
+}

@@ -4,8 +4,8 @@ use std::rc::Rc;
 use std::time::Instant;
 
 use super::{Plan, Relay, Request};
-use crate::objective::{Guide, Preparation};
-use crate::{Rng, SearchSpace, Tracker};
+use crate::objective::{Guide, Preparation, SearchId};
+use crate::{Cancel, Rng, SearchSpace, Tracker};
 
 /// A model's tracker, which still guides a walk when a user's tracker wraps it.
 pub struct Inner<T> {
@@ -56,7 +56,11 @@ fn introduce<S: SearchSpace>(guide: &impl Guide<S>, relay: &Relay) {
 
 fn prepare<S: SearchSpace>(guide: &mut impl Guide<S>, plan: Plan) {
     let Plan { search, direction, budget, time_left, deadline } = plan;
-    let stop = &|| deadline.is_some_and(|deadline| Instant::now() >= deadline);
+    let cancel = SearchId::cancel_of(search);
+    let stop = &|| {
+        cancel.as_ref().is_some_and(Cancel::is_cancelled)
+            || deadline.is_some_and(|deadline| Instant::now() >= deadline)
+    };
     guide.prepare(&Preparation { search, direction, budget, time_left, stop });
 }
 

@@ -36,7 +36,8 @@ enum Request {
     Blame,
 }
 
-/// A [`Preparation`](super::Preparation) that borrows nothing. A deadline stands in for its `stop`.
+/// A [`Preparation`](super::Preparation) that borrows nothing. A deadline on the system's clock and the
+/// search's cancel stand in for its `stop`.
 #[derive(Clone, Copy)]
 struct Plan {
     search: u64,
