@@ -2,6 +2,7 @@
 //!
 //! The data that closures read may change between searches, so no search sees another's work.
 
+use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, OnceLock};
 
 use super::interrupt::Interrupt;
@@ -24,23 +25,23 @@ const THOROUGH_WORK: usize = 1 << 28;
 /// A budget of so many evaluations for each item repays a thorough search for near items.
 const THOROUGH_SWEEPS: u64 = 16;
 
-/// What has been derived for each search, with the search's number.
-pub struct BySearch<V, N>(Mutex<Vec<(u64, Arc<Derived<V, N>>)>>);
+/// What has been derived for each search, by the search's number.
+pub struct BySearch<V, N>(Mutex<BTreeMap<u64, Arc<Derived<V, N>>>>);
 
 impl<V, N> BySearch<V, N> {
     pub fn new() -> Self {
-        Self(Mutex::new(Vec::new()))
+        Self(Mutex::new(BTreeMap::new()))
     }
 
     /// What all the walks of this `search` share.
     pub fn of(&self, search: u64) -> Arc<Derived<V, N>> {
         let mut all = lock(&self.0);
-        if let Some((_, derived)) = all.iter().find(|(number, _)| *number == search) {
+        if let Some(derived) = all.get(&search) {
             return Arc::clone(derived);
         }
-        all.retain(|&(number, _)| SearchId::is_alive(number));
+        all.retain(|&number, _| SearchId::is_alive(number));
         let derived = Arc::new(Derived::new());
-        all.push((search, Arc::clone(&derived)));
+        all.insert(search, Arc::clone(&derived));
         derived
     }
 }

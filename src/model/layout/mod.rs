@@ -10,7 +10,7 @@ use crate::model::parts::Parts;
 use crate::model::spaces::SliceSpace;
 use crate::sorting::sort_by_key;
 use by_variable::ByVariable;
-use tables::{Tables, Tabulator};
+use tables::{MOST_VALUES, Tables, Tabulator};
 
 /// A part of so few variables only goes without a table if they have many values.
 const FEW_VARIABLES: usize = 3;
@@ -32,7 +32,7 @@ pub struct Layout<N> {
     mentions: ByVariable<[u32; 2]>,
     /// Those that read all variables in order are kept apart, which spares a large model a cache miss.
     everywhere: Vec<u32>,
-    /// For each variable, whether a part with few variables reads it but has no table. It may be empty.
+    /// For each variable, whether it [lacks a table](Self::lacks_table). It is empty if none can.
     lacks_table: Vec<bool>,
     pub places: usize,
     /// The places before those of the `distinct`s, and the slots of groups.
@@ -75,13 +75,8 @@ impl<N: Number> Layout<N> {
                 mentions.extend((0..).zip(variables).map(|(slot, &at)| (at, [number, slot])));
             }
         }
-        let mut lacks_table = Vec::new();
-        for variables in others.iter().map(|(_, part)| parts.variables(part)) {
-            if !S::IS_ORDER && variables.len() <= FEW_VARIABLES {
-                lacks_table.resize(size, false);
-                variables.iter().for_each(|&at| lacks_table[at as usize] = true);
-            }
-        }
+        let tallied_variables = others.iter().map(|(_, part)| parts.variables(part));
+        let lacks_table = lacking_tables(&parts.space, tallied_variables);
         let has_terms = others.iter().any(|(_, part)| matches!(part.form, Form::Term { .. }));
         let mentions =
             ByVariable::new(size, |add| mentions.iter().for_each(|&(at, it)| add(at, it)));
@@ -131,4 +126,28 @@ impl<N: Number> Layout<N> {
         let owner = self.tallied[after.checked_sub(1)?];
         Some((owner, place - owner.first_place as usize))
     }
+}
+
+/// Marks each variable that a small part reads, given the variables of each `tallied` part.
+fn lacking_tables<'p, S: SliceSpace>(
+    space: &S,
+    tallied: impl Iterator<Item = &'p [u32]>,
+) -> Vec<bool> {
+    let (small, large): (Vec<_>, Vec<_>) =
+        tallied.partition(|variables| variables.len() <= FEW_VARIABLES);
+    if S::IS_ORDER || small.is_empty() {
+        return Vec::new();
+    }
+    let mut lacks_table = vec![false; space.size()];
+    for &variable in small.into_iter().flatten() {
+        lacks_table[variable as usize] = true;
+    }
+    // A table would only be a hint beside a large part, and draws soon try all of a few values.
+    for &variable in large.into_iter().flatten() {
+        let (low, high) = space.choices(variable as usize);
+        if high.abs_diff(low) < MOST_VALUES {
+            lacks_table[variable as usize] = false;
+        }
+    }
+    lacks_table
 }

@@ -14,7 +14,7 @@ use crate::model::spaces::SliceSpace;
 use crate::space::hash_words;
 
 /// The most values of a tabulated quantity. Steps find their way through a wider range.
-const MOST_VALUES: u64 = 256;
+pub const MOST_VALUES: u64 = 256;
 
 /// The most values of a tabulated label, for which the table of one pair takes half the room.
 const MOST_LABELS: u64 = 1_024;

@@ -6,8 +6,8 @@ use std::rc::Rc;
 use std::time::Instant;
 
 use super::{Plan, Relay, Request};
-use crate::objective::{Guide, Preparation, setup_time};
-use crate::{CostOf, Error, Objective, Rng, SearchSpace, Tracker};
+use crate::objective::{Guide, IntoCost, Preparation, setup_time};
+use crate::{Error, Objective, Rng, SearchSpace, Tracker};
 
 /// A wrapper may have suggestions of its own, so it is asked this often for one of the model's.
 const PROBES: usize = 32;
@@ -21,9 +21,11 @@ pub struct Outer<T, C> {
     cost: PhantomData<C>,
 }
 
-pub fn outer_tracker<O: Objective<S>, S: SearchSpace>(
-    objective: &O,
-) -> Option<Outer<impl Tracker<S, CostOf<O, S>>, CostOf<O, S>>> {
+pub fn outer_tracker<O, S, C>(objective: &O) -> Option<Outer<impl Tracker<S, C>, C>>
+where
+    O: Objective<S, Output: IntoCost<Cost = C>>,
+    S: SearchSpace,
+{
     if !O::MAY_BE_TRACKED {
         return None;
     }
