@@ -2,13 +2,11 @@
 
 use std::fmt;
 
-use super::distances::{Distances, Metric, Place, TSPLIB_EARTH_RADIUS};
+use super::distances::{Distances, MAX_TRUE_COORDINATE, Metric, Place, TSPLIB_EARTH_RADIUS};
+use super::paths::Paths;
 use super::tracker::TourTracker;
 use super::{Tsp, check_coordinates, is_tsplib, plain, tsplib};
-use crate::{Error, Objective, PermutationMove, PermutationSpace, Problem, Result, Rng, Tracker};
-
-/// Far enough below the largest `f64` that no length overflows.
-pub(super) const MAX_COORDINATE: f64 = 1e100;
+use crate::{Objective, PermutationMove, PermutationSpace, Problem, Result, Rng, Tracker};
 
 /// Cities at any scale, as a [`Problem`] that costs the true length of a tour, an `f64`.
 ///
@@ -29,8 +27,8 @@ pub(super) const MAX_COORDINATE: f64 = 1e100;
 pub struct Cities {
     /// The same cities, with distances in steps.
     scaled: Tsp,
-    /// A power of two, so that steps become lengths and back exactly.
-    step: f64,
+    /// How many steps make a length of 1: a power of two, or of ten for a matrix of decimals.
+    steps_per_unit: f64,
     coordinates: Vec<[f64; 2]>,
     /// One for each city, or none.
     names: Vec<String>,
@@ -40,11 +38,11 @@ impl Cities {
     /// Cities in the plane.
     ///
     /// # Errors
-    /// [`Error::Setting`] unless there are from 1 to 10 million cities, all within ±10^100.
+    /// [`Error::Setting`](crate::Error::Setting) unless there are from 1 to 10 million cities, all within ±10^100.
     #[inline]
     pub fn new(coordinates: &[[f64; 2]]) -> Result<Self> {
-        check_coordinates(coordinates, MAX_COORDINATE)?;
-        Ok(Self::at(Metric::Rounded, Metric::Rounded.places(coordinates), Vec::new()))
+        check_coordinates(coordinates, MAX_TRUE_COORDINATE)?;
+        Ok(Self::at(Metric::Rounded, Metric::Rounded.places(coordinates), None))
     }
 
     /// Reads a row for each city from a [table](crate::problems::table), with or without a count,
@@ -53,30 +51,36 @@ impl Cities {
     /// A header may name the columns `x`, `y` and perhaps `z`, or `latitude` and `longitude` in
     /// degrees, which gives kilometres over the globe. Its other columns are passed over.
     ///
-    /// A [TSPLIB text](is_tsplib) with coordinates is read too, and its distances are not rounded.
+    /// A [TSPLIB text](is_tsplib) is read too, as by [`Tsp::from_tsplib`], but its distances are not
+    /// rounded and its matrix may have decimals. A tour that lacks a fixed edge costs infinity.
     ///
     /// # Errors
-    /// [`Error::Parse`], with the line and the cause, if the text is damaged, does not show which
-    /// columns are the coordinates, or is past the limits of [`new`](Self::new).
+    /// [`Error::Parse`](crate::Error::Parse), with the line and the cause, if the text is damaged,
+    /// does not show which columns are the coordinates, or is past the limits of [`new`](Self::new).
     #[inline]
     pub fn parse(text: &str) -> Result<Self> {
         if !is_tsplib(text) {
             let plain::Listing { metric, coordinates, names } = plain::read(text)?;
-            return Ok(Self::at(metric, metric.places(&coordinates), names));
+            return Ok(Self { names, ..Self::at(metric, metric.places(&coordinates), None) });
         }
-        match tsplib::read(text)? {
-            Distances::Places { metric, places } => Ok(Self::at(metric, places, Vec::new())),
-            Distances::Matrix { .. } => {
-                Err(Error::parse(1, "true lengths need coordinates, and this text gives a matrix"))
-            }
-        }
+        let tsplib::Instance { distances, steps_per_unit, fixed, .. } = tsplib::read(text)?;
+        Ok(match distances {
+            Distances::Places { metric, places } => Self::at(metric, places, fixed),
+            matrix => Self {
+                scaled: Tsp::new(matrix, fixed),
+                steps_per_unit,
+                coordinates: Vec::new(),
+                names: Vec::new(),
+            },
+        })
     }
 
     #[inline]
-    fn at(metric: Metric, mut places: Vec<Place>, names: Vec<String>) -> Self {
+    fn at(metric: Metric, mut places: Vec<Place>, fixed: Option<Paths>) -> Self {
         let coordinates = places.iter().map(|place| metric.on_a_map(place)).collect();
         let (metric, step) = scale(metric, &mut places);
-        Self { scaled: Tsp::new(Distances::Places { metric, places }), step, coordinates, names }
+        let scaled = Tsp::new(Distances::Places { metric, places }, fixed);
+        Self { scaled, steps_per_unit: 1.0 / step, coordinates, names: Vec::new() }
     }
 
     /// As [`Tsp::greedy_start`].
@@ -101,7 +105,7 @@ impl Cities {
         self.names.get(city).map(String::as_str).filter(|name| !name.is_empty())
     }
 
-    /// Where to draw each city: its `x` and `y`, or its longitude and latitude.
+    /// Where to draw each city: its `x` and `y`, or its longitude and latitude. A matrix gives none.
     pub fn coordinates(&self) -> &[[f64; 2]] {
         &self.coordinates
     }
@@ -112,7 +116,7 @@ impl Cities {
     /// If either is not below [`size`](Self::size).
     #[inline]
     pub fn distance(&self, from: usize, to: usize) -> f64 {
-        self.scaled.distance(from, to) as f64 * self.step
+        self.scaled.distance(from, to) as f64 / self.steps_per_unit
     }
 
     /// The length of a tour, with the edge from its last city back to its first.
@@ -121,7 +125,7 @@ impl Cities {
     /// If a city is not below [`size`](Self::size).
     #[inline]
     pub fn length(&self, tour: &[usize]) -> f64 {
-        self.scaled.length(tour) as f64 * self.step
+        self.scaled.length(tour) as f64 / self.steps_per_unit
     }
 }
 
@@ -137,6 +141,7 @@ fn scale(metric: Metric, places: &mut [Place]) -> (Metric, f64) {
         Metric::Arc { radius } => return over_a_sphere(radius),
         Metric::Att => (Metric::Rounded, 10f64.sqrt()),
         Metric::Ceiling => (Metric::Rounded, 1.0),
+        Metric::SpatialCeiling | Metric::Floor => (Metric::Spatial, 1.0),
         other => (other, 1.0),
     };
     let corner = |pick: fn(f64, f64) -> f64| {
@@ -168,11 +173,11 @@ impl Objective<PermutationSpace> for Cities {
 
     #[inline]
     fn evaluate(&self, tour: &[usize]) -> f64 {
-        self.length(tour)
+        if self.scaled.has_fixed_edges(tour) { self.length(tour) } else { f64::INFINITY }
     }
 
     fn tracker(&self) -> Option<impl Tracker<PermutationSpace, f64>> {
-        Some(LengthTracker { steps: TourTracker::new(&self.scaled), step: self.step })
+        Some(LengthTracker { cities: self, steps: TourTracker::new(&self.scaled), length: 0 })
     }
 
     #[inline]
@@ -191,23 +196,29 @@ impl Problem for Cities {
 
 /// Prices a move in steps, and reports it as a length.
 struct LengthTracker<'a> {
+    cities: &'a Cities,
     steps: TourTracker<'a>,
-    step: f64,
+    /// The tour's length in steps, which never drifts as a sum of floats would.
+    length: i64,
 }
 
 impl Tracker<PermutationSpace, f64> for LengthTracker<'_> {
     #[inline]
-    fn peek(&mut self, tour: &[usize], length: &f64, change: &PermutationMove) -> Option<f64> {
-        Some(length + self.steps.peek(tour, &0, change)? as f64 * self.step)
+    fn peek(&mut self, tour: &[usize], _: &f64, change: &PermutationMove) -> Option<f64> {
+        Some(self.steps.peek(tour, &self.length, change)? as f64 / self.cities.steps_per_unit)
     }
 
     #[inline]
     fn reset(&mut self, tour: &[usize]) {
         self.steps.reset(tour);
+        self.length = self.cities.scaled.length(tour);
     }
 
     #[inline]
     fn commit(&mut self, tour: &[usize], change: &PermutationMove) {
+        if let Some(length) = self.steps.peek(tour, &self.length, change) {
+            self.length = length;
+        }
         self.steps.commit(tour, change);
     }
 

@@ -8,6 +8,9 @@ pub(super) const MAX_COORDINATE: f64 = 1e11;
 pub(super) const MAX_MATRIX_CITIES: usize = 10_000;
 pub(super) const MAX_WEIGHT: u64 = 100_000_000_000_000;
 
+/// The limit where lengths are true ones: far enough below the largest `f64` that none overflows.
+pub(super) const MAX_TRUE_COORDINATE: f64 = 1e100;
+
 /// Where a city is: in space, in the plane `z = 0`, or on the unit sphere. Cities that are near in a
 /// straight line are near by every [`Metric`].
 pub(super) type Place = [f64; 3];
@@ -25,6 +28,10 @@ pub(super) enum Metric {
     Geographic,
     /// `EUC_3D`: Euclidean in space, to the nearest integer.
     Spatial,
+    /// `CEIL_3D`: Euclidean in space, rounded up.
+    SpatialCeiling,
+    /// `FLOOR_2D` and `FLOOR_3D`: Euclidean, rounded down.
+    Floor,
     /// `MAN_2D` and `MAN_3D`: the sum of the steps along the axes, to the nearest integer.
     Manhattan,
     /// `MAX_2D` and `MAX_3D`: the longest step along an axis, to the nearest integer.
@@ -63,11 +70,15 @@ impl Metric {
     /// Kept apart, so that the common metrics stay small enough to be inlined.
     #[inline(never)]
     fn between_out_of_line(&self, a: &Place, b: &Place) -> i64 {
-        if *self != Self::Geographic {
-            return (self.unrounded(a, b) + 0.5) as i64;
+        match self {
+            Self::Geographic => {
+                let cosine = a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
+                (TSPLIB_EARTH_RADIUS * libm::acos(cosine.clamp(-1.0, 1.0)) + 1.0) as i64
+            }
+            Self::SpatialCeiling => round_up(self.unrounded(a, b)),
+            Self::Floor => self.unrounded(a, b) as i64,
+            _ => (self.unrounded(a, b) + 0.5) as i64,
         }
-        let cosine = a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
-        (TSPLIB_EARTH_RADIUS * libm::acos(cosine.clamp(-1.0, 1.0)) + 1.0) as i64
     }
 
     pub fn unrounded(self, a: &Place, b: &Place) -> f64 {
@@ -76,7 +87,8 @@ impl Metric {
         // From the chord, since a cosine cannot tell short arcs apart.
         let angle = || 2.0 * libm::asin((straight() / 2.0).min(1.0));
         match self {
-            Self::Rounded | Self::Ceiling | Self::Spatial => straight(),
+            Self::Rounded | Self::Ceiling | Self::Floor => straight(),
+            Self::Spatial | Self::SpatialCeiling => straight(),
             Self::Att => straight() / 10f64.sqrt(),
             Self::Manhattan => dx + dy + dz,
             Self::Maximum => dx.max(dy).max(dz),

@@ -2,8 +2,8 @@
 
 use super::distances::Distances;
 use super::neighbours::Neighbours;
+use super::paths::Paths;
 use crate::Rng;
-use crate::sorting::sort_by;
 
 /// Each edge is ranked as up to this share longer than it is, so that a population's starts differ.
 const NOISE: f64 = 0.1;
@@ -14,82 +14,38 @@ const EDGES_PER_END: usize = 4;
 /// Each round joins most of the paths left, so only a contrived matrix runs out of them.
 const MAX_ROUNDS: usize = 32;
 
+/// A tour that holds the edges of `paths`.
 #[inline]
-pub(super) fn tour(distances: &Distances, neighbours: &Neighbours, rng: &mut Rng) -> Vec<usize> {
-    let mut paths = Paths::new(distances.cities(), distances.is_symmetric());
+pub(super) fn tour(
+    mut paths: Paths,
+    distances: &Distances,
+    neighbours: &Neighbours,
+    rng: &mut Rng,
+) -> Vec<usize> {
     let mut ends: Vec<_> = (0..distances.cities()).collect();
-    paths.join_shortest(&ends, neighbours, rng);
+    join_shortest(&mut paths, &ends, neighbours, rng);
     for _ in 1..MAX_ROUNDS {
-        ends.retain(|&city| paths.links[city].contains(&None));
+        ends.retain(|&city| paths.is_end(city));
         if ends.len() <= 2 {
             break;
         }
-        paths.join_shortest(&ends, &Neighbours::among(&ends, distances), rng);
+        join_shortest(&mut paths, &ends, &Neighbours::among(&ends, distances), rng);
     }
-    paths.end_to_end()
+    paths.list().concat()
 }
 
-/// Paths that together hold every city once.
-struct Paths {
-    /// The cities on either side of each. If direction matters: the one before, the one after.
-    links: Vec<[Option<usize>; 2]>,
-    /// For the city at one end of a path, the city at the other.
-    far_end: Vec<usize>,
-    symmetric: bool,
-}
-
-impl Paths {
-    fn new(cities: usize, symmetric: bool) -> Self {
-        Self { links: vec![[None; 2]; cities], far_end: (0..cities).collect(), symmetric }
-    }
-
-    #[inline]
-    fn join_shortest(&mut self, ends: &[usize], neighbours: &Neighbours, rng: &mut Rng) {
-        let mut edges = Vec::new();
-        for (index, &from) in ends.iter().enumerate() {
-            for to in neighbours.of(index).iter().take(EDGES_PER_END) {
-                let rank = to.distance as f64 * (1.0 + NOISE * rng.unit());
-                edges.push((rank as f32, from as u32, to.city as u32));
-            }
-        }
-        sort_by(&mut edges, |a, b| a.0.total_cmp(&b.0));
-        for (_, from, to) in edges {
-            self.join(from as usize, to as usize);
+#[inline]
+fn join_shortest(paths: &mut Paths, ends: &[usize], neighbours: &Neighbours, rng: &mut Rng) {
+    let mut edges = Vec::new();
+    for (index, &from) in ends.iter().enumerate() {
+        for to in neighbours.of(index).iter().take(EDGES_PER_END) {
+            let rank = to.distance as f64 * (1.0 + NOISE * rng.unit());
+            edges.push((rank as f32, from as u32, to.city as u32));
         }
     }
-
-    /// Adds the edge, unless it would make a fork or a cycle.
-    #[inline]
-    fn join(&mut self, from: usize, to: usize) {
-        let (Some(after), Some(before)) = (self.free_side(from, 1), self.free_side(to, 0)) else {
-            return;
-        };
-        let (first, last) = (self.far_end[from], self.far_end[to]);
-        if first != to {
-            (self.links[from][after], self.links[to][before]) = (Some(to), Some(from));
-            (self.far_end[first], self.far_end[last]) = (last, first);
-        }
-    }
-
-    #[inline]
-    fn free_side(&self, city: usize, wanted: usize) -> Option<usize> {
-        let sides = [wanted, 1 - wanted].into_iter().take(if self.symmetric { 2 } else { 1 });
-        sides.into_iter().find(|&side| self.links[city][side].is_none())
-    }
-
-    #[inline]
-    fn end_to_end(&self) -> Vec<usize> {
-        let mut tour = Vec::with_capacity(self.links.len());
-        let mut visited = vec![false; self.links.len()];
-        for start in (0..self.links.len()).filter(|&city| self.free_side(city, 0).is_some()) {
-            let mut next = Some(start).filter(|&city| !visited[city]);
-            while let Some(city) = next {
-                visited[city] = true;
-                tour.push(city);
-                next = self.links[city].into_iter().flatten().find(|&side| !visited[side]);
-            }
-        }
-        tour
+    edges.sort_by(|a, b| a.0.total_cmp(&b.0));
+    for (_, from, to) in edges {
+        paths.join(from as usize, to as usize);
     }
 }
 
@@ -101,7 +57,8 @@ mod tests {
 
     fn greedy(distances: &Distances) -> Vec<usize> {
         let neighbours = Neighbours::among(&Vec::from_iter(0..distances.cities()), distances);
-        tour(distances, &neighbours, &mut Rng::new(1))
+        let paths = Paths::new(distances.cities(), distances.is_symmetric());
+        tour(paths, distances, &neighbours, &mut Rng::new(1))
     }
 
     fn matrix(cities: usize, weight: impl Fn(usize, usize) -> usize) -> Distances {

@@ -8,6 +8,7 @@ mod distances;
 mod greedy;
 mod kd_tree;
 mod neighbours;
+mod paths;
 mod plain;
 mod suggest;
 mod tracker;
@@ -20,6 +21,7 @@ use self::distances::{
     Distances, MAX_CITIES, MAX_COORDINATE, MAX_MATRIX_CITIES, MAX_WEIGHT, Metric,
 };
 use self::neighbours::Neighbours;
+use self::paths::Paths;
 pub use self::tsplib::is_tsplib;
 use super::square::Square;
 use crate::{Error, Objective, PermutationSpace, Problem, Result, Rng, Tracker};
@@ -44,20 +46,34 @@ use crate::{Error, Objective, PermutationSpace, Problem, Result, Rng, Tracker};
 pub struct Tsp {
     distances: Distances,
     neighbours: Neighbours,
+    /// The edges that every tour must take, if there are any.
+    fixed: Option<Paths>,
     greedy_start: bool,
     suggestions: bool,
 }
 
 impl Tsp {
-    /// Cities in the plane. Their distances are rounded to the nearest integer, which
-    /// [`Cities`] does not do. Memory is linear in their number.
+    /// A [rounding error](Self::rounding_error) above this distorts the distances.
+    pub const MAX_ROUNDING_ERROR: f64 = 0.1;
+
+    /// Cities in the plane, with their distances rounded to the nearest integer. Memory is linear
+    /// in their number.
     ///
     /// # Errors
-    /// [`Error::Setting`] unless there are from 1 to 10 million cities, all within ±10^11.
+    /// [`Error::Setting`] unless there are from 1 to 10 million cities, all within ±10^11, and
+    /// far enough apart that rounding does not distort their distances. [`Cities`] takes any.
     #[inline]
     pub fn from_coordinates(coordinates: &[[f64; 2]]) -> Result<Self> {
         check_coordinates(coordinates, MAX_COORDINATE)?;
-        Ok(Self::new(Distances::from_coordinates(Metric::Rounded, coordinates)))
+        let tsp = Self::new(Distances::from_coordinates(Metric::Rounded, coordinates), None);
+        let error = tsp.rounding_error();
+        if error > Self::MAX_ROUNDING_ERROR {
+            let percent = 100.0 * error;
+            let value = format!("so crowded that rounding changes distances by {percent:.0}%");
+            let expected = "scaled up, or given to `Cities::new`, which keeps true distances";
+            return Err(Error::setting("coordinates", value, expected));
+        }
+        Ok(tsp)
     }
 
     /// Cities whose distances are `weights[from][to]`. These may be negative and need not be
@@ -74,26 +90,35 @@ impl Tsp {
             let value = format!("{weight} from city {from} to city {to}");
             return Err(Error::setting("weights", value, format!("within ±{MAX_WEIGHT:e}")));
         }
-        Ok(Self::new(Distances::from_matrix(weights)))
+        Ok(Self::new(Distances::from_matrix(weights), None))
     }
 
     /// Reads a TSPLIB file of type `TSP` or `ATSP`, with an `EXPLICIT` matrix in any layout, or
-    /// with coordinates: `EUC`, `MAN` or `MAX` in 2D or 3D, `CEIL_2D`, `ATT` or `GEO`. Header lines
-    /// that only remark, such as a known cost, are passed over. The file's city 1 is city 0 here.
+    /// with coordinates: `EUC`, `MAN`, `MAX`, `CEIL` or `FLOOR` in 2D or 3D, `ATT` or `GEO`. Header
+    /// lines that only remark, such as a known cost, are passed over. The file's city 1 is city 0
+    /// here, and distances are rounded as the file says.
+    ///
+    /// Starts and moves keep the edges of a `FIXED_EDGES_SECTION`, and a tour that lacks one costs
+    /// `i64::MAX`.
     ///
     /// # Errors
     /// [`Error::Parse`], with the line and the cause, if the text is damaged, is of another kind,
-    /// or is past the limits of [`from_coordinates`](Self::from_coordinates) or
-    /// [`from_matrix`](Self::from_matrix).
+    /// has coordinates beyond ±10^11, or is past the limits of [`from_matrix`](Self::from_matrix).
+    /// Distances that are not whole, by decimal weights, an `EXACT` type or a `SCALE`, are for
+    /// [`Cities::parse`].
     #[inline]
     pub fn from_tsplib(text: &str) -> Result<Self> {
-        tsplib::read(text).map(Self::new)
+        let tsplib::Instance { distances, fixed, not_whole, .. } = tsplib::read(text)?;
+        match not_whole {
+            Some(error) => Err(error),
+            None => Ok(Self::new(distances, fixed)),
+        }
     }
 
     #[inline]
-    fn new(distances: Distances) -> Self {
+    fn new(distances: Distances, fixed: Option<Paths>) -> Self {
         let neighbours = Neighbours::among(&Vec::from_iter(0..distances.cities()), &distances);
-        Self { distances, neighbours, greedy_start: true, suggestions: true }
+        Self { distances, neighbours, fixed, greedy_start: true, suggestions: true }
     }
 
     /// Whether to start from a tour made of the shortest edges that fit, with a little noise (the
@@ -118,12 +143,13 @@ impl Tsp {
     }
 
     /// How much rounding changes the distances between near neighbours, as a share of their true
-    /// length: 0 for a matrix, under 0.01 for `berlin52` or `a280`, and 1 if they all round to
-    /// nothing. Where it is large, search the same places as [`Cities`].
+    /// length, or else the share of them that it erases if that is more. It is 0 for a matrix,
+    /// under 0.01 for `berlin52` or `a280`, and 1 if they all round to nothing.
     #[inline]
     pub fn rounding_error(&self) -> f64 {
         let Distances::Places { metric, places } = &self.distances else { return 0.0 };
         let (mut error, mut length) = (0.0, 0.0);
+        let (mut erased, mut counted) = (0_u32, 0_u32);
         for (city, from) in places.iter().enumerate() {
             let edges = self.neighbours.of(city).iter();
             let edges = edges.map(|to| (to.distance, metric.unrounded(from, &places[to.city])));
@@ -131,9 +157,21 @@ impl Tsp {
             for (rounded, exact) in edges.filter(|&(_, exact)| exact > 0.0).take(2) {
                 error += (rounded as f64 - exact).abs();
                 length += exact;
+                erased += u32::from(rounded == 0);
+                counted += 1;
             }
         }
-        if length > 0.0 { error / length } else { 0.0 }
+        if counted == 0 {
+            return 0.0;
+        }
+        // One distant city adds enough length to hide that a whole town is erased.
+        f64::max(error / length, f64::from(erased) / f64::from(counted))
+    }
+
+    /// Whether a tour takes every edge that the file fixes.
+    #[inline]
+    fn has_fixed_edges(&self, tour: &[usize]) -> bool {
+        self.fixed.as_ref().is_none_or(|fixed| fixed.are_in(tour))
     }
 
     /// The number of cities.
@@ -194,7 +232,7 @@ impl Objective<PermutationSpace> for Tsp {
 
     #[inline]
     fn evaluate(&self, tour: &[usize]) -> i64 {
-        self.length(tour)
+        if self.has_fixed_edges(tour) { self.length(tour) } else { i64::MAX }
     }
 
     fn tracker(&self) -> Option<impl Tracker<PermutationSpace, i64>> {
@@ -203,7 +241,15 @@ impl Objective<PermutationSpace> for Tsp {
 
     #[inline]
     fn construct(&self, _: &PermutationSpace, rng: &mut Rng) -> Option<Vec<usize>> {
-        self.greedy_start.then(|| greedy::tour(&self.distances, &self.neighbours, rng))
+        if self.greedy_start {
+            let unjoined = || Paths::new(self.size(), self.distances.is_symmetric());
+            let paths = self.fixed.clone().unwrap_or_else(unjoined);
+            return Some(greedy::tour(paths, &self.distances, &self.neighbours, rng));
+        }
+        // A tour that the space draws would lack the fixed edges.
+        let mut paths = self.fixed.as_ref()?.list();
+        rng.shuffle(&mut paths);
+        Some(paths.concat())
     }
 }
 

@@ -2,7 +2,6 @@
 
 use super::distances::Distances;
 use super::kd_tree::KdTree;
-use crate::sorting::sort_by_key;
 
 /// How many neighbours a city has, if there are that many other cities.
 const COUNT: usize = 8;
@@ -31,7 +30,7 @@ impl Neighbours {
             for (neighbour, &city) in list.iter_mut().zip(chosen) {
                 *neighbour = Neighbour { city, distance: distances.between(from, city) };
             }
-            sort_by_key(list, |neighbour| neighbour.distance);
+            list.sort_by_key(|neighbour| neighbour.distance);
         };
         match distances {
             _ if count == 0 => {}
@@ -53,7 +52,7 @@ impl Neighbours {
                     // Ties go to the cities that follow, so that not all choose the same few.
                     let rank = |&to: &usize| (distances.between(from, to), to.wrapping_sub(from));
                     others.select_nth_unstable_by_key(count - 1, rank);
-                    sort_by_key(&mut others[..count], rank);
+                    others[..count].sort_by_key(rank);
                     record(from, &others);
                 }
             }

@@ -3,7 +3,6 @@
 use std::ops::Range;
 
 use super::Tsp;
-use super::distances::Distances;
 use super::suggest;
 use crate::{PermutationMove, PermutationSpace, Rng, Tracker};
 
@@ -15,11 +14,12 @@ pub(super) struct TourTracker<'a> {
     tsp: &'a Tsp,
     /// Where each city stands in the tour.
     positions: Vec<u32>,
+    has_fixed_edges: bool,
 }
 
 impl<'a> TourTracker<'a> {
     pub fn new(tsp: &'a Tsp) -> Self {
-        Self { tsp, positions: Vec::new() }
+        Self { tsp, positions: Vec::new(), has_fixed_edges: true }
     }
 
     /// Notes that `cities` will stand from `start` on, in their order or against it.
@@ -37,24 +37,26 @@ impl<'a> TourTracker<'a> {
 impl Tracker<PermutationSpace, i64> for TourTracker<'_> {
     #[inline]
     fn peek(&mut self, tour: &[usize], length: &i64, step: &PermutationMove) -> Option<i64> {
-        let tour = Tour { cities: tour, distances: &self.tsp.distances };
-        let change = match *step {
-            PermutationMove::Swap(a, b) => tour.swap(a, b),
-            PermutationMove::Reverse { start, end } => {
-                tour.rewrite(start..end, [(start..end, true)])?
+        let distances = &self.tsp.distances;
+        let is_symmetric = distances.is_symmetric();
+        if let Some(fixed) = &self.tsp.fixed {
+            let weight = |from, to| i64::from(fixed.has(from, to));
+            // The cost of a tour that lacks a fixed edge is no length, so nothing adds to it.
+            if !self.has_fixed_edges
+                || (Tour { cities: tour, weight, is_symmetric }).change(step)? < 0
+            {
+                return None;
             }
-            PermutationMove::Rotate { start, middle, end, reverse_first, reverse_second } => {
-                let blocks = [(middle..end, reverse_second), (start..middle, reverse_first)];
-                tour.rewrite(start..end, blocks)?
-            }
-        };
-        Some(length + change)
+        }
+        let weight = |from, to| distances.between(from, to);
+        Some(length + Tour { cities: tour, weight, is_symmetric }.change(step)?)
     }
 
     #[inline]
     fn reset(&mut self, tour: &[usize]) {
         self.positions.resize(tour.len(), 0);
         self.place(tour, 0, false);
+        self.has_fixed_edges = self.tsp.has_fixed_edges(tour);
     }
 
     #[inline]
@@ -77,13 +79,29 @@ impl Tracker<PermutationSpace, i64> for TourTracker<'_> {
     }
 }
 
-/// A closed tour, whose methods give the change in length that a move would make.
-struct Tour<'a> {
+/// A closed tour, whose methods give the change that a move would make to the weight of its edges.
+struct Tour<'a, W> {
     cities: &'a [usize],
-    distances: &'a Distances,
+    /// The weight of the edge from one city to another.
+    weight: W,
+    is_symmetric: bool,
 }
 
-impl Tour<'_> {
+impl<W: Fn(usize, usize) -> i64> Tour<'_, W> {
+    #[inline]
+    fn change(&self, step: &PermutationMove) -> Option<i64> {
+        match *step {
+            PermutationMove::Swap(a, b) => Some(self.swap(a, b)),
+            PermutationMove::Reverse { start, end } => {
+                self.rewrite(start..end, [(start..end, true)])
+            }
+            PermutationMove::Rotate { start, middle, end, reverse_first, reverse_second } => {
+                let blocks = [(middle..end, reverse_second), (start..middle, reverse_first)];
+                self.rewrite(start..end, blocks)
+            }
+        }
+    }
+
     #[inline]
     fn before(&self, at: usize) -> usize {
         at.checked_sub(1).unwrap_or(self.cities.len() - 1)
@@ -94,10 +112,10 @@ impl Tour<'_> {
         if at == self.cities.len() { 0 } else { at }
     }
 
-    /// The distance from the city at one position to the city at another.
+    /// The weight from the city at one position to the city at another.
     #[inline]
     fn edge(&self, from: usize, to: usize) -> i64 {
-        self.distances.between(self.cities[from], self.cities[to])
+        (self.weight)(self.cities[from], self.cities[to])
     }
 
     #[inline]
@@ -133,7 +151,7 @@ impl Tour<'_> {
             change += self.edge(tail, if reversed { last } else { first });
             change -= self.edge(self.before(first), first);
             tail = if reversed { first } else { last };
-            if reversed && !self.distances.is_symmetric() {
+            if reversed && !self.is_symmetric {
                 change += self.turn_around(block)?;
             }
         }

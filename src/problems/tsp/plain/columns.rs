@@ -2,7 +2,6 @@
 
 use super::header::Header;
 use crate::problems::table::Row;
-use crate::sorting::sort_by;
 use crate::{Error, Result};
 
 /// Which fields of a row make a city.
@@ -193,6 +192,6 @@ fn is_whole(numbers: &[f64]) -> bool {
 /// Whether these are consecutive whole numbers, in any order.
 fn is_serial(numbers: &[f64]) -> bool {
     let mut sorted = numbers.to_vec();
-    sort_by(&mut sorted, f64::total_cmp);
+    sorted.sort_by(f64::total_cmp);
     is_whole(numbers) && sorted.is_sorted_by(|a, b| a + 1.0 == *b)
 }

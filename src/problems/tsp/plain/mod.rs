@@ -5,8 +5,7 @@ mod header;
 mod preamble;
 
 use self::columns::Columns;
-use super::cities::MAX_COORDINATE;
-use super::distances::{MAX_CITIES, Metric};
+use super::distances::{MAX_CITIES, MAX_TRUE_COORDINATE, Metric};
 use crate::problems::table::{Row, Table};
 use crate::problems::words::{is_one_of, quoted};
 use crate::{Error, Result};
@@ -64,7 +63,7 @@ fn list(rows: &[Row], columns: &Columns, on_the_globe: bool) -> Result<Listing> 
         ),
         (_, count) => (
             if count == 2 { Metric::Rounded } else { Metric::Spatial },
-            &[("x", MAX_COORDINATE), ("y", MAX_COORDINATE), ("z", MAX_COORDINATE)][..],
+            &["x", "y", "z"].map(|axis| (axis, MAX_TRUE_COORDINATE))[..],
         ),
     };
     let mut listing = Listing { metric, coordinates: Vec::new(), names: Vec::new() };

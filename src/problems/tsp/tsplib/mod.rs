@@ -1,19 +1,34 @@
 //! Reads the TSPLIB format (G. Reinelt, "TSPLIB 95").
 
+mod fixed;
 mod layout;
 mod remarks;
+mod steps;
 
 use std::collections::BTreeMap;
+use std::fmt::Display;
 
+use self::fixed::FixedEdges;
 use self::layout::{LAYOUTS, Layout};
 use self::remarks::is_remark;
 use super::distances::{
     Distances, MAX_CITIES, MAX_COORDINATE, MAX_MATRIX_CITIES, MAX_WEIGHT, Metric,
 };
-use crate::Result;
+use super::paths::Paths;
 use crate::problems::scanner::Scanner;
 use crate::problems::square::Square;
 use crate::problems::words::{is_blank, is_line_end, quoted};
+use crate::{Error, Result};
+
+/// What a file states.
+pub(super) struct Instance {
+    pub distances: Distances,
+    /// What a matrix of decimals was multiplied by to make it whole, or else 1.
+    pub steps_per_unit: f64,
+    pub fixed: Option<Paths>,
+    /// The first line that asks for distances that are not whole, if one does.
+    pub not_whole: Option<Error>,
+}
 
 #[derive(Clone, Copy, PartialEq)]
 enum Kind {
@@ -25,6 +40,8 @@ enum Kind {
 enum Source {
     /// With so many coordinates for each city.
     Coordinates(Metric, usize),
+    /// As `Coordinates`, but Euclidean and with no rounding.
+    Exact(usize),
     Explicit,
 }
 
@@ -38,6 +55,11 @@ const SOURCES: &[(&str, Source)] = &[
     ("MAX_2D", Source::Coordinates(Metric::Maximum, 2)),
     ("MAX_3D", Source::Coordinates(Metric::Maximum, 3)),
     ("CEIL_2D", Source::Coordinates(Metric::Ceiling, 2)),
+    ("CEIL_3D", Source::Coordinates(Metric::SpatialCeiling, 3)),
+    ("FLOOR_2D", Source::Coordinates(Metric::Floor, 2)),
+    ("FLOOR_3D", Source::Coordinates(Metric::Floor, 3)),
+    ("EXACT_2D", Source::Exact(2)),
+    ("EXACT_3D", Source::Exact(3)),
     ("ATT", Source::Coordinates(Metric::Att, 2)),
     ("GEO", Source::Coordinates(Metric::Geographic, 2)),
     ("EXPLICIT", Source::Explicit),
@@ -57,7 +79,7 @@ pub fn is_tsplib(text: &str) -> bool {
 }
 
 #[inline]
-pub(super) fn read(text: &str) -> Result<Distances> {
+pub(super) fn read(text: &str) -> Result<Instance> {
     let mut reader = Reader {
         scanner: Scanner::new(text),
         seen: Vec::new(),
@@ -67,6 +89,9 @@ pub(super) fn read(text: &str) -> Result<Distances> {
         layout: None,
         axes: None,
         distances: None,
+        steps_per_unit: 1.0,
+        fixed: FixedEdges::default(),
+        not_whole: None,
     };
     loop {
         let key = reader.scanner.next_key();
@@ -88,6 +113,9 @@ struct Reader<'a> {
     /// How many coordinates NODE_COORD_TYPE gives a city.
     axes: Option<usize>,
     distances: Option<Distances>,
+    steps_per_unit: f64,
+    fixed: FixedEdges,
+    not_whole: Option<Error>,
 }
 
 impl Reader<'_> {
@@ -102,7 +130,19 @@ impl Reader<'_> {
         match keyword.as_str() {
             "TYPE" => self.kind = Some(self.choice(&keyword, KINDS)?),
             "DIMENSION" => self.cities = Some(self.scanner.count(&keyword, MAX_CITIES)?),
-            "EDGE_WEIGHT_TYPE" => self.source = Some(self.choice(&keyword, SOURCES)?),
+            "EDGE_WEIGHT_TYPE" => {
+                self.source = Some(self.choice(&keyword, SOURCES)?);
+                if let Some(Source::Exact(_)) = self.source {
+                    self.note_not_whole("an EXACT type keeps the decimals of distances");
+                }
+            }
+            // LKH-3 rounds distances to multiples of 1 / SCALE. The problem stays the same.
+            "SCALE" => {
+                if self.scanner.count(&keyword, u32::MAX as usize)? > 1 {
+                    self.note_not_whole("SCALE keeps the decimals of distances");
+                }
+            }
+            "FIXED_EDGES_SECTION" => self.fixed = FixedEdges::read(&mut self.scanner)?,
             "EDGE_WEIGHT_FORMAT" => self.layout = self.choice(&keyword, LAYOUTS)?,
             "NODE_COORD_TYPE" => self.axes = self.choice(&keyword, COORDINATE_TYPES)?,
             "NODE_COORD_SECTION" => self.places()?,
@@ -116,6 +156,13 @@ impl Reader<'_> {
         }
         self.seen.push(keyword);
         Ok(())
+    }
+
+    fn note_not_whole(&mut self, cause: impl Display) {
+        if self.not_whole.is_none() {
+            let cause = format!("{cause}; `Cities::parse` reads such a file");
+            self.not_whole = Some(self.scanner.error(cause));
+        }
     }
 
     fn why_unexpected(&self, word: &str) -> String {
@@ -148,9 +195,12 @@ impl Reader<'_> {
 
     #[inline]
     fn places(&mut self) -> Result<()> {
-        let Source::Coordinates(metric, axes) = self.given(self.source, "EDGE_WEIGHT_TYPE")? else {
+        let (metric, axes) = match self.given(self.source, "EDGE_WEIGHT_TYPE")? {
+            Source::Coordinates(metric, axes) => (metric, axes),
+            Source::Exact(2) => (Metric::Rounded, 2),
+            Source::Exact(axes) => (Metric::Spatial, axes),
             // Beside a matrix, coordinates only say where to draw the cities.
-            return self.coordinates(self.axes.unwrap_or(2)).map(drop);
+            Source::Explicit => return self.coordinates(self.axes.unwrap_or(2)).map(drop),
         };
         if let Some(stated) = self.axes.filter(|&stated| stated != axes) {
             return Err(self.scanner.error(format!(
@@ -220,32 +270,49 @@ impl Reader<'_> {
                 listed.push(weight);
             }
         }
+        self.steps_per_unit = steps::per_unit(&listed);
+        let in_steps = |weight: f64| (weight * self.steps_per_unit).round() as i64;
+        let listed = listed.into_iter().map(in_steps).collect();
         Ok(Distances::from_matrix(Square::new(cities, layout.unfold(listed, cities))))
     }
 
     #[inline]
-    fn weight(&mut self, from: usize, to: usize) -> Result<i64> {
-        let weight = self.scanner.integer(format_args!("the weight from {from} to {to}"))?;
-        if from != to && weight.unsigned_abs() > MAX_WEIGHT {
-            let cause = format!("the weight {weight} is beyond ±{MAX_WEIGHT:e}");
+    fn weight(&mut self, from: usize, to: usize) -> Result<f64> {
+        let weight = self.scanner.real(format_args!("the weight from {from} to {to}"))?;
+        if from == to {
+            return Ok(0.0);
+        }
+        if weight.abs() > MAX_WEIGHT as f64 {
+            let cause = format!("the weight {weight:e} is beyond ±{MAX_WEIGHT:e}");
             return Err(self.scanner.error(cause));
+        }
+        if weight.fract() != 0.0 {
+            self.note_not_whole(format_args!(
+                "expected a whole number for the weight from {from} to {to}, but found `{weight:?}`"
+            ));
         }
         Ok(weight)
     }
 
     #[inline]
-    fn finish(mut self) -> Result<Distances> {
+    fn finish(mut self) -> Result<Instance> {
         let missing = match self.source {
             None => "EDGE_WEIGHT_TYPE",
             Some(Source::Explicit) => "EDGE_WEIGHT_SECTION",
-            Some(Source::Coordinates(..)) => "NODE_COORD_SECTION",
+            Some(Source::Coordinates(..) | Source::Exact(_)) => "NODE_COORD_SECTION",
         };
-        let Some(distances) = self.distances else {
+        let Some(mut distances) = self.distances else {
             return Err(self.scanner.error(format!("the text ends with no {missing}")));
         };
-        match self.scanner.word() {
-            Some(word) => Err(self.scanner.error(format!("{} comes after EOF", quoted(word)))),
-            None => Ok(distances),
+        if let Some(word) = self.scanner.word() {
+            return Err(self.scanner.error(format!("{} comes after EOF", quoted(word))));
         }
+        // A fixed edge of an ATSP has a direction, even if every weight is the same both ways.
+        if let Distances::Matrix { symmetric, .. } = &mut distances {
+            *symmetric &= self.kind != Some(Kind::Asymmetric) || self.fixed.is_empty();
+        }
+        let fixed = self.fixed.join(distances.cities(), distances.is_symmetric())?;
+        let (steps_per_unit, not_whole) = (self.steps_per_unit, self.not_whole);
+        Ok(Instance { distances, steps_per_unit, fixed, not_whole })
     }
 }
