@@ -4,11 +4,15 @@
 //!
 //! `cargo run --release --features plot --example bin_packing -- u120.txt --svg bins.svg`
 
+#[path = "support/cell.rs"]
+mod cell;
+#[path = "support/collection.rs"]
+mod collection;
 #[path = "support/decimal.rs"]
 mod decimal;
 #[path = "support/instance.rs"]
 mod instance;
-#[path = "support/numbers.rs"]
+#[path = "support/numbers/mod.rs"]
 mod numbers;
 #[path = "support/packing_file.rs"]
 mod packing_file;
@@ -24,11 +28,11 @@ mod plans;
 #[path = "support/save.rs"]
 mod save;
 
-use std::num::NonZero;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::Parser;
+use instance::Report;
 use microbat::Failure;
 use microbat::prelude::*;
 use packing_file::Instance;
@@ -36,33 +40,31 @@ use packing_file::Instance;
 /// Packs items into the fewest bins. With no limit given, it stops when gains dry up.
 #[derive(Parser)]
 struct Args {
-    /// An instance: the number of items, the capacity, then the sizes; or the OR-Library's layout
+    /// An instance: the number of items, the capacity, then the sizes, perhaps each with its count;
+    /// or the OR-Library's layout
     file: PathBuf,
-    /// Which of the file's instances to pack, from 1
-    #[arg(long, default_value = "1")]
-    instance: NonZero<usize>,
     /// Draw the bins in this file
     #[cfg(feature = "plot")]
     #[arg(long, value_name = "FILE")]
     svg: Option<PathBuf>,
     #[command(flatten)]
+    choice: collection::Choice,
+    #[command(flatten)]
     limits: instance::Limits,
 }
 
-fn solve(args: Args) -> Result<String, Failure> {
-    let all = instance::load(&args.file, packing_file::read)?;
-    let missing = || format!("--instance is {}, but the file has {}", args.instance, all.len());
-    let &Instance { ref sizes, capacity, places } =
-        all.get(args.instance.get() - 1).ok_or_else(missing)?;
-    let load = |bin: &[usize]| bin.iter().map(|&item| sizes[item]).sum::<i64>();
+fn solve(args: Args) -> Result<Report, Failure> {
+    let Instance { sizes, capacity, places } =
+        args.choice.of(instance::load(&args.file, packing_file::read)?)?;
+    let load = |bin: &[usize]| bin.iter().map(|&item| sizes[item]).sum::<i128>();
     let cost = |bins: &[Vec<usize>]| {
         let used = bins.iter().filter(|bin| !bin.is_empty());
-        let overflow: i64 = used.clone().map(|bin| (load(bin) - capacity).max(0)).sum();
+        let overflow: i128 = used.clone().map(|bin| (load(bin) - capacity).max(0)).sum();
         Constrained::new(used.count(), overflow)
     };
     // No packing has fewer bins than the sizes fill, and none needs over twice as many.
     let fewest =
-        (sizes.iter().sum::<i64>() as u64).div_ceil(capacity.max(1) as u64).max(1) as usize;
+        (sizes.iter().sum::<i128>() as u128).div_ceil(capacity.max(1) as u128).max(1) as usize;
     let space = PartitionSpace::new(sizes.len(), sizes.len().min(2 * fewest));
     let search = Search::new(cost, space, Hybrid::default()).target(Constrained::feasible(fewest));
     let outcome = args.limits.apply(search).run()?;
@@ -76,17 +78,20 @@ fn solve(args: Args) -> Result<String, Failure> {
     if !(counted && packed.into_iter().eq(0..sizes.len())) {
         return Err("the bins fail their recount".into());
     }
-    #[cfg(feature = "plot")]
-    save::save(args.svg.as_deref(), || plans::bins(&bins, sizes, capacity))?;
+    let show = |units| decimal::shown(units, places);
     let line = |bin: &Vec<usize>| {
-        let load = load(bin) as f64 / 10f64.powi(places as i32);
-        format!("{} (load {load})", instance::numbered(bin.iter().copied()))
+        format!("{} (load {})", instance::numbered(bin.iter().copied()), show(load(bin)))
     };
     let (count, lines) = (bins.len(), Vec::from_iter(bins.iter().map(line)).join("\n"));
     let verdict = if fits { "" } else { " but OVERFULL" };
-    Ok(format!(
-        "{outcome}\n\n{count} bins of at least {fewest}, recounted{verdict}, with items from 1:\n{lines}"
-    ))
+    let summary = instance::summary(&outcome, &["violation"], show);
+    let report = Report::from(format!(
+        "{summary}\n\n{count} bins of at least {fewest}, recounted{verdict}, with items from 1:\n{lines}"
+    ));
+    #[cfg(feature = "plot")]
+    let report =
+        report.requiring(save::save(args.svg.as_deref(), || plans::bins(&bins, &sizes, capacity)));
+    Ok(report.requiring_feasible(fits))
 }
 
 fn main() -> ExitCode {

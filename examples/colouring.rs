@@ -4,8 +4,14 @@
 //!
 //! `cargo run --release --example colouring -- DSJC250.5.col --time-limit 1`
 
+#[path = "support/cell.rs"]
+mod cell;
+#[path = "support/collection.rs"]
+mod collection;
 #[path = "support/colouring_file.rs"]
 mod colouring_file;
+#[path = "support/decimal.rs"]
+mod decimal;
 #[path = "support/instance.rs"]
 mod instance;
 
@@ -25,6 +31,8 @@ struct Args {
     /// Try only this many colours
     #[arg(long, value_parser = clap::value_parser!(i64).range(1..=1_000_000))]
     colours: Option<i64>,
+    #[command(flatten)]
+    choice: collection::Choice,
     #[command(flatten)]
     limits: instance::Limits,
 }
@@ -54,7 +62,7 @@ fn first_fit(graph: &Instance) -> Vec<i64> {
 }
 
 fn solve(args: Args) -> Result<String, Failure> {
-    let graph = instance::load(&args.file, colouring_file::read)?;
+    let graph = args.choice.of(instance::load(&args.file, colouring_file::read)?)?;
     let count = |colours: &[i64]| colours.iter().max().map_or(0, |last| last + 1);
     let (mut best, mut report) = (first_fit(&graph), String::new());
     while count(&best) > args.colours.unwrap_or(2) {

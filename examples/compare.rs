@@ -3,7 +3,6 @@
 //! `cargo run --release --features plot --example compare -- --svg convergence.svg`
 
 #[path = "support/instance.rs"]
-#[expect(dead_code, reason = "no file is read")]
 mod instance;
 #[path = "support/save.rs"]
 mod save;
@@ -57,7 +56,7 @@ fn search<A: Optimizer<PermutationSpace>>(
     }
 }
 
-fn report(args: Args) -> Result<String, Failure> {
+fn report(args: Args) -> Result<instance::Report, Failure> {
     let mut rng = Rng::new(0);
     let cities = Vec::from_iter((0..args.cities).map(|_| [1e3 * rng.unit(), 1e3 * rng.unit()]));
     let (tsp, target) = (&Tsp::from_coordinates(&cities)?, args.target);
@@ -72,15 +71,16 @@ fn report(args: Args) -> Result<String, Failure> {
         .run("MembranePso", || search(tsp, target, MembranePso::default()))?
         .run("RandomSearch", || search(tsp, target, RandomSearch::default()))?;
 
-    save(args.results.as_deref(), || Ok(comparison.results_csv()))?;
-    save(args.histories.as_deref(), || Ok(comparison.histories_csv()))?;
+    let report = instance::Report::from(comparison.to_string())
+        .requiring(save(args.results.as_deref(), || Ok(comparison.results_csv())))
+        .requiring(save(args.histories.as_deref(), || Ok(comparison.histories_csv())));
     #[cfg(feature = "plot")]
-    save(args.svg.as_deref(), || {
+    let report = report.requiring(save(args.svg.as_deref(), || {
         let title = format!("{} cities, median and quartiles of {} runs", args.cities, args.runs);
         let plot = comparison.convergence().title(&title).axes("evaluations", "tour length");
         Ok(plot.to_svg())
-    })?;
-    Ok(comparison.to_string())
+    }));
+    Ok(report)
 }
 
 fn main() -> ExitCode {

@@ -4,12 +4,20 @@
 //!
 //! `cargo run --release --example flow_shop -- ta051.txt --evaluations 1000000`
 
+#[path = "support/cell.rs"]
+mod cell;
+#[path = "support/collection.rs"]
+mod collection;
+#[path = "support/decimal.rs"]
+mod decimal;
 #[path = "support/flow_shop_file.rs"]
 mod flow_shop_file;
 #[path = "support/instance.rs"]
 mod instance;
-#[path = "support/numbers.rs"]
+#[path = "support/numbers/mod.rs"]
 mod numbers;
+#[path = "support/shop_file.rs"]
+mod shop_file;
 
 use std::cell::RefCell;
 use std::path::PathBuf;
@@ -25,6 +33,8 @@ struct Args {
     /// An instance: the numbers of jobs and machines, then the times, as a matrix or in Taillard's
     /// or the OR-Library's layout [default: 20 random jobs, 5 machines]
     file: Option<PathBuf>,
+    #[command(flatten)]
+    choice: collection::Choice,
     #[command(flatten)]
     limits: instance::Limits,
 }
@@ -57,9 +67,12 @@ impl FlowShop {
 }
 
 fn solve(args: Args) -> Result<String, Failure> {
-    let shop = match &args.file {
-        Some(file) => FlowShop { times: instance::load(file, flow_shop_file::read)? },
-        None => FlowShop::random(&mut Rng::new(1)),
+    let (shop, places) = match &args.file {
+        Some(file) => {
+            let read = args.choice.of(instance::load(file, flow_shop_file::read)?)?;
+            (FlowShop { times: read.times }, read.places)
+        }
+        None => (FlowShop::random(&mut Rng::new(1)), 0),
     };
     // One for each thread, so that all cores can call the closure at once.
     thread_local!(static SCRATCH: RefCell<Vec<i64>> = RefCell::default());
@@ -68,7 +81,10 @@ fn solve(args: Args) -> Result<String, Failure> {
     let search = Search::new(makespan, PermutationSpace::new(shop.times.len()), Hybrid::default());
     let outcome = args.limits.apply(search).run()?;
     let order = instance::numbered(outcome.best().iter().copied());
-    Ok(format!("{outcome}\n\norder of makespan {}, with jobs from 1:\n{order}", outcome.cost()))
+    let show = |units| decimal::shown(units, places);
+    let (summary, end) =
+        (instance::summary(&outcome, &["cost"], show), show(outcome.cost().into()));
+    Ok(format!("{summary}\n\norder of makespan {end}, with jobs from 1:\n{order}"))
 }
 
 fn main() -> ExitCode {

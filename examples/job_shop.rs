@@ -5,11 +5,19 @@
 //!
 //! `cargo run --release --features plot --example job_shop -- ft10.txt --svg gantt.svg`
 
+#[path = "support/cell.rs"]
+mod cell;
+#[path = "support/collection.rs"]
+mod collection;
+#[path = "support/decimal.rs"]
+mod decimal;
 #[path = "support/instance.rs"]
 mod instance;
 #[path = "support/job_shop_file.rs"]
 mod job_shop_file;
-#[path = "support/numbers.rs"]
+#[path = "support/job_shop_layout.rs"]
+mod job_shop_layout;
+#[path = "support/numbers/mod.rs"]
 mod numbers;
 #[cfg(feature = "plot")]
 #[path = "support/picture.rs"]
@@ -22,12 +30,15 @@ mod plans;
 #[cfg(feature = "plot")]
 #[path = "support/save.rs"]
 mod save;
+#[path = "support/shop_file.rs"]
+mod shop_file;
 
 use std::ops::Range;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::Parser;
+use instance::Report;
 use job_shop_file::Instance;
 use microbat::Failure;
 use microbat::prelude::*;
@@ -42,6 +53,8 @@ struct Args {
     #[cfg(feature = "plot")]
     #[arg(long, value_name = "FILE")]
     svg: Option<PathBuf>,
+    #[command(flatten)]
+    choice: collection::Choice,
     #[command(flatten)]
     limits: instance::Limits,
 }
@@ -80,8 +93,8 @@ fn is_sound(shop: &Instance, bookings: &[Booking], end: i64) -> bool {
         && bookings.iter().map(|(.., time)| time.end).max() == Some(end)
 }
 
-fn solve(args: Args) -> Result<String, Failure> {
-    let shop = instance::load(&args.file, job_shop_file::read)?;
+fn solve(args: Args) -> Result<Report, Failure> {
+    let shop = args.choice.of(instance::load(&args.file, job_shop_file::read)?)?;
     let cost = |order: &[usize]| makespan(&shop, order, drop);
     let space = MultisetSpace::new(shop.jobs.iter().map(Vec::len));
     let outcome = args.limits.apply(Search::new(cost, space, Hybrid::default())).run()?;
@@ -91,15 +104,21 @@ fn solve(args: Args) -> Result<String, Failure> {
     if !is_sound(&shop, &bookings, outcome.cost()) {
         return Err("the schedule fails its check".into());
     }
-    #[cfg(feature = "plot")]
-    save::save(args.svg.as_deref(), || plans::schedule(&bookings, shop.machines))?;
     bookings.iter().for_each(|&(machine, job, _)| queues[machine].push(job));
     let lines =
         (1..).zip(queues).map(|(n, jobs)| format!("machine {n}: {}", instance::numbered(jobs)));
-    let (count, end, lines) = (bookings.len(), outcome.cost(), Vec::from_iter(lines).join("\n"));
-    Ok(format!(
-        "{outcome}\n\n{count} operations of makespan {end}, checked, with all counted from 1:\n{lines}"
-    ))
+    let (count, lines) = (bookings.len(), Vec::from_iter(lines).join("\n"));
+    let show = |units| decimal::shown(units, shop.places);
+    let (summary, end) =
+        (instance::summary(&outcome, &["cost"], show), show(outcome.cost().into()));
+    let report = Report::from(format!(
+        "{summary}\n\n{count} operations of makespan {end}, checked, with all counted from 1:\n{lines}"
+    ));
+    #[cfg(feature = "plot")]
+    let report = report.requiring(save::save(args.svg.as_deref(), || {
+        plans::schedule(&bookings, shop.machines, &end)
+    }));
+    Ok(report)
 }
 
 fn main() -> ExitCode {

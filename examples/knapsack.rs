@@ -4,13 +4,17 @@
 //!
 //! `cargo run --release --example knapsack -- knapPI_3_500_1000_1.txt --time-limit 1`
 
+#[path = "support/cell.rs"]
+mod cell;
+#[path = "support/collection.rs"]
+mod collection;
 #[path = "support/decimal.rs"]
 mod decimal;
 #[path = "support/instance.rs"]
 mod instance;
 #[path = "support/knapsack_file.rs"]
 mod knapsack_file;
-#[path = "support/numbers.rs"]
+#[path = "support/numbers/mod.rs"]
 mod numbers;
 
 use std::path::PathBuf;
@@ -30,12 +34,14 @@ struct Args {
     #[arg(long)]
     check_tracker: bool,
     #[command(flatten)]
+    choice: collection::Choice,
+    #[command(flatten)]
     limits: instance::Limits,
 }
 
 fn solve(args: Args) -> Result<String, Failure> {
     let knapsack_file::Instance { items, capacity, places } = match &args.file {
-        Some(file) => instance::load(file, knapsack_file::read)?,
+        Some(file) => args.choice.of(instance::load(file, knapsack_file::read)?)?,
         None => {
             let mut rng = Rng::new(1);
             let items = (0..100).map(|_| [(); 2].map(|()| 1 + rng.below(100) as i128)).collect();
@@ -54,11 +60,12 @@ fn solve(args: Args) -> Result<String, Failure> {
     let outcome = if args.check_tracker { search.check_tracker() } else { search }.run()?;
     let packed = || (0..items.len()).filter(|&item| outcome.best()[item]);
     let total = |column: usize| packed().map(|item| items[item][column]).sum();
-    let [profit, weight, capacity] =
-        [total(0), total(1), capacity].map(|units: i128| units as f64 / 10i128.pow(places) as f64);
+    let show = |units: i128| decimal::shown(units, places);
+    let [profit, weight, capacity] = [total(0), total(1), capacity].map(show);
+    let summary = instance::summary(&outcome, &["cost"], show);
     let items = instance::numbered(packed());
     Ok(format!(
-        "{outcome}\n\nprofit {profit}, weight {weight} of {capacity}, items from 1:\n{items}"
+        "{summary}\n\nprofit {profit}, weight {weight} of {capacity}, items from 1:\n{items}"
     ))
 }
 

@@ -4,11 +4,17 @@
 //!
 //! `cargo run --release --example max_cut -- G14.txt --time-limit 1`
 
+#[path = "support/cell.rs"]
+mod cell;
+#[path = "support/collection.rs"]
+mod collection;
+#[path = "support/decimal.rs"]
+mod decimal;
 #[path = "support/graph_file.rs"]
 mod graph_file;
 #[path = "support/instance.rs"]
 mod instance;
-#[path = "support/numbers.rs"]
+#[path = "support/numbers/mod.rs"]
 mod numbers;
 
 use std::path::PathBuf;
@@ -28,16 +34,18 @@ struct Args {
     #[arg(long)]
     check_tracker: bool,
     #[command(flatten)]
+    choice: collection::Choice,
+    #[command(flatten)]
     limits: instance::Limits,
 }
 
 fn solve(args: Args) -> Result<String, Failure> {
-    let graph_file::Instance { vertices, edges } = match &args.file {
-        Some(file) => instance::load(file, graph_file::read)?,
+    let graph_file::Instance { vertices, edges, places } = match &args.file {
+        Some(file) => args.choice.of(instance::load(file, graph_file::read)?)?,
         None => {
             let mut rng = Rng::new(1);
             let edges = (0..400).map(|_| rng.pair(100)).map(|(a, b)| (a, b, 1)).collect();
-            graph_file::Instance { vertices: 100, edges }
+            graph_file::Instance { vertices: 100, edges, places: 0 }
         }
     };
     let mut model = Model::new(BitstringSpace::new(vertices));
@@ -46,9 +54,10 @@ fn solve(args: Args) -> Result<String, Failure> {
     }
     let search = args.limits.apply(model.search(Hybrid::default()).maximize());
     let outcome = if args.check_tracker { search.check_tracker() } else { search }.run()?;
-    let (sides, cut) = (outcome.best(), outcome.cost().value());
+    let (sides, cut) = (outcome.best(), decimal::shown(outcome.cost().value(), places));
+    let summary = instance::summary(&outcome, &["cost"], |units| decimal::shown(units, places));
     let side = instance::numbered((0..sides.len()).filter(|&vertex| sides[vertex] == sides[0]));
-    Ok(format!("{outcome}\n\ncut of weight {cut}, the side of vertex 1:\n{side}"))
+    Ok(format!("{summary}\n\ncut of weight {cut}, the side of vertex 1:\n{side}"))
 }
 
 fn main() -> ExitCode {

@@ -3,7 +3,6 @@
 //! `cargo run --release --example minesweeper -- --boards 100`
 
 #[path = "support/instance.rs"]
-#[expect(dead_code, reason = "no file is read")]
 mod instance;
 
 use std::process::ExitCode;

@@ -43,7 +43,8 @@ fn faults(squares: &[bool], size: usize) -> usize {
     pairs + size.saturating_sub(queens)
 }
 
-fn compare(size: usize, seed: u64, cores: cores::Cores) -> Result<(), Failure> {
+/// Prints both boards, and says whether both are solved.
+fn compare(size: usize, seed: u64, cores: cores::Cores) -> Result<bool, Failure> {
     let mut out = io::stdout().lock();
 
     let space = BitstringSpace::new(size * size);
@@ -55,18 +56,23 @@ fn compare(size: usize, seed: u64, cores: cores::Cores) -> Result<(), Failure> {
         writeln!(out, "{}", squares.join(" "))?;
     }
     writeln!(out, "\n{outcome}\n")?;
+    let bits_are_solved = outcome.cost() == 0;
 
     let space = PermutationSpace::new(size);
     writeln!(out, "Permutation: {} points\n", space.cardinality())?;
     let outcome = cores.apply(Search::new(attacks, space, Hybrid::default())).seed(seed).run()?;
-    Ok(writeln!(out, "{}\n\n{outcome}", Board::new(outcome.best()))?)
+    writeln!(out, "{}\n\n{outcome}", Board::new(outcome.best()))?;
+    Ok(bits_are_solved && outcome.cost() == 0)
 }
 
 fn main() -> ExitCode {
     let Options { size, seed, cores } = Options::parse();
-    if let Err(error) = compare(size.into(), seed, cores) {
-        eprintln!("error: {error}");
-        return ExitCode::FAILURE;
+    match compare(size.into(), seed, cores) {
+        Ok(true) => ExitCode::SUCCESS,
+        Ok(false) => ExitCode::FAILURE,
+        Err(error) => {
+            eprintln!("error: {error}");
+            ExitCode::from(2)
+        }
     }
-    ExitCode::SUCCESS
 }

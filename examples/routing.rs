@@ -4,8 +4,13 @@
 //!
 //! `cargo run --release --features plot --example routing -- X-n101-k25.vrp --svg map.svg`
 
+#[path = "support/cell.rs"]
+mod cell;
+#[path = "support/decimal.rs"]
+mod decimal;
+#[path = "support/fleet.rs"]
+mod fleet;
 #[path = "support/instance.rs"]
-#[expect(dead_code, reason = "nodes keep the numbers that the file gives them")]
 mod instance;
 #[cfg(feature = "plot")]
 #[path = "support/picture.rs"]
@@ -27,11 +32,13 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::Parser;
+use fleet::{Fleet, Rounding};
+use instance::Report;
 use microbat::Failure;
 use microbat::prelude::*;
-use routing_file::Instance;
 
-/// Plans the shortest deliveries. With no limit given, it stops when gains dry up.
+/// Plans the shortest deliveries. With no limit given, it stops when gains dry up. Exits with
+/// 1 if the routes break a rule.
 #[derive(Parser)]
 struct Args {
     /// A CVRPLIB file, or one of Solomon's
@@ -39,6 +46,9 @@ struct Args {
     /// The most routes [default: as the file says, or else as many as could be needed]
     #[arg(long)]
     vehicles: Option<usize>,
+    /// Round each distance as a benchmark does [default: true distances]
+    #[arg(long, value_enum)]
+    round: Option<Rounding>,
     /// Search a plain closure, which recounts every route for each move
     #[arg(long)]
     closure: bool,
@@ -52,71 +62,87 @@ struct Args {
 
 /// How late a vehicle is in all at these `nodes` and back at the depot. After a late arrival it goes
 /// on as if it had been in time, so that one delay counts once.
-fn lateness(fleet: &Instance, nodes: impl Iterator<Item = usize>) -> i64 {
-    let Some(&[mut time, ..]) = fleet.times.get(fleet.depot) else { return 0 };
+fn lateness(fleet: &Fleet, nodes: impl Iterator<Item = usize>) -> i64 {
+    let Some(&[mut time, _]) = fleet.windows.get(fleet.depot) else { return 0 };
     let (mut last, mut late) = (fleet.depot, 0);
     for node in nodes.chain([fleet.depot]) {
-        let [earliest, latest, service] = fleet.times[node];
-        time += if node == last { 0 } else { fleet.map.distance(last, node) };
+        let [earliest, latest] = fleet.windows[node];
+        time += fleet.distance(last, node);
         late += (time - latest).max(0);
-        (last, time) = (node, time.clamp(earliest, latest) + service);
+        (last, time) = (node, time.clamp(earliest, latest) + fleet.services[node]);
     }
     late
 }
 
+/// The length of a route from the depot through these `nodes` and back.
+fn length(fleet: &Fleet, nodes: impl Iterator<Item = usize>) -> i64 {
+    let (mut last, mut length) = (fleet.depot, 0);
+    for node in nodes {
+        length += fleet.distance(last, node);
+        last = node;
+    }
+    length + fleet.distance(last, fleet.depot)
+}
+
+/// By how much a route's length and services exceed the file's `DISTANCE`.
+fn overrun(fleet: &Fleet, nodes: impl Iterator<Item = usize> + Clone) -> i64 {
+    let Some(limit) = fleet.limit else { return 0 };
+    let services: i64 = nodes.clone().map(|node| fleet.services[node]).sum();
+    (length(fleet, nodes) + services - limit).max(0)
+}
+
 /// The rules, where item `i` of the space is the node `customers[i]`.
-fn rules<'a>(
-    fleet: &'a Instance,
-    customers: &'a [usize],
-    space: ListsSpace,
-) -> Model<'a, ListsSpace> {
+fn rules<'a>(fleet: &'a Fleet, customers: &'a [usize], space: ListsSpace) -> Model<'a, ListsSpace> {
     let node = |stop: Option<usize>| stop.map_or(fleet.depot, |item| customers[item]);
     let mut model = Model::new(space);
-    model.soft("length").links(move |from, to| fleet.map.distance(node(from), node(to)));
+    model.soft("length").links(move |from, to| fleet.distance(node(from), node(to)));
     let demand = |item: usize| fleet.demands[customers[item]];
     model.hard("capacity").loads(demand, |_, load| (load - fleet.capacity).max(0));
-    if !fleet.times.is_empty() {
+    if !fleet.windows.is_empty() {
         let late = |_, items: &[usize]| lateness(fleet, items.iter().map(|&item| customers[item]));
         model.hard("time windows").each_list(late);
+    }
+    if fleet.limit.is_some() {
+        let over = |_, items: &[usize]| overrun(fleet, items.iter().map(|&item| customers[item]));
+        model.hard("distance limit").each_list(over);
     }
     model
 }
 
 /// The same cost, as a plain function.
-fn cost(fleet: &Instance, customers: &[usize], routes: &[Vec<usize>]) -> Constrained<i64, i64> {
-    let (mut length, mut violation) = (0, 0);
+fn cost(fleet: &Fleet, customers: &[usize], routes: &[Vec<usize>]) -> Constrained<i64, i64> {
+    let (mut total, mut violation) = (0, 0);
     for route in routes.iter().filter(|route| !route.is_empty()) {
-        let (nodes, mut last, mut load) =
-            (route.iter().map(|&item| customers[item]), fleet.depot, 0);
-        for node in nodes.clone() {
-            length += fleet.map.distance(last, node);
-            (last, load) = (node, load + fleet.demands[node]);
-        }
-        length += fleet.map.distance(last, fleet.depot);
-        violation += (load - fleet.capacity).max(0) + lateness(fleet, nodes);
+        let nodes = route.iter().map(|&item| customers[item]);
+        let load: i64 = nodes.clone().map(|node| fleet.demands[node]).sum();
+        total += length(fleet, nodes.clone());
+        violation += (load - fleet.capacity).max(0);
+        violation += lateness(fleet, nodes.clone()) + overrun(fleet, nodes);
     }
-    Constrained::new(length, violation)
+    Constrained::new(total, violation)
 }
 
-fn solve(args: Args) -> Result<String, Failure> {
+/// As many vehicles as a best plan could need.
+fn enough_vehicles(fleet: &Fleet) -> usize {
+    if !fleet.windows.is_empty() || fleet.limit.is_some() {
+        return fleet.demands.len();
+    }
+    // Two routes that are both at most half full could be one.
+    (2 * fleet.demands.iter().sum::<i64>() / fleet.capacity.max(1)) as usize + 1
+}
+
+fn solve(args: Args) -> Result<Report, Failure> {
     let fleet = instance::load(&args.file, |text| match solomon_file::is_one(text) {
-        true => solomon_file::read(text),
-        false => routing_file::read(text),
+        true => solomon_file::read(text, args.round),
+        false => routing_file::read(text, args.round),
     })?;
-    let Instance { ref map, depot, ref demands, capacity, vehicles, ref times, scale, first } =
-        fleet;
     #[cfg(feature = "plot")]
-    let places = match args.svg {
-        Some(_) => {
-            map.coordinates().ok_or("--svg needs coordinates, and this file gives a matrix")?
-        }
-        None => Vec::new(),
-    };
-    let customers: Vec<usize> = (0..map.size()).filter(|&node| node != depot).collect();
-    // Without time windows, two routes that are both at most half full could be one.
-    let enough = times.len().max((2 * demands.iter().sum::<i64>() / capacity) as usize + 1);
-    let vehicles = args.vehicles.or(vehicles).unwrap_or(enough).min(customers.len());
-    let space = ListsSpace::new(customers.len(), vehicles);
+    if args.svg.is_some() && fleet.cities.coordinates().is_empty() {
+        return Err("--svg needs coordinates, and this file gives a matrix".into());
+    }
+    let customers = Vec::from_iter((0..fleet.cities.size()).filter(|&node| node != fleet.depot));
+    let vehicles = args.vehicles.or(fleet.vehicles).unwrap_or_else(|| enough_vehicles(&fleet));
+    let space = ListsSpace::new(customers.len(), vehicles.min(customers.len()));
     let model = rules(&fleet, &customers, space.clone());
     let closure = |routes: &[Vec<usize>]| cost(&fleet, &customers, routes);
     let outcome = match args.closure {
@@ -131,8 +157,6 @@ fn solve(args: Args) -> Result<String, Failure> {
     let used = outcome.best().iter().filter(|route| !route.is_empty());
     let routes: Vec<Vec<_>> =
         used.map(|it| it.iter().map(|&item| customers[item]).collect()).collect();
-    #[cfg(feature = "plot")]
-    save::save(args.svg.as_deref(), || plans::routes(&places, depot, &routes))?;
     let broken = Vec::from_iter(
         model.explain(outcome.best()).broken().map(|rule| rule.name().to_uppercase()),
     );
@@ -141,14 +165,20 @@ fn solve(args: Args) -> Result<String, Failure> {
     } else {
         format!(" but BREAKING {}", broken.join(" and "))
     };
-    let (count, length) = (routes.len(), outcome.cost().value() as f64 / scale as f64);
+    let (count, length) = (routes.len(), fleet.shown(outcome.cost().value().into()));
     let line = |route: &Vec<usize>| {
-        Vec::from_iter(route.iter().map(|node| (node + first).to_string())).join(" ")
+        Vec::from_iter(route.iter().map(|node| (node + fleet.first).to_string())).join(" ")
     };
     let lines = Vec::from_iter(routes.iter().map(line)).join("\n");
-    Ok(format!(
-        "{outcome}\n\n{count} routes of length {length}, recounted{verdict}, with the file's nodes:\n{lines}"
-    ))
+    let summary = instance::summary(&outcome, &["cost", "violation"], |units| fleet.shown(units));
+    let report = Report::from(format!(
+        "{summary}\n\n{count} routes of length {length}, recounted{verdict}, with the file's nodes:\n{lines}"
+    ));
+    #[cfg(feature = "plot")]
+    let report = report.requiring(save::save(args.svg.as_deref(), || {
+        plans::routes(fleet.cities.coordinates(), fleet.depot, &routes)
+    }));
+    Ok(report.requiring_feasible(outcome.is_feasible()))
 }
 
 fn main() -> ExitCode {

@@ -6,7 +6,6 @@
 //! `cargo run --release --example stock_policy`
 
 #[path = "support/instance.rs"]
-#[expect(dead_code, reason = "no file is read")]
 mod instance;
 
 use std::process::ExitCode;

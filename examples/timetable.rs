@@ -5,7 +5,6 @@
 //! With `--labs 1` no timetable keeps the rules, and the explanation says which stand in the way.
 
 #[path = "support/instance.rs"]
-#[expect(dead_code, reason = "no file is read")]
 mod instance;
 
 use std::process::ExitCode;
@@ -101,27 +100,26 @@ fn rules(lessons: &[Lesson], labs: i64) -> Model<'_, IntegerSpace> {
 }
 
 fn main() -> ExitCode {
-    let (args, mut is_feasible) = (Args::parse(), false);
-    let mut plan = || -> Result<String, Failure> {
-        let lessons = lessons(args.classes.into());
-        let model = rules(&lessons, args.labs.unwrap_or(args.classes.div_ceil(6)).into());
-        let outcome = args.limits.apply(model.search(Hybrid::default())).run()?;
-        is_feasible = outcome.is_feasible();
+    instance::finish(plan(Args::parse()))
+}
 
-        let mut weeks = vec![[const { Vec::new() }; PERIODS]; args.classes.into()];
-        for (lesson, &period) in lessons.iter().zip(outcome.best()) {
-            weeks[lesson.class][period as usize].push(SUBJECTS[lesson.subject].0);
+fn plan(args: Args) -> Result<instance::Report, Failure> {
+    let lessons = lessons(args.classes.into());
+    let model = rules(&lessons, args.labs.unwrap_or(args.classes.div_ceil(6)).into());
+    let outcome = args.limits.apply(model.search(Hybrid::default())).run()?;
+
+    let mut weeks = vec![[const { Vec::new() }; PERIODS]; args.classes.into()];
+    for (lesson, &period) in lessons.iter().zip(outcome.best()) {
+        weeks[lesson.class][period as usize].push(SUBJECTS[lesson.subject].0);
+    }
+    let mut report = String::new();
+    for (class, week) in weeks.iter().enumerate() {
+        report += &format!("class {}\n", class + 1);
+        for (name, day) in DAYS.iter().zip(week.chunks(PERIODS_A_DAY)) {
+            let cells = String::from_iter(day.iter().map(|it| format!("  {:7}", it.join("+"))));
+            report += &format!("  {name}{}\n", cells.trim_end());
         }
-        let mut report = String::new();
-        for (class, week) in weeks.iter().enumerate() {
-            report += &format!("class {}\n", class + 1);
-            for (name, day) in DAYS.iter().zip(week.chunks(PERIODS_A_DAY)) {
-                let cells = String::from_iter(day.iter().map(|it| format!("  {:7}", it.join("+"))));
-                report += &format!("  {name}{}\n", cells.trim_end());
-            }
-        }
-        Ok(format!("{report}\n{}\n\n{outcome}", model.explain(outcome.best())))
-    };
-    let code = instance::finish(plan());
-    if is_feasible { code } else { ExitCode::FAILURE }
+    }
+    let text = format!("{report}\n{}\n\n{outcome}", model.explain(outcome.best()));
+    Ok(instance::Report::from(text).requiring_feasible(outcome.is_feasible()))
 }

@@ -6,7 +6,6 @@
 //! `cargo run --release --features plot --example trade_off -- --csv front.csv --svg front.svg`
 
 #[path = "support/instance.rs"]
-#[expect(dead_code, reason = "no file is read")]
 mod instance;
 #[path = "support/save.rs"]
 mod save;
@@ -61,7 +60,7 @@ fn makespan_and_lateness(orders: &[Order], sequence: &[usize]) -> Pareto<[u32; 2
     Pareto([done, lateness])
 }
 
-fn solve(args: Args) -> Result<String, Failure> {
+fn solve(args: Args) -> Result<instance::Report, Failure> {
     let (count, rng) = (usize::from(args.orders), &mut Rng::new(1));
     let order = |_| {
         let hours = [(); MACHINES].map(|()| 1 + rng.below(40) as u32);
@@ -73,17 +72,18 @@ fn solve(args: Args) -> Result<String, Failure> {
     let search = Search::new(cost, PermutationSpace::new(count), Hybrid::default());
     let outcome = args.limits.apply(search.keep_best(args.plans)).run()?;
 
-    save::save(args.csv.as_deref(), || Ok(outcome.front_csv(NAMES)?))?;
-    #[cfg(feature = "plot")]
-    save::save(args.svg.as_deref(), || {
-        Ok(microbat::report::FrontPlot::new(NAMES).front("plans", &outcome)?.to_svg())
-    })?;
     let mut report = format!("{outcome}\n\nmakespan  lateness  orders, counted from 1");
     for plan in outcome.front() {
         let Pareto([makespan, lateness]) = cost(plan.point());
         let sequence = instance::numbered(plan.point().iter().copied());
         report += &format!("\n{makespan:8}  {lateness:8}  {sequence}");
     }
+    let table = save::save(args.csv.as_deref(), || Ok(outcome.front_csv(NAMES)?));
+    let report = instance::Report::from(report).requiring(table);
+    #[cfg(feature = "plot")]
+    let report = report.requiring(save::save(args.svg.as_deref(), || {
+        Ok(microbat::report::FrontPlot::new(NAMES).front("plans", &outcome)?.to_svg())
+    }));
     Ok(report)
 }
 

@@ -2,6 +2,8 @@
 //!
 //! `cargo run --release --example tsp -- pr1002.tsp --time-limit 5`
 
+#[path = "support/decimal.rs"]
+mod decimal;
 #[path = "support/instance.rs"]
 mod instance;
 #[cfg(feature = "plot")]
@@ -12,11 +14,11 @@ mod picture;
 #[path = "support/save.rs"]
 mod save;
 
-use std::fmt::Display;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::Parser;
+use instance::Report;
 use microbat::Failure;
 use microbat::prelude::*;
 use microbat::problems::tsp::{Cities, Tsp, is_tsplib};
@@ -26,7 +28,7 @@ use microbat::problems::tsp::{Cities, Tsp, is_tsplib};
 struct Args {
     /// A TSPLIB file, or a CSV or text file with a row of coordinates for each city
     file: PathBuf,
-    /// Do not round the distances of a TSPLIB file. Those of plain coordinates never are
+    /// Do not round the distances of a TSPLIB file [default: round unless that distorts them]
     #[arg(long)]
     true_lengths: bool,
     /// Start from a random tour, not a greedy one
@@ -40,64 +42,72 @@ struct Args {
     limits: instance::Limits,
 }
 
+/// The digits of a true length past these show only how a float is stored.
+const TRUE_DIGITS: usize = 10;
+
 enum Map {
     Rounded(Tsp),
     True(Cities),
 }
 
-fn solve(args: &Args, warn: impl FnOnce(String)) -> Result<String, Failure> {
-    let read = |text: &str| match is_tsplib(text) && !args.true_lengths {
-        true => Tsp::from_tsplib(text).map(Map::Rounded),
-        false => Cities::parse(text).map(Map::True),
-    };
-    match instance::load(&args.file, read)? {
+/// Keeps a TSPLIB file's rounding, unless it distorts the distances. `note` is then told so.
+fn read(text: &str, true_lengths: bool, note: &dyn Fn(String)) -> microbat::Result<Map> {
+    // `Cities` reads every file that `Tsp` does and those with decimals too, so its error is the one to show.
+    if !true_lengths
+        && is_tsplib(text)
+        && let Ok(tsp) = Tsp::from_tsplib(text)
+    {
+        let error = tsp.rounding_error();
+        if error <= Tsp::MAX_ROUNDING_ERROR {
+            return Ok(Map::Rounded(tsp));
+        }
+        note(format!(
+            "these are true lengths, since TSPLIB's rounding to whole numbers would change the \
+             distances between near cities by {:.0}%",
+            100.0 * error
+        ));
+    }
+    Cities::parse(text).map(Map::True)
+}
+
+fn solve(args: &Args, note: &dyn Fn(String)) -> Result<Report, Failure> {
+    match instance::load(&args.file, |text| read(text, args.true_lengths, note))? {
         Map::Rounded(tsp) => {
-            if let Some(warning) = rounding_warning(&tsp) {
-                warn(warning);
-            }
             let tsp = tsp.greedy_start(!args.random_start);
-            let outcome = search(&tsp, || tsp.coordinates(), args)?;
-            Ok(format!("{outcome}\n\n{}", tour(outcome.cost(), outcome.best())))
+            let describe = |order: &[usize]| tour(tsp.length(order).to_string(), order);
+            search(&tsp, &tsp.coordinates().unwrap_or_default(), describe, args)
         }
         Map::True(cities) => {
             let cities = cities.greedy_start(!args.random_start);
-            let outcome = search(&cities, || Some(cities.coordinates().to_vec()), args)?;
-            // The digits past these show only how a float is stored.
-            let length: f64 = format!("{:.9e}", outcome.cost()).parse()?;
-            let names = names(&cities, outcome.best());
-            Ok(format!("{outcome}\n\n{names}{}", tour(length, outcome.best())))
+            let describe = |order: &[usize]| {
+                let length = decimal::to_digits(cities.length(order), TRUE_DIGITS);
+                names(&cities, order) + &tour(length.to_string(), order)
+            };
+            search(&cities, cities.coordinates(), describe, args)
         }
     }
-}
-
-fn rounding_warning(tsp: &Tsp) -> Option<String> {
-    let percent = 100.0 * tsp.rounding_error();
-    (percent > 10.0).then(|| {
-        format!(
-            "TSPLIB's rounding to whole numbers erases or distorts these distances, by \
-             {percent:.0}% between near cities; pass --true-lengths to keep them"
-        )
-    })
 }
 
 #[cfg_attr(not(feature = "plot"), expect(unused_variables, reason = "nothing is drawn"))]
 fn search<C: Cost>(
     problem: &(impl Problem<Space = PermutationSpace, Output = C> + Sync),
-    coordinates: impl FnOnce() -> Option<Vec<[f64; 2]>>,
+    coordinates: &[[f64; 2]],
+    describe: impl Fn(&[usize]) -> String,
     args: &Args,
-) -> Result<Outcome<[usize], C>, Failure> {
+) -> Result<Report, Failure> {
     #[cfg(feature = "plot")]
-    let drawn = match args.svg {
-        Some(_) => coordinates().ok_or("--svg needs coordinates, and this file gives a matrix")?,
-        None => Vec::new(),
-    };
+    if args.svg.is_some() && coordinates.is_empty() {
+        return Err("--svg needs coordinates, and this file gives a matrix".into());
+    }
     let outcome = args.limits.apply(problem.search(Hybrid::default())).run()?;
+    let report = Report::from(format!("{outcome}\n\n{}", describe(outcome.best())));
     #[cfg(feature = "plot")]
-    save::save(args.svg.as_deref(), || picture::tour(&drawn, outcome.best()))?;
-    Ok(outcome)
+    let report = report
+        .requiring(save::save(args.svg.as_deref(), || picture::tour(coordinates, outcome.best())));
+    Ok(report)
 }
 
-fn tour(length: impl Display, order: &[usize]) -> String {
+fn tour(length: String, order: &[usize]) -> String {
     let cities = instance::numbered(order.iter().copied());
     format!("tour of length {length}, with cities from 1:\n{cities}")
 }
@@ -114,32 +124,35 @@ fn names(cities: &Cities, order: &[usize]) -> String {
 }
 
 fn main() -> ExitCode {
-    instance::finish(solve(&Args::parse(), |warning| eprintln!("warning: {warning}")))
+    instance::finish(solve(&Args::parse(), &|note| eprintln!("note: {note}")))
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
-    /// The report on a file, and the warning if there is one.
+    /// The report on a file, and the note if there is one.
     fn run(bytes: &[u8], flags: &[&str]) -> (String, Option<String>) {
         let file = tempfile::NamedTempFile::new().unwrap();
         std::fs::write(&file, bytes).unwrap();
         let words = ["tsp", file.path().to_str().unwrap(), "--seed=1"];
-        let (args, mut warning) = (Args::parse_from([&words, flags].concat()), None);
-        (solve(&args, |text| warning = Some(text)).unwrap(), warning)
+        let (args, note) = (Args::parse_from([&words, flags].concat()), std::cell::Cell::new(None));
+        (solve(&args, &|text| note.set(Some(text))).unwrap().text, note.take())
     }
 
     #[test]
-    fn rounding_that_erases_distances_is_warned_of_and_can_be_left_out() {
+    fn rounding_is_kept_unless_it_distorts_distances() {
         let small = "DIMENSION: 4\nEDGE_WEIGHT_TYPE: EUC_2D\nNODE_COORD_SECTION\n\
                      1 0 0\n2 .1 .2\n3 .1 0\n4 0 .2\n";
-        let (report, warning) = run(small.as_bytes(), &[]);
-        assert!(report.contains("length 0,") && warning.unwrap().contains("--true-lengths"));
-        let (report, warning) = run(small.as_bytes(), &["--true-lengths"]);
-        assert!(report.contains("length 0.6,") && warning.is_none(), "{report}");
-        let (report, warning) = run(small.replace('.', "1").as_bytes(), &[]);
-        assert!(report.contains("length 46,") && warning.is_none(), "{report}");
+        let (report, note) = run(small.as_bytes(), &[]);
+        assert!(report.contains("length 0.6,") && note.unwrap().contains("true lengths"));
+        let large = small.replace('.', "10.");
+        let (report, note) = run(large.as_bytes(), &[]);
+        assert!(report.contains("length 40,") && note.is_none(), "{report}");
+        let (report, note) = run(large.as_bytes(), &["--true-lengths"]);
+        assert!(report.contains("length 40.6,") && note.is_none(), "{report}");
+        let (report, _) = run(large.replace("EUC", "EXACT").as_bytes(), &[]);
+        assert!(report.contains("length 40.6,"), "{report}");
     }
 
     #[test]

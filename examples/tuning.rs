@@ -3,7 +3,6 @@
 //! `cargo run --release --example tuning -- --log runs.csv`
 
 #[path = "support/instance.rs"]
-#[expect(dead_code, reason = "no file is read")]
 mod instance;
 #[path = "support/save.rs"]
 mod save;
@@ -60,7 +59,7 @@ fn validation_error(p: &Parameters) -> f64 {
     (0..100).map(|step| miss(&units, f64::from(step) / 25.0 - 2.0).powi(2)).sum::<f64>() / 100.0
 }
 
-fn solve(args: Args) -> Result<String, Failure> {
+fn solve(args: Args) -> Result<instance::Report, Failure> {
     let space = ParameterSpace::new()
         .log_real("rate", 1e-5..=1.0)
         .real("momentum", 0.0..=0.99)
@@ -82,8 +81,9 @@ fn solve(args: Args) -> Result<String, Failure> {
         .max_evaluations(100)
         .log_evaluations();
     let outcome = args.limits.apply(search).run()?;
-    save::save(args.log.as_deref(), || Ok(outcome.log_csv()?))?;
-    Ok(format!("{outcome}\n\nThe usual settings have an error of {usual_error:.4}."))
+    let text = format!("{outcome}\n\nThe usual settings have an error of {usual_error:.4}.");
+    let log = save::save(args.log.as_deref(), || Ok(outcome.log_csv()?));
+    Ok(instance::Report::from(text).requiring(log))
 }
 
 fn main() -> ExitCode {

@@ -5,6 +5,11 @@ use std::ops::RangeInclusive;
 use microbat::problems::table::{Row, Table};
 use microbat::{Error, Result};
 
+use super::cell::Cell;
+use super::collection::Collection;
+
+const NO_HEADER: &str = "a DIMACS graph must start with `p edge VERTICES EDGES`";
+
 #[derive(Debug, PartialEq)]
 pub struct Instance {
     pub vertices: usize,
@@ -12,7 +17,7 @@ pub struct Instance {
     pub edges: Vec<[usize; 2]>,
 }
 
-pub fn read(text: &str) -> Result<Instance> {
+pub fn read(text: &str) -> Result<Collection<Instance>> {
     // A remark is free text, whose quotes and commas must not pass for a table's.
     let is_remark = |line: &&str| {
         let mut line = line.trim_start_matches([' ', '\t', '"', '\u{feff}']).chars();
@@ -21,16 +26,30 @@ pub fn read(text: &str) -> Result<Instance> {
     let text = text.replace("\r\n", "\n");
     let lines = text.split(['\n', '\r']).map(|line| if is_remark(&line) { "" } else { line });
     let table = Table::parse(&Vec::from_iter(lines).join("\n"))?;
-    let mut rows = table.rows();
-    let is = |row: &Row, kind| row.field(0).eq_ignore_ascii_case(kind);
-    let Some(header) = rows.next().filter(|row| is(row, "p") && row.fields().len() == 4) else {
-        let line = table.rows().next().map_or(1, Row::line);
-        return Err(Error::parse(line, "a DIMACS graph must start with `p edge VERTICES EDGES`"));
-    };
+    let mut rows = Vec::from_iter(table.rows());
+    rows.pop_if(|row| row.fields().len() == 1 && (is(row, "EOF") || is(row, "END")));
+    if rows.is_empty() {
+        return Err(Error::parse(1, NO_HEADER));
+    }
+    let mut all = Collection::default();
+    for graph in rows.chunk_by(|_, next| !is(next, "p")) {
+        all.push(instance(graph[0], &graph[1..])?, None);
+    }
+    Ok(all)
+}
+
+fn is(row: &Row, kind: &str) -> bool {
+    row.field(0).eq_ignore_ascii_case(kind)
+}
+
+fn instance(header: Row, rows: &[Row]) -> Result<Instance> {
+    if !is(&header, "p") || header.fields().len() != 4 {
+        return Err(Error::parse(header.line(), NO_HEADER));
+    }
     let vertices = whole(header, 2, "the number of vertices", 1..=1_000_000)?;
     let count = whole(header, 3, "the number of edges", 0..=30_000_000)?;
     let mut edges = Vec::new();
-    for row in rows {
+    for &row in rows {
         if !is(&row, "e") || row.fields().len() != 3 {
             return Err(Error::parse(row.line(), "expected `e` and two vertices, with no weight"));
         }
@@ -51,10 +70,5 @@ pub fn read(text: &str) -> Result<Instance> {
 }
 
 fn whole(row: Row, column: usize, what: &str, range: RangeInclusive<usize>) -> Result<usize> {
-    let (number, (low, high)) = (row.number(column, what)?, range.into_inner());
-    if number.fract() != 0.0 || !(low as f64..=high as f64).contains(&number) {
-        let cause = format!("{what} is {number}, but must be a whole number from {low} to {high}");
-        return Err(Error::parse(row.line(), cause));
-    }
-    Ok(number as usize)
+    Cell::new(row, column).whole(what, range)
 }

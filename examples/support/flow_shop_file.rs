@@ -1,12 +1,22 @@
 //! Reads a flow shop: the numbers of jobs and machines, then the processing times.
 
-use microbat::problems::table::{Row, Table};
 use microbat::{Error, Result};
 
-use super::numbers::Numbers;
+use super::collection::Collection;
+use super::decimal::MAX_TOTAL;
+use super::numbers::{self, Numbers};
+use super::shop_file;
 
-/// Taillard's first line has the jobs, the machines, a seed and two bounds.
-const TAILLARD_HEADER: usize = 5;
+/// Taillard's header ends with a seed and two bounds.
+const TAILLARD_EXTRAS: usize = 3;
+
+#[derive(Debug, PartialEq)]
+pub struct Instance {
+    /// How long each job takes on each machine.
+    pub times: Vec<Vec<i64>>,
+    /// Times count in the last of so many decimal places.
+    pub places: u32,
+}
 
 enum Layout {
     RowPerJob,
@@ -15,46 +25,45 @@ enum Layout {
     Pairs,
 }
 
-/// How long each job takes on each machine.
-pub fn read(text: &str) -> Result<Vec<Vec<i64>>> {
-    let table = Table::parse(text)?;
-    let mut numbers = Numbers::new(&table)?;
+pub fn read(text: &str) -> Result<Collection<Instance>> {
+    numbers::read(text, &shop_file::FORMAT, instance)
+}
+
+fn instance(numbers: &mut Numbers) -> Result<Instance> {
     let widths = numbers.widths();
-    let is_bare = widths.len() > 1 && widths.iter().all(|&width| width == widths[0] && width > 1);
-    let (line, width) = (
-        table.rows().find(|row| row.is_numeric(0)).map_or(1, Row::line),
-        widths.first().copied().unwrap_or(0),
-    );
-    let (jobs, machines, layout) = match header(&mut numbers, width) {
-        Ok(header) if !is_bare || matches!(width, 2 | TAILLARD_HEADER) => header,
+    let width = widths.first().copied().unwrap_or(0);
+    let is_block = widths.len() > 1 && width > 1 && widths.iter().all(|&other| other == width);
+    let is_bare = is_block && !numbers.has_labels();
+    let missing = header_is_missing(numbers, widths.len(), width);
+    let (jobs, machines, layout) = match header(numbers) {
+        Ok(header) if !is_bare || width == 2 || width == 2 + TAILLARD_EXTRAS => header,
         Err(error) if !is_bare => return Err(error),
-        _ => return Err(header_is_missing(line, widths.len(), width)),
+        _ => return Err(missing),
     };
-    let mut times = vec![Vec::new(); jobs];
+    let mut listed = Vec::new();
     let mut first_machine = None;
     for index in 0..jobs * machines {
         if let Layout::Pairs = layout {
-            let offset = (index % machines) as i64;
+            let offset = index % machines;
             let range = first_machine.map_or(0..=1, |first| first + offset..=first + offset);
             let machine = numbers.whole("the job's next machine", range)?;
             first_machine.get_or_insert(machine);
         }
-        let job = if let Layout::RowPerMachine = layout { index % jobs } else { index / machines };
-        times[job].push(numbers.whole("a processing time", 0..=1_000_000_000)?);
+        listed.push(numbers.amount("a processing time")?);
     }
-    numbers.end().map(|()| times)
+    let places = numbers.places_for(&listed, "the processing times", MAX_TOTAL)?;
+    let mut times = vec![Vec::new(); jobs];
+    for (index, time) in listed.into_iter().enumerate() {
+        let job = if let Layout::RowPerMachine = layout { index % jobs } else { index / machines };
+        times[job].push(time.in_units(places) as i64);
+    }
+    Ok(Instance { times, places })
 }
 
 /// The jobs, the machines, and the layout that fits the numbers after them.
-fn header(numbers: &mut Numbers, width: usize) -> Result<(usize, usize, Layout)> {
-    let jobs = numbers.whole("the number of jobs", 1..=100_000)? as usize;
-    let machines = numbers.whole("the number of machines", 1..=10_000)? as usize;
-    let is_taillard = width == TAILLARD_HEADER;
-    if is_taillard {
-        for what in ["the seed", "the upper bound", "the lower bound"] {
-            numbers.real(what, 0.0..=1e19)?;
-        }
-    }
+fn header(numbers: &mut Numbers) -> Result<(usize, usize, Layout)> {
+    let (jobs, machines) = shop_file::header(numbers)?;
+    let is_taillard = shop_file::skip_taillard(numbers, TAILLARD_EXTRAS)?;
     let (widths, times) = (numbers.widths(), jobs * machines);
     let count: usize = widths.iter().sum();
     let is_matrix = |rows, columns| {
@@ -83,10 +92,10 @@ fn header(numbers: &mut Numbers, width: usize) -> Result<(usize, usize, Layout)>
 }
 
 /// Rows of one length whose first does not count the others are only the times.
-fn header_is_missing(line: usize, rows: usize, columns: usize) -> Error {
+fn header_is_missing(numbers: &Numbers, rows: usize, columns: usize) -> Error {
     let cause = format!(
         "the header is missing or does not fit, so these {rows} rows may be jobs or machines; \
          start with the numbers of jobs and machines: `{rows} {columns}` or `{columns} {rows}`"
     );
-    Error::parse(line, cause)
+    numbers.error(cause)
 }

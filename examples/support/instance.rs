@@ -1,5 +1,7 @@
 //! What the examples that solve an instance file share: their flags, reading and reporting.
 
+#![allow(dead_code, reason = "each example uses a part")]
+
 #[path = "cores.rs"]
 pub mod cores;
 #[path = "text.rs"]
@@ -7,6 +9,7 @@ pub mod text;
 #[path = "watch.rs"]
 mod watch;
 
+use std::fmt::Display;
 use std::fs::File;
 use std::io::{self, ErrorKind, Read, Write};
 use std::path::Path;
@@ -77,18 +80,61 @@ pub fn numbered(items: impl IntoIterator<Item = usize>) -> String {
     Vec::from_iter(items.into_iter().map(|item| (item + 1).to_string())).join(" ")
 }
 
-/// Prints a report or an error, and gives the exit code to match.
-pub fn finish(report: Result<String, Failure>) -> ExitCode {
-    let printed = report.and_then(|report| match writeln!(io::stdout(), "{report}") {
-        // A reader such as `head` may leave before the end of a long tour.
-        Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(error.into()),
-        _ => Ok(()),
-    });
-    match printed {
-        Ok(()) => ExitCode::SUCCESS,
-        Err(error) => {
-            eprintln!("error: {error}");
-            ExitCode::FAILURE
-        }
+/// An outcome's summary, in which `show` rewrites the units of the lines with these `names`.
+pub fn summary(outcome: &impl Display, names: &[&str], show: impl Fn(i128) -> String) -> String {
+    let rewritten = |line: &str| {
+        let mut words = line.split_whitespace();
+        words.next().filter(|name| names.contains(name))?;
+        let units = words.next()?;
+        Some(line.replacen(units, &show(units.parse().ok()?), 1))
+    };
+    let text = outcome.to_string();
+    Vec::from_iter(text.lines().map(|line| rewritten(line).unwrap_or_else(|| line.into())))
+        .join("\n")
+}
+
+/// What a search found. It is printed even if the program then fails.
+pub struct Report {
+    pub text: String,
+    pub failures: Vec<Failure>,
+}
+
+impl From<String> for Report {
+    fn from(text: String) -> Self {
+        Self { text, failures: Vec::new() }
     }
+}
+
+impl Report {
+    /// Makes it a failure if `result`, such as that of writing a picture, is one.
+    pub fn requiring(mut self, result: Result<(), Failure>) -> Self {
+        self.failures.extend(result.err());
+        self
+    }
+
+    /// Makes it a failure if the plan breaks a hard rule.
+    pub fn requiring_feasible(mut self, is_feasible: bool) -> Self {
+        if !is_feasible {
+            self.failures.push("no plan was found that keeps every hard rule".into());
+        }
+        self
+    }
+}
+
+/// Prints a report and any errors, and gives the exit code to match.
+pub fn finish(report: Result<impl Into<Report>, Failure>) -> ExitCode {
+    let failures = match report.map(Into::into) {
+        Ok(Report { text, mut failures }) => {
+            let printed = writeln!(io::stdout(), "{text}");
+            // A reader such as `head` may leave before the end of a long tour.
+            let error = printed.err().filter(|error| error.kind() != ErrorKind::BrokenPipe);
+            failures.extend(error.map(Failure::from));
+            failures
+        }
+        Err(error) => vec![error],
+    };
+    for failure in &failures {
+        eprintln!("error: {failure}");
+    }
+    if failures.is_empty() { ExitCode::SUCCESS } else { ExitCode::FAILURE }
 }

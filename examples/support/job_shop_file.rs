@@ -1,14 +1,15 @@
 //! Reads a job shop: the numbers of jobs and machines, then each job's machines and times.
 
 use microbat::Result;
-use microbat::problems::table::Table;
 
-use super::numbers::Numbers;
+use super::collection::Collection;
+use super::decimal::{Decimal, MAX_TOTAL};
+use super::job_shop_layout::{self, Layout};
+use super::numbers::{self, Numbers};
+use super::shop_file;
 
-/// Taillard's first line has the jobs, the machines, two seeds and two bounds.
-const TAILLARD_HEADER: usize = 6;
-
-const MAX_TIME: i64 = 1_000_000_000;
+/// Taillard's header ends with two seeds and two bounds.
+const TAILLARD_EXTRAS: usize = 4;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Operation {
@@ -22,64 +23,55 @@ pub struct Instance {
     /// The operations of each, in the order that they must be done.
     pub jobs: Vec<Vec<Operation>>,
     pub machines: usize,
+    /// Times count in the last of so many decimal places.
+    pub places: u32,
 }
 
 /// Takes the OR-Library's pairs of a machine and a time, or Taillard's two matrices.
-pub fn read(text: &str) -> Result<Instance> {
-    let table = Table::parse(text)?;
-    let mut numbers = Numbers::new(&table)?;
-    let width = numbers.widths().first().copied().unwrap_or(0);
-    let jobs = numbers.whole("the number of jobs", 1..=100_000)? as usize;
-    let machines = numbers.whole("the number of machines", 1..=10_000)? as usize;
-    if width > 2 && width != TAILLARD_HEADER {
+pub fn read(text: &str) -> Result<Collection<Instance>> {
+    numbers::read(text, &shop_file::FORMAT, instance)
+}
+
+fn instance(numbers: &mut Numbers) -> Result<Instance> {
+    let (jobs, machines) = shop_file::header(numbers)?;
+    let is_taillard = shop_file::skip_taillard(numbers, TAILLARD_EXTRAS)?;
+    if numbers.left_on_line() > 0 {
         let cause = "the first line must give the numbers of jobs and machines, and no more; \
                      a shop with a choice of machines is not supported";
         return Err(numbers.error(cause.into()));
     }
-    for _ in 2..width {
-        numbers.real("a seed or a bound", 0.0..=1e19)?;
-    }
-    let widths = numbers.widths();
-    let count: usize = widths.iter().sum();
-    let lengths = if count == 2 * jobs * machines && widths.len() != jobs {
-        vec![machines; jobs]
-    } else if widths.len() == jobs && width <= 2 && widths.iter().all(|width| width % 2 == 0) {
-        widths.iter().map(|width| width / 2).collect()
-    } else {
-        return Err(numbers.miscount(format!(
-            "{jobs} jobs need a line each, of pairs of a machine and a time, but {count} numbers \
-             follow on {} lines",
-            widths.len()
-        )));
-    };
-    let is_matrices =
-        width == TAILLARD_HEADER || widths == vec![machines; 2 * jobs] && has_times(&table);
-    let mut operations = vec![Operation { machine: 0, time: 0 }; count / 2];
-    let mut seen = [false; 2];
-    for index in 0..count {
-        let (at, is_time) = match is_matrices {
-            true => (index % (count / 2), index < count / 2),
-            false => (index / 2, index % 2 == 1),
-        };
-        if is_time {
-            operations[at].time = numbers.whole("a processing time", 0..=MAX_TIME)?;
-        } else {
-            // They count from 0 or from 1, so the two extremes cannot both occur.
-            let range = i64::from(seen[1])..=machines as i64 - i64::from(seen[0]);
-            let machine = numbers.whole("the number of a machine", range)? as usize;
-            seen = [seen[0] || machine == 0, seen[1] || machine == machines];
-            operations[at].machine = machine;
-        }
-    }
-    let first = usize::from(!seen[0]);
-    let mut operations =
-        operations.iter().map(|it| Operation { machine: it.machine - first, ..*it });
-    let jobs =
-        lengths.into_iter().map(|length| operations.by_ref().take(length).collect()).collect();
-    numbers.end().map(|()| Instance { jobs, machines })
+    let (layout, lengths) = job_shop_layout::find(numbers, jobs, machines, is_taillard)?;
+    let (visited, times) = operations(numbers, layout, machines)?;
+    let places = numbers.places_for(&times, "the processing times", MAX_TOTAL)?;
+    let mut operations = visited
+        .into_iter()
+        .zip(times)
+        .map(|(machine, time)| Operation { machine, time: time.in_units(places) as i64 });
+    let jobs = lengths.into_iter().map(|length| operations.by_ref().take(length).collect());
+    Ok(Instance { jobs: jobs.collect(), machines, places })
 }
 
-/// Whether a caption announces Taillard's matrix of times.
-fn has_times(table: &Table) -> bool {
-    table.rows().any(|row| row.field(0).eq_ignore_ascii_case("times"))
+/// The machine of each operation, from 0, and the time of each.
+fn operations(
+    numbers: &mut Numbers,
+    layout: Layout,
+    machines: usize,
+) -> Result<(Vec<usize>, Vec<Decimal>)> {
+    let cells = Vec::from_iter(numbers.ahead());
+    numbers.skip_rest();
+    let (mut visited, mut times) = (Vec::new(), Vec::new());
+    // Machines count from 0 or from 1, so the two extremes cannot both occur.
+    let (mut lowest, mut highest) = (0, machines);
+    for (machine, time) in layout.operations(&cells, machines) {
+        let machine = machine.whole("the number of a machine", lowest..=highest)?;
+        if machine == 0 {
+            highest = machines - 1;
+        } else if machine == machines {
+            lowest = 1;
+        }
+        visited.push(machine);
+        times.push(time.amount("a processing time")?);
+    }
+    let first = usize::from(!visited.contains(&0));
+    Ok((visited.into_iter().map(|machine| machine - first).collect(), times))
 }

@@ -1,15 +1,35 @@
 //! Reads a knapsack: the number of items and the capacity, then each item's profit and weight.
 
 use microbat::Result;
-use microbat::problems::table::Table;
 
-use super::decimal::Decimal;
-use super::numbers::Numbers;
+use super::cell::excerpt;
+use super::collection::Collection;
+use super::decimal::{Decimal, MAX_WIDE_TOTAL};
+use super::numbers::captions::{is_named_first, mentions};
+use super::numbers::{self, Format, Numbers, Size};
 
-// With that on decimal places, these limits keep every total inside an `i128`.
-const MAX_ITEMS: i64 = 1_000_000;
-const MAX_AMOUNT: f64 = 1e12;
-const MAX_CAPACITY: f64 = 1e18;
+const MAX_ITEMS: usize = 1_000_000;
+
+const FORMAT: Format = Format::new([
+    Size { what: "the number of items", labels: &["items", "count", "item count", "n"] },
+    Size {
+        what: "the capacity",
+        labels: &[
+            "capacity",
+            "knapsack capacity",
+            "max weight",
+            "limit",
+            "budget",
+            "cap",
+            "c",
+            "w",
+        ],
+    },
+]);
+
+const PROFIT: &[&str] =
+    &["profit", "value", "val", "benefit", "gain", "utility", "worth", "p", "v"];
+const WEIGHT: &[&str] = &["weight", "wt", "mass", "size", "volume", "w"];
 
 /// Amounts count in the file's last decimal place, so that 0.1 and 0.2 fit into 0.3.
 #[derive(Debug, PartialEq)]
@@ -20,90 +40,105 @@ pub struct Instance {
     pub places: u32,
 }
 
-pub fn read(text: &str) -> Result<Instance> {
-    let table = Table::parse(text)?;
-    let mut numbers = Numbers::new(&table)?;
-    let widths = numbers.widths();
-    let read_capacity =
-        |numbers: &mut Numbers| Decimal::read(numbers, "the capacity", MAX_CAPACITY);
-    let mut capacity = None;
-    if is_named_first(&table, "capacity", &["items", "count"]) {
-        capacity = Some(read_capacity(&mut numbers)?);
+pub fn read(text: &str) -> Result<Collection<Instance>> {
+    numbers::read(text, &FORMAT, instance)
+}
+
+fn instance(numbers: &mut Numbers) -> Result<Instance> {
+    let capacity_is_last =
+        !numbers.has_labels() && matches!(numbers.widths()[..], [1, second, .., 1] if second > 1);
+    let (count, capacity) = if capacity_is_last {
+        (numbers.next("the number of items")?, None)
+    } else {
+        let [count, capacity] = numbers.header()?;
+        (count, Some(capacity))
+    };
+    let count = count.whole("the number of items", 1..=MAX_ITEMS)?;
+    let mut amounts = items(numbers, count)?;
+    let capacity = match capacity {
+        Some(cell) => cell.amount("the capacity")?,
+        None => numbers.amount("the capacity")?,
+    };
+    // Pisinger's files end with an optimal packing, which the search never sees.
+    if numbers.ahead().count() == count {
+        for _ in 0..count {
+            numbers.whole("an entry of the packing after the items", 0..=1)?;
+        }
     }
-    let count = numbers.whole("the number of items", 1..=MAX_ITEMS)? as usize;
+    amounts.push(capacity);
+    let places = numbers.places_for(&amounts, "the amounts", MAX_WIDE_TOTAL)?;
+    let items =
+        amounts.chunks_exact(2).map(|item| [item[0].in_units(places), item[1].in_units(places)]);
+    Ok(Instance { items: items.collect(), capacity: capacity.in_units(places), places })
+}
+
+/// The profit and the weight of each item in turn.
+fn items(numbers: &mut Numbers, count: usize) -> Result<Vec<Decimal>> {
+    let widths = numbers.widths();
     // After two items, a packing looks like a third.
-    let fits = widths.len() == count + 1 || (count, widths.len()) == (2, 4);
-    if !fits && widths.iter().all(|&width| width == 2) {
+    let fits = widths.len() == count || (count, widths.len()) == (2, 3);
+    if !fits && !widths.is_empty() && widths.iter().all(|&width| width == 2) {
         return Err(numbers.miscount(format!(
             "the header is missing or wrong: the first line must give the number of items and the \
              capacity, and it says {count} items, but {} follow",
-            widths.len() - 1
+            widths.len()
         )));
     }
-    let has_ids = widths.iter().skip_while(|&&width| width < 3).take_while(|&&w| w == 3).count()
-        >= count.max(2);
-    let capacity_is_last =
-        widths.len() == count + 2 && widths[0] == 1 && widths[1] > 1 && widths[count + 1] == 1;
-    if capacity.is_none() && !capacity_is_last {
-        capacity = Some(read_capacity(&mut numbers)?);
-    }
-    if count > 2 && !has_ids && numbers.widths().starts_with(&[count, count]) {
+    let are_rows_of =
+        |width| widths.len() >= count && widths[..count].iter().all(|&it| it == width);
+    // Pisinger's larger sets end each row with the item's entry in an optimal packing.
+    let has_packing = are_rows_of(4);
+    let has_ids = has_packing || are_rows_of(3);
+    if count > 2 && !has_ids && widths.starts_with(&[count, count]) {
         return Err(numbers.error(
             "the next two rows may be profits and weights, in either order; \
              write a line for each item, with its profit and its weight"
                 .into(),
         ));
     }
-    let weight_is_first = is_named_first(&table, "weight", &["profit", "value"]);
-    let items = items(&mut numbers, count, has_ids, weight_is_first)?;
-    let capacity = capacity.map_or_else(|| read_capacity(&mut numbers), Ok)?;
-    // Pisinger's files end with an optimal packing, which the search never sees.
-    if numbers.widths().iter().sum::<usize>() == count {
-        for _ in 0..count {
-            numbers.whole("an entry of the packing after the items", 0..=1)?;
-        }
-    }
-    numbers.end()?;
-    let places = items.iter().flatten().map(|amount| amount.places).fold(capacity.places, u32::max);
-    let units = |amount: Decimal| amount.in_units(places);
-    let items = items.into_iter().map(|item| item.map(units)).collect();
-    Ok(Instance { items, capacity: units(capacity), places })
-}
-
-fn items(
-    numbers: &mut Numbers,
-    count: usize,
-    has_ids: bool,
-    weight_is_first: bool,
-) -> Result<Vec<[Decimal; 2]>> {
-    let mut columns = [(0, "a profit"), (1, "a weight")];
-    columns.rotate_left(weight_is_first.into());
-    let (mut items, mut ids) = (Vec::new(), 0..=1);
+    let weight_is_first = weight_is_first(numbers, has_ids)?;
+    let (mut amounts, mut ids) = (Vec::new(), 0..=1);
     for _ in 0..count {
         if has_ids {
-            let next = numbers.whole("the id that starts a row of three numbers", ids)? + 1;
+            let next = numbers.whole("the id that starts a row of three or four numbers", ids)? + 1;
             ids = next..=next;
         }
-        let mut item = [Decimal::default(); 2];
-        for (index, what) in columns {
-            item[index] = Decimal::read(numbers, what, MAX_AMOUNT)?;
+        if weight_is_first {
+            let weight = numbers.amount("a weight")?;
+            amounts.extend([numbers.amount("a profit")?, weight]);
+        } else {
+            amounts.extend([numbers.amount("a profit")?, numbers.amount("a weight")?]);
         }
-        items.push(item);
+        if has_packing {
+            numbers.whole("the entry of a packing that ends a row of four numbers", 0..=1)?;
+        }
     }
-    Ok(items)
+    Ok(amounts)
 }
 
-/// Whether a caption or a comment has a column called `name` just before one of `others`.
-fn is_named_first(table: &Table, name: &str, others: &[&str]) -> bool {
-    let order = table.rows().chain(table.comments()).find_map(|row| {
-        let column = |names: &[&str]| {
-            let is_name =
-                |field: &str| names.iter().any(|name| field.to_lowercase().starts_with(name));
-            row.fields().position(is_name)
-        };
-        let (own, other) = (column(&[name])?, column(others)?);
-        // In a sentence they stand further apart.
-        (own.abs_diff(other) == 1).then_some(own < other)
-    });
-    order.unwrap_or(false)
+/// Whether a caption puts the weight before the profit. A caption that says neither is refused.
+fn weight_is_first(numbers: &Numbers, has_ids: bool) -> Result<bool> {
+    let headings = numbers.headings();
+    let is_weight = |heading: &str| mentions(heading, WEIGHT);
+    let is_profit = |heading: &str| mentions(heading, PROFIT);
+    if has_ids && headings.first().is_some_and(|first| is_weight(first) || is_profit(first)) {
+        let cause = "an item may have an id, a profit and a weight, but these have another column";
+        return Err(numbers.error(cause.into()));
+    }
+    let captions = [numbers.captions_at(0), numbers.titles()].concat();
+    let named = is_named_first(&captions, WEIGHT, PROFIT);
+    let Some(&[first, second, ..]) = headings.get(usize::from(has_ids)..) else {
+        return Ok(named.unwrap_or(false));
+    };
+    match (is_weight(first) || is_profit(second), is_profit(first) || is_weight(second)) {
+        (true, false) => Ok(true),
+        (false, true) => Ok(false),
+        _ => named.ok_or_else(|| {
+            numbers.error(format!(
+                "the columns `{}` and `{}` do not show which is which; call them `profit` and `weight`",
+                excerpt(first),
+                excerpt(second)
+            ))
+        }),
+    }
 }

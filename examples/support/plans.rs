@@ -18,13 +18,20 @@ fn lettering(side: HPos) -> TextStyle<'static> {
 }
 
 /// A Gantt chart, with a row for each machine. A bar has a machine, a job and a time.
-pub fn schedule(bars: &[(usize, usize, Range<i64>)], machines: usize) -> Result<String, Failure> {
+pub fn schedule(
+    bars: &[(usize, usize, Range<i64>)],
+    machines: usize,
+    makespan: &str,
+) -> Result<String, Failure> {
     let end = bars.iter().map(|(.., time)| time.end).max().unwrap_or(0);
-    rows(bars, machines, end, ["machine", "job"], &format!("makespan {end}"))
+    rows(bars, machines, end, ["machine", "job"], &format!("makespan {makespan}"))
 }
 
 /// A row for each bin, as long as the `capacity`, with the items in it.
-pub fn bins(bins: &[Vec<usize>], sizes: &[i64], capacity: i64) -> Result<String, Failure> {
+pub fn bins(bins: &[Vec<usize>], sizes: &[i128], capacity: i128) -> Result<String, Failure> {
+    const WIDTH: i64 = 1_000_000_000;
+    let share = |size: i128| (size as f64 / capacity.max(1) as f64 * WIDTH as f64) as i64;
+    let sizes = Vec::from_iter(sizes.iter().copied().map(share));
     let mut bars = Vec::new();
     for (bin, items) in bins.iter().enumerate() {
         items.iter().fold(0, |load, &item| {
@@ -32,7 +39,7 @@ pub fn bins(bins: &[Vec<usize>], sizes: &[i64], capacity: i64) -> Result<String,
             load + sizes[item]
         });
     }
-    rows(&bars, bins.len(), capacity, ["bin", "item"], "capacity")
+    rows(&bars, bins.len(), WIDTH, ["bin", "item"], "capacity")
 }
 
 /// Numbered bars in so many rows, and a line at `limit`. Numbers that would not fit are left out.

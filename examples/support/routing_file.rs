@@ -1,97 +1,123 @@
 //! Reads a CVRPLIB file: a TSPLIB file with a capacity, demands, a depot and perhaps time windows.
 
-use microbat::problems::tsp::Tsp;
+use microbat::problems::tsp::{Cities, Tsp, is_tsplib};
 use microbat::{Error, Result};
 
-const MAX_AMOUNT: i64 = 1_000_000_000_000;
+use super::cell::excerpt;
+use super::decimal::Decimal;
+use super::fleet::{Fleet, Rounding, Stated};
 
-/// The keywords that TSPLIB's own reader does not take.
-const KEYWORDS: [&str; 8] = [
+const MAX_AMOUNT: f64 = 1e12;
+
+/// The keywords that TSPLIB's own reader does not take, or takes with another meaning.
+const KEYWORDS: [&str; 10] = [
     "TYPE",
     "CAPACITY",
     "VEHICLES",
+    "DISTANCE",
     "DEMAND_SECTION",
     "DEPOT_SECTION",
     "TIME_WINDOW_SECTION",
     "SERVICE_TIME",
     "SERVICE_TIME_SECTION",
+    "FIXED_EDGES_SECTION",
 ];
 
-/// Nodes count from 0.
-#[derive(Debug)]
-pub struct Instance {
-    pub map: Tsp,
-    pub depot: usize,
-    pub demands: Vec<i64>,
-    pub capacity: i64,
-    pub vehicles: Option<usize>,
-    /// For each node, or else empty: the earliest and the latest start of its service, and how long that takes.
-    pub times: Vec<[i64; 3]>,
-    /// How many of the lengths and times here make one of the file's.
-    pub scale: i64,
-    /// What the file calls node 0.
-    pub first: usize,
-}
+const KINDS: [&str; 6] = ["CVRP", "ACVRP", "DCVRP", "VRP", "VRPTW", "CVRPTW"];
 
 /// The words that follow one keyword, with their lines.
 struct Entry<'a> {
     line: usize,
-    words: Vec<(usize, &'a str)>,
+    words: Vec<Word<'a>>,
 }
 
-pub fn read(text: &str) -> Result<Instance> {
+/// A word and its line.
+type Word<'a> = (usize, &'a str);
+
+pub fn read(text: &str, rounding: Option<Rounding>) -> Result<Fleet> {
     let text = text.replace("\r\n", "\n").replace('\r', "\n");
     let (entries, rest) = split(&text)?;
-    let [kind, capacity, vehicles, demands, depots, windows, service, services] = entries;
-    let kind = kind.and_then(|kind| kind.words.first().copied());
-    if let Some((line, word)) = kind
-        && !["CVRP", "ACVRP", "VRP", "VRPTW", "CVRPTW"]
-            .contains(&word.to_ascii_uppercase().as_str())
-    {
-        let word = word.escape_debug().to_string();
-        return Err(Error::parse(
-            line,
-            format!("TYPE `{word:.32}` is not supported; CVRP and VRPTW are"),
-        ));
+    let [kind, capacity, vehicles, limit, demands, depots, windows, service, services, fixed] =
+        entries;
+    let needs_windows = check_kind(kind)?.ends_with("TW");
+    if let Some(fixed) = fixed {
+        return Err(Error::parse(fixed.line, "FIXED_EDGES_SECTION is not supported for routes"));
     }
-    let map = Tsp::from_tsplib(&rest)?;
+    if !is_tsplib(&rest) {
+        let cause = "this is neither a CVRPLIB file, which has an EDGE_WEIGHT_TYPE, nor one of \
+                     Solomon's, which has the captions XCOORD. and DUE DATE";
+        return Err(Error::parse(1, cause));
+    }
+    let cities = Cities::parse(&rest)?;
+    let nodes = cities.size();
     let missing = |what| Error::parse(text.lines().count().max(1), format!("there is no {what}"));
-    let capacity = capacity.ok_or_else(|| missing("CAPACITY"))?.only("CAPACITY", 1, MAX_AMOUNT)?;
-    let vehicles = vehicles.map(|it| it.only("VEHICLES", 1, MAX_AMOUNT)).transpose()?;
-    let mut depots = depots.unwrap_or(Entry { line: 1, words: vec![(1, "1")] });
-    depots.words.pop_if(|(_, word)| *word == "-1");
-    let depot = depots.only("the depot", 1, map.size() as i64)? as usize - 1;
+    let capacity = capacity.ok_or_else(|| missing("CAPACITY"))?.only("CAPACITY")?;
+    let most_load = number(capacity, "CAPACITY", 0.0, MAX_AMOUNT)?;
+    let vehicles = vehicles.map(|it| whole(it.only("VEHICLES")?, "VEHICLES", MAX_AMOUNT as usize));
+    let depot = depot(depots, nodes)?;
+    let most = |most| move |node| if node == depot { 0.0 } else { most };
     let demands = demands.ok_or_else(|| missing("DEMAND_SECTION"))?;
-    let most = |most| move |node| if node == depot { 0 } else { most };
-    let demands = demands.by_node::<1>(map.size(), "demand", most(capacity))?.concat();
+    let demands = demands.by_node::<1>(nodes, "demand", most(most_load))?.concat();
     let services = match (service, services) {
         (Some(all), Some(_)) => {
             return Err(Error::parse(all.line, "service times are given twice"));
         }
-        (_, Some(each)) => {
-            each.by_node::<1>(map.size(), "service time", most(MAX_AMOUNT))?.concat()
+        (None, Some(each)) => each.by_node::<1>(nodes, "service time", most(MAX_AMOUNT))?.concat(),
+        (Some(all), None) => {
+            let mut services = vec![all.amount("SERVICE_TIME")?; nodes];
+            services[depot] = Decimal::default();
+            services
         }
-        (all, None) => {
-            let time = all.map_or(Ok(0), |all| all.only("SERVICE_TIME", 0, MAX_AMOUNT))?;
-            (0..map.size()).map(most(time)).collect()
-        }
+        (None, None) => vec![Decimal::default(); nodes],
     };
-    let times = match windows {
-        Some(windows) => {
-            let windows = windows.by_node(map.size(), "time window", |_| MAX_AMOUNT)?;
-            windows
-                .into_iter()
-                .zip(services)
-                .map(|([from, to], service)| [from, to, service])
-                .collect()
-        }
-        None if kind.is_some_and(|(_, word)| word.to_ascii_uppercase().ends_with("TW")) => {
-            return Err(missing("TIME_WINDOW_SECTION"));
-        }
+    let windows = match windows {
+        Some(windows) => windows.by_node(nodes, "time window", |_| MAX_AMOUNT)?,
+        None if needs_windows => return Err(missing("TIME_WINDOW_SECTION")),
         None => Vec::new(),
     };
-    let vehicles = vehicles.map(|count| count as usize);
-    Ok(Instance { map, depot, demands, capacity, vehicles, times, scale: 1, first: 1 })
+    // Published files write 0 for no limit.
+    let limit = limit.map(|it| it.amount("DISTANCE")).transpose()?.filter(|it| it.to_f64() > 0.0);
+    let stated = Stated {
+        cities,
+        // A file whose distances are not whole has no rule of its own to make them so.
+        whole: if rounding == Some(Rounding::Whole) { Tsp::from_tsplib(&rest).ok() } else { None },
+        depot,
+        demands,
+        capacity: Decimal::new(capacity.1, most_load),
+        vehicles: vehicles.transpose()?,
+        windows,
+        services,
+        limit,
+        first: 1,
+    };
+    Ok(Fleet::new(stated, rounding))
+}
+
+/// The file's `TYPE` in capitals, which is empty if it has none.
+fn check_kind(kind: Option<Entry>) -> Result<String> {
+    let Some((line, word)) = kind.and_then(|kind| kind.words.first().copied()) else {
+        return Ok(String::new());
+    };
+    let kind = word.to_ascii_uppercase();
+    if !KINDS.contains(&kind.as_str()) {
+        let cause = format!("TYPE `{}` is not supported; CVRP and VRPTW are", excerpt(word));
+        return Err(Error::parse(line, cause));
+    }
+    Ok(kind)
+}
+
+/// The depot, from 0.
+fn depot(entry: Option<Entry>, nodes: usize) -> Result<usize> {
+    let Some(mut entry) = entry else { return Ok(0) };
+    entry.words.pop_if(|(_, word)| *word == "-1");
+    if entry.words.len() > 1 {
+        let cause = format!(
+            "several depots are not supported: the depot must be one number, but {} follow",
+            entry.words.len()
+        );
+        return Err(Error::parse(entry.line, cause));
+    }
+    Ok(whole(entry.only("the depot")?, "the depot", nodes)? - 1)
 }
 
 /// The entry of each of the keywords, and the text with those lines left blank.
@@ -119,16 +145,22 @@ fn split(text: &str) -> Result<([Option<Entry<'_>>; KEYWORDS.len()], String)> {
     Ok((entries, rest))
 }
 
-impl Entry<'_> {
-    /// Its one number, from `least` to `most`.
-    fn only(&self, what: &str, least: i64, most: i64) -> Result<i64> {
+impl<'a> Entry<'a> {
+    /// Its one word.
+    fn only(&self, what: &str) -> Result<Word<'a>> {
         match self.words[..] {
-            [word] => whole(word, what, least, most),
+            [word] => Ok(word),
             _ => {
                 let cause = format!("{what} must be one number, but {} follow", self.words.len());
                 Err(Error::parse(self.line, cause))
             }
         }
+    }
+
+    /// Its one number.
+    fn amount(&self, what: &str) -> Result<Decimal> {
+        let word = self.only(what)?;
+        Ok(Decimal::new(word.1, number(word, what, 0.0, MAX_AMOUNT)?))
     }
 
     /// The rising numbers of each of so many `nodes`, which may come in any order. They are at `most`
@@ -137,45 +169,51 @@ impl Entry<'_> {
         &self,
         nodes: usize,
         what: &str,
-        most: impl Fn(usize) -> i64,
-    ) -> Result<Vec<[i64; N]>> {
+        most: impl Fn(usize) -> f64,
+    ) -> Result<Vec<[Decimal; N]>> {
+        let zeros = [Decimal::default(); N];
         let mut all = vec![None; nodes];
         for row in self.words.chunk_by(|a, b| a.0 == b.0) {
             if row.len() != N + 1 {
-                return Err(Error::parse(
-                    row[0].0,
-                    format!("a line of {what}s must give a node and its {what}"),
-                ));
+                let cause = format!("a line of {what}s must give a node and its {what}");
+                return Err(Error::parse(row[0].0, cause));
             }
-            let node = whole(row[0], "the node", 1, nodes as i64)? as usize;
-            let (mut numbers, mut least) = ([0; N], 0);
-            for (number, &word) in numbers.iter_mut().zip(&row[1..]) {
-                least = whole(word, &format!("the {what} of node {node}"), least, most(node - 1))?;
-                *number = least;
+            let node = whole(row[0], "the node", nodes)?;
+            let (mut amounts, mut least) = (zeros, 0.0);
+            for (amount, &word) in amounts.iter_mut().zip(&row[1..]) {
+                least = number(word, &format!("the {what} of node {node}"), least, most(node - 1))?;
+                *amount = Decimal::new(word.1, least);
             }
-            if all[node - 1].replace(numbers).is_some() {
+            if all[node - 1].replace(amounts).is_some() {
                 return Err(Error::parse(row[0].0, format!("node {node} has two {what}s")));
             }
         }
-        let complete = |(node, numbers): (usize, Option<_>)| {
+        let complete = |(node, amounts): (usize, Option<_>)| {
             let missing = || Error::parse(self.line, format!("node {} has no {what}", node + 1));
-            numbers.or((most(node) == 0).then_some([0; N])).ok_or_else(missing)
+            amounts.or((most(node) == 0.0).then_some(zeros)).ok_or_else(missing)
         };
         all.into_iter().enumerate().map(complete).collect()
     }
 }
 
-fn whole((line, word): (usize, &str), what: &str, least: i64, most: i64) -> Result<i64> {
-    let number = word.parse::<f64>().ok().filter(|number| number.fract() == 0.0);
-    number.map(|number| number as i64).filter(|number| (least..=most).contains(number)).ok_or_else(
-        || {
-            let word = word.escape_debug().to_string();
-            Error::parse(
-                line,
-                format!(
-                    "{what} is `{word:.32}`, but must be a whole number from {least} to {most}"
-                ),
-            )
-        },
-    )
+fn number((line, word): Word, what: &str, least: f64, most: f64) -> Result<f64> {
+    word.parse().ok().filter(|number| (least..=most).contains(number)).ok_or_else(|| {
+        let word = excerpt(word);
+        Error::parse(
+            line,
+            format!("{what} is `{word}`, but must be a number from {least} to {most}"),
+        )
+    })
+}
+
+/// A whole number from 1 to `most`.
+fn whole(word: Word, what: &str, most: usize) -> Result<usize> {
+    let number = number(word, what, 1.0, most as f64)?;
+    if number.fract() != 0.0 {
+        return Err(Error::parse(
+            word.0,
+            format!("{what} is {number}, but must be a whole number"),
+        ));
+    }
+    Ok(number as usize)
 }

@@ -126,7 +126,6 @@ fn bad_lists_are_refused_with_line_and_cause() {
         ("0 1 2\n1 0 3\n2 3 0", 1, "may be a matrix"),
         ("3 2\n0 0\n3 4\n5 1", 1, "the count and the dimension"),
         ("1 0,0\n2 30,40\n3 30,0", 1, "an id and then `x,y`"),
-        (ONE_WAY, 1, "gives a matrix"),
     ] {
         for line_end in ["\n", "\r\n", "\r"] {
             assert_refused(Cities::parse(&text.replace('\n', line_end)), line, cause);
@@ -159,6 +158,31 @@ fn a_tsplib_text_keeps_its_rule_and_loses_its_rounding() {
     }
     let sixty_degrees = read(&KITE.replace("EUC_2D", "GEO")).distance(0, 2);
     assert!((sixty_degrees - 6679.431).abs() < 1e-3, "{sixty_degrees}");
+}
+
+#[test]
+fn a_matrix_may_have_decimals() {
+    let halves = "TYPE: TSP\nDIMENSION: 3\nEDGE_WEIGHT_TYPE: EXPLICIT\n\
+                  EDGE_WEIGHT_FORMAT: UPPER_ROW\nEDGE_WEIGHT_SECTION\n1.5 2.5\n3.25\n";
+    assert_eq!(shortest(&read(halves)), 7.25);
+    assert_eq!(read(ONE_WAY).length(&[2, 1, 0]), 90.0);
+    // A huge weight that forbids an edge costs the others none of their digits.
+    let barred = read(&ONE_WAY.replace("20", "1e9").replace("-3", "0.123"));
+    assert_eq!((shortest(&barred), barred.coordinates().len()), (3.123, 0));
+}
+
+#[test]
+fn the_types_and_the_scale_of_lkh_give_true_lengths_in_the_files_units() {
+    for rule in ["EXACT_2D", "FLOOR_2D", "EUC_2D\nSCALE: 100"] {
+        let cities = read(&KITE.replace("30 40", "0.3 0.4").replace("EUC_2D", rule));
+        assert!((cities.distance(0, 1) - 0.5).abs() < 1e-12, "{rule}");
+    }
+    for rule in ["EXACT_3D", "FLOOR_3D", "CEIL_3D"] {
+        let text = format!(
+            "DIMENSION: 2\nEDGE_WEIGHT_TYPE: {rule}\nNODE_COORD_SECTION\n1 0 0 0\n2 .2 .3 .6"
+        );
+        assert!((read(&text).distance(0, 1) - 0.7).abs() < 1e-12, "{rule}");
+    }
 }
 
 #[test]

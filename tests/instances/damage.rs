@@ -7,11 +7,11 @@ use proptest::prelude::{Just, ProptestConfig, Strategy, any, prop_oneof, proptes
 use proptest::sample::{Index, select};
 use proptest::test_runner::RngSeed;
 
-use crate::examples::{
+use crate::qaplib::DIGITS;
+use crate::support::{
     colouring_file, flow_shop_file, graph_file, job_shop_file, knapsack_file, packing_file,
     routing_file, solomon_file,
 };
-use crate::qaplib::DIGITS;
 use crate::trackers::follow;
 use crate::tsplib::{KITE, ONE_WAY};
 
@@ -79,6 +79,7 @@ proptest! {
     #[test]
     fn the_readers_of_the_examples(text in prop_oneof![
         damaged("3 10\n4.5 5\n3 4\n6 7\n1 1 0\n".into()),
+        damaged("n=2\ncapacity: 9\nweight value\n4 5\n3 4\n\n1 7\n2 2\n".into()),
         damaged("2,3\n1,2,3\n2,1,4\n".into()),
         damaged("c two edges\np edge 3 2\ne 1 2\ne 3 2\n".into()),
     ]) {
@@ -91,14 +92,16 @@ proptest! {
     #[test]
     fn the_readers_of_plans(text in prop_oneof![
         damaged("2 2\n0 3 1 4\n1 2 0 5\n".into()),
+        damaged("2 2\nTimes\n3 4.5\n2 5\nMachines\n1 2\n2 1\n".into()),
+        damaged("items: 2\ncapacity: 9\nsize count\n4 2\n5 1\n".into()),
         damaged("2\nfirst\n10 2 1\n4\n5\nsecond\n9.5 1 1\n7\n".into()),
-        damaged(crate::plans::DELIVERIES.into()),
-        damaged(crate::plans::WINDOWS.into()),
+        damaged(crate::routes::DELIVERIES.into()),
+        damaged(crate::routes::WINDOWS.into()),
     ]) {
         accepted(job_shop_file::read(&text), &text);
         accepted(packing_file::read(&text), &text);
-        accepted(routing_file::read(&text), &text);
-        accepted(solomon_file::read(&text), &text);
+        accepted(routing_file::read(&text, None), &text);
+        accepted(solomon_file::read(&text, None), &text);
     }
 
     #[test]

@@ -1,27 +1,10 @@
 //! The readers of the examples that bring their own file format.
 
-#[path = "../../examples/support/colouring_file.rs"]
-pub mod colouring_file;
-#[path = "../../examples/support/decimal.rs"]
-mod decimal;
-#[path = "../../examples/support/flow_shop_file.rs"]
-pub mod flow_shop_file;
-#[path = "../../examples/support/graph_file.rs"]
-pub mod graph_file;
-#[path = "../../examples/support/job_shop_file.rs"]
-pub mod job_shop_file;
-#[path = "../../examples/support/knapsack_file.rs"]
-pub mod knapsack_file;
-#[path = "../../examples/support/numbers.rs"]
-mod numbers;
-#[path = "../../examples/support/packing_file.rs"]
-pub mod packing_file;
-#[path = "../../examples/support/routing_file.rs"]
-pub mod routing_file;
-#[path = "../../examples/support/solomon_file.rs"]
-pub mod solomon_file;
+use std::process::ExitCode;
 
-use crate::{as_saved, assert_refused};
+use crate::support::instance::{self, Report};
+use crate::support::{colouring_file, flow_shop_file, graph_file, knapsack_file};
+use crate::{as_saved, assert_refused, only};
 
 /// Each text as it is, saved in other ways, and as CSV of both kinds.
 pub fn every_way(texts: &[&str]) -> Vec<String> {
@@ -43,10 +26,17 @@ fn a_knapsack_keeps_its_decimals_exactly() {
         "# capacity items\n0.3 3\n2.5 0.1 map\n1.25 0.2 tent\n3 0.25\n",
         "3 0.3\nmap 2.5 0.1\ntent 1.25 0.2\nrope 3 0.25\n",
         "3\n1 2.5 0.1\n2 1.25 0.2\n3 3 0.25\n0.3\n",
+        "capacity: 0.3\nitems: 3\n2.5 0.1\n1.25 0.2\n3 0.25\n",
+        "3\n2.5 0.1\n1.25 0.2\n3 0.25\ncapacity=0.3\n",
+        "3 0.3\nw p\n0.1 2.5\n0.2 1.25\n0.25 3\nTotal 0.55 6.75\n",
+        "3 0.3\nitem mass_kg points\nmap 0.1 2.5\ntent 0.2 1.25\nrope 0.25 3\n-1\n",
     ]) {
-        assert_eq!(knapsack_file::read(&text).expect(&text), expected, "{text:?}");
+        assert_eq!(only(knapsack_file::read, &text), expected, "{text:?}");
     }
-    assert_eq!(knapsack_file::read("2 9\n4,5\n6,7\n0,1").unwrap().items, [[4, 5], [6, 7]]);
+    assert_eq!(only(knapsack_file::read, "2 9\n4,5\n6,7\n0,1").items, [[4, 5], [6, 7]]);
+    assert_eq!(only(knapsack_file::read, "1 1\n4 1e-21").items, [[4 * 10i128.pow(21), 1]]);
+    let large = only(knapsack_file::read, "1 10000000000000001\n4 10000000000000003");
+    assert_eq!(large.items[0][1] - large.capacity, 2);
 }
 
 #[test]
@@ -60,7 +50,9 @@ fn a_bad_knapsack_is_refused_with_line_and_cause() {
         ("2 9\nfour 5\n6 7", 2, "`four` is not a number"),
         ("2 9\n4 five\n6 7", 2, "`five` is not a number"),
         ("3\n9\n4 3 6\n5 4 7", 2, "may be profits and weights"),
-        ("2 9\n4 1e-21\n6 7", 2, "more than 20 decimal places"),
+        ("2 9\nGewicht Wert\n4 5\n6 7", 1, "call them `profit` and `weight`"),
+        ("2 9\nvalue weight copies\n1 5 2\n2 7 3", 1, "another column"),
+        ("capacity: 9\n2 5\n6 7\n1 1", 1, "the number of items needs one too"),
         ("2 9\n4 5 1\n6 7 0", 2, "the id that starts a row"),
         ("2 9\n4 5\n6 7\n8", 4, "more numbers than the header says"),
     ] {
@@ -77,10 +69,15 @@ fn every_layout_gives_the_same_flow_shop() {
         "3 2\n7 2 5\n4 9 6\n",
         "3\n2\n7.0 4\n2 9\n5 6\n",
         "3 2\njob cut sew\nshirt 7 4\ncoat 2 9\ncap 5 6\n",
+        "machines jobs\n2 3\n7 2 5\n4 9 6\n",
+        "machines: 2\njobs: 3\n7 4\n2 9\n5 6\n",
+        "3 2\n0 7 1 4 -1 -1\n0 2 1 9 -1 -1\n0 5 1 6 -1 -1\n",
     ]) {
-        let times = flow_shop_file::read(&text).expect(&text);
+        let times = only(flow_shop_file::read, &text).times;
         assert_eq!(times, [[7, 4], [2, 9], [5, 6]], "{text:?}");
     }
+    let expected = flow_shop_file::Instance { times: vec![vec![95, 50_000_000_000]], places: 1 };
+    assert_eq!(only(flow_shop_file::read, "1 2\n9.5 5000000000"), expected);
 }
 
 #[test]
@@ -95,7 +92,8 @@ fn a_bad_flow_shop_is_refused_with_line_and_cause() {
         ("2 2\n7 4\n2 9", 1, "jobs or machines"),
         ("3 2\n7 2 5\n4 9", 1, "need 6 times"),
         ("2 2\n0 7 1 4\n1 2 0 9", 3, "the job's next machine is 1"),
-        ("3 2\n7 2 5\n4 9.5 6", 3, "9.5, but must be a whole number"),
+        ("3 2\n7 2 5\n4 -9 6", 3, "is -9, but must be from 0"),
+        ("5 8 2 7 4 6 3\n3 6 9 1 2 4 5\n\njobs, machines :\n7 2 77 36 36", 5, "must come first"),
     ] {
         assert_refused(flow_shop_file::read(text), line, cause);
     }
@@ -103,13 +101,41 @@ fn a_bad_flow_shop_is_refused_with_line_and_cause() {
 
 #[test]
 fn a_graph_has_weights_or_none() {
-    for text in every_way(&["3 2\n1 2 5\n3 2 -1\n", "3 2\nfrom to weight\n1 2 5.0\n3 2 -1\n"]) {
-        let expected = graph_file::Instance { vertices: 3, edges: vec![(0, 1, 5), (2, 1, -1)] };
-        assert_eq!(graph_file::read(&text).expect(&text), expected, "{text:?}");
+    for text in every_way(&[
+        "3 2\n1 2 5\n3 2 -1\n",
+        "3 2\nfrom to weight\n1 2 5.0\n3 2 -1\n",
+        "edges vertices\n2 3\nweight from to\n5 1 2\n-1 3 2\n",
+        "3 2\n1 2 5\n3 2 -1\n0 0 0\n",
+    ]) {
+        let expected =
+            graph_file::Instance { vertices: 3, edges: vec![(0, 1, 5), (2, 1, -1)], places: 0 };
+        assert_eq!(only(graph_file::read, &text), expected, "{text:?}");
     }
-    assert_eq!(graph_file::read("3 2\n1 2\n3 2").unwrap().edges, [(0, 1, 1), (2, 1, 1)]);
+    assert_eq!(only(graph_file::read, "3 2\n1 2\n3 2").edges, [(0, 1, 1), (2, 1, 1)]);
     assert_refused(graph_file::read("3 2\n1 2 5\n4 2 1"), 3, "a vertex is 4");
     assert_refused(graph_file::read("3 2\n1 2 5\n3 2"), 3, "ends before a weight");
+    assert_refused(graph_file::read("3 3\n1 2\n3 2"), 1, "says 3 edges, but 2 follow");
+    assert_refused(graph_file::read("1 2 5\n2 3 1\n3 2"), 3, "must come first");
+}
+
+#[test]
+fn a_graphs_weights_may_be_decimal_or_large() {
+    let weights = |text| {
+        let graph = only(graph_file::read, text);
+        (Vec::from_iter(graph.edges.iter().map(|edge| edge.2)), graph.places)
+    };
+    assert_eq!(weights("3 3\n1 2 1.5\n2 3 2.25\n1 3 -0.5"), (vec![150, 225, -50], 2));
+    assert_eq!(weights("3 2\n1 2 3000000000\n2 3 5"), (vec![3_000_000_000, 5], 0));
+    // Only digits past the 18th of the total are cut.
+    assert_eq!(weights("3 2\n1 2 1e6\n2 3 0.30000000000000004").0[1], 300_000_000_000);
+}
+
+#[test]
+fn a_broken_plan_or_a_lost_picture_is_a_failure() {
+    let report = || Report::from(String::new());
+    assert_eq!(instance::finish(Ok(report().requiring_feasible(true))), ExitCode::SUCCESS);
+    assert_eq!(instance::finish(Ok(report().requiring_feasible(false))), ExitCode::FAILURE);
+    assert_eq!(instance::finish(Ok(report().requiring(Err("full".into())))), ExitCode::FAILURE);
 }
 
 #[test]
@@ -121,7 +147,7 @@ fn a_dimacs_graph_is_read_however_it_counts_its_edges() {
         "P EDGES 4 4\nE 1 2\nE 2 1\nE 2 4\nE 4 2\n",
         "p edge 4 3\ne 1 2\ne 2 1\ne 3 3\ne 2 4\n",
     ]) {
-        assert_eq!(colouring_file::read(&text).expect(&text), expected, "{text:?}");
+        assert_eq!(only(colouring_file::read, &text), expected, "{text:?}");
     }
 }
 
@@ -132,7 +158,7 @@ fn a_bad_dimacs_graph_is_refused_with_line_and_cause() {
         ("c\ne 1 2", 2, "must start with `p edge"),
         ("p cnf 3 1\n1 -2 0", 2, "expected `e` and two vertices"),
         ("p edge 3 3\ne 1 2", 1, "says 3 edges, but 1 follow"),
-        ("p edge 3 1\ne 0 2", 2, "a vertex is 0, but must be a whole number from 1 to 3"),
+        ("p edge 3 1\ne 0 2", 2, "a vertex is 0, but must be from 1 to 3"),
         ("p edge 3 1\ne 1 2 7", 2, "with no weight"),
         ("p edge 9999999999 1", 1, "the number of vertices is 9999999999"),
     ] {

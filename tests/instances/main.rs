@@ -1,13 +1,17 @@
 //! The travelling salesman and quadratic assignment problems: files, limits and trackers. Also
 //! the readers of the examples.
 
+mod collections;
 mod coordinates;
 mod damage;
 mod examples;
+mod fixed_edges;
 mod plans;
 mod published;
 mod qaplib;
+mod routes;
 mod searches;
+mod support;
 mod trackers;
 mod tsplib;
 
@@ -15,6 +19,8 @@ use std::fmt::Debug;
 
 use microbat::problems::tsp::Tsp;
 use microbat::{Error, Result, Rng};
+
+use crate::support::collection::Collection;
 
 /// Asserts that a text was refused on `line`, for a cause that holds `words`.
 #[track_caller]
@@ -50,6 +56,23 @@ fn as_saved(text: &str) -> Vec<String> {
 
 fn distances(tsp: &Tsp) -> Vec<Vec<i64>> {
     (0..tsp.size()).map(|a| (0..tsp.size()).map(|b| tsp.distance(a, b)).collect()).collect()
+}
+
+/// The one instance of a file.
+#[track_caller]
+fn only<T>(read: fn(&str) -> Result<Collection<T>>, text: &str) -> T {
+    let all = read(text).unwrap_or_else(|error| panic!("{error} in {text:?}"));
+    assert_eq!(all.instances.len(), 1, "{text:?}");
+    all.into_first()
+}
+
+/// Cities with TSPLIB's rounding, however much that distorts them.
+fn rounded(cities: &[[f64; 2]]) -> Result<Tsp> {
+    let rows = String::from_iter((1..).zip(cities).map(|(id, [x, y])| format!("{id} {x} {y}\n")));
+    let size = cities.len();
+    Tsp::from_tsplib(&format!(
+        "DIMENSION: {size}\nEDGE_WEIGHT_TYPE: EUC_2D\nNODE_COORD_SECTION\n{rows}"
+    ))
 }
 
 /// Entries from `-most` to `most`, on the diagonal too.

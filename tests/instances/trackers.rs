@@ -4,7 +4,7 @@ use microbat::prelude::*;
 use microbat::problems::qap::Qap;
 use microbat::problems::tsp::Tsp;
 
-use crate::{distances, random_cities, random_matrix};
+use crate::{distances, random_cities, random_matrix, rounded};
 
 /// Any move at all, often at an end, between neighbours, on one index or over an empty block.
 fn any_move(size: usize, rng: &mut Rng) -> PermutationMove {
@@ -63,7 +63,7 @@ fn tour_prices_equal_recounts() {
     for size in [1, 2, 3, 4, 5, 6, 50] {
         let instances = [
             Tsp::from_coordinates(&random_cities(size, 1000, rng)),
-            Tsp::from_coordinates(&random_cities(size, 3, rng)),
+            rounded(&random_cities(size, 3, rng)),
             Tsp::from_matrix(&random_matrix(size, 100_000_000_000_000, true, rng)),
             Tsp::from_matrix(&random_matrix(size, 100_000_000_000_000, false, rng)),
         ];

@@ -2,7 +2,7 @@
 
 use microbat::problems::tsp::Tsp;
 
-use crate::{as_saved, assert_bad_argument, assert_refused, distances};
+use crate::{as_saved, assert_bad_argument, assert_refused, distances, rounded};
 
 pub const KITE: &str = "\
 NAME: kite
@@ -63,6 +63,7 @@ fn the_weight_type_picks_the_rule() {
     let rule = |name| read(&KITE.replace("30 -11", "30 -1").replace("EUC_2D", name))[0].clone();
     assert_eq!(rule("EUC_2D"), [0, 50, 60, 30]);
     assert_eq!(rule("CEIL_2D"), [0, 50, 60, 31]);
+    assert_eq!(read(&KITE.replace("EUC_2D", "FLOOR_2D"))[0], [0, 50, 60, 31]);
     assert_eq!(rule("ATT"), [0, 16, 19, 10]);
     assert_eq!(rule("GEO")[2], 6680, "60 degrees of a great circle");
 }
@@ -77,6 +78,7 @@ fn steps_along_two_or_three_axes_follow_their_rules() {
         ))[0][1]
     };
     assert_eq!(["EUC_3D", "MAN_3D", "MAX_3D"].map(|rule| apart(rule, "3 -2 7")), [7, 11, 6]);
+    assert_eq!(["FLOOR_3D", "CEIL_3D"].map(|rule| apart(rule, "2 2 2")), [1, 2]);
     // The steps are 2.4 and 3.4, and only the result is rounded.
     assert_eq!(["MAN_2D", "MAX_2D"].map(|rule| apart(rule, "3.4 -2.4")), [6, 3]);
 }
@@ -85,10 +87,22 @@ fn steps_along_two_or_three_axes_follow_their_rules() {
 fn the_rounding_error_shows_erased_distances() {
     let square = |side: f64| {
         let corners = [[0.0, 0.0], [0.0, side], [side, 0.0], [side, side]];
-        Tsp::from_coordinates(&corners).unwrap().rounding_error()
+        rounded(&corners).unwrap().rounding_error()
     };
     assert_eq!([0.25, 2.5, 10.0, 0.0].map(square), [1.0, 0.2, 0.0, 0.0]);
     assert_eq!(Tsp::from_matrix(&KITE_DISTANCES).unwrap().rounding_error(), 0.0);
+}
+
+#[test]
+fn coordinates_that_rounding_would_distort_are_refused() {
+    let angle = |nth: i32| f64::from(nth * 12).to_radians();
+    let ring = Vec::from_iter((0..30).map(|nth| [0.2 * angle(nth).cos(), 0.2 * angle(nth).sin()]));
+    assert_bad_argument(Tsp::from_coordinates(&ring), "`Cities::new`");
+    assert_bad_argument(
+        Tsp::from_coordinates(&[&ring[..], &[[1e6, 0.0]]].concat()),
+        "`Cities::new`",
+    );
+    assert_bad_argument(Tsp::from_coordinates(&[[0.0, 0.0], [1.0, 1.0]]), "by 29%");
 }
 
 #[test]
@@ -163,7 +177,9 @@ fn bad_coordinate_files_are_refused_with_line_and_cause() {
         ("60", "NaN", 9, "found `NaN`"),
         ("60", "1e999", 9, "found `1e999`"),
         ("60", "-2e11", 9, "beyond ±1e11"),
-        ("EOF", "FIXED_EDGES_SECTION\n1 2\n-1", 11, "`FIXED_EDGES_SECTION` is not a supported"),
+        ("EUC_2D", "EXACT_2D", 5, "`Cities::parse` reads such a file"),
+        ("TYPE: TSP", "SCALE: 10", 3, "`Cities::parse` reads such a file"),
+        ("TYPE: TSP", "SCALE: 0", 3, "SCALE is 0"),
         ("EOF", "EDGE_WEIGHT_SECTION\n1", 11, "EXPLICIT must come before"),
         ("EOF", "EOF\nNAME: another", 12, "`NAME:` comes after EOF"),
     ] {

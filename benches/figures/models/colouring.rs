@@ -4,12 +4,9 @@ use std::time::{Duration, Instant};
 
 use microbat::prelude::*;
 
+use super::files::colouring_file::{self, Instance};
 use crate::Result;
 use crate::measure::{header, timed};
-use colouring_file::Instance;
-
-#[path = "../../../examples/support/colouring_file.rs"]
-mod colouring_file;
 
 const TIME: Duration = Duration::from_secs(30);
 
@@ -60,7 +57,7 @@ fn tabu_col(graph: &Instance, colours: usize, rng: &mut Rng) -> Vec<usize> {
 }
 
 pub fn print(seeds: u64) -> Result<()> {
-    let graph = colouring_file::read(&super::read("colouring/DSJC250.5.col")?)?;
+    let graph = colouring_file::read(&super::read("colouring/DSJC250.5.col")?)?.into_first();
     header(
         &format!("DSJC250.5, for at most {TIME:?}: median of {seeds} seeds"),
         &["colours", "model", "solved", "TabuCol", "solved"],

@@ -4,20 +4,16 @@ use std::time::Duration;
 
 use microbat::prelude::*;
 
+use super::files::graph_file;
 use crate::Result;
 use crate::max_cut::Graph;
 use crate::measure::{header, median};
 
-#[path = "../../../examples/support/graph_file.rs"]
-mod graph_file;
-#[path = "../../../examples/support/numbers.rs"]
-mod numbers;
-
 const TIME: Duration = Duration::from_secs(5);
 
 pub fn print(seeds: u64) -> Result<()> {
-    let graph_file::Instance { vertices, edges } =
-        graph_file::read(&super::read("maxcut/G22.txt")?)?;
+    let graph_file::Instance { vertices, edges, .. } =
+        graph_file::read(&super::read("maxcut/G22.txt")?)?.into_first();
     let graph = Graph::new(vertices, edges.iter().map(|&(a, b, _)| (a, b)));
     let mut runs = [Vec::new(), Vec::new()];
     for seed in 1..=seeds {

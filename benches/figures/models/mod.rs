@@ -1,6 +1,7 @@
 //! Models beside code that is written for one problem. A model's time includes stating its rules.
 
 pub mod colouring;
+mod files;
 pub mod max_cut;
 pub mod queens;
 pub mod routing;

@@ -4,12 +4,10 @@ use std::time::Duration;
 
 use microbat::prelude::*;
 
+use super::files::fleet::{Fleet, Rounding};
+use super::files::routing_file;
 use crate::Result;
 use crate::measure::header;
-
-#[path = "../../../examples/support/routing_file.rs"]
-#[expect(dead_code, reason = "no instance has time windows")]
-mod routing_file;
 
 const TIME: Duration = Duration::from_secs(10);
 
@@ -27,16 +25,17 @@ pub fn print(seeds: u64) -> Result<()> {
         &["instance", "median", "least", "most"],
     );
     for (name, best) in INSTANCES {
-        let routing_file::Instance { map, depot, demands, capacity, vehicles, .. } =
-            routing_file::read(&super::read(&format!("cvrp/{name}.vrp"))?)?;
-        let customers = Vec::from_iter((0..map.size()).filter(|&node| node != depot));
+        let text = super::read(&format!("cvrp/{name}.vrp"))?;
+        let fleet = routing_file::read(&text, Some(Rounding::Whole))?;
+        let Fleet { depot, ref demands, capacity, vehicles, .. } = fleet;
+        let customers = Vec::from_iter((0..demands.len()).filter(|&node| node != depot));
         let node = |stop: Option<usize>| stop.map_or(depot, |item| customers[item]);
         let enough = (2 * demands.iter().sum::<i64>() / capacity) as usize + 1;
         let mut above = Vec::new();
         for seed in 1..=seeds {
             let mut model =
                 Model::new(ListsSpace::new(customers.len(), vehicles.unwrap_or(enough)));
-            model.soft("length").links(|from, to| map.distance(node(from), node(to)));
+            model.soft("length").links(|from, to| fleet.distance(node(from), node(to)));
             model
                 .hard("capacity")
                 .loads(|item| demands[customers[item]], |_, load| (load - capacity).max(0));

@@ -1,0 +1,57 @@
+//! Finds the sizes that a line gives by name, as in `items: 5`, `n=5` or `3 jobs, 2 machines`.
+
+use microbat::problems::table::Row;
+
+use super::captions::words;
+use super::{Cell, Format};
+
+#[derive(Clone, Copy)]
+pub struct Labelled<'a> {
+    /// Which of the format's two sizes it is.
+    pub size: usize,
+    pub cell: Cell<'a>,
+    /// A single letter may as well be the name of an item.
+    pub is_letter: bool,
+}
+
+/// The numbers of a row, and the text before, between and after them.
+pub fn numbers_and_texts(row: Row<'_>) -> (Vec<Cell<'_>>, Vec<String>) {
+    let (mut cells, mut texts, mut text) = (Vec::new(), Vec::new(), String::new());
+    for (column, field) in row.fields().enumerate() {
+        for part in field.split(|c: char| c.is_whitespace() || matches!(c, ':' | '=')) {
+            let part = part.trim_end_matches([',', ';']);
+            if part.trim_start_matches('-').starts_with(|c: char| c.is_ascii_digit()) {
+                cells.push(Cell { row, column, text: part });
+                texts.push(std::mem::take(&mut text));
+            } else {
+                text += part;
+                text.push(' ');
+            }
+        }
+    }
+    texts.push(text);
+    (cells, texts)
+}
+
+/// The sizes in a row that has a label before each of its numbers, or after each.
+pub fn in_row<'a>(row: Row<'a>, format: &Format) -> Vec<Labelled<'a>> {
+    let (cells, texts) = numbers_and_texts(row);
+    let mut labels = Vec::from_iter(texts.iter().map(|text| words(text)));
+    if labels[0].is_empty() {
+        labels.remove(0);
+    } else if labels.pop_if(|unit| unit.len() <= 1).is_none() {
+        return Vec::new();
+    }
+    if labels.iter().any(Vec::is_empty) {
+        return Vec::new();
+    }
+    let pairs = cells.into_iter().zip(&labels);
+    pairs.filter_map(|(cell, label)| labelled(cell, label, format)).collect()
+}
+
+/// The number as a size, if the words of its `label` name one.
+pub fn labelled<'a>(cell: Cell<'a>, label: &[String], format: &Format) -> Option<Labelled<'a>> {
+    let label = label.join(" ");
+    let size = format.sizes.iter().position(|size| size.labels.contains(&label.as_str()))?;
+    Some(Labelled { size, cell, is_letter: label.len() == 1 })
+}

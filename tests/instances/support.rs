@@ -1,0 +1,34 @@
+//! The code with which the examples read their files and report.
+
+#[path = "../../examples/support/cell.rs"]
+pub mod cell;
+#[path = "../../examples/support/collection.rs"]
+pub mod collection;
+#[path = "../../examples/support/colouring_file.rs"]
+pub mod colouring_file;
+#[path = "../../examples/support/decimal.rs"]
+pub mod decimal;
+#[path = "../../examples/support/fleet.rs"]
+pub mod fleet;
+#[path = "../../examples/support/flow_shop_file.rs"]
+pub mod flow_shop_file;
+#[path = "../../examples/support/graph_file.rs"]
+pub mod graph_file;
+#[path = "../../examples/support/instance.rs"]
+pub mod instance;
+#[path = "../../examples/support/job_shop_file.rs"]
+pub mod job_shop_file;
+#[path = "../../examples/support/job_shop_layout.rs"]
+pub mod job_shop_layout;
+#[path = "../../examples/support/knapsack_file.rs"]
+pub mod knapsack_file;
+#[path = "../../examples/support/numbers/mod.rs"]
+pub mod numbers;
+#[path = "../../examples/support/packing_file.rs"]
+pub mod packing_file;
+#[path = "../../examples/support/routing_file.rs"]
+pub mod routing_file;
+#[path = "../../examples/support/shop_file.rs"]
+pub mod shop_file;
+#[path = "../../examples/support/solomon_file.rs"]
+pub mod solomon_file;
