@@ -22,12 +22,21 @@ impl<'a> Cell<'a> {
         Self { row, column, text: row.field(column) }
     }
 
+    /// The number, if it is only a part of its field. A comma before three digits may set off
+    /// thousands, and is left for the table to refuse.
+    fn part(self) -> Option<f64> {
+        let is_whole_field = self.text == self.row.field(self.column);
+        if is_whole_field || self.text.split_once(',').is_some_and(|(_, after)| after.len() == 3) {
+            return None;
+        }
+        self.text.replace(',', ".").parse().ok()
+    }
+
     /// The number, which must be in `range`. `what` names it in an error.
     pub fn real(self, what: &str, range: RangeInclusive<f64>) -> Result<f64> {
-        let is_part = self.text != self.row.field(self.column);
-        let number = match self.text.parse() {
-            Ok(number) if is_part => number,
-            _ => self.row.number(self.column, what)?,
+        let number = match self.part() {
+            Some(number) => number,
+            None => self.row.number(self.column, what)?,
         };
         let (low, high) = (range.start(), range.end());
         if !range.contains(&number) {

@@ -15,6 +15,10 @@ impl<T> Default for Collection<T> {
 }
 
 impl<T> Collection<T> {
+    pub fn of_one(instance: T, name: Option<String>) -> Self {
+        Self { instances: vec![instance], names: vec![name] }
+    }
+
     pub fn push(&mut self, instance: T, name: Option<String>) {
         self.instances.push(instance);
         self.names.push(name);

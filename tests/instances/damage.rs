@@ -10,7 +10,7 @@ use proptest::test_runner::RngSeed;
 use crate::qaplib::DIGITS;
 use crate::support::{
     colouring_file, flow_shop_file, graph_file, job_shop_file, knapsack_file, packing_file,
-    routing_file, solomon_file,
+    qap_file, routing_file, solomon_file,
 };
 use crate::trackers::follow;
 use crate::tsplib::{KITE, ONE_WAY};
@@ -85,6 +85,7 @@ proptest! {
     ]) {
         accepted(knapsack_file::read(&text), &text);
         accepted(flow_shop_file::read(&text), &text);
+        accepted(qap_file::read(&text), &text);
         accepted(graph_file::read(&text), &text);
         accepted(colouring_file::read(&text), &text);
     }

@@ -3,7 +3,7 @@
 use std::process::ExitCode;
 
 use crate::support::instance::{self, Report};
-use crate::support::{colouring_file, flow_shop_file, graph_file, knapsack_file};
+use crate::support::{colouring_file, flow_shop_file, graph_file, knapsack_file, qap_file};
 use crate::{as_saved, assert_refused, only};
 
 /// Each text as it is, saved in other ways, and as CSV of both kinds.
@@ -128,6 +128,16 @@ fn a_graphs_weights_may_be_decimal_or_large() {
     assert_eq!(weights("3 2\n1 2 3000000000\n2 3 5"), (vec![3_000_000_000, 5], 0));
     // Only digits past the 18th of the total are cut.
     assert_eq!(weights("3 2\n1 2 1e6\n2 3 0.30000000000000004").0[1], 300_000_000_000);
+}
+
+#[test]
+fn an_assignment_may_have_decimals() {
+    for text in every_way(&["2\n0 1.5\n2 0\n0 0.25\n7 0\n"]) {
+        assert_eq!(only(qap_file::read, &text).cost(&[0, 1]), "14.375", "{text:?}");
+    }
+    let long = "2\n0 0.3333333333333333\n0 0\n0 0.6666666666666666\n7 0\n";
+    assert_eq!(only(qap_file::read, long).cost(&[0, 1]), "0.2222222222222");
+    assert_refused(qap_file::read("2\n0 1.5\n2 0\n0 0.25\n7"), 5, "ends before a distance");
 }
 
 #[test]

@@ -9,7 +9,7 @@ use crate::{as_saved, assert_refused, random_cities, random_matrix};
 const TIED: &str = "DIMENSION: 4\nEDGE_WEIGHT_TYPE: EUC_2D\nFIXED_EDGES_SECTION\n1 3\n-1\n\
                     NODE_COORD_SECTION\n1 0 0\n2 30 0\n3 30 40\n4 0 40\nEOF\n";
 
-fn shortest<P: Problem<Space = PermutationSpace, Output: Cost>>(problem: &P) -> P::Output {
+fn shortest<C: Cost>(problem: &impl Problem<Space = PermutationSpace, Output = C>) -> C {
     problem.search(Hybrid::default()).seed(1).check_tracker().run().unwrap().cost()
 }
 

@@ -95,6 +95,8 @@ fn a_labelled_header_is_never_taken_for_a_title() {
         "capacity\n20\nitems\n5",
         "capacity items\n20 5",
         "5\ncapacity: 20",
+        "Items\n5\n20",
+        "Capacity 20\n5 20",
         "Instance 7\n5\n20",
     ] {
         for text in as_saved(&format!("{header}\n3\n9\n2\n4\n5\n")) {
@@ -131,7 +133,7 @@ fn bad_bins_are_refused_with_line_and_cause() {
         ("Anzahl: 5\nPlatz: 20\n3\n9\n2\n4\n5", 1, "may count the data below"),
         ("# items: 5\n# capacity: 20\n3\n9\n2\n4\n5", 2, "must not be a comment"),
         ("capacity: 20\n3\n9\n2\n4", 1, "the number of items needs one too"),
-        ("3\n10\n1 6\n2 4\n3 5", 1, "or an id and a size"),
+        ("3\n10\n1 6\n2 4\n3 5", 2, "or an id and a size"),
         ("2\n10\n6 999999\n4 2", 4, "1000000 items at most"),
     ] {
         assert_refused(packing_file::read(text), line, cause);

@@ -26,6 +26,8 @@ pub mod knapsack_file;
 pub mod numbers;
 #[path = "../../examples/support/packing_file.rs"]
 pub mod packing_file;
+#[path = "../../examples/support/qap_file.rs"]
+pub mod qap_file;
 #[path = "../../examples/support/routing_file.rs"]
 pub mod routing_file;
 #[path = "../../examples/support/shop_file.rs"]

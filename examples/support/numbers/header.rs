@@ -17,8 +17,8 @@ impl<'a> Numbers<'a> {
         let [first, second] = &self.format.sizes;
         let header = match [self.labelled(0)?, self.labelled(1)?] {
             [Some(a), Some(b)] => [a, b],
-            [Some(a), None] => [a, self.beside_label(a, second)?],
-            [None, Some(b)] => [self.beside_label(b, first)?, b],
+            [Some(a), None] => [a, self.next(second.what)?],
+            [None, Some(b)] => [self.unlabelled_count(b)?, b],
             [None, None] => {
                 self.check_titles()?;
                 let named = is_named_first(self.titles(), first.labels, second.labels);
@@ -30,13 +30,15 @@ impl<'a> Numbers<'a> {
                 }
             }
         };
-        self.line = header[0].row.line();
-        self.check_comments(header)?;
+        if self.has_labels() {
+            self.line = header[0].row.line();
+        }
+        self.check_restated(header)?;
         Ok(header)
     }
 
     pub fn has_labels(&self) -> bool {
-        !self.labelled.is_empty()
+        !(self.labelled.is_empty() && self.restated.is_empty())
     }
 
     fn labelled(&self, size: usize) -> Result<Option<Cell<'a>>> {
@@ -49,8 +51,10 @@ impl<'a> Numbers<'a> {
         }
     }
 
-    /// The one `size` that has no label. It must not look like the start of the data.
-    fn beside_label(&mut self, other: Cell, size: &Size) -> Result<Cell<'a>> {
+    /// The first size, where only the `other` has a label. It must not look like the start of the
+    /// data, since no other number says how long that is.
+    fn unlabelled_count(&mut self, other: Cell) -> Result<Cell<'a>> {
+        let size = &self.format.sizes[0];
         let widths = self.widths();
         let cell = self.next(size.what)?;
         let is_above = cell.row.line() < other.row.line();
@@ -84,9 +88,10 @@ impl<'a> Numbers<'a> {
         Ok(())
     }
 
-    /// Refuses a comment that gives other sizes than the `header`, which may then be data.
-    fn check_comments(&self, header: [Cell; 2]) -> Result<()> {
-        for stated in self.titles().iter().flat_map(|&row| labels::in_row(row, self.format)) {
+    /// Refuses a comment or a title that gives other sizes than the `header`, which may then be data.
+    fn check_restated(&self, header: [Cell; 2]) -> Result<()> {
+        let comments = self.titles().iter().flat_map(|&row| labels::in_row(row, self.format));
+        for stated in comments.chain(self.restated.iter().copied()) {
             let (what, read) = (self.format.sizes[stated.size].what, header[stated.size]);
             if stated.cell.value().is_some_and(|value| read.value() != Some(value)) {
                 return Err(stated.cell.error(format!(

@@ -2,7 +2,7 @@
 
 use microbat::problems::table::Row;
 
-use super::captions::words;
+use super::captions::{text_of, words};
 use super::{Cell, Format};
 
 #[derive(Clone, Copy)]
@@ -49,8 +49,17 @@ pub fn in_row<'a>(row: Row<'a>, format: &Format) -> Vec<Labelled<'a>> {
     pairs.filter_map(|(cell, label)| labelled(cell, label, format)).collect()
 }
 
+/// The size in a row of one number, if the `caption` above is just its label.
+pub fn below<'a>(caption: Row, row: Row<'a>, format: &Format) -> Option<Labelled<'a>> {
+    let caption = text_of(caption);
+    if row.fields().len() > 1 || caption.contains(char::is_numeric) {
+        return None;
+    }
+    labelled(Cell::new(row, 0), &words(&caption), format)
+}
+
 /// The number as a size, if the words of its `label` name one.
-pub fn labelled<'a>(cell: Cell<'a>, label: &[String], format: &Format) -> Option<Labelled<'a>> {
+fn labelled<'a>(cell: Cell<'a>, label: &[String], format: &Format) -> Option<Labelled<'a>> {
     let label = label.join(" ");
     let size = format.sizes.iter().position(|size| size.labels.contains(&label.as_str()))?;
     Some(Labelled { size, cell, is_letter: label.len() == 1 })

@@ -3,7 +3,7 @@
 use microbat::problems::table::{Row, Table};
 use microbat::{Error, Result};
 
-use super::captions::{is_remark, mentions, text_of, words};
+use super::captions::{is_remark, mentions};
 use super::labels::{self, Labelled};
 use super::{Cell, Format};
 
@@ -42,20 +42,18 @@ pub fn of<'a>(table: &'a Table, format: &Format) -> Result<Lines<'a>> {
         let used = (0..row.fields().len()).filter(|&column| !row.field(column).is_empty());
         let word = used.clone().find(|&column| !row.is_numeric(column));
         let is_in_header = seen < format.sizes.len();
-        let mut labelled = Vec::new();
-        if word.is_some() {
-            labelled = sizes(&rows, index, is_in_header, format);
-        } else if let (true, 1, Some(&caption)) =
-            (is_in_header, row.fields().len(), captions.last())
-        {
-            labelled.extend(labels::labelled(Cell::new(row, 0), &words(&text_of(caption)), format));
-        }
+        let labelled = match (word, captions.last()) {
+            (Some(_), _) => sizes(&rows, index, is_in_header, format),
+            (None, Some(&caption)) if is_in_header => {
+                Vec::from_iter(labels::below(caption, row, format))
+            }
+            (None, _) => Vec::new(),
+        };
         let mut columns = Vec::new();
         if labelled.is_empty() {
+            let has_number = used.clone().any(|column| row.is_numeric(column));
             columns = data_columns(row, used.collect(), seen > 0, format);
-            if seen + columns.len() > 0
-                && row.fields().enumerate().any(|(at, _)| row.is_numeric(at))
-            {
+            if has_number && seen + columns.len() > 0 {
                 doubtful = doubtful.or(word.map(|column| Cell::new(row, column)));
             }
         }

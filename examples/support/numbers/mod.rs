@@ -49,6 +49,8 @@ pub struct Numbers<'a> {
     /// The captions above the first line, nearest first.
     titles: &'a [Row<'a>],
     labelled: Vec<Labelled<'a>>,
+    /// Labelled sizes that are taken as a title, which the header must agree with.
+    restated: Vec<Labelled<'a>>,
     /// The lines that have bare numbers left, last first.
     lines: Vec<&'a Line<'a>>,
     /// How many numbers of the next of those lines have been read.
@@ -65,7 +67,7 @@ impl<'a> Numbers<'a> {
         let labelled = lines.iter().flat_map(|line| &line.labelled).copied().collect();
         lines.retain(|line| !line.columns.is_empty());
         lines.reverse();
-        Self { format, titles, labelled, lines, taken: 0, line, doubtful }
+        Self { format, titles, labelled, restated: Vec::new(), lines, taken: 0, line, doubtful }
     }
 
     /// The next number. `what` names it if there is none.

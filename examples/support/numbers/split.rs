@@ -49,16 +49,12 @@ struct Reader<'a, T> {
 
 impl<'a, T> Reader<'a, T> {
     fn all(&self, lines: &'a [Line<'a>]) -> Result<Collection<T>> {
-        let mut all = Collection::default();
         let as_one = match self.one(lines) {
-            Ok(instance) => {
-                all.push(instance, lines.first().and_then(name));
-                return Ok(all);
-            }
+            Ok(instance) => return Ok(Collection::of_one(instance, lines.first().and_then(name))),
             Err(error) if lines.is_empty() => return Err(error),
             Err(error) => error,
         };
-        let mut rest = lines;
+        let (mut all, mut rest) = (Collection::default(), lines);
         while let Some(header) = rest.first() {
             let ends = ends(rest);
             // A part of an instance may pass for a smaller one, so the longest reading comes first.
@@ -96,19 +92,32 @@ impl<'a, T> Reader<'a, T> {
         })
     }
 
+    /// One instance that takes all the `lines`. Sizes with labels are its header, or else a title
+    /// that repeats the header.
     fn exactly(&self, lines: Vec<&'a Line<'a>>) -> Result<T> {
-        let span = lines.first().zip(lines.last());
-        let is_inside =
-            |word: &Cell| span.is_some_and(|(first, _)| word.row.line() >= first.row.line());
-        let doubtful = self.doubtful.filter(is_inside);
-        let mut numbers = Numbers::new(lines, doubtful, self.format);
-        let instance = (self.parse)(&mut numbers)?;
-        numbers.end().map(|()| instance)
+        let start = lines.first().map_or(0, |line| line.row.line());
+        let doubtful = self.doubtful.filter(|word| word.row.line() >= start);
+        let parse = |mut numbers: Numbers| {
+            let instance = (self.parse)(&mut numbers)?;
+            numbers.end().map(|()| instance)
+        };
+        parse(Numbers::new(lines.clone(), doubtful, self.format)).or_else(|error| {
+            let mut numbers = Numbers::new(lines, doubtful, self.format);
+            if !numbers.has_labels() {
+                return Err(error);
+            }
+            numbers.restated = std::mem::take(&mut numbers.labelled);
+            parse(numbers).map_err(|_| error)
+        })
     }
 
     /// The error for a text that would be sound if its last line came first.
     fn header_is_last(&self, lines: &'a [Line<'a>]) -> Option<Error> {
-        let (last, before) = lines.split_last().filter(|(last, _)| last.columns.len() > 1)?;
+        let [.., above, last] = lines else { return None };
+        if last.columns.len() < 2 || !is_set_off(above, last) {
+            return None;
+        }
+        let before = &lines[..lines.len() - 1];
         self.exactly([last].into_iter().chain(before).collect()).ok()?;
         Some(Error::parse(
             last.row.line(),
@@ -120,13 +129,20 @@ impl<'a, T> Reader<'a, T> {
 /// Where the instance that starts `lines` may end: before a line that has the shape of its header and
 /// is set off from the data, or at the end of the text.
 fn ends(lines: &[Line]) -> Vec<usize> {
-    let shape = |line: &Line| (line.columns.len(), line.labelled.first().map(|it| it.size));
     let may_be_header = |&at: &usize| {
-        let (before, line) = (&lines[at - 1], &lines[at]);
-        let is_set_off = line.row.line() > before.row.line() + 1 || shape(before) != shape(line);
-        is_set_off && shape(line) == shape(&lines[0])
+        is_set_off(&lines[at - 1], &lines[at]) && shape(&lines[at]) == shape(&lines[0])
     };
     (1..lines.len()).filter(may_be_header).chain([lines.len()]).take(MOST_ENDS).collect()
+}
+
+/// How many bare numbers a line has, and which size it labels first.
+fn shape(line: &Line) -> (usize, Option<usize>) {
+    (line.columns.len(), line.labelled.first().map(|labelled| labelled.size))
+}
+
+/// Whether a gap, a caption or its shape sets a line off from the one `above`.
+fn is_set_off(above: &Line, line: &Line) -> bool {
+    line.row.line() > above.row.line() + 1 || shape(above) != shape(line)
 }
 
 /// Whether two lines have captions that start with the same word, as two headers do.

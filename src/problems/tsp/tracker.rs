@@ -22,6 +22,16 @@ impl<'a> TourTracker<'a> {
         Self { tsp, positions: Vec::new(), has_fixed_edges: true }
     }
 
+    /// Whether the tour has every fixed edge both before and after `step`. The cost of one that
+    /// lacks any is no length, so it cannot be tracked.
+    #[inline]
+    fn keeps_fixed_edges(&self, tour: &[usize], step: &PermutationMove) -> bool {
+        let Some(fixed) = &self.tsp.fixed else { return true };
+        let weight = |from, to| i64::from(fixed.has(from, to));
+        let tour = Tour { cities: tour, weight, is_symmetric: self.tsp.distances.is_symmetric() };
+        self.has_fixed_edges && tour.change(step).is_some_and(|change| change >= 0)
+    }
+
     /// Notes that `cities` will stand from `start` on, in their order or against it.
     fn place(&mut self, cities: &[usize], start: usize, reversed: bool) {
         let note =
@@ -37,19 +47,13 @@ impl<'a> TourTracker<'a> {
 impl Tracker<PermutationSpace, i64> for TourTracker<'_> {
     #[inline]
     fn peek(&mut self, tour: &[usize], length: &i64, step: &PermutationMove) -> Option<i64> {
-        let distances = &self.tsp.distances;
-        let is_symmetric = distances.is_symmetric();
-        if let Some(fixed) = &self.tsp.fixed {
-            let weight = |from, to| i64::from(fixed.has(from, to));
-            // The cost of a tour that lacks a fixed edge is no length, so nothing adds to it.
-            if !self.has_fixed_edges
-                || (Tour { cities: tour, weight, is_symmetric }).change(step)? < 0
-            {
-                return None;
-            }
+        if !self.keeps_fixed_edges(tour, step) {
+            return None;
         }
+        let distances = &self.tsp.distances;
         let weight = |from, to| distances.between(from, to);
-        Some(length + Tour { cities: tour, weight, is_symmetric }.change(step)?)
+        let tour = Tour { cities: tour, weight, is_symmetric: distances.is_symmetric() };
+        Some(length + tour.change(step)?)
     }
 
     #[inline]
@@ -74,8 +78,11 @@ impl Tracker<PermutationSpace, i64> for TourTracker<'_> {
 
     #[inline]
     fn suggest(&mut self, tour: &[usize], step: &mut PermutationMove, rng: &mut Rng) -> bool {
-        self.tsp.suggestions
-            && suggest::draw(self.tsp, tour, &self.positions, rng).map(|new| *step = new).is_some()
+        if !self.tsp.suggestions {
+            return false;
+        }
+        let drawn = suggest::draw(self.tsp, tour, &self.positions, rng);
+        drawn.filter(|new| self.keeps_fixed_edges(tour, new)).map(|new| *step = new).is_some()
     }
 }
 
