@@ -124,8 +124,13 @@ fn cost(fleet: &Fleet, customers: &[usize], routes: &[Vec<usize>]) -> Constraine
 
 /// As many vehicles as a best plan could need.
 fn enough_vehicles(fleet: &Fleet) -> usize {
-    if !fleet.windows.is_empty() || fleet.limit.is_some() {
-        return fleet.demands.len();
+    let nodes = fleet.demands.len();
+    // In a matrix, the way through the depot may be the shorter one.
+    let via_depot = |a, b| fleet.distance(a, fleet.depot) + fleet.distance(fleet.depot, b);
+    let has_detours = fleet.cities.coordinates().is_empty()
+        && (0..nodes).any(|a| (0..nodes).any(|b| fleet.distance(a, b) > via_depot(a, b)));
+    if !fleet.windows.is_empty() || fleet.limit.is_some() || has_detours {
+        return nodes;
     }
     // Two routes that are both at most half full could be one.
     (2 * fleet.demands.iter().sum::<i64>() / fleet.capacity.max(1)) as usize + 1

@@ -1,6 +1,7 @@
 //! Reads a graph: the numbers of vertices and edges, then each edge's two vertices and weight.
 
 use microbat::Result;
+use microbat::problems::table::Row;
 
 use super::collection::Collection;
 use super::decimal::{Decimal, MAX_TOTAL};
@@ -64,8 +65,20 @@ fn columns(numbers: &Numbers, count: usize) -> Result<&'static [Column]> {
         let cause = format!("the header says {count} edges, but {} follow", widths.len());
         return Err(numbers.miscount(cause));
     }
-    let is_weight = |heading| mentions(heading, &["weight", "w", "cost", "value"]);
+    // A row that lacks its weight would take the next row's first vertex for it.
+    if widths.len() == count
+        && widths.iter().any(|&width| width >= 3)
+        && let Some(row) = widths.iter().position(|&width| width < 3)
+        && let Some(cell) = numbers.ahead().nth(widths[..row].iter().sum())
+    {
+        return Err(cell.error("this line ends before a weight, which other edges have".into()));
+    }
+    let is_weight = |heading: &str| mentions(heading, &["weight", "w", "cost", "value"]);
     let is_id = |heading: &str| ["id", "edge", "index"].contains(&heading.to_lowercase().as_str());
+    let names_a_weight = |row: &Row| row.fields().len() == 3 && is_weight(row.field(2));
+    if are_rows_of(2) && numbers.captions_at(0).first().is_some_and(names_a_weight) {
+        return Err(numbers.error("the caption below names a weight, but no edge has one".into()));
+    }
     Ok(match numbers.headings()[..] {
         _ if are_rows_of(2) => &[Vertex, Vertex],
         [first, _, _] if is_weight(first) => &[Weight, Vertex, Vertex],

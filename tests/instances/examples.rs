@@ -69,6 +69,7 @@ fn every_layout_gives_the_same_flow_shop() {
         "3 2\n7 2 5\n4 9 6\n",
         "3\n2\n7.0 4\n2 9\n5 6\n",
         "3 2\njob cut sew\nshirt 7 4\ncoat 2 9\ncap 5 6\n",
+        "A shop with 3 jobs\n3 2\n7 2 5\n4 9 6\n",
         "machines jobs\n2 3\n7 2 5\n4 9 6\n",
         "machines: 2\njobs: 3\n7 4\n2 9\n5 6\n",
         "3 2\n0 7 1 4 -1 -1\n0 2 1 9 -1 -1\n0 5 1 6 -1 -1\n",
@@ -114,6 +115,8 @@ fn a_graph_has_weights_or_none() {
     assert_eq!(only(graph_file::read, "3 2\n1 2\n3 2").edges, [(0, 1, 1), (2, 1, 1)]);
     assert_refused(graph_file::read("3 2\n1 2 5\n4 2 1"), 3, "a vertex is 4");
     assert_refused(graph_file::read("3 2\n1 2 5\n3 2"), 3, "ends before a weight");
+    assert_refused(graph_file::read("3 2\n1 2\n3 2 1 2"), 2, "ends before a weight");
+    assert_refused(graph_file::read("3,1\nfrom,to,weight\n1,2,"), 1, "no edge has one");
     assert_refused(graph_file::read("3 3\n1 2\n3 2"), 1, "says 3 edges, but 2 follow");
     assert_refused(graph_file::read("1 2 5\n2 3 1\n3 2"), 3, "must come first");
 }

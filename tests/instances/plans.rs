@@ -131,7 +131,7 @@ fn bad_bins_are_refused_with_line_and_cause() {
         ("1\n9\n4\n5", 4, "more numbers than the header says"),
         ("2\n9\n4\n9.5", 4, "item 2 is larger than the capacity"),
         ("Anzahl: 5\nPlatz: 20\n3\n9\n2\n4\n5", 1, "may count the data below"),
-        ("# items: 5\n# capacity: 20\n3\n9\n2\n4\n5", 2, "must not be a comment"),
+        ("# capacity: 20\n3\n9\n2\n4\n5", 1, "must not be a comment"),
         ("capacity: 20\n3\n9\n2\n4", 1, "the number of items needs one too"),
         ("3\n10\n1 6\n2 4\n3 5", 2, "or an id and a size"),
         ("2\n10\n6 999999\n4 2", 4, "1000000 items at most"),

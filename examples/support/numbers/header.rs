@@ -72,9 +72,13 @@ impl<'a> Numbers<'a> {
         const MOST_FIELDS: usize = 6;
         let widths = self.widths();
         let counts = [widths.len(), widths.iter().sum()].map(|count| Some(count as f64));
+        // A title may well repeat a size of the header.
+        let header = Vec::from_iter(self.ahead().take(2).map(Cell::value));
+        let is_count =
+            |cell: &&Cell| counts.contains(&cell.value()) && !header.contains(&cell.value());
         for &title in self.titles().iter().filter(|title| title.fields().len() <= MOST_FIELDS) {
             let (cells, _) = labels::numbers_and_texts(title);
-            if let Some(cell) = cells.iter().find(|cell| counts.contains(&cell.value()))
+            if let Some(cell) = cells.iter().find(is_count)
                 && !(cells.len() == 1 && is_remark(title))
             {
                 let [first, second] = self.format.sizes.each_ref().map(|size| size.labels[0]);
