@@ -27,7 +27,9 @@ pub fn read(text: &str) -> Result<Collection<Instance>> {
     let lines = text.split(['\n', '\r']).map(|line| if is_remark(&line) { "" } else { line });
     let table = Table::parse(&Vec::from_iter(lines).join("\n"))?;
     let mut rows = Vec::from_iter(table.rows());
-    rows.pop_if(|row| row.fields().len() == 1 && (is(row, "EOF") || is(row, "END")));
+    let is_end_mark =
+        |field: &str| ["EOF", "END", "0", "-1"].contains(&field.to_uppercase().as_str());
+    rows.pop_if(|row| row.fields().all(is_end_mark));
     if rows.is_empty() {
         return Err(Error::parse(1, NO_HEADER));
     }

@@ -1,9 +1,10 @@
 //! Tells which numbers of a job shop are machines, and which are times.
 
-use microbat::Result;
+use microbat::problems::table::Row;
+use microbat::{Error, Result};
 
 use super::numbers::Numbers;
-use super::numbers::captions::{is_named_first, mentions, text_of};
+use super::numbers::captions::{is_named_first, is_rather, text_of};
 
 const MACHINE: &[&str] = &["machine", "routing", "route", "sequence", "order"];
 const TIME: &[&str] = &["time", "duration", "processing"];
@@ -75,10 +76,10 @@ pub fn find(
     // Damage is reported later, when it is known what the number stands for.
     let values = Vec::from_iter(numbers.ahead().map(|cell| cell.value().unwrap_or(0.0)));
     let is_full = count == 2 * jobs * machines;
-    if is_full && let Some(layout) = captioned_matrices(numbers, count / 2) {
+    let is_line_each = widths.len() == jobs && !is_taillard;
+    if is_full && let Some(layout) = captioned_matrices(numbers, count / 2, is_line_each) {
         return Ok((layout, vec![machines; jobs]));
     }
-    let is_line_each = widths.len() == jobs && !is_taillard;
     if is_line_each
         && is_flexible(&values, &widths)
         && !(is_full && PAIRS.is_classic(&values, machines))
@@ -117,7 +118,7 @@ pub fn find(
     Ok((layout.ok_or_else(|| ambiguous(numbers))?, vec![machines; jobs]))
 }
 
-fn ambiguous(numbers: &Numbers) -> microbat::Error {
+fn ambiguous(numbers: &Numbers) -> Error {
     numbers.error(
         "the numbers do not show which are machines and which are times; write two matrices under \
          the captions `Times` and `Machines`, or a line of pairs of a machine and a time for each job"
@@ -125,18 +126,19 @@ fn ambiguous(numbers: &Numbers) -> microbat::Error {
     )
 }
 
-/// The order of two matrices, if the caption of the second says what it holds.
-fn captioned_matrices(numbers: &Numbers, cells: usize) -> Option<Layout> {
-    let names = |offset| {
-        let caption = text_of(*numbers.captions_at(offset).first()?);
-        Some((mentions(&caption, MACHINE), mentions(&caption, TIME)))
+/// The order of two matrices of so many `cells`, if a caption parts them and either is named.
+fn captioned_matrices(numbers: &Numbers, cells: usize, is_line_each: bool) -> Option<Layout> {
+    let holds_times = |caption: &Row| is_rather(&text_of(*caption), TIME, MACHINE);
+    let first = numbers.captions_at(0).first().and_then(holds_times);
+    let second = holds_times(numbers.captions_at(cells).first()?);
+    let time_is_first = match (first, second) {
+        (Some(first), Some(second)) if first == second => return None,
+        (_, Some(second)) => !second,
+        // Above a line for each job, the captions may be a title and the names of the jobs.
+        (Some(first), None) if !is_line_each => first,
+        _ => return None,
     };
-    match (names(0), names(cells)?) {
-        (first, second) if first == Some(second) => None,
-        (_, (true, false)) => Some(TAILLARD),
-        (_, (false, true)) => Some(Layout { time_is_first: false, ..TAILLARD }),
-        _ => None,
-    }
+    Some(Layout { run: Run::Shop, time_is_first })
 }
 
 fn classic_layouts(values: &[f64], machines: usize) -> Vec<Layout> {

@@ -5,7 +5,7 @@ use microbat::Result;
 use super::cell::excerpt;
 use super::collection::Collection;
 use super::decimal::{Decimal, MAX_WIDE_TOTAL};
-use super::numbers::captions::{is_named_first, mentions};
+use super::numbers::captions::{is_named_first, is_rather, mentions, text_of};
 use super::numbers::{self, Format, Numbers, Size};
 
 const MAX_ITEMS: usize = 1_000_000;
@@ -74,6 +74,13 @@ fn instance(numbers: &mut Numbers) -> Result<Instance> {
 
 /// The profit and the weight of each item in turn.
 fn items(numbers: &mut Numbers, count: usize) -> Result<Vec<Decimal>> {
+    if let Some(weights_are_first) = named_lists(numbers, count) {
+        let mut list =
+            || (0..count).map(|_| numbers.amount("an item's amount")).collect::<Result<Vec<_>>>();
+        let (first, second) = (list()?, list()?);
+        let (profits, weights) = if weights_are_first { (second, first) } else { (first, second) };
+        return Ok(profits.into_iter().zip(weights).flat_map(<[_; 2]>::from).collect());
+    }
     let widths = numbers.widths();
     // After two items, a packing looks like a third.
     let fits = widths.len() == count || (count, widths.len()) == (2, 3);
@@ -114,6 +121,21 @@ fn items(numbers: &mut Numbers, count: usize) -> Result<Vec<Decimal>> {
         }
     }
     Ok(amounts)
+}
+
+/// Whether the weights come first, if the items are two lists that are named as profits and weights.
+fn named_lists(numbers: &Numbers, count: usize) -> Option<bool> {
+    let holds_weights = |offset| {
+        let cell = numbers.ahead().nth(offset)?;
+        let name = match cell.column {
+            0 => text_of(*numbers.captions_at(offset).first()?),
+            _ => cell.row.field(0).to_owned(),
+        };
+        // A single letter may as well be the name of an item.
+        (name.len() > 1).then(|| is_rather(&name, WEIGHT, PROFIT))?
+    };
+    let (first, second) = (holds_weights(0)?, holds_weights(count)?);
+    (first != second).then_some(first)
 }
 
 /// Whether a caption puts the weight before the profit. A caption that says neither is refused.

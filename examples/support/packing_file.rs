@@ -156,7 +156,7 @@ fn may_have_decimal_commas(text: &str) -> bool {
     };
     let lines = text.split(['\n', '\r']).map(|line| line.trim_matches([' ', '\t', '\u{feff}']));
     let mut data = lines.filter(|line| line.starts_with(|c: char| c.is_ascii_digit()));
-    data.all(is_one_number)
+    data.clone().any(|line| line.contains(',')) && data.all(is_one_number)
 }
 
 /// Whether a caption names a column of sizes beside one of counts or ids.

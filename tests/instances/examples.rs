@@ -28,6 +28,8 @@ fn a_knapsack_keeps_its_decimals_exactly() {
         "3\n1 2.5 0.1\n2 1.25 0.2\n3 3 0.25\n0.3\n",
         "capacity: 0.3\nitems: 3\n2.5 0.1\n1.25 0.2\n3 0.25\n",
         "3\n2.5 0.1\n1.25 0.2\n3 0.25\ncapacity=0.3\n",
+        "3 0.3\nweights\n0.1 0.2 0.25\nvalues\n2.5 1.25 3\n",
+        "3 0.3\nprofits 2.5 1.25 3\nweights 0.1 0.2 0.25\n",
         "3 0.3\nw p\n0.1 2.5\n0.2 1.25\n0.25 3\nTotal 0.55 6.75\n",
         "3 0.3\nitem mass_kg points\nmap 0.1 2.5\ntent 0.2 1.25\nrope 0.25 3\n-1\n",
     ]) {
@@ -158,7 +160,7 @@ fn a_dimacs_graph_is_read_however_it_counts_its_edges() {
         "c A \"path, of 3; 4 5\nc\np edge 4 2\ne 1 2\ne 4 2\n",
         "p col 4 4\ne 1 2\ncomment\ne 4 2\n",
         "P EDGES 4 4\nE 1 2\nE 2 1\nE 2 4\nE 4 2\n",
-        "p edge 4 3\ne 1 2\ne 2 1\ne 3 3\ne 2 4\n",
+        "p edge 4 3\ne 1 2\ne 2 1\ne 3 3\ne 2 4\n-1\n",
     ]) {
         assert_eq!(only(colouring_file::read, &text), expected, "{text:?}");
     }

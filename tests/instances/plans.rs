@@ -41,6 +41,7 @@ fn times_that_look_like_machines_are_told_apart_by_captions() {
     let (times, machines) = ("1 2 3 4\n2 3 4 1\n3 1 2 4\n", "1 2 3 4\n2 1 4 3\n4 3 2 1\n");
     for text in [
         format!("3 4\nProcessing times\n{times}Machines\n{machines}"),
+        format!("3 4 1 1 1 1\nMachines\n{machines}Dauer\n{times}"),
         format!("3 4\n# machine order\n{machines}# durations\n{times}"),
     ] {
         assert_eq!(operations(&text)[1], [(1, 2), (0, 3), (3, 4), (2, 1)], "{text:?}");
@@ -91,6 +92,7 @@ fn a_labelled_header_is_never_taken_for_a_title() {
         "items: 5\ncapacity: 20",
         "Bin capacity = 20\nNumber of items = 5",
         "n=5 c=20",
+        "Total items: 5\nMax. capacity of a bin: 20",
         "20 capacity\n5 items",
         "capacity\n20\nitems\n5",
         "capacity items\n20 5",
@@ -132,6 +134,8 @@ fn bad_bins_are_refused_with_line_and_cause() {
         ("2\n9\n4\n9.5", 4, "item 2 is larger than the capacity"),
         ("Anzahl: 5\nPlatz: 20\n3\n9\n2\n4\n5", 1, "may count the data below"),
         ("# capacity: 20\n3\n9\n2\n4\n5", 1, "must not be a comment"),
+        ("Total pieces that are to be packed: 5\n3\n9\n2\n4\n5", 1, "may count the data below"),
+        ("3\n10\nbox 1 6\nbox 2 4\nbox 3 5", 2, "or an id and a size"),
         ("capacity: 20\n3\n9\n2\n4", 1, "the number of items needs one too"),
         ("3\n10\n1 6\n2 4\n3 5", 2, "or an id and a size"),
         ("2\n10\n6 999999\n4 2", 4, "1000000 items at most"),

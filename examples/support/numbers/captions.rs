@@ -30,8 +30,19 @@ pub fn mentions(text: &str, names: &[&str]) -> bool {
     words(text).iter().any(|word| is_name(word) || word.strip_suffix('s').is_some_and(is_name))
 }
 
+/// Whether a text mentions one of `names` rather than one of `others`, if it does not mention both or
+/// neither.
+pub fn is_rather(text: &str, names: &[&str], others: &[&str]) -> Option<bool> {
+    let is_named = mentions(text, names);
+    (is_named != mentions(text, others)).then_some(is_named)
+}
+
 pub fn is_remark(row: Row) -> bool {
     mentions(&text_of(row), REMARKS)
+}
+
+pub fn is_total(text: &str) -> bool {
+    mentions(text, &["sum", "total"])
 }
 
 /// Whether one of `names` stands just before one of `others`, in the first of the `captions` that

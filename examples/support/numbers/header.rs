@@ -2,7 +2,7 @@
 
 use microbat::Result;
 
-use super::captions::{is_named_first, is_remark, text_of};
+use super::captions::{is_named_first, is_remark, is_total, text_of, words};
 use super::{Cell, Numbers, Size, excerpt, labels};
 
 impl<'a> Numbers<'a> {
@@ -66,20 +66,21 @@ impl<'a> Numbers<'a> {
         Err(other.error(format!("this line has a label, so {what} needs one too: `{label}: ...`")))
     }
 
-    /// Refuses a short title with a number that counts all the data. That title may be the header,
+    /// Refuses a title with a number that counts all the data. That title may be the header,
     /// under a label that is not known, and the first data would then pass for the header.
     fn check_titles(&self) -> Result<()> {
-        const MOST_FIELDS: usize = 6;
         let widths = self.widths();
         let counts = [widths.len(), widths.iter().sum()].map(|count| Some(count as f64));
         // A title may well repeat a size of the header.
         let header = Vec::from_iter(self.ahead().take(2).map(Cell::value));
         let is_count =
             |cell: &&Cell| counts.contains(&cell.value()) && !header.contains(&cell.value());
-        for &title in self.titles().iter().filter(|title| title.fields().len() <= MOST_FIELDS) {
-            let (cells, _) = labels::numbers_and_texts(title);
+        for &title in self.titles() {
+            let (cells, texts) = labels::numbers_and_texts(title);
+            let is_sentence = texts.last().is_some_and(|after| words(after).len() > 1);
+            let is_remark = cells.len() == 1 && is_remark(title) && !is_total(&texts[0]);
             if let Some(cell) = cells.iter().find(is_count)
-                && !(cells.len() == 1 && is_remark(title))
+                && !(is_sentence || is_remark)
             {
                 let [first, second] = self.format.sizes.each_ref().map(|size| size.labels[0]);
                 return Err(cell.error(format!(

@@ -3,7 +3,7 @@
 use microbat::problems::table::Row;
 
 use super::captions::{text_of, words};
-use super::{Cell, Format};
+use super::{Cell, Format, Size};
 
 #[derive(Clone, Copy)]
 pub struct Labelled<'a> {
@@ -47,6 +47,24 @@ pub fn in_row<'a>(row: Row<'a>, format: &Format) -> Vec<Labelled<'a>> {
     }
     let pairs = cells.into_iter().zip(&labels);
     pairs.filter_map(|(cell, label)| labelled(cell, label, format)).collect()
+}
+
+/// The size in a row that gives one number for a phrase with the size's name in it, as in
+/// `Max. capacity of a bin: 20`.
+pub fn in_phrase<'a>(row: Row<'a>, format: &Format) -> Option<Labelled<'a>> {
+    let (cells, texts) = numbers_and_texts(row);
+    let [cell] = cells[..] else { return None };
+    let is_pair = row.fields().len() == 2 || text_of(row).contains([':', '=']);
+    let phrase = words(&texts[0]);
+    let is_named = |size: &Size| {
+        size.labels.first().is_some_and(|name| phrase.iter().any(|word| word == name))
+    };
+    match format.sizes.each_ref().map(is_named) {
+        [first, second] if is_pair && first != second => {
+            Some(Labelled { size: usize::from(second), cell, is_letter: false })
+        }
+        _ => None,
+    }
 }
 
 /// The size in a row of one number, if the `caption` above is just its label.

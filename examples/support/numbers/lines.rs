@@ -3,7 +3,7 @@
 use microbat::problems::table::{Row, Table};
 use microbat::{Error, Result};
 
-use super::captions::{is_remark, mentions};
+use super::captions::{is_remark, is_total};
 use super::labels::{self, Labelled};
 use super::{Cell, Format};
 
@@ -89,6 +89,9 @@ fn sizes<'a>(
     format: &Format,
 ) -> Vec<Labelled<'a>> {
     let found = labels::in_row(rows[index], format);
+    if found.is_empty() && is_in_header {
+        return Vec::from_iter(labels::in_phrase(rows[index], format));
+    }
     if let [only] = found[..]
         && only.is_letter
         && !is_in_header
@@ -116,7 +119,7 @@ fn data_columns(row: Row, used: Vec<usize>, has_begun: bool, format: &Format) ->
         [only] => {
             format.has_lone_numbers && Cell::new(row, only).value().is_some() && !is_remark(row)
         }
-        _ => columns.iter().all(is_number) && !mentions(row.field(used[0]), &["sum", "total"]),
+        _ => columns.iter().all(is_number) && !is_total(row.field(used[0])),
     };
     if !is_data {
         return Vec::new();
