@@ -52,7 +52,7 @@ enum Map {
 
 /// Keeps a TSPLIB file's rounding, unless it distorts the distances. `note` is then told so.
 fn read(text: &str, true_lengths: bool, note: &dyn Fn(String)) -> microbat::Result<Map> {
-    // `Cities` reads every file that `Tsp` does and those with decimals too, so its error is the one to show.
+    // `Cities` reads all that `Tsp` does, and decimals too, so its error is the one to show.
     if !true_lengths
         && is_tsplib(text)
         && let Ok(tsp) = Tsp::from_tsplib(text)

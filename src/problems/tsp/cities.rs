@@ -38,7 +38,8 @@ impl Cities {
     /// Cities in the plane.
     ///
     /// # Errors
-    /// [`Error::Setting`](crate::Error::Setting) unless there are from 1 to 10 million cities, all within ±10^100.
+    /// [`Error::Setting`](crate::Error::Setting) unless there are from 1 to 10 million cities,
+    /// all within ±10^100.
     #[inline]
     pub fn new(coordinates: &[[f64; 2]]) -> Result<Self> {
         check_coordinates(coordinates, MAX_TRUE_COORDINATE)?;
