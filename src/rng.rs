@@ -4,6 +4,7 @@ use std::convert::Infallible;
 
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{Rng as _, SeedableRng, TryRng};
+use rand_distr::{Distribution, UnitCircle};
 
 /// A portable, seeded random stream, with the draws that spaces and optimizers need.
 ///
@@ -65,9 +66,28 @@ impl Rng {
 
     /// Normal, with mean 0 and standard deviation 1.
     pub fn normal(&mut self) -> f64 {
-        // Box and Muller's transform on libm: rand_distr's may use the platform's maths.
-        let radius = libm::sqrt(-2.0 * libm::log(1.0 - self.unit()));
-        radius * libm::cos(std::f64::consts::TAU * self.unit())
+        self.normal_radius() * libm::cos(std::f64::consts::TAU * self.unit())
+    }
+
+    /// So many [normal](Self::normal) numbers, drawn two at a time, which is quicker.
+    pub(crate) fn normals(&mut self, count: usize) -> Vec<f64> {
+        let mut numbers = Vec::with_capacity(count + 1);
+        while numbers.len() < count {
+            let radius = self.normal_radius();
+            // `UnitCircle` uses only arithmetic, which is the same everywhere.
+            let [cosine, sine]: [f64; 2] = UnitCircle.sample(self);
+            numbers.extend([radius * cosine, radius * sine]);
+        }
+        numbers.truncate(count);
+        numbers
+    }
+
+    /// The length of a pair of normal numbers, by Box and Muller's transform.
+    ///
+    /// All normal numbers come from here. Those of rand_distr change to the platform's logarithm
+    /// when any crate in the build turns on `num-traits/std`, and seeded results change with them.
+    fn normal_radius(&mut self) -> f64 {
+        libm::sqrt(-2.0 * libm::log(1.0 - self.unit()))
     }
 
     /// Puts `items` in a uniformly random order.
@@ -128,11 +148,26 @@ mod tests {
     }
 
     #[test]
-    fn normal_draws_have_unit_variance() {
+    fn normal_draws_have_the_moments_of_independent_normal_numbers() {
+        const COUNT: usize = 100_001;
         let mut rng = Rng::new(2);
-        let draws: Vec<f64> = (0..100_000).map(|_| rng.normal()).collect();
-        assert!((draws.iter().sum::<f64>() / 1e5).abs() < 0.01);
-        assert!((draws.iter().map(|x| x * x).sum::<f64>() / 1e5 - 1.0).abs() < 0.02);
+        let one_by_one: Vec<f64> = (0..COUNT).map(|_| rng.normal()).collect();
+        for draws in [one_by_one, rng.normals(COUNT)] {
+            assert_eq!(draws.len(), COUNT);
+            let moment = |power| draws.iter().map(|x| x.powi(power)).sum::<f64>() / COUNT as f64;
+            assert!(moment(1).abs() < 0.01);
+            assert!((moment(2) - 1.0).abs() < 0.02);
+            assert!((moment(4) - 3.0).abs() < 0.1);
+            let products: f64 = draws.windows(2).map(|pair| pair[0] * pair[1]).sum();
+            assert!((products / COUNT as f64).abs() < 0.01);
+        }
+    }
+
+    /// A platform's own logarithm differs from libm's in the last bit of some of these.
+    #[test]
+    fn normal_draws_are_the_same_in_every_build() {
+        let draws = Rng::new(4).normals(100_000);
+        assert_eq!(crate::space::hash_words(draws.into_iter().map(f64::to_bits)), 0);
     }
 
     #[test]

@@ -1,5 +1,8 @@
 //! The selections.
 
+use rand_distr::Distribution;
+use rand_distr::weighted::WeightedIndex;
+
 use super::Selection;
 use crate::error::ensure_within;
 use crate::sorting::sort_by;
@@ -127,23 +130,21 @@ fn worst_first<C: Cost>(scores: &[Score<C>]) -> Vec<usize> {
     members
 }
 
-/// Draws `count` of `members` in proportion to their weights.
+/// Draws `count` of `members` in proportion to their weights, or evenly if those add up to no
+/// positive number.
 pub(crate) fn spin(
     members: &[usize],
     weights: impl IntoIterator<Item = f64>,
     count: usize,
     rng: &mut Rng,
 ) -> Vec<usize> {
-    let (mut total, mut ends) = (0.0, Vec::with_capacity(members.len()));
-    for weight in weights {
-        total += weight;
-        ends.push(total);
-    }
-    let mut draw = || {
-        let pointer = total * rng.unit();
-        members.get(ends.partition_point(|&end| end <= pointer)).or(members.last()).copied()
+    // `WeightedIndex` only adds and compares, so it draws alike in every build.
+    let wheel = WeightedIndex::new(weights);
+    let mut draw = || match &wheel {
+        Ok(wheel) => wheel.sample(rng),
+        Err(_) => rng.below(members.len()),
     };
-    (0..count).filter_map(|_| draw()).collect()
+    (0..count).filter_map(|_| members.get(draw()).copied()).collect()
 }
 
 #[cfg(test)]
