@@ -72,6 +72,22 @@ fn coupled_integers_are_found_exactly_however_large() {
 }
 
 #[test]
+fn cma_es_solves_integers_among_reals_on_scales_that_differ() {
+    type Mixed = (Vec<i64>, Vec<f64>);
+    let ellipsoid = |(whole, real): &Mixed| {
+        let offsets = whole.iter().zip(real).flat_map(|(&i, x)| [i as f64 - 1.0, x - 0.3]);
+        let weight = |index: usize| libm::exp10(6.0 * index as f64 / 29.0);
+        offsets.enumerate().map(|(index, offset)| weight(index) * offset * offset).sum::<f64>()
+    };
+    for (seed, range) in [(1, -10..=10), (2, -10..=10), (3, 0..=1)] {
+        let space = (IntegerSpace::new(vec![range; 15]), RealSpace::new(vec![-10.5..=10.5; 15]));
+        let search = Search::new(&ellipsoid as &dyn Fn(&Mixed) -> f64, space, CmaEs::default());
+        let outcome = search.seed(seed).target(1e-5).max_evaluations(50_000).run().unwrap();
+        assert_eq!(outcome.stop_reason(), StopReason::Target, "seed {seed}: {outcome}");
+    }
+}
+
+#[test]
 fn the_numbers_of_a_tuple_follow_its_other_parts() {
     let cost = |(bits, genes, x): &(Vec<bool>, Vec<i64>, Vec<f64>)| {
         let wrong = bits.iter().filter(|&&bit| bit).count() as f64 + (genes[0] - 2).abs() as f64;

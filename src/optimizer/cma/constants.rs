@@ -9,10 +9,8 @@ pub(super) const FARTHEST: f64 = 1e300;
 pub(super) mod learning {
     /// The most draws that are made at right angles to each other.
     pub const ORTHOGONAL: usize = 16;
-    /// What multiplies Hansen's rates c_1, c_μ and c_σ / d_σ. Such draws allow bolder ones.
-    pub const RANK_ONE: f64 = 1.7;
-    pub const RANK_MANY: f64 = 1.15;
-    pub const STEP: f64 = 0.72;
+    /// The most that c_1 and c_μ may add up to. At 1, an update would zero the Cholesky factor.
+    pub const MOST_REPLACED: f64 = 0.9;
 }
 
 pub(super) mod pricing {
@@ -36,7 +34,7 @@ pub(super) mod run {
     pub const FLAT: f64 = 64.0;
     /// What multiplies Hansen's patience, `[without, with]` constraints to weigh.
     pub const PATIENCE: [f64; 2] = [0.8, 2.2];
-    /// The least deviation of a whole number, at which it still changes now and then.
+    /// The least deviation of an integer among few variables, at which it still changes now and then.
     pub const LEAST_WHOLE_DEVIATION: f64 = 0.2;
 }
 

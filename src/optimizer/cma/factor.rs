@@ -24,6 +24,28 @@ impl Factor {
         self.sum_rows(vector.len(), |column, entry| entry * vector[column])
     }
 
+    /// The vector that [`times`](Self::times) turns into `product`.
+    pub fn solve(&self, product: &[f64]) -> Vec<f64> {
+        match self {
+            Self::Diagonal(entries) => {
+                product.iter().zip(entries).map(|(value, entry)| value / entry).collect()
+            }
+            Self::Full(entries) => {
+                let (mut vector, mut rest) = (product.to_vec(), &entries[..]);
+                for index in 0..vector.len() {
+                    let column;
+                    (column, rest) = rest.split_at(vector.len() - index);
+                    let solved = vector[index] / column[0];
+                    vector[index] = solved;
+                    for (value, entry) in vector[index + 1..].iter_mut().zip(&column[1..]) {
+                        *value -= solved * entry;
+                    }
+                }
+                vector
+            }
+        }
+    }
+
     /// The diagonal of the covariance.
     pub fn variances(&self, size: usize) -> Vec<f64> {
         self.sum_rows(size, |_, entry| entry * entry)
@@ -100,7 +122,10 @@ mod tests {
                 assert!((found - wanted).abs() < 1e-12, "{row} {other}: {found}");
             }
             for is_full in [true, false] {
-                assert!((updated(is_full).variances(3)[row] - wanted[row]).abs() < 1e-12);
+                let factor = updated(is_full);
+                assert!((factor.variances(3)[row] - wanted[row]).abs() < 1e-12);
+                let solved = factor.solve(&factor.times(wanted));
+                assert!(solved.iter().zip(wanted).all(|(a, b)| (a - b).abs() < 1e-12));
             }
         }
     }

@@ -4,7 +4,8 @@ use super::constants::FARTHEST;
 use crate::space::Axis;
 
 /// Maps the whole line onto a range, by mirroring at its ends. Each fold is rounded off into a
-/// parabola, so that an optimum on a bound is a smooth minimum like any other.
+/// parabola, so that an optimum on a bound is a smooth minimum like any other. An integer has
+/// plain folds, so that positions still change its value halfway between two whole numbers.
 #[derive(Clone, Copy, Debug)]
 #[cfg_attr(feature = "checkpoint", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Fold {
@@ -15,6 +16,9 @@ pub(crate) struct Fold {
 
 impl Fold {
     pub fn new(axis: Axis, deviation: f64) -> Self {
+        if axis.is_whole {
+            return Self { axis, margin: 0.0 };
+        }
         Self { axis, margin: (axis.radius() / 10.0).min(deviation / 4.0).min(FARTHEST) }
     }
 
@@ -28,9 +32,9 @@ impl Fold {
             at = end + inwards * beyond.min(2.0 * (last - first) - beyond);
         }
         let parabola = |distance: f64| distance / (4.0 * margin) * distance;
-        if at < low + margin {
+        if *margin > 0.0 && at < low + margin {
             at = low + parabola(at - first);
-        } else if at > high - margin {
+        } else if *margin > 0.0 && at > high - margin {
             at = high - parabola(last - at);
         }
         // This also turns NaN into a bound.
@@ -47,6 +51,13 @@ mod tests {
         let fold = Fold::new(Axis::real(0.0..=20.0, 0.0), 100.0);
         let folded = [7.0, 1.0, 0.0, -1.0, -2.0, -9.0, 21.0, 30.0, 51.0].map(|at| fold.apply(at));
         assert_eq!(folded, [7.0, 1.0, 0.25, 0.0, 0.25, 7.0, 20.0, 12.0, 7.0]);
+    }
+
+    #[test]
+    fn an_integer_is_mirrored_at_its_bounds() {
+        let fold = Fold::new(Axis::whole(0.0..=20.0, 0.0), 100.0);
+        let folded = [0.4, 0.6, -0.4, -0.6, -3.0, 20.4, 20.6].map(|at| fold.apply(at));
+        assert_eq!(folded, [0.0, 1.0, 0.0, 1.0, 3.0, 20.0, 19.0]);
     }
 
     #[test]

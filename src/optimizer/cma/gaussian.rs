@@ -1,13 +1,12 @@
 //! The normal distribution that CMA-ES samples, and how it learns from a ranked generation.
 
-use rand_distr::{Distribution, StandardNormal};
-
 use super::constants::{MOST_CORRELATED, learning::*};
 use super::factor::Factor;
 use crate::Rng;
 
-/// Its covariance is `(step * units * factor)` times its own transpose. The symbols in comments,
-/// and the rates, are those of Hansen's "The CMA Evolution Strategy: A Tutorial" (2016).
+/// Its covariance is `(step * units * factor)` times its own transpose. The symbols in comments
+/// are those of Hansen's "The CMA Evolution Strategy: A Tutorial" (2016). The page of
+/// [`CmaEs`](super::CmaEs) lists the departures from it.
 #[derive(Clone, Debug)]
 #[cfg_attr(feature = "checkpoint", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Gaussian {
@@ -59,7 +58,7 @@ impl Gaussian {
         let group = size.min(ORTHOGONAL);
         let mut draws: Vec<Draw> = Vec::with_capacity(count);
         for index in 0..count {
-            let mut white: Vec<f64> = StandardNormal.sample_iter(&mut *rng).take(size).collect();
+            let mut white = rng.normals(size);
             let length = dot(&white, &white);
             for other in &draws[index - index % group..] {
                 let overlap = dot(&white, &other.white) / dot(&other.white, &other.white);
@@ -75,6 +74,15 @@ impl Gaussian {
     /// Where `draw` lies along one variable.
     pub fn position(&self, draw: &Draw, variable: usize) -> f64 {
         self.mean[variable] + self.step * draw.shaped[variable] * self.units[variable]
+    }
+
+    /// Moves `draw` to these positions along their variables.
+    pub fn relocate(&self, draw: &mut Draw, positions: &[(usize, f64)]) {
+        for &(variable, position) in positions {
+            let offset = position - self.mean[variable];
+            draw.shaped[variable] = offset / (self.step * self.units[variable]);
+        }
+        draw.white = self.factor.solve(&draw.shaped);
     }
 
     /// Moves and reshapes towards the better half of `ranked`, and away from the worse.
@@ -117,8 +125,10 @@ impl Gaussian {
         let heed = f64::from(length < 1.4 + 2.0 / (n + 1.0));
         follow(&mut self.shape_path, rates.shape_path, &shaped, heed);
 
-        self.factor
-            .scale(1.0 - rates.rank_one - rates.rank_many * rates.weights.iter().sum::<f64>());
+        // δ(h_σ) makes up for the variance that the path loses while it takes in no steps.
+        let lost = (1.0 - heed) * rates.shape_path * (2.0 - rates.shape_path);
+        let all_weights: f64 = rates.weights.iter().sum();
+        self.factor.scale(1.0 - rates.rank_one * (1.0 - lost) - rates.rank_many * all_weights);
         self.factor.add(rates.rank_one, &self.shape_path);
         for (draw, &weight) in ranked.iter().zip(&rates.weights) {
             let shortening = if weight < 0.0 { n / dot(&draw.white, &draw.white) } else { 1.0 };
@@ -130,30 +140,49 @@ impl Gaussian {
 struct Rates {
     /// By rank. The positive ones add up to 1.
     weights: Vec<f64>,
-    /// μ_eff, c_σ, c_σ / d_σ, c_c, c_1 and c_μ.
+    /// μ_eff.
     parents: f64,
+    /// c_σ.
     step_path: f64,
+    /// c_σ / d_σ.
     step: f64,
+    /// c_c.
     shape_path: f64,
+    /// c_1.
     rank_one: f64,
+    /// c_μ.
     rank_many: f64,
+}
+
+/// The weight of each rank, before scaling: positive for the better half.
+fn raw_weights(children: usize) -> Vec<f64> {
+    let middle = (children as f64 + 1.0) / 2.0;
+    (1..=children).map(|rank| libm::log(middle / rank as f64)).collect()
+}
+
+/// How many equal weights would average as well as these.
+fn effective_count(weights: &[f64]) -> f64 {
+    let sum: f64 = weights.iter().sum();
+    sum * sum / dot(weights, weights)
+}
+
+/// μ_eff, for a generation of so many `children`.
+pub(super) fn effective_parents(children: usize) -> f64 {
+    effective_count(&raw_weights(children)[..children / 2])
 }
 
 impl Rates {
     fn new(size: usize, children: usize, is_full: bool) -> Self {
-        let (n, middle) = (size as f64, (children as f64 + 1.0) / 2.0);
-        let mut weights: Vec<_> =
-            (1..=children).map(|rank| libm::log(middle / rank as f64)).collect();
+        let n = size as f64;
+        let mut weights = raw_weights(children);
         let (better, worse) = weights.split_at_mut(children / 2);
-        let [(gain, parents), (loss, rejects)] = [&*better, &*worse].map(|half| {
-            let sum: f64 = half.iter().sum();
-            (sum.abs(), sum * sum / dot(half, half))
-        });
+        let (gain, loss) = (better.iter().sum::<f64>(), worse.iter().sum::<f64>().abs());
+        let (parents, rejects) = (effective_count(better), effective_count(worse));
         // A diagonal has fewer entries to learn, so it can learn faster.
         let haste = if is_full { 1.0 } else { (n + 2.0) / 3.0 };
-        let rank_one = (RANK_ONE * haste * 2.0 / ((n + 1.3) * (n + 1.3) + parents)).min(0.5);
-        let rank_many = 2.0 * (parents - 1.75 + 1.0 / parents) / ((n + 2.0) * (n + 2.0) + parents);
-        let rank_many = (RANK_MANY * haste * rank_many).min(0.9 - rank_one);
+        let rank_one = haste * 2.0 / ((n + 1.3) * (n + 1.3) + parents);
+        let rank_many = 2.0 * (parents - 2.0 + 1.0 / parents) / ((n + 2.0) * (n + 2.0) + parents);
+        let rank_many = (haste * rank_many).min(MOST_REPLACED - rank_one);
         let negative = (1.0 + rank_one / rank_many)
             .min(1.0 + 2.0 * rejects / (parents + 2.0))
             .min((1.0 - rank_one - rank_many) / (n * rank_many));
@@ -161,7 +190,7 @@ impl Rates {
         worse.iter_mut().for_each(|weight| *weight *= negative / loss);
         let step_path = (parents + 2.0) / (n + parents + 5.0);
         let crowding = (libm::sqrt((parents - 1.0) / (n + 1.0)) - 1.0).max(0.0);
-        let step = STEP * step_path / (1.0 + 2.0 * crowding + step_path);
+        let step = step_path / (1.0 + 2.0 * crowding + step_path);
         let shape_path = (4.0 + parents / n) / (n + 4.0 + 2.0 * parents / n);
         Self { weights, parents, step_path, step, shape_path, rank_one, rank_many }
     }
@@ -173,4 +202,22 @@ fn dot(a: &[f64], b: &[f64]) -> f64 {
 
 fn add(sum: &mut [f64], weight: f64, vector: &[f64]) {
     sum.iter_mut().zip(vector).for_each(|(sum, value)| *sum += weight * value);
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_path_that_takes_in_no_step_costs_no_variance() {
+        let mut gaussian = Gaussian::new(vec![0.0; 2], vec![1.0; 2]);
+        // The step's path is so long that h_σ is 0, and the draws leave the second variable alone.
+        gaussian.step_path = vec![100.0, 0.0];
+        let draw = Draw { white: vec![1.0, 0.0], shaped: vec![1.0, 0.0] };
+        gaussian.learn(&[&draw; 6]);
+        let rates = Rates::new(2, 6, true);
+        let correction = rates.rank_one * rates.shape_path * (2.0 - rates.shape_path);
+        let replaced = rates.rank_one + rates.rank_many * rates.weights.iter().sum::<f64>();
+        assert!((gaussian.factor.variances(2)[1] - (1.0 + correction - replaced)).abs() < 1e-12);
+    }
 }

@@ -4,6 +4,7 @@ mod constants;
 mod factor;
 mod fold;
 mod gaussian;
+mod integers;
 mod ranking;
 mod restarts;
 mod run;
@@ -28,13 +29,26 @@ const MOST_VARIABLES: usize = 1_000_000;
 /// how the variables correlate. [`Hybrid`](crate::Hybrid) runs it too, beside moves on one variable;
 /// choose it by name if you know that those will not help. A round is a generation.
 ///
-/// - The update is the active one of Hansen's tutorial (2016), made on a Cholesky factor, with
-///   orthogonal samples. An evaluation takes time in the square of the variables. **Past 100
-///   variables** only their variances are learnt, in linear time and memory. The limit is a million.
-/// - The first run starts at the warm start, if there is one. Later runs have ever more children,
-///   and small ones come between them, as in BIPOP-CMA-ES.
-/// - Samples are mirrored at the bounds, and integers are rounded.
-/// - A [`Constrained`](crate::Constrained) cost is ranked with a price on the violation, which adapts.
+/// An evaluation takes time in the square of the variables. **Past 100 variables** only their
+/// variances are learnt, in linear time and memory. The limit is a million.
+///
+/// The update is the active one of Hansen's "The CMA Evolution Strategy: A Tutorial" (2016), with its
+/// weights and rates. In its symbols, these are the departures from it:
+///
+/// | part | here |
+/// |---|---|
+/// | Samples | Orthogonal, in groups of up to 16 (Wang, Emmerich and Bäck, 2014) |
+/// | Covariance | Kept as a Cholesky factor (Krause, Arbonès and Igel, 2016), whose inverse stands for C^-1/2. One term of an update shrinks no pivot's variance below a hundredth |
+/// | c_μ | At most 0.9 - c_1, not 1 - c_1, which would zero the factor. That matters only in very large generations |
+/// | Past 100 variables | c_1 and c_μ are also multiplied by (n + 2) / 3 (Ros and Hansen, 2008) |
+/// | Step size | σ grows at most e-fold in a generation |
+/// | h_σ | Its test makes no allowance for the short path of the first generations |
+/// | Children | Rounded up to whole batches. A large generation shrinks as the budget runs out |
+/// | Bounds | Samples are mirrored at them, for reals through a parabola |
+/// | Integers | Rounded, with a deviation of at least min(0.2, μ_eff / n), and centred in the parents that change them (LB+IC-CMA-ES: Marty et al., 2024) |
+/// | Constraints | A [`Constrained`](crate::Constrained) cost is ranked with a price on the violation, which adapts |
+/// | End of a run | When its costs differ only by rounding, lag far behind the record, or have stopped improving |
+/// | Restarts | The first run starts at the warm start, if there is one. Later ones have 4.5 times the children of the last, up to 100 times the usual number. Small runs come between them, as in BIPOP-CMA-ES, but with under a quarter of their evaluations |
 ///
 /// Every variable must be one of the space's [axes](SearchSpace::axes): labels, bits and orders are
 /// refused with an [`Error::Setting`].

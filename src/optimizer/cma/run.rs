@@ -4,7 +4,8 @@ use std::borrow::BorrowMut;
 
 use super::constants::{FARTHEST, run::*};
 use super::fold::Fold;
-use super::gaussian::Gaussian;
+use super::gaussian::{Draw, Gaussian};
+use super::integers;
 use super::ranking::Ranking;
 use crate::optimizer::records::Records;
 use crate::optimizer::{Halt, Round, room_for};
@@ -128,7 +129,7 @@ impl<P: ?Sized + Point, C: Cost> Run<Solution<P, C>> {
         sort_by_key(&mut order, |&child| score(child));
         let [best, median, worst] = [0, order.len() / 2, order.len() - 1].map(|rank| order[rank]);
         self.ranking.reorder(&mut order, score, variables);
-        self.gaussian.learn(&order.iter().map(|&child| &draws[child]).collect::<Vec<_>>());
+        self.learn(draws, &order);
 
         let (standing, lag) =
             self.records.note(&children[best], &children[median]).score().compare(record.score());
@@ -138,11 +139,22 @@ impl<P: ?Sized + Point, C: Cost> Run<Solution<P, C>> {
         let is_over = !spread.exceeds_roundings(FLAT) || (standing.is_gt() && is_far);
         let patience = 10.0 + 30.0 * variables as f64 / order.len() as f64;
         let patience = PATIENCE[usize::from(self.ranking.has_price())] * patience;
-        Ok(!is_over && self.review_deviations() && f64::from(self.records.idle) < patience)
+        Ok(!is_over && self.review_deviations(count) && f64::from(self.records.idle) < patience)
     }
 
-    /// Keeps whole numbers from freezing, and says whether children can still differ in a useful way.
-    fn review_deviations(&mut self) -> bool {
+    /// Updates the distribution from `draws`, whose indices `order` lists best first.
+    fn learn(&mut self, draws: Vec<Draw>, order: &[usize]) {
+        let mut draws: Vec<Option<Draw>> = draws.into_iter().map(Some).collect();
+        let mut ranked: Vec<Draw> = order.iter().filter_map(|&child| draws[child].take()).collect();
+        let whole_axes = self.axes.iter().filter(|(fold, _)| fold.axis.is_whole);
+        let whole: Vec<usize> = whole_axes.filter_map(|(_, variable)| *variable).collect();
+        integers::centre(&self.gaussian, &whole, &mut ranked[..order.len() / 2]);
+        self.gaussian.learn(&ranked.iter().collect::<Vec<_>>());
+    }
+
+    /// Keeps integers from freezing, and says whether `children` can still differ in a useful way.
+    fn review_deviations(&mut self, children: usize) -> bool {
+        let least = integers::least_deviation(self.gaussian.mean.len(), children);
         let (deviations, mut can_move) = (self.gaussian.deviations(), false);
         for (axis, variable) in self.axes.iter().filter_map(|(fold, at)| Some((fold.axis, (*at)?)))
         {
@@ -151,8 +163,8 @@ impl<P: ?Sized + Point, C: Cost> Run<Solution<P, C>> {
                 return false;
             }
             can_move |= deviation > (f64::EPSILON * mean.abs()).max(f64::MIN_POSITIVE);
-            if axis.is_whole && deviation < LEAST_WHOLE_DEVIATION {
-                self.gaussian.stretch(variable, LEAST_WHOLE_DEVIATION / deviation);
+            if axis.is_whole && deviation < least {
+                self.gaussian.stretch(variable, least / deviation);
             }
         }
         // A run that narrows is getting somewhere, even if a price keeps it from setting records.
