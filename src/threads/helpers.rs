@@ -4,15 +4,13 @@
 //! other work, and so enters the objective again. And a rayon scope waits for every job that it
 //! spawned, even one whose thread has not had a core yet.
 
-use std::sync::atomic::{AtomicU64, Ordering::SeqCst};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::SeqCst};
 use std::sync::{Arc, Mutex, PoisonError, RwLock, TryLockError};
 use std::thread::{self, Thread};
 use std::time::{Duration, Instant};
 
+use super::crew::Crew;
 use crate::panics::lock;
-
-/// Eight times the usual stack of a main thread. Pages that are never touched cost nothing.
-const STACK: usize = 64 << 20;
 
 /// Waking a thread takes as long as a quick evaluation, so each waits awake for this long first.
 const SPIN: Duration = Duration::from_micros(100);
@@ -20,21 +18,19 @@ const SPIN: Duration = Duration::from_micros(100);
 /// How often the caller's thread looks up from waiting for the helpers.
 const POLL: Duration = Duration::from_millis(100);
 
-const DISMISSED: u64 = u64::MAX;
-
 type Job<'a> = &'a (dyn Fn() + Sync);
 
 struct Shared {
     /// The job on offer, and who offers it. A helper holds a read lock for as long as it works.
     offer: RwLock<Option<(Job<'static>, Thread)>>,
-    /// How many jobs have been offered, or `DISMISSED`.
+    /// How many jobs have been offered.
     offers: AtomicU64,
     spin: Duration,
 }
 
 pub struct Helpers {
     shared: Arc<Shared>,
-    started: Mutex<Vec<Thread>>,
+    crew: Mutex<Crew>,
 }
 
 impl Helpers {
@@ -42,7 +38,10 @@ impl Helpers {
     pub fn new(spare_cores: bool) -> Self {
         let spin = if spare_cores { SPIN } else { Duration::ZERO };
         let shared = Shared { offer: RwLock::new(None), offers: AtomicU64::new(0), spin };
-        Self { shared: Arc::new(shared), started: Mutex::default() }
+        let shared = Arc::new(shared);
+        let served = Arc::clone(&shared);
+        let crew = Crew::new(Arc::new(move |is_dismissed| served.serve(is_dismissed)));
+        Self { shared, crew: Mutex::new(crew) }
     }
 
     /// Runs `own`, and meanwhile offers `job` to `count` helpers. Then it withdraws the offer, and
@@ -56,6 +55,8 @@ impl Helpers {
             }
         }
 
+        // Helpers start before the offer, so that all are idle if some have to be ended.
+        lock(&self.crew).grow_to(count);
         let shared = &*self.shared;
         let _withdrawal = Withdrawal(shared);
         // SAFETY: only the lifetime changes. A helper uses the job only under a read lock, and
@@ -65,7 +66,7 @@ impl Helpers {
         *shared.offer.write().unwrap_or_else(PoisonError::into_inner) =
             Some((job, thread::current()));
         shared.offers.fetch_add(1, SeqCst);
-        self.wake(count);
+        lock(&self.crew).wake(count);
         own();
         let withdraw = || shared.offer.try_write().map(|mut offer| *offer = None);
         shared.wait_until(
@@ -76,33 +77,17 @@ impl Helpers {
             },
         );
     }
-
-    fn wake(&self, count: usize) {
-        let mut started = lock(&self.started);
-        started.iter().take(count).for_each(Thread::unpark);
-        while started.len() < count {
-            let (shared, wanted) = (Arc::clone(&self.shared), std::env::var("RUST_MIN_STACK"));
-            let stack = wanted.ok().and_then(|bytes| bytes.parse().ok()).unwrap_or(0).max(STACK);
-            let builder = thread::Builder::new().name("microbat".into()).stack_size(stack);
-            // Fewer threads give the same result.
-            let Ok(helper) = builder.spawn(move || shared.serve()) else { break };
-            started.push(helper.thread().clone());
-        }
-    }
-}
-
-impl Drop for Helpers {
-    fn drop(&mut self) {
-        self.shared.offers.store(DISMISSED, SeqCst);
-        lock(&self.started).iter().for_each(Thread::unpark);
-    }
 }
 
 impl Shared {
-    fn serve(&self) {
+    fn serve(&self, is_dismissed: &AtomicBool) {
         let mut seen = 0;
-        while seen != DISMISSED {
-            self.wait_until(|| self.offers.load(SeqCst) != seen, thread::park);
+        loop {
+            let has_news = || self.offers.load(SeqCst) != seen || is_dismissed.load(SeqCst);
+            self.wait_until(has_news, thread::park);
+            if is_dismissed.load(SeqCst) {
+                return;
+            }
             seen = self.offers.load(SeqCst);
             let offer = self.offer.read().unwrap_or_else(PoisonError::into_inner);
             let caller = offer.as_ref().map(|(job, caller)| {
@@ -125,7 +110,6 @@ impl Shared {
 #[cfg(test)]
 mod tests {
     use std::sync::Barrier;
-    use std::sync::atomic::AtomicBool;
 
     use super::*;
     use crate::panics::guarded;
@@ -151,11 +135,13 @@ mod tests {
 
     #[test]
     fn a_helper_that_never_begins_is_not_waited_for() {
-        let (helpers, (release, held)) = (Helpers::new(true), std::sync::mpsc::channel::<()>());
-        let absent = thread::spawn(move || held.recv());
-        lock(&helpers.started).push(absent.thread().clone());
+        let helpers = Helpers::new(true);
+        *lock(&helpers.crew) = Crew::new(Arc::new(|is_dismissed| {
+            while !is_dismissed.load(SeqCst) {
+                thread::park();
+            }
+        }));
         helpers.offer(1, &|| panic!("nobody serves"), &|| (), &|| panic!("it waits"));
         assert!(helpers.shared.offer.read().unwrap().is_none());
-        drop(release);
     }
 }

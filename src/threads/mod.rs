@@ -2,6 +2,8 @@
 
 #![cfg_attr(not(feature = "parallel"), expect(dead_code, reason = "no pool is ever made"))]
 
+mod address_space;
+mod crew;
 mod helpers;
 mod pool;
 mod throttle;

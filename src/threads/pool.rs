@@ -5,6 +5,7 @@ use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::time::Instant;
 
+use super::crew::affordable_threads;
 use super::helpers::Helpers;
 use super::throttle::Throttle;
 use crate::panics::lock;
@@ -35,7 +36,7 @@ pub fn cores() -> usize {
 }
 
 pub struct ThreadPool<O> {
-    /// With the caller's.
+    /// The threads that the address space has room for, the caller's among them.
     pub threads: usize,
     helpers: Helpers,
     throttle: Mutex<Throttle>,
@@ -49,7 +50,11 @@ impl<O> ThreadPool<O> {
     where
         O: Sync,
     {
-        (threads > 1).then(|| Self {
+        if threads <= 1 {
+            return None;
+        }
+        let threads = affordable_threads(threads.min(super::MAX_THREADS));
+        Some(Self {
             threads,
             helpers: Helpers::new(threads <= cores()),
             throttle: Mutex::new(Throttle::new(threads)),

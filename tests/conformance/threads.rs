@@ -94,3 +94,32 @@ fn a_serial_search_stays_on_the_callers_thread() {
         }
     }
 }
+
+/// The test runs itself again in a process that has the limit.
+#[cfg(target_os = "linux")]
+#[test]
+fn many_threads_run_within_a_limit_on_address_space() {
+    const IS_LIMITED: &str = "MICROBAT_TEST_IS_LIMITED";
+    if std::env::var_os(IS_LIMITED).is_some() {
+        let hungry = |call: &Call| {
+            let scratch = std::hint::black_box(vec![0_u8; 64 << 20]);
+            thread::sleep(Duration::from_micros(200));
+            Ok(call.miss + f64::from(scratch[0]))
+        };
+        let hybrid = subject::<PermutationSpace>("hybrid", Hybrid::default());
+        let on = |threads| Case { batch: 32, ..on_threads(threads) };
+        assert_eq!(hybrid.solve(&Case { objective: &hungry, ..on(32) }), hybrid.solve(&on(1)));
+        return;
+    }
+    for limit in ["-v 2000000", "-d 2000000", "-v 400000"] {
+        let output = std::process::Command::new("sh")
+            .args(["-c", &format!("ulimit {limit} && exec \"$0\" \"$@\"")])
+            .arg(std::env::current_exe().unwrap())
+            .arg("many_threads_run_within_a_limit_on_address_space")
+            .env(IS_LIMITED, "1")
+            .output()
+            .unwrap();
+        assert!(output.status.success(), "{limit}: {output:?}");
+        assert!(String::from_utf8_lossy(&output.stderr).contains("address space"), "{output:?}");
+    }
+}
