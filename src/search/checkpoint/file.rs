@@ -8,7 +8,7 @@ use crate::CheckpointFault;
 
 const MAGIC: &[u8; 8] = b"microbat";
 const FORMAT: u32 = 1;
-const HEADER_LENGTH: usize = 24;
+pub const HEADER_LENGTH: usize = 24;
 
 pub fn header(body: &[u8]) -> Vec<u8> {
     let (length, checksum) = (body.len() as u64, crc32fast::hash(body));

@@ -108,7 +108,7 @@ impl<S: SearchSpace, A: Optimizer<S>, C: Cost> Checkpoint<S, A, C> {
         let Some(place) = &self.place else { return Ok(()) };
         let began = Instant::now();
         let body = guarded(|| (self.encode)(search))?;
-        let written = body.and_then(|body| Ok(place.replace([&file::header(&body), &body])?));
+        let written = body.and_then(|body| place.replace(&file::header(&body), &body));
         (last.took, last.ended) = (began.elapsed(), Instant::now());
         last.failures = if written.is_ok() { 0 } else { last.failures };
         self.failing.store(written.is_err(), Relaxed);
