@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 use std::fmt;
 
-use super::{Cost, Direction, Gap, IGNORED_ROUNDINGS, ObjectiveValue};
+use super::{Cost, Direction, Displayed, Gap, IGNORED_ROUNDINGS, ObjectiveValue};
 
 /// A cost with hard constraints, and no penalty weight to tune.
 ///
@@ -78,18 +78,28 @@ impl<C, V: Violation> Constrained<C, V> {
     pub fn violation(&self) -> V {
         self.violation
     }
+
+    /// Writes this cost with these forms of its `value` and `violation`.
+    fn write(
+        &self,
+        value: &dyn fmt::Display,
+        violation: &dyn fmt::Display,
+        f: &mut fmt::Formatter<'_>,
+    ) -> fmt::Result {
+        value.fmt(f)?;
+        if self.violation == V::default() {
+            return Ok(());
+        }
+        f.write_str(" (violation ")?;
+        violation.fmt(f)?;
+        f.write_str(")")
+    }
 }
 
 /// The value, followed by the violation if there is one. A format applies to both.
 impl<C: fmt::Display, V: Violation + fmt::Display> fmt::Display for Constrained<C, V> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        fmt::Display::fmt(&self.value, f)?;
-        if self.violation == V::default() {
-            return Ok(());
-        }
-        f.write_str(" (violation ")?;
-        fmt::Display::fmt(&self.violation, f)?;
-        f.write_str(")")
+        self.write(&self.value, &self.violation, f)
     }
 }
 
@@ -110,6 +120,10 @@ impl<C: Cost, V: Violation> Cost for Constrained<C, V> {
 
     fn plot_value(&self) -> f64 {
         self.value.plot_value()
+    }
+
+    fn display(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.write(&Displayed(&self.value), &Displayed(&self.violation), f)
     }
 
     #[inline]

@@ -7,7 +7,7 @@ mod primitive;
 mod score;
 
 use std::cmp::Ordering;
-use std::fmt::Debug;
+use std::fmt::{self, Debug};
 
 pub use constrained::{Constrained, Violation};
 pub use estimate::Estimate;
@@ -85,8 +85,19 @@ pub trait Cost: Clone + Debug + PartialOrd + Send + Sync + 'static {
     /// The level at which two costs first differ, and by how much.
     fn gap(&self, other: &Self) -> Gap;
 
-    /// One number that stands for this cost in plots and tables. It never steers a search.
+    /// One number that stands for this cost in plots and tables, in the same order as the costs. It
+    /// also steers a search: it is the value of an objective of a [`Pareto`] and of a noisy sample,
+    /// and the default stop measures a gain against it.
     fn plot_value(&self) -> f64;
+
+    /// Writes this cost for a person to read, as in a [`Progress`](crate::Progress). By default that
+    /// is its debug form.
+    ///
+    /// # Errors
+    /// Those of the formatter.
+    fn display(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        Debug::fmt(self, f)
+    }
 
     /// `Less` if this cost is the better in `direction`. Neither cost is NaN.
     ///
@@ -168,6 +179,15 @@ pub(crate) trait IsPareto: Cost {
 
 impl<C: Cost> IsPareto for C {}
 
+/// Prints a cost by [`Cost::display`].
+pub(crate) struct Displayed<'a, C>(pub &'a C);
+
+impl<C: Cost> fmt::Display for Displayed<'_, C> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.display(f)
+    }
+}
+
 /// The difference between two costs.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
@@ -220,4 +240,18 @@ pub(crate) fn agree<C: Cost>(a: &C, b: &C, coarsest: &mut f64) -> bool {
         gap.rounding = *coarsest;
     }
     !gap.exceeds_roundings(TOLERATED_ROUNDINGS)
+}
+
+#[cfg(test)]
+mod tests {
+    use std::cmp::Reverse;
+
+    use super::*;
+
+    #[test]
+    fn every_part_of_a_cost_is_displayed_plainly() {
+        let cost = (Constrained::new(7.0, 0.25), Reverse(3), 1e-300);
+        assert_eq!(Displayed(&cost).to_string(), "(7 (violation 0.25), 3, 1e-300)");
+        assert_eq!(format!("{:.1}", Displayed(&Constrained::new(7.06, 0.0))), "7.1");
+    }
 }

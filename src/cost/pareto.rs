@@ -111,6 +111,10 @@ macro_rules! pareto_methods {
             self.objective_at(0).value
         }
 
+        fn display(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+            fmt::Display::fmt(self, f)
+        }
+
         #[inline]
         fn rank(&self, other: &Self, direction: Direction) -> Ordering {
             let mut orders = $each!(self, other, |a, b| a.rank(b, direction), $($index)*);

@@ -1,6 +1,7 @@
 //! The standard types that are costs.
 
 use std::cmp::{Ordering, Reverse};
+use std::fmt;
 use std::time::Duration;
 
 use super::{Cost, Direction, Gap, IGNORED_ROUNDINGS, ObjectiveValue};
@@ -51,6 +52,12 @@ macro_rules! float_costs {
                 (*self).into()
             }
 
+            fn display(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                // Only the debug form has an exponent, without which 1e-300 takes 300 digits.
+                let is_short = *self == 0.0 || (1e-5..1e16).contains(&self.abs());
+                if is_short { fmt::Display::fmt(self, f) } else { fmt::Debug::fmt(self, f) }
+            }
+
             fn from_means(value: f64, _: f64) -> Option<Self> {
                 Some(value as Self)
             }
@@ -94,6 +101,10 @@ impl<C: Cost> Cost for Reverse<C> {
 
     fn plot_value(&self) -> f64 {
         self.0.plot_value()
+    }
+
+    fn display(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.display(f)
     }
 
     fn rank(&self, other: &Self, direction: Direction) -> Ordering {
@@ -156,6 +167,14 @@ macro_rules! tuple_cost {
 
             fn plot_value(&self) -> f64 {
                 self.0.plot_value()
+            }
+
+            fn display(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                $(
+                    f.write_str(if $index == 0 { "(" } else { ", " })?;
+                    self.$index.display(f)?;
+                )+
+                f.write_str(")")
             }
 
             #[inline]

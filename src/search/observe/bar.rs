@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 use indicatif::{HumanCount, HumanDuration, ProgressBar, ProgressStyle};
 
 use super::heartbeat::Beat;
+use crate::cost::Displayed;
 use crate::panics::lock;
 use crate::search::config::Config;
 use crate::search::record::Counts;
@@ -84,7 +85,7 @@ impl<C: Cost> Bar<C> {
     ) -> String {
         let (began, evaluations_before, done_before) = self.began;
         let seconds = (now - began).as_secs_f64();
-        let best = best.cost().map_or("none".to_owned(), |cost| format!("{cost:?}"));
+        let best = best.cost().map_or("none".to_owned(), |cost| Displayed(cost).to_string());
         let rate = match (evaluations - evaluations_before) as f64 / seconds.max(1e-9) {
             rate if rate < 10.0 => format!("{rate:.2}"),
             rate => HumanCount(rate as u64).to_string(),

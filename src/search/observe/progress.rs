@@ -22,7 +22,7 @@ impl<P: ?Sized + Point, C, F: FnMut(&Progress<'_, P, C>)> Observer<P, C> for F {
     }
 }
 
-/// A search as it stands. It prints as one line.
+/// A search as it stands. It prints as one line, and a precision rounds the cost.
 ///
 /// ```
 /// use microbat::prelude::*;
@@ -87,7 +87,10 @@ impl<P: ?Sized + Point, C: Cost> fmt::Display for Progress<'_, P, C> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "iteration {}: ", self.iterations)?;
         match self.cost() {
-            Some(cost) => write!(f, "cost {cost:?}")?,
+            Some(cost) => {
+                f.write_str("cost ")?;
+                cost.display(f)?;
+            }
             None => write!(f, "no cost")?,
         }
         write!(f, " after {} evaluations and {:.2?}", self.evaluations(), self.elapsed())
