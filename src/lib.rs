@@ -61,6 +61,7 @@ mod search;
 mod solution;
 mod sorting;
 mod space;
+mod spreadsheet;
 mod threads;
 
 pub use cost::{Constrained, Cost, Direction, Estimate, MAX_OBJECTIVES, Pareto};

@@ -3,13 +3,11 @@
 use std::fmt::Debug;
 
 use crate::cost::ObjectiveValue;
+use crate::spreadsheet::{GUARD, PARAMETER_MARK, looks_like_formula};
 use crate::{Cost, Outcome, Point};
 
 pub(super) fn text_field(text: &str) -> String {
-    let start = text.trim_start_matches(|c: char| c.is_whitespace() || c.is_control());
-    let guard =
-        if start.starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']) { "'" } else { "" };
-    quoted(&format!("{guard}{text}"))
+    if looks_like_formula(text) { quoted(&format!("{GUARD}{text}")) } else { quoted(text) }
 }
 
 fn quoted(text: &str) -> String {
@@ -35,17 +33,16 @@ impl<P: ?Sized + Point, C: Cost> Outcome<P, C> {
     /// A name that is among the `others` of the header is marked, as readers go by names.
     pub(super) fn point_header(&self, others: &[String]) -> String {
         let field = |(name, _): &(String, String)| match others.contains(name) {
-            true => text_field(&format!("{name} (parameter)")),
+            true => text_field(&format!("{name}{PARAMETER_MARK}")),
             false => text_field(name),
         };
-        let names = Vec::from_iter((self.named_values)(self.best()).iter().map(field));
+        let names = Vec::from_iter((self.csv_values)(self.best()).iter().map(field));
         if names.is_empty() { "point".to_owned() } else { names.join(",") }
     }
 
     pub(super) fn point_fields(&self, point: &P) -> String {
-        let values = Vec::from_iter(
-            (self.named_values)(point).into_iter().map(|(_, text)| value_field(text)),
-        );
+        let values =
+            Vec::from_iter((self.csv_values)(point).into_iter().map(|(_, text)| value_field(text)));
         if values.is_empty() { text_field(&format!("{point:?}")) } else { values.join(",") }
     }
 }

@@ -10,7 +10,8 @@ impl<P: ?Sized + Point, C: Cost> Outcome<P, C> {
     /// Named parameters have a column each, and any other point is one field of text. A `Pareto` cost
     /// has a column for each objective, and a `Constrained` one has another for the violation. The
     /// cost is empty where it was NaN or the objective failed. Text that a spreadsheet would take
-    /// for a formula gets an apostrophe in front.
+    /// for a formula gets an apostrophe in front, which
+    /// [`ParameterSpace::point`](crate::ParameterSpace::point) takes off again.
     ///
     /// ```
     /// use microbat::prelude::*;

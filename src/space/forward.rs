@@ -4,8 +4,8 @@
 //! [`SearchSpace`](super::SearchSpace) cannot fall back on its default unnoticed.
 
 /// Writes the named methods of `SearchSpace` as calls to the space that `self.$space()` gives. The
-/// wrapper's move is the wrapped space's, or holds it in the field `$step`. For `is_same` and
-/// `named_values`, `$space` is its type.
+/// wrapper's move is the wrapped space's, or holds it in the field `$step`. For `is_same`,
+/// `named_values` and `csv_values`, `$space` is its type.
 macro_rules! forward {
     ($space:ident: $($method:ident $(($step:ident))?),+ $(,)?) => {
         $(forward!(@$method $space $($step)?);)+
@@ -28,6 +28,11 @@ macro_rules! forward {
     (@named_values $inner:ident) => {
         fn named_values(point: &Self::Point) -> Vec<(String, String)> {
             $inner::named_values(point)
+        }
+    };
+    (@csv_values $inner:ident) => {
+        fn csv_values(point: &Self::Point) -> Vec<(String, String)> {
+            $inner::csv_values(point)
         }
     };
     (@features $s:ident) => { forward!(@ $s features(point: &Self::Point) -> Vec<f64>); };

@@ -40,6 +40,8 @@ pub use integer::IntegerSpace;
 pub use lists::{ListsMove, ListsSpace, Splice};
 pub use multiset::MultisetSpace;
 pub(crate) use nested::Place;
+#[cfg(feature = "checkpoint")]
+pub(crate) use parameters::SharedDeclarations;
 pub use parameters::{ParameterSpace, Parameters};
 pub use partition::{PartitionMove, PartitionSpace, Transfer};
 pub(crate) use permutation::breed;
@@ -190,6 +192,15 @@ pub trait SearchSpace: Sync {
         Self: Sized,
     {
         Vec::new()
+    }
+
+    /// The [named values](Self::named_values), each in a form that reads back from CSV.
+    #[doc(hidden)]
+    fn csv_values(point: &Self::Point) -> Vec<(String, String)>
+    where
+        Self: Sized,
+    {
+        Self::named_values(point)
     }
 
     /// How many points there are.

@@ -120,7 +120,7 @@ impl SearchSpace for PinnedSpace {
 
     forward!(whole: size, distinct_items, undo, fingerprint, distance, axes, place, features);
     forward!(whole: move_kinds, move_name, move_bias, learn, move_key, moved_variables);
-    forward!(PermutationSpace: is_same, named_values);
+    forward!(PermutationSpace: is_same, named_values, csv_values);
     forward!(free: cardinality, branching);
 
     fn sample(&self, rng: &mut Rng) -> Vec<usize> {

@@ -4,16 +4,19 @@ use std::borrow::{Borrow, BorrowMut};
 use std::fmt;
 
 use super::forward::forward;
-use super::{Owned, Point, SearchSpace};
+use super::{Axis, Owned, Point, SearchSpace};
 use crate::Rng;
 
 /// How many moves are tried before one that the repair takes back is let through.
 const ATTEMPTS: usize = 4;
 
+/// A repair that moves a real by at most this share of its scale has only rounded it anew.
+const ROUNDING: f64 = 1e-12;
+
 /// Another space, with a repair that every new point goes through before it is evaluated.
 ///
-/// The repair must leave a point in the inner space, and must not change one that needs no repair.
-/// A warm start that it would change is refused. A move costs a few copies of the point. The
+/// The repair must leave a point in the inner space. A warm start or a saved point that it would
+/// change by more than rounding is refused, so it must leave alone one that needs no repair. A move costs a few copies of the point. The
 /// cardinality is the inner space's, and so an upper bound.
 ///
 /// A repair may change anything, so the move is a [`RepairedMove`], and neither a tracker nor an
@@ -64,6 +67,18 @@ impl<S: SearchSpace, F: Fn(&mut S::Point, &mut Rng) + Sync> Repaired<S, F> {
     fn mended(&self, mut point: Owned<S>, rng: &mut Rng) -> Owned<S> {
         self.mend(point.borrow_mut(), rng);
         point
+    }
+
+    /// Whether two points differ only by the rounding of reals. Scaling weights to add up to 1, for
+    /// one, changes their last digits every time.
+    fn differ_only_by_rounding(&self, a: &S::Point, b: &S::Point) -> bool {
+        let is_rounded = |(a, b): &(Axis, Axis)| {
+            let tolerance = ROUNDING * a.scale().max(a.at.abs());
+            !a.is_whole && a.at != b.at && (a.at - b.at).abs() <= tolerance
+        };
+        let pairs = self.space.axes(a).into_iter().zip(self.space.axes(b));
+        let rounded = pairs.filter(is_rounded).count();
+        rounded > 0 && rounded == self.space.distance(a, b)
     }
 
     /// Fills `step` with a move from `write`, and with the point that it leads to once repaired.
@@ -158,7 +173,7 @@ where
 
     forward!(inner: size, distinct_items, cardinality, branching);
     forward!(inner: validate, fingerprint, distance, axes, features);
-    forward!(S: is_same, named_values);
+    forward!(S: is_same, named_values, csv_values);
     forward!(inner: move_kinds, move_name, move_bias, learn(inner), move_key(inner), moved_variables(inner));
 
     fn sample(&self, rng: &mut Rng) -> Owned<S> {
@@ -187,7 +202,9 @@ where
         self.space.fault(point).or_else(|| {
             let mut repaired = point.to_owned();
             (self.repair)(repaired.borrow_mut(), &mut Rng::new(0));
-            (repaired.borrow() != point).then(|| "the repair would change it".to_owned())
+            let repaired: &S::Point = repaired.borrow();
+            let is_kept = repaired == point || self.differ_only_by_rounding(point, repaired);
+            (!is_kept).then(|| "the repair would change it".to_owned())
         })
     }
 
@@ -247,5 +264,29 @@ where
     fn place(&self, point: &mut S::Point, positions: &mut dyn Iterator<Item = f64>, rng: &mut Rng) {
         self.space.place(point, positions, rng);
         self.mend(point, rng);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{BitstringSpace, RealSpace};
+
+    #[test]
+    fn a_point_that_the_repair_only_rounds_anew_is_in_the_space() {
+        let inner = (RealSpace::new(vec![0.0..=1.0; 7]), BitstringSpace::new(1));
+        let space = Repaired::new(inner, |(weights, bits): &mut (Vec<f64>, Vec<bool>), _| {
+            let total: f64 = weights.iter().sum();
+            weights.iter_mut().for_each(|weight| *weight /= total);
+            bits[0] = true;
+        });
+        let rng = &mut Rng::new(1);
+        for _ in 0..100 {
+            let (mut weights, bits) = space.sample(rng);
+            assert_eq!(space.fault(&(weights.clone(), bits.clone())), None);
+            assert!(space.fault(&(weights.clone(), vec![false])).is_some());
+            weights[0] += 1e-9;
+            assert!(space.fault(&(weights, bits)).is_some());
+        }
     }
 }

@@ -86,6 +86,22 @@ fn pick<const N: usize>(weights: [usize; N], rng: &mut Rng) -> Option<usize> {
     locate(&weights, rng.below(weights.iter().sum())).map(|(part, _)| part)
 }
 
+/// The named `values` of all `parts`. If any part has names, each of the others is one value.
+fn join_values(
+    mut values: Vec<Vec<(String, String)>>,
+    parts: &[&dyn std::fmt::Debug],
+) -> Vec<(String, String)> {
+    if values.iter().all(Vec::is_empty) {
+        return Vec::new();
+    }
+    for (index, (named, part)) in values.iter_mut().zip(parts).enumerate() {
+        if named.is_empty() {
+            named.push((format!("part {index}"), format!("{part:?}")));
+        }
+    }
+    values.concat()
+}
+
 macro_rules! tuple_space {
     ($($part:ident $index:tt),+) => {
         /// A mixed space, whose point is a tuple of the parts' owned points and whose move is a
@@ -329,15 +345,14 @@ macro_rules! tuple_space {
                 [$(self.$index.features(point.$index.borrow())),+].concat()
             }
 
-            /// If any part has names, each of the others is one value.
             fn named_values(point: &Self::Point) -> Vec<(String, String)> {
-                let mut parts = [$($part::named_values(point.$index.borrow())),+];
-                if parts.iter().any(|values| !values.is_empty()) {
-                    $(if parts[$index].is_empty() {
-                        parts[$index].push((format!("part {}", $index), format!("{:?}", point.$index)));
-                    })+
-                }
-                parts.concat()
+                let values = vec![$($part::named_values(point.$index.borrow())),+];
+                join_values(values, &[$(&point.$index),+])
+            }
+
+            fn csv_values(point: &Self::Point) -> Vec<(String, String)> {
+                let values = vec![$($part::csv_values(point.$index.borrow())),+];
+                join_values(values, &[$(&point.$index),+])
             }
 
             fn place(

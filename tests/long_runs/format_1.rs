@@ -17,7 +17,11 @@ use crate::harness::{Plan, Probe, Subject, genetic, subjects};
 const SAVED: u64 = 1_234;
 
 fn fixture(name: &str, extension: &str) -> PathBuf {
-    let release = if NAMES[..5].contains(&name) { "format_1" } else { "release_0_2" };
+    let release = match name {
+        "noisy" | "front" | "repeated parameters" => "release_0_2",
+        "shared parameters" => "release_0_3",
+        _ => "format_1",
+    };
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/long_runs").join(release);
     folder.join(name.replace(' ', "_")).with_extension(extension)
 }
@@ -53,6 +57,8 @@ fn run(name: &str, file: &Path, budget: u64) -> Report {
         return run_noisy(file, budget);
     } else if name == "front" {
         return run_front(file, budget);
+    } else if name.ends_with("parameters") {
+        return run_parameters(file, budget);
     }
     let space = (
         BitstringSpace::new(5),
@@ -100,8 +106,32 @@ fn run_front(file: &Path, budget: u64) -> Report {
     (text + &front, merit)
 }
 
-/// Release 0.1 wrote the first five, and 0.2 the rest.
-const NAMES: [&str; 7] = ["hybrid", "genetic", "bat", "islands", "mixed", "noisy", "front"];
+/// Two spaces of parameters. Release 0.2 repeated them in each point, and later ones refer back.
+fn run_parameters(file: &Path, budget: u64) -> Report {
+    let tuned = ParameterSpace::new().log_real("rate", 0.01..=10.0).choice("kind", ["a", "bb"]);
+    let space = (tuned, ParameterSpace::new().integer("size", 0..=99));
+    let loss = |(p, q): &(Parameters, Parameters)| {
+        (p.real("rate") - 2.0).abs() + p.choice("kind").len() as f64 + q.integer("size") as f64
+    };
+    let search = Search::new(loss, space, RandomSearch::default()).keep_best(3);
+    let outcome = search.max_evaluations(budget).checkpoint(file, Duration::MAX).run().unwrap();
+    let kept = Vec::from_iter(outcome.solutions().iter().map(|it| (it.point(), it.cost())));
+    let kept = format!("solutions {kept:?}\n");
+    let (text, merit) = report(Ok(outcome), -1.0);
+    (text + &kept, merit)
+}
+
+const NAMES: [&str; 9] = [
+    "hybrid",
+    "genetic",
+    "bat",
+    "islands",
+    "mixed",
+    "noisy",
+    "front",
+    "repeated parameters",
+    "shared parameters",
+];
 
 #[test]
 fn each_file_gives_back_its_search_and_goes_on() {

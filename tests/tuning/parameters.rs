@@ -135,3 +135,69 @@ fn a_precision_rounds_the_reals_and_cuts_nothing() {
     let point = space.choice("metal", ["steel"]).point(values).unwrap();
     assert_eq!(format!("{point:.2}"), "width = 0.12, rate = 5.68e-5, metal = steel");
 }
+
+/// The fields of a line of CSV in which no field holds a comma or a quote.
+fn fields(line: &str) -> Vec<&str> {
+    line.split(',').map(|field| field.trim_matches('"')).collect()
+}
+
+#[test]
+fn every_row_of_a_log_and_every_list_of_values_reads_back() {
+    let options =
+        ["-O2", "'-O2", "''-O2", "+1", "-3", "@home", " =x", "'plain", "plain", "", "007"];
+    let space = ParameterSpace::new()
+        .choice("--flag", options)
+        .log_real("cost", 0.5..=2.0)
+        .integer("evaluation", -9..=9)
+        .real("=shift", -1.0..=1.0);
+    let search = Search::new(|_: &Parameters| 0.0, space.clone(), RandomSearch::default());
+    let outcome = search.seed(1).max_evaluations(200).log_evaluations().run().unwrap();
+    let csv = outcome.log_csv().unwrap();
+    let rows = Vec::from_iter(csv.lines().map(fields));
+    assert_eq!(rows.len(), 201);
+    for (row, logged) in rows[1..].iter().zip(outcome.log()) {
+        let read = space.point(rows[0].iter().zip(row).skip(2)).unwrap();
+        assert_eq!(&read, logged.point());
+        assert_eq!(space.fingerprint(&read), space.fingerprint(logged.point()));
+        assert_eq!(space.point(read.values()).unwrap(), read);
+    }
+    let flags = ParameterSpace::new().choice("flag", ["-O2", "plain"]);
+    assert_eq!(flags.point([("flag", "'-O2")]).unwrap().choice("flag"), "-O2");
+    assert!(flags.point([("flag", "'plain")]).is_err());
+}
+
+/// A lookup that searched the list would take 1,000 times as long for the last names.
+#[test]
+fn the_last_of_many_parameters_is_read_as_quickly_as_the_first() {
+    let names = Vec::from_iter((0..10_000).map(|nth| format!("parameter_{nth:04}")));
+    let space = names.iter().fold(ParameterSpace::new(), |space, name| space.real(name, 0.0..=1.0));
+    let point = space.point(space.sample(&mut Rng::new(1)).values()).unwrap();
+    let time_to_read = |names: &[String]| {
+        let began = std::time::Instant::now();
+        std::hint::black_box(names.iter().map(|name| point.real(name)).sum::<f64>());
+        began.elapsed()
+    };
+    let [first, last] = [&names[..20], &names[9_980..]]
+        .map(|names| (0..20).map(|_| time_to_read(names)).min().unwrap());
+    assert!(last <= 20 * first + std::time::Duration::from_micros(20), "{first:?} {last:?}");
+}
+
+#[cfg(feature = "checkpoint")]
+#[test]
+fn a_checkpoint_does_not_repeat_the_space_in_each_point() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("job");
+    let options = (0..10_000).map(|nth| format!("compound-{nth:06}"));
+    let space = ParameterSpace::new().choice("molecule", options).real("dose", 0.0..=1.0);
+    let dose = |p: &Parameters| p.real("dose");
+    for budget in [30, 60] {
+        let search = plain(&dose, space.clone()).max_evaluations(budget).log_evaluations();
+        let outcome = search.checkpoint(&file, std::time::Duration::MAX).run().unwrap();
+        assert_eq!(outcome.resumed(), (budget == 60).then_some(microbat::Resumed::WithState));
+        assert!(file.metadata().unwrap().len() < 400_000);
+
+        // Outside a checkpoint, each point stands alone.
+        let [_, bytes] = [(); 2].map(|()| postcard::to_stdvec(outcome.best()).unwrap());
+        assert_eq!(&postcard::from_bytes::<Parameters>(&bytes).unwrap(), outcome.best());
+    }
+}

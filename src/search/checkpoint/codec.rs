@@ -17,6 +17,7 @@ use crate::search::config::Config;
 use crate::search::evaluator::{Entry, EvaluationId, ReplayLog};
 use crate::search::outcome::{Origin, Resumed};
 use crate::search::record::{EvaluationLog, Milestone, Record, RunState, RunStateOf, Sampling};
+use crate::space::SharedDeclarations;
 use crate::{CheckpointFault, Cost, Estimate, MoveCounts, Optimizer, Owned, SearchSpace, Solution};
 
 /// Raise this when [`Detail`] changes, or something inside every state: a `Solution`, a `Score`
@@ -133,6 +134,7 @@ where
     let write = || -> postcard::Result<_> {
         // Some types can be written and never read, which had better show while the search is alive.
         postcard::from_bytes::<Option<(Owned<S>, C)>>(&postcard::to_stdvec(&detail.witness)?)?;
+        let _shared = SharedDeclarations::begin();
         let body = postcard::to_stdvec(&(Heading::of(space, optimizer, config), envelope))?;
         postcard::from_bytes::<(Heading, Envelope<Owned<S>, C>)>(&body)?;
         let body =
@@ -160,6 +162,7 @@ where
     Owned<S>: DeserializeOwned,
 {
     let Snapshot { space, optimizer, config, .. } = *fresh;
+    let _shared = SharedDeclarations::begin();
     let (saved, body): (Heading, _) = take(body, "its heading cannot be read")?;
     let seed = saved.seed;
     let parts = saved.parts().into_iter().zip(Heading::of(space, optimizer, config).parts());

@@ -9,6 +9,7 @@ use crate::search::checkpoint::{StoredAnnex, StoredRecord};
 use crate::search::config::Config;
 use crate::search::record::Record;
 use crate::search::termination::Ending;
+use crate::space::SharedDeclarations;
 use crate::{Cost, Error, MoveCounts, Point, Result, SearchSpace, StopReason};
 
 /// Carries bytes between the processes that run one search. The crate `microbat-mpi` has one.
@@ -63,6 +64,7 @@ pub enum Phase {
 
 /// A value that cannot be serialised is sent as nothing, which fails where it is read.
 pub fn encode(phase: Phase, value: &impl Serialize) -> Vec<u8> {
+    let _shared = SharedDeclarations::begin();
     postcard::to_extend(value, vec![phase as u8]).unwrap_or_else(|_| vec![phase as u8])
 }
 
@@ -73,6 +75,7 @@ pub fn is_of(phase: Phase, bytes: &[u8]) -> bool {
 pub fn decode<T: DeserializeOwned>(rank: usize, bytes: &[u8]) -> Result<T> {
     let (_, body) = bytes.split_first().ok_or_else(|| blame(rank, "it left without searching"))?;
     let unreadable = |_| blame(rank, "its message cannot be read; does it run the same program?");
+    let _shared = SharedDeclarations::begin();
     postcard::from_bytes(body).map_err(unreadable)
 }
 

@@ -1,8 +1,11 @@
 //! Named reals, integers and choices.
 
+mod declarations;
 mod parameter;
 mod point;
 mod search_space;
+#[cfg(feature = "checkpoint")]
+mod sharing;
 
 use std::fmt::{self, Display};
 use std::ops::RangeInclusive;
@@ -10,10 +13,13 @@ use std::sync::{Arc, OnceLock};
 
 use super::{IntegerSpace, RealSpace, SearchSpace};
 use crate::{Error, Result};
+use declarations::Declarations;
 use parameter::{Domain, Parameter};
 pub use point::Parameters;
+#[cfg(feature = "checkpoint")]
+pub(crate) use sharing::SharedDeclarations;
 
-/// The most parameters of a space, as each is looked up by its name.
+/// The most parameters of a space.
 const MOST_PARAMETERS: usize = 10_000;
 
 /// Named reals, integers and choices, up to 10,000 of them. A point is a [`Parameters`].
@@ -37,7 +43,7 @@ const MOST_PARAMETERS: usize = 10_000;
 /// ```
 #[derive(Clone, Default)]
 pub struct ParameterSpace {
-    declared: Arc<Vec<Parameter>>,
+    declared: Arc<Declarations>,
     /// How many are `[integers or choices, reals]`.
     counts: [usize; 2],
     /// The space of a point's genes, built when it is first needed.
@@ -81,7 +87,8 @@ impl ParameterSpace {
     }
 
     /// The point with these `values`, as for a warm start. Each is read from its text, so that
-    /// they may come from a row of CSV, or from [`Parameters::values`].
+    /// they may come from [`Parameters::values`], or from the header and a row of
+    /// [`log_csv`](crate::Outcome::log_csv) or [`front_csv`](crate::Outcome::front_csv).
     ///
     /// ```
     /// use microbat::prelude::*;
@@ -103,15 +110,16 @@ impl ParameterSpace {
         let mut texts = vec![None; self.declared.len()];
         for (name, value) in values {
             let name = name.as_ref();
-            let at = self.declared.iter().position(|parameter| parameter.name == name);
-            let expected = || format!("one of {}", point::names(&self.declared));
+            let at = self.declared.read_name(name);
+            let expected = || format!("one of {}", self.declared.names());
             let at = at.ok_or_else(|| Error::setting("name", format!("{name:?}"), expected()))?;
             if texts[at].replace(value.to_string()).is_some() {
                 return Err(Error::setting("name", format!("{name:?} twice"), "given once"));
             }
         }
         let (mut reals, mut genes) = (Vec::new(), (Vec::new(), Vec::new()));
-        for (parameter @ Parameter { name, domain, .. }, text) in self.declared.iter().zip(texts) {
+        for (position, text) in texts.into_iter().enumerate() {
+            let parameter @ Parameter { name, domain, .. } = &self.declared[position];
             let fault = |value| Error::setting("value", format!("{value} for {name:?}"), domain);
             let text = text.ok_or_else(|| fault("missing".into()))?;
             let unreadable = || fault(format!("{text:?}"));
@@ -121,7 +129,7 @@ impl ParameterSpace {
                 genes.0.push(if is_log { libm::log(value) } else { value });
                 reals.push(value);
             } else {
-                genes.1.push(parameter.read_whole(&text).ok_or_else(unreadable)?);
+                genes.1.push(self.declared.read_whole(position, &text).ok_or_else(unreadable)?);
             }
         }
         Ok(Parameters { given: Some(Arc::new(reals)), ..self.named(genes) })

@@ -1,6 +1,5 @@
 //! One parameter, as it was declared.
 
-use std::collections::HashSet;
 use std::fmt;
 
 use crate::{Error, Result};
@@ -37,7 +36,16 @@ impl Parameter {
         matches!(self.domain, Domain::Real(..) | Domain::LogReal(..))
     }
 
-    pub fn validate(&self) -> Result<()> {
+    /// The options of a choice, and none for another kind.
+    pub fn options(&self) -> &[String] {
+        match &self.domain {
+            Domain::Choice(options) => options,
+            _ => &[],
+        }
+    }
+
+    /// Checks the domain, of whose options so many are `different`.
+    pub fn validate(&self, different: usize) -> Result<()> {
         let is_range = |low: f64, high: f64| low.is_finite() && high.is_finite() && low <= high;
         let (is_sound, expected) = match self.domain {
             Domain::Real(low, high) => (is_range(low, high), "finite, with the lower end first"),
@@ -46,8 +54,7 @@ impl Parameter {
             }
             Domain::Integer(low, high) => (low <= high, "a range with the lower end first"),
             Domain::Choice(ref options) => (
-                !options.is_empty()
-                    && HashSet::<&String>::from_iter(options).len() == options.len(),
+                !options.is_empty() && different == options.len(),
                 "one or more options, all different",
             ),
         };
@@ -61,20 +68,6 @@ impl Parameter {
             return None;
         };
         text.trim().parse().ok().filter(|value| (low..=high).contains(value))
-    }
-
-    /// The gene that `text` names, if it is one of this integer's or choice's.
-    #[inline]
-    pub fn read_whole(&self, text: &str) -> Option<i64> {
-        match &self.domain {
-            Domain::Integer(low, high) => {
-                text.trim().parse().ok().filter(|value| (low..=high).contains(&value))
-            }
-            Domain::Choice(options) => {
-                options.iter().position(|option| option == text).map(|index| index as i64)
-            }
-            _ => None,
-        }
     }
 }
 

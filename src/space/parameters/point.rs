@@ -1,8 +1,10 @@
 //! A point whose values have names.
 
+use std::borrow::Cow;
 use std::fmt;
 use std::sync::Arc;
 
+use super::declarations::Declarations;
 use super::parameter::{Domain, Parameter};
 
 /// A point of a [`ParameterSpace`](super::ParameterSpace). It prints as `rate = 0.01, kind = relu`,
@@ -15,7 +17,8 @@ use super::parameter::{Domain, Parameter};
 #[derive(Clone)]
 #[cfg_attr(feature = "checkpoint", derive(serde::Serialize, serde::Deserialize))]
 pub struct Parameters {
-    pub(super) declared: Arc<Vec<Parameter>>,
+    #[cfg_attr(feature = "checkpoint", serde(with = "super::sharing"))]
+    pub(super) declared: Arc<Declarations>,
     /// The reals, as logarithms on a log scale; and the integers, with choices by their index.
     pub(super) genes: (Vec<f64>, Vec<i64>),
     /// The reals that a user gave, which a logarithm would not give back exactly.
@@ -56,21 +59,28 @@ impl Parameters {
         self.declared.iter().map(move |parameter| (&*parameter.name, text(parameter)))
     }
 
-    /// Whether it is of a space that has `declared` these parameters.
-    pub(super) fn shares(&self, declared: &Arc<Vec<Parameter>>) -> bool {
-        Arc::ptr_eq(&self.declared, declared) || self.declared == *declared
+    /// The genes of this point if it were read from its values. On a log scale, several genes may
+    /// give one value.
+    pub(super) fn canonical_genes(&self) -> Cow<'_, (Vec<f64>, Vec<i64>)> {
+        let mut genes = Cow::Borrowed(&self.genes);
+        for parameter in self.declared.iter() {
+            if let Domain::LogReal(..) = parameter.domain {
+                genes.to_mut().0[parameter.gene] = libm::log(self.real_of(parameter));
+            }
+        }
+        genes
     }
 
     #[track_caller]
     #[inline]
     fn find(&self, name: &str, kind: &str) -> &Parameter {
-        match self.declared.iter().find(|parameter| parameter.name == name) {
+        match self.declared.position(name).map(|position| &self.declared[position]) {
             Some(found) if found.kind() == kind => found,
             Some(found) => {
                 panic!("the parameter {name:?} is read with `{}`, not `{kind}`", found.kind())
             }
             None => {
-                panic!("no parameter is named {name:?}: the space has {}", names(&self.declared))
+                panic!("no parameter is named {name:?}: the space has {}", self.declared.names())
             }
         }
     }
@@ -90,14 +100,13 @@ impl Parameters {
     }
 }
 
-/// The names, for a message.
-pub(super) fn names(declared: &[Parameter]) -> String {
-    format!("{:?}", Vec::from_iter(declared.iter().map(|parameter| &parameter.name)))
-}
-
+/// Points are equal if they are of equal spaces and have equal values.
 impl PartialEq for Parameters {
     fn eq(&self, other: &Self) -> bool {
-        self.genes == other.genes && self.shares(&other.declared)
+        let mut reals = self.declared.iter().filter(|parameter| parameter.is_real());
+        self.declared == other.declared
+            && self.genes.1 == other.genes.1
+            && reals.all(|parameter| self.real_of(parameter) == other.real_of(parameter))
     }
 }
 

@@ -1,12 +1,9 @@
 //! Named parameters vary as their genes do.
 
-use std::collections::HashSet;
-
-use super::{MOST_PARAMETERS, ParameterSpace, Parameters};
-use crate::error::ensure_within;
+use super::{ParameterSpace, Parameters};
 use crate::space::forward::forward;
 use crate::space::{Axis, Feedback, IntegerSpace, RealSpace, SearchSpace};
-use crate::{Error, Result, Rng};
+use crate::{Result, Rng};
 
 type Genes = (RealSpace, IntegerSpace);
 
@@ -19,21 +16,12 @@ impl SearchSpace for ParameterSpace {
     forward!(genes: size, cardinality, branching, distinct_items, move_kinds, move_bias);
 
     fn validate(&self) -> Result<()> {
-        ensure_within("number of parameters", self.declared.len(), 0..=MOST_PARAMETERS)?;
-        let mut names = HashSet::new();
-        for parameter in self.declared.iter() {
-            parameter.validate()?;
-            if !names.insert(&parameter.name) {
-                let name = format!("{:?} for two parameters", parameter.name);
-                return Err(Error::setting("name", name, "different for each"));
-            }
-        }
-        Ok(())
+        self.declared.validate()
     }
 
     #[inline]
     fn fault(&self, point: &Parameters) -> Option<String> {
-        if point.shares(&self.declared) {
+        if point.declared == self.declared {
             return self.genes().fault(&point.genes);
         }
         Some("it is of another space: convert it with `space.point(point.values())`".into())
@@ -47,6 +35,11 @@ impl SearchSpace for ParameterSpace {
     #[inline]
     fn named_values(point: &Parameters) -> Vec<(String, String)> {
         point.values().map(|(name, value)| (name.to_owned(), value)).collect()
+    }
+
+    fn csv_values(point: &Parameters) -> Vec<(String, String)> {
+        let field = |(position, (name, value))| (name, point.declared.csv_text(position, value));
+        Self::named_values(point).into_iter().enumerate().map(field).collect()
     }
 
     fn is_same(a: &Parameters, b: &Parameters) -> bool {
@@ -80,7 +73,7 @@ impl SearchSpace for ParameterSpace {
 
     #[inline]
     fn fingerprint(&self, point: &Parameters) -> u64 {
-        self.genes().fingerprint(&point.genes)
+        self.genes().fingerprint(&point.canonical_genes())
     }
 
     #[inline]
