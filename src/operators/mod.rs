@@ -36,11 +36,13 @@
 //! optimize(|order: &[usize]| order[0], PermutationSpace::new(8), genetic);
 //! ```
 
+mod breeding;
 mod genes;
 mod numbers;
 mod permutation;
 mod selection;
 
+pub(crate) use breeding::Breeding;
 pub use genes::{FlipMutation, GeneWise, UniformCrossover};
 pub use genes::{KPointCrossover, OnePointCrossover, TwoPointCrossover};
 pub use numbers::{GaussianMutation, PolynomialMutation, ResetMutation, SimulatedBinaryCrossover};
@@ -71,8 +73,15 @@ pub trait Selection: Sync {
     note = "leave the crossover unset to get one that fits the space"
 )]
 pub trait Crossover<S: SearchSpace>: Sync {
-    /// A child of `a` and `b`, which is in the space if they are.
+    /// A child of `a` and `b`. One that is not in the space ends the search with an
+    /// [`Error::Panic`](crate::Error::Panic) that says why.
     fn cross(&self, space: &S, a: &S::Point, b: &S::Point, rng: &mut Rng) -> Owned<S>;
+
+    /// Whether this is the space's own operator, whose children need no check.
+    #[doc(hidden)]
+    fn is_space_default(&self) -> bool {
+        false
+    }
 
     /// Checks the settings before a search.
     ///
@@ -89,8 +98,15 @@ pub trait Crossover<S: SearchSpace>: Sync {
     note = "leave the mutation unset to get one that fits the space"
 )]
 pub trait Mutation<S: SearchSpace>: Sync {
-    /// Changes `point`, keeping it in the space.
+    /// Changes `point`. A change that leaves the space ends the search with an
+    /// [`Error::Panic`](crate::Error::Panic) that says why.
     fn mutate(&self, space: &S, point: &mut S::Point, rng: &mut Rng);
+
+    /// Whether this is the space's own operator, whose children need no check.
+    #[doc(hidden)]
+    fn is_space_default(&self) -> bool {
+        false
+    }
 
     /// Checks the settings before a search.
     ///
@@ -109,11 +125,19 @@ impl<S: SearchSpace> Crossover<S> for SpaceDefault {
     fn cross(&self, space: &S, a: &S::Point, b: &S::Point, rng: &mut Rng) -> Owned<S> {
         space.crossover(a, b, rng)
     }
+
+    fn is_space_default(&self) -> bool {
+        true
+    }
 }
 
 impl<S: SearchSpace> Mutation<S> for SpaceDefault {
     fn mutate(&self, space: &S, point: &mut S::Point, rng: &mut Rng) {
         space.mutate(point, rng);
+    }
+
+    fn is_space_default(&self) -> bool {
+        true
     }
 }
 

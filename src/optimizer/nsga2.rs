@@ -1,11 +1,11 @@
 //! NSGA-II, the usual genetic algorithm for several objectives.
 
-use std::borrow::{Borrow, BorrowMut};
+use std::borrow::Borrow;
 
 use super::{Halt, Optimizer, Round, Signature, Solution, room_for};
 use crate::error::ensure_within;
 use crate::front::{Cloud, fronts};
-use crate::operators::{Crossover, Mutation, SpaceDefault};
+use crate::operators::{Breeding, Crossover, Mutation, SpaceDefault};
 use crate::sorting::sort_by;
 use crate::{Cost, Point, Result, Rng, SearchSpace};
 
@@ -116,15 +116,11 @@ impl<S: SearchSpace, X: Crossover<S>, M: Mutation<S>> Optimizer<S> for Nsga2<X, 
         rng: &mut Rng,
     ) -> Result<Self::State<C>, Halt> {
         let size = self.capacity(space);
+        let Self { ref crossover, crossover_rate, ref mutation, mutation_rate, .. } = *self;
+        let breeding = Breeding { crossover, crossover_rate, mutation, mutation_rate };
         let breed = |_, rng: &mut Rng| {
             let [a, b] = [(); 2].map(|()| rng.pair(size)).map(|(a, b)| members[a.min(b)].point());
-            let mut child = match rng.chance(self.crossover_rate) {
-                true => self.crossover.cross(space, a, b, rng),
-                false => a.to_owned(),
-            };
-            if rng.chance(self.mutation_rate) {
-                self.mutation.mutate(space, child.borrow_mut(), rng);
-            }
+            let child = breeding.child(space, a, b, rng);
             (child.borrow() != a && child.borrow() != b).then_some(child)
         };
         let mut all = if members.len() < size {

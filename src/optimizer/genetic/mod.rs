@@ -3,11 +3,13 @@
 #[cfg(test)]
 mod tests;
 
-use std::borrow::{Borrow, BorrowMut};
+use std::borrow::Borrow;
 
 use super::{Halt, Optimizer, Round, Signature, Solution, ensure_room, room_for, sort_best_first};
 use crate::error::ensure_within;
-use crate::operators::{Crossover, Mutation, Selection, SpaceDefault, TournamentSelection};
+use crate::operators::{
+    Breeding, Crossover, Mutation, Selection, SpaceDefault, TournamentSelection,
+};
 use crate::{Cost, Owned, Result, Rng, SearchSpace};
 
 const USUAL_POPULATION: usize = 60;
@@ -126,15 +128,9 @@ impl<P, X, M> GeneticAlgorithm<P, X, M> {
         X: Crossover<S>,
         M: Mutation<S>,
     {
-        let mut child = if rng.chance(self.numbers.crossover_rate) {
-            self.crossover.cross(space, a, b, rng)
-        } else {
-            a.to_owned()
-        };
-        if rng.chance(self.numbers.mutation_rate) {
-            self.mutation.mutate(space, child.borrow_mut(), rng);
-        }
-        child
+        let Numbers { crossover_rate, mutation_rate, .. } = self.numbers;
+        let Self { crossover, mutation, .. } = self;
+        Breeding { crossover, crossover_rate, mutation, mutation_rate }.child(space, a, b, rng)
     }
 }
 
