@@ -3,24 +3,81 @@
 use std::collections::BTreeMap;
 
 use super::Cloud;
-use crate::Rng;
+use super::sampling::estimate;
 use crate::sorting::sort_by;
+
+/// A volume of `scaled` times 2 to the `exponent`, which may be beyond the range of `f64`.
+#[derive(Clone, Copy, Debug)]
+pub struct Volume {
+    /// NaN if the volume could not be measured.
+    scaled: f64,
+    exponent: i32,
+}
+
+impl Volume {
+    fn plain(volume: f64) -> Self {
+        Self { scaled: volume, exponent: 0 }
+    }
+
+    /// The volume, unless it is too large or too small for an `f64`.
+    pub fn value(self) -> Option<f64> {
+        if self.scaled == 0.0 || self.scaled.is_infinite() {
+            return Some(self.scaled);
+        }
+        Some(libm::scalbn(self.scaled, self.exponent)).filter(|volume| volume.is_normal())
+    }
+
+    /// Its logarithm to base 2, by which volumes of any size can be ranked.
+    pub fn log2(self) -> f64 {
+        libm::log2(self.scaled) + f64::from(self.exponent)
+    }
+}
 
 impl Cloud {
     /// The exact volume, unless that takes more than about so many comparisons of `work`; and
-    /// otherwise an estimate that takes as many.
+    /// otherwise an estimate within 1%.
     #[inline]
-    pub fn hypervolume(&self, reference: &[f64], work: usize) -> f64 {
-        let sides =
-            |row: &[f64]| Vec::from_iter(row.iter().zip(reference).map(|(at, end)| end - at));
-        let boxes = self.rows().map(sides).filter(|sides| sides.iter().all(|&side| side > 0.0));
-        let boxes: Vec<_> = boxes.collect();
-        if boxes.iter().flatten().any(|side| side.is_infinite()) {
-            return f64::INFINITY;
+    pub fn hypervolume(&self, reference: &[f64], mut work: usize) -> Volume {
+        let mut boxes = self.boxes(reference);
+        if boxes.is_empty() {
+            return Volume::plain(0.0);
         }
+        if self.rows().any(|row| is_inside(row, reference) && row.contains(&f64::NEG_INFINITY)) {
+            return Volume::plain(f64::INFINITY);
+        }
+        if boxes.iter().flatten().any(|side| side.is_infinite()) {
+            return Volume::plain(f64::NAN);
+        }
+        let exponent = normalise(&mut boxes);
         let slices = boxes.iter().map(Vec::as_slice).collect();
-        exact(slices, self.objectives, &mut { work }).unwrap_or_else(|| estimate(&boxes, work))
+        let scaled = exact(slices, self.objectives, &mut work).unwrap_or_else(|| estimate(boxes));
+        Volume { scaled: if scaled.is_normal() { scaled } else { f64::NAN }, exponent }
     }
+
+    /// The sides of the box between each point and `reference`, for the points that have one.
+    pub(super) fn boxes(&self, reference: &[f64]) -> Vec<Vec<f64>> {
+        let sides = |row: &[f64]| row.iter().zip(reference).map(|(at, end)| end - at).collect();
+        self.rows().filter(|row| is_inside(row, reference)).map(sides).collect()
+    }
+}
+
+fn is_inside(row: &[f64], reference: &[f64]) -> bool {
+    row.iter().zip(reference).all(|(at, end)| at < end)
+}
+
+/// Scales each dimension by a power of two, which is exact, so that no product of sides overflows.
+/// Returns the power of two by which volumes have shrunk.
+fn normalise(boxes: &mut [Vec<f64>]) -> i32 {
+    let mut total = 0;
+    for dimension in 0..boxes[0].len() {
+        let longest = boxes.iter().map(|sides| sides[dimension]).fold(0.0, f64::max);
+        let exponent = libm::ilogb(longest);
+        for sides in boxes.iter_mut() {
+            sides[dimension] = libm::scalbn(sides[dimension], -exponent);
+        }
+        total += exponent;
+    }
+    total
 }
 
 /// The volume of the union of `boxes` that share a corner, in their first `dimensions`. Above three
@@ -99,27 +156,4 @@ impl Staircase {
             (right, floor) = (f64::from_bits(left), top);
         }
     }
-}
-
-/// Each ray from the shared corner leaves the union at some share of the way to the far side of the
-/// box around all. That share to the power of the dimensions is the chance that a point on it is inside.
-#[inline]
-pub(super) fn estimate(boxes: &[Vec<f64>], work: usize) -> f64 {
-    let dimensions = boxes.first().map_or(1, Vec::len);
-    let around = (0..dimensions).map(|i| boxes.iter().map(|sides| sides[i]).fold(0.0, f64::max));
-    let (around, rng) = (Vec::from_iter(around), &mut Rng::new(0));
-    // A power of two, so that fronts of about one size are measured along the same rays.
-    let rays =
-        (work / (boxes.len() * dimensions).max(1)).clamp(1 << 10, 1 << 17).next_power_of_two();
-    let inside = |ray: usize| {
-        let far = |i: usize| if i == ray % dimensions { 1.0 } else { 1.0 - rng.unit() };
-        let per: Vec<_> =
-            (0..dimensions).map(far).zip(&around).map(|(far, side)| 1.0 / (far * side)).collect();
-        let reach = boxes.iter().fold(0.0, |reach, sides| {
-            let shares = || sides.iter().zip(&per).map(|(side, per)| side * per);
-            if shares().all(|share| share > reach) { shares().fold(1.0, f64::min) } else { reach }
-        });
-        libm::pow(reach, dimensions as f64)
-    };
-    (0..rays).map(inside).sum::<f64>() / rays as f64 * around.iter().product::<f64>()
 }

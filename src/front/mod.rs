@@ -8,6 +8,8 @@ mod curve;
 mod hypervolume;
 mod layer;
 mod least;
+mod reach;
+mod sampling;
 mod sorting;
 #[cfg(test)]
 mod tests;
@@ -18,6 +20,7 @@ use std::fmt;
 use std::sync::Arc;
 
 pub use cloud::{Cloud, Scale};
+pub use hypervolume::Volume;
 pub use sorting::fronts;
 
 use crate::{Cost, MAX_OBJECTIVES, Point, Score, Solution};

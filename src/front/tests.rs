@@ -124,8 +124,8 @@ fn hypervolume_is_the_count_of_dominated_cells() {
         };
         let cells = (0..side.pow(objectives as u32)).filter(is_dominated).count();
         assert_eq!(
-            cloud.hypervolume(&vec![side as f64; objectives], usize::MAX),
-            cells as f64,
+            cloud.hypervolume(&vec![side as f64; objectives], usize::MAX).value(),
+            Some(cells as f64),
             "seed {seed}"
         );
     }
@@ -138,15 +138,33 @@ fn an_estimated_hypervolume_is_within_one_percent() {
         let cloud = Cloud::of(solutions(&draw::<6>(150, 1_000, &mut Rng::new(seed))));
         let reference = [6_000.0, 1_100.0, 1_100.0, 1_100.0, 1_100.0, 1_100.0];
         let [exact, estimate] =
-            [usize::MAX, 1 << 20].map(|work| cloud.hypervolume(&reference, work));
-        let boxes = Vec::from_iter(
-            cloud
-                .rows()
-                .map(|row| Vec::from_iter(row.iter().zip(reference).map(|(at, end)| end - at))),
-        );
-        assert!((hypervolume::estimate(&boxes, 1 << 26) / exact - 1.0).abs() < 0.01);
-        assert!(estimate != exact && (estimate / exact - 1.0).abs() < 0.08);
+            [usize::MAX, 0].map(|work| cloud.hypervolume(&reference, work).value().unwrap());
+        assert!(estimate != exact && (estimate / exact - 1.0).abs() < 0.01);
     }
+}
+
+/// The boxes are a unit cube, each with a length added along one dimension.
+#[test]
+fn an_estimate_is_within_one_percent_in_many_dimensions_and_with_one_box_apart() {
+    for (objectives, longest) in [(15, 1.0), (32, 1.0), (32, 1e3)] {
+        let added = |dimension| if dimension == 0 { longest } else { 1.0 };
+        let loss = |long, dimension| if dimension == long { -1.0 - added(long) } else { -1.0 };
+        let row = |long| (0..objectives).map(move |dimension| loss(long, dimension));
+        let cloud = Cloud { objectives, losses: (0..objectives).flat_map(row).collect() };
+        let estimate = cloud.hypervolume(&vec![0.0; objectives], 0).value().unwrap();
+        assert!((estimate / (objectives as f64 + longest) - 1.0).abs() < 0.01, "{estimate}");
+    }
+}
+
+#[test]
+fn a_volume_beyond_the_range_of_floats_has_no_value_but_has_a_logarithm() {
+    let volume = |sides: [f64; 4]| {
+        Cloud { objectives: 4, losses: sides.map(|side| -side).to_vec() }.hypervolume(&[0.0; 4], 0)
+    };
+    let (long, short) = (libm::exp2(600.0), libm::exp2(-600.0));
+    assert_eq!(volume([long, long, short, short]).value(), Some(1.0));
+    assert_eq!((volume([long; 4]).value(), volume([long; 4]).log2()), (None, 2_400.0));
+    assert_eq!((volume([short; 4]).value(), volume([short; 4]).log2()), (None, -2_400.0));
 }
 
 fn check_thinning<const M: usize>() {
@@ -196,6 +214,6 @@ fn infinite_losses_leave_the_scale_to_the_finite_ones() {
     let cloud =
         Cloud { objectives: 2, losses: vec![-f64::MAX, f64::INFINITY, 0.0, 3.0, f64::MAX, 1.0] };
     assert_eq!(cloud.in_shares(&cloud.scale(), 0.5).losses, [0.0, 1.5, 0.5, 1.0, 1.0, 0.0]);
-    assert_eq!(cloud.hypervolume(&[1.0, 5.0], 0), 2.0);
+    assert_eq!(cloud.hypervolume(&[1.0, 5.0], 0).value(), Some(2.0));
     assert_eq!(cloud.crowding_distances(), [f64::INFINITY, 1.0 + 2.0, f64::INFINITY]);
 }

@@ -3,7 +3,7 @@
 use microbat::prelude::*;
 use microbat::report::compare;
 
-use crate::harness::Knapsack;
+use crate::harness::{Knapsack, reals};
 
 /// The outcome of evaluating just these costs.
 fn outcome_of<C: Cost>(costs: &[C]) -> Outcome<[i64], C> {
@@ -138,4 +138,47 @@ fn a_comparison_goes_by_hypervolume_from_one_reference() -> microbat::Result<()>
     );
     assert!(comparison.reference([0.0]).is_err());
     Ok(())
+}
+
+#[test]
+#[ignore = "slow unless optimised"]
+fn a_hypervolume_of_twenty_objectives_is_within_one_percent() {
+    // Each box is the unit cube, made longer along one or two dimensions.
+    let (rng, pairs) = (&mut Rng::new(2), (0..20).flat_map(|a| (a..20).map(move |b| (a, b))));
+    let point = |(a, b)| {
+        let loss = |i| 1e-9 * rng.unit() - 1.0 - f64::from(i == a) - f64::from(i == b);
+        Pareto::<[f64; 20]>(std::array::from_fn(loss))
+    };
+    let volume = outcome_of(&Vec::from_iter(pairs.map(point))).hypervolume([0.0; 20]).unwrap();
+    assert!((volume / 231.0 - 1.0).abs() < 0.01, "{volume}");
+}
+
+#[test]
+fn a_hypervolume_beyond_the_range_of_floats_is_an_error_and_still_ranks_runs() {
+    let knapsack = Knapsack::new(9);
+    let outcome = knapsack.search(RandomSearch::default()).max_evaluations(20).seed(1).run();
+    let refusal = outcome.unwrap().hypervolume([1e200; 2]).unwrap_err().to_string();
+    assert!(refusal.contains("within the range of `f64`"), "{refusal}");
+
+    // The run that is best in the first objective has the least volume.
+    let mut costs = [[-1e200, -1e200], [-2e200, -1e150], [-1e199, -1e250]].into_iter();
+    let search = || {
+        let cost = costs.next().unwrap();
+        reals(1, move |_| cost)
+    };
+    let comparison = compare(0..3, 1).run("vast", search).unwrap().reference([0.0; 2]).unwrap();
+    let entry = &comparison.entries()[0];
+    assert_eq!([entry.best(), entry.median(), entry.worst()].map(Outcome::seed), [2, 0, 1]);
+}
+
+#[test]
+fn progress_prints_a_cost_in_its_display_form() {
+    let mut knapsack = Knapsack::new(9);
+    for room in [1_000, -5] {
+        knapsack.room = room;
+        let mut run = knapsack.search(Hybrid::default()).seed(1).start().unwrap();
+        _ = run.step();
+        let (line, cost) = (run.progress().to_string(), run.progress().cost().unwrap());
+        assert!(line.contains(&format!(": cost {cost} after ")), "{line}");
+    }
 }

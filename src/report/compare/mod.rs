@@ -4,7 +4,7 @@ use std::fmt;
 use std::sync::OnceLock;
 
 use super::csv::{cost_field, text_field};
-use crate::cost::IsPareto;
+use crate::cost::{Displayed, IsPareto};
 use crate::error::ensure_within;
 use crate::front::Cloud;
 use crate::search::ensure_reference;
@@ -58,7 +58,15 @@ pub struct Entry<P: ?Sized + Point, C> {
     outcomes: Vec<Outcome<P, C>>,
     /// It is empty for one objective. Each new entry may move it, so volumes are measured on demand.
     reference: Vec<f64>,
-    hypervolumes: OnceLock<Vec<f64>>,
+    hypervolumes: OnceLock<Hypervolumes>,
+}
+
+/// The hypervolume of each run.
+#[derive(Clone, Default)]
+struct Hypervolumes {
+    values: Vec<f64>,
+    /// Runs are ranked by these, as a value may be beyond the range of `f64`.
+    logarithms: Vec<f64>,
 }
 
 impl<P: ?Sized + Point, C: Cost> Comparison<P, C> {
@@ -203,9 +211,24 @@ impl<P: ?Sized + Point, C: Cost> Entry<P, C> {
 
     /// For a [`Pareto`](crate::Pareto) cost, the hypervolume of each run from the comparison's
     /// [reference](Comparison::reference). Runs are then ranked by it. It is empty for other costs.
+    /// A volume that is beyond the range of `f64` is given as NaN, and still ranks by its size.
     pub fn hypervolumes(&self) -> &[f64] {
-        let measure = |run: &Outcome<P, C>| run.hypervolume(&self.reference).ok();
-        self.hypervolumes.get_or_init(|| self.outcomes.iter().filter_map(measure).collect())
+        &self.measured().values
+    }
+
+    fn measured(&self) -> &Hypervolumes {
+        self.hypervolumes.get_or_init(|| {
+            let mut measured = Hypervolumes::default();
+            if C::IS_PARETO {
+                for run in &self.outcomes {
+                    let volume = run.volume(&self.reference);
+                    measured.values.push(volume.value().unwrap_or(f64::NAN));
+                    // A volume that could not be measured ranks last.
+                    measured.logarithms.push(volume.log2().max(f64::NEG_INFINITY));
+                }
+            }
+            measured
+        })
     }
 
     /// The run with the best cost.
@@ -238,7 +261,8 @@ impl<P: ?Sized + Point, C: Cost> Entry<P, C> {
 
     /// The positions of the best, the median and the worst run.
     fn ranked(&self) -> [usize; 3] {
-        let (runs, volume) = (&self.outcomes, |run| self.hypervolumes().get(run).unwrap_or(&0.0));
+        let runs = &self.outcomes;
+        let volume = |run| self.measured().logarithms.get(run).unwrap_or(&0.0);
         let mut order = Vec::from_iter(0..runs.len());
         sort_by(&mut order, |&a, &b| {
             volume(b)
@@ -251,8 +275,10 @@ impl<P: ?Sized + Point, C: Cost> Entry<P, C> {
     fn cells(&self) -> [String; 6] {
         let [best, median, worst] = self.ranked().map(|nth| {
             let (run, volume) = (&self.outcomes[nth], self.hypervolumes().get(nth));
-            let figure = volume
-                .map_or_else(|| format!("{:?}", run.cost()), |volume| format!("{volume:.5e}"));
+            let figure = match volume {
+                Some(volume) => format!("{volume:.5e}"),
+                None => Displayed(&run.cost()).to_string(),
+            };
             figure + if run.is_feasible() { "" } else { " (infeasible)" }
         });
         [

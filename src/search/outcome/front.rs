@@ -4,7 +4,7 @@ use std::fmt;
 
 use super::{Abbreviated, Outcome};
 use crate::cost::IsPareto;
-use crate::front::{Cloud, loss, thin};
+use crate::front::{Cloud, Volume, loss, thin};
 use crate::search::config::Config;
 use crate::search::record::Record;
 use crate::{Cost, Error, Point, Result, Solution};
@@ -73,7 +73,8 @@ impl<P: ?Sized + Point, C: Cost> Outcome<P, C> {
     /// for each objective, in its own units (seconds, for a `Duration`). More is better.
     ///
     /// It is exact for two or three objectives, and for more unless that would take over about a
-    /// second. It is then a repeatable estimate, within about 1%.
+    /// second. It is then a repeatable estimate within 1%, which is five of its standard errors. That
+    /// takes time in proportion to the points and the objectives: some seconds for 5,000 of 32.
     ///
     /// ```
     /// use microbat::prelude::*;
@@ -85,14 +86,24 @@ impl<P: ?Sized + Point, C: Cost> Outcome<P, C> {
     /// ```
     ///
     /// # Errors
-    /// [`Error::Setting`], unless the reference has one finite number for each objective.
+    /// [`Error::Setting`], unless the reference has one finite number for each objective, and gives
+    /// a volume that is neither too large nor too small for an `f64`.
     pub fn hypervolume(&self, reference: impl AsRef<[f64]>) -> Result<f64> {
         let reference = reference.as_ref();
         ensure_reference::<C>(reference)?;
+        self.volume(reference).value().ok_or_else(|| {
+            let expected =
+                "one that gives a volume within the range of `f64`; scale the objectives";
+            Error::setting("reference", format!("{:?}", Abbreviated(reference)), expected)
+        })
+    }
+
+    /// The hypervolume up to a `reference` that fits the cost.
+    pub(crate) fn volume(&self, reference: &[f64]) -> Volume {
         let direction = self.solutions[0].score().direction();
         let loss = |(index, value)| self.cost.objective_at(index).sign(direction) * value;
-        let reference: Vec<f64> = reference.iter().enumerate().map(loss).collect();
-        Ok(Cloud::of(self.front()).hypervolume(&reference, HYPERVOLUME_WORK))
+        let losses: Vec<f64> = reference.iter().enumerate().map(loss).collect();
+        Cloud::of(self.front()).hypervolume(&losses, HYPERVOLUME_WORK)
     }
 
     /// The size of the front, its range in each objective, and its balanced point.

@@ -193,7 +193,7 @@ impl Patience {
         Some((evaluations.checked_sub(least)? / 2, share))
     }
 
-    /// The share by which a front's hypervolume must have grown `since` it was last measured, if it
+    /// The share by which a front must have grown `since` it was last measured, if it
     /// is due to be measured after so many `evaluations`. The default stop asks more as they mount.
     pub fn least_growth(self, since: Option<u64>, evaluations: u64) -> Option<f64> {
         let (window, share) = match self {
