@@ -167,7 +167,10 @@ mod tests {
     #[test]
     fn normal_draws_are_the_same_in_every_build() {
         let draws = Rng::new(4).normals(100_000);
-        assert_eq!(crate::space::hash_words(draws.into_iter().map(f64::to_bits)), 0);
+        assert_eq!(
+            crate::space::hash_words(draws.into_iter().map(f64::to_bits)),
+            11_213_714_831_968_634_195
+        );
     }
 
     #[test]
