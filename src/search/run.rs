@@ -389,7 +389,9 @@ impl<O: Objective<S>, S: SearchSpace, A: Optimizer<S>, W> Run<O, S, A, W> {
             && let Some(front) = whole.kept.front().filter(|front| !front.is_empty())
         {
             let since = milestone.as_ref().map(|last| last.evaluations);
-            let Some(least) = patience.least_growth(since, now) else { return false };
+            let Some(least) = patience.least_growth(since, now, CostOf::<O, S>::OBJECTIVES) else {
+                return false;
+            };
             let front = Cloud::of::<S::Point, CostOf<O, S>>(front.members());
             if milestone.as_ref().is_some_and(|last| last.growth(&front) < least) {
                 return true;

@@ -23,6 +23,10 @@ const PRICED: u64 = 4;
 /// The share by which a front must grow: `[under a stall limit, by default for each patience spent, at most]`.
 const FRONT_GROWTH: [f64; 3] = [1e-6, 1e-5, 1e-2];
 
+/// Past this many objectives no search fills a front, which would go on growing slowly for hours. So
+/// the growth that the default stop asks rises with the square of their number.
+const FEW_OBJECTIVES: f64 = 5.0;
+
 /// Ends a search from anywhere: another thread, an observer or a signal handler.
 ///
 /// The search returns its best point so far, and makes one evaluation first if it has made none.
@@ -195,12 +199,18 @@ impl Patience {
 
     /// The share by which a front must have grown `since` it was last measured, if it
     /// is due to be measured after so many `evaluations`. The default stop asks more as they mount.
-    pub fn least_growth(self, since: Option<u64>, evaluations: u64) -> Option<f64> {
+    pub fn least_growth(
+        self,
+        since: Option<u64>,
+        evaluations: u64,
+        objectives: usize,
+    ) -> Option<f64> {
         let (window, share) = match self {
             Self::Fixed(u64::MAX) => return None,
             Self::Fixed(limit) => (limit, FRONT_GROWTH[0]),
             Self::Growing(least) => {
-                let share = FRONT_GROWTH[1] * evaluations as f64 / least as f64;
+                let excess = (objectives as f64 / FEW_OBJECTIVES).max(1.0);
+                let share = FRONT_GROWTH[1] * excess * excess * evaluations as f64 / least as f64;
                 (least + since.unwrap_or(0) / 2, share.min(FRONT_GROWTH[2]))
             }
         };
