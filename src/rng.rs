@@ -4,7 +4,6 @@ use std::convert::Infallible;
 
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{Rng as _, SeedableRng, TryRng};
-use rand_distr::{Distribution, UnitCircle};
 
 /// A portable, seeded random stream, with the draws that spaces and optimizers need.
 ///
@@ -66,28 +65,29 @@ impl Rng {
 
     /// Normal, with mean 0 and standard deviation 1.
     pub fn normal(&mut self) -> f64 {
-        self.normal_radius() * libm::cos(std::f64::consts::TAU * self.unit())
+        let (radius, angle) = self.normal_pair();
+        radius * libm::cos(angle)
     }
 
     /// So many [normal](Self::normal) numbers, drawn two at a time, which is quicker.
     pub(crate) fn normals(&mut self, count: usize) -> Vec<f64> {
         let mut numbers = Vec::with_capacity(count + 1);
         while numbers.len() < count {
-            let radius = self.normal_radius();
-            // `UnitCircle` uses only arithmetic, which is the same everywhere.
-            let [cosine, sine]: [f64; 2] = UnitCircle.sample(self);
+            let (radius, angle) = self.normal_pair();
+            let (sine, cosine) = libm::sincos(angle);
             numbers.extend([radius * cosine, radius * sine]);
         }
         numbers.truncate(count);
         numbers
     }
 
-    /// The length of a pair of normal numbers, by Box and Muller's transform.
+    /// Two normal numbers as a radius and an angle, by Box and Muller's transform.
     ///
     /// All normal numbers come from here. Those of rand_distr change to the platform's logarithm
     /// when any crate in the build turns on `num-traits/std`, and seeded results change with them.
-    fn normal_radius(&mut self) -> f64 {
-        libm::sqrt(-2.0 * libm::log(1.0 - self.unit()))
+    fn normal_pair(&mut self) -> (f64, f64) {
+        let radius = libm::sqrt(-2.0 * libm::log(1.0 - self.unit()));
+        (radius, std::f64::consts::TAU * self.unit())
     }
 
     /// Puts `items` in a uniformly random order.
@@ -169,7 +169,7 @@ mod tests {
         let draws = Rng::new(4).normals(100_000);
         assert_eq!(
             crate::space::hash_words(draws.into_iter().map(f64::to_bits)),
-            11_213_714_831_968_634_195
+            15_519_820_669_031_913_067
         );
     }
 

@@ -102,9 +102,9 @@ fn many_threads_run_within_a_limit_on_address_space() {
     const IS_LIMITED: &str = "MICROBAT_TEST_IS_LIMITED";
     if std::env::var_os(IS_LIMITED).is_some() {
         let hungry = |call: &Call| {
-            let scratch = std::hint::black_box(vec![0_u8; 64 << 20]);
+            let _scratch = std::hint::black_box(Vec::<u8>::with_capacity(64 << 20));
             thread::sleep(Duration::from_micros(200));
-            Ok(call.miss + f64::from(scratch[0]))
+            Ok(call.miss)
         };
         let hybrid = subject::<PermutationSpace>("hybrid", Hybrid::default());
         let on = |threads| Case { batch: 32, ..on_threads(threads) };

@@ -11,6 +11,26 @@ pub(super) mod learning {
     pub const ORTHOGONAL: usize = 16;
     /// The most that c_1 and c_μ may add up to. At 1, an update would zero the Cholesky factor.
     pub const MOST_REPLACED: f64 = 0.9;
+
+    /// How the learning rates differ from those of Hansen's tutorial.
+    pub struct Pace {
+        /// What multiplies c_1.
+        pub rank_one: f64,
+        /// What multiplies c_μ.
+        pub rank_many: f64,
+        /// What is added to μ_eff - 2 + 1/μ_eff in c_μ, so that a small generation learns too.
+        pub rank_many_floor: f64,
+        /// What multiplies c_σ / d_σ.
+        pub step: f64,
+    }
+
+    impl Pace {
+        pub const CITED: Self =
+            Self { rank_one: 1.0, rank_many: 1.0, rank_many_floor: 0.0, step: 1.0 };
+        /// The population that searches a noisy objective does better with these.
+        pub const NOISY: Self =
+            Self { rank_one: 1.7, rank_many: 1.15, rank_many_floor: 0.25, step: 0.72 };
+    }
 }
 
 pub(super) mod pricing {

@@ -87,13 +87,19 @@ impl Gaussian {
 
     /// Moves and reshapes towards the better half of `ranked`, and away from the worse.
     pub fn learn(&mut self, ranked: &[&Draw]) {
-        self.learn_with(ranked, None);
+        self.update(ranked, &Pace::CITED, None);
     }
 
-    /// The same, but with `other` weights that add up to 0 in place of a share of those by rank.
+    /// The same for ranks that are noisy, and with any `other` weights that add up to 0 in place of
+    /// a share of those by rank.
     pub fn learn_with(&mut self, ranked: &[&Draw], other: Option<(Vec<f64>, f64)>) {
+        self.update(ranked, &Pace::NOISY, other);
+    }
+
+    fn update(&mut self, ranked: &[&Draw], pace: &Pace, other: Option<(Vec<f64>, f64)>) {
         let size = self.mean.len();
-        let mut rates = Rates::new(size, ranked.len(), matches!(self.factor, Factor::Full(_)));
+        let mut rates =
+            Rates::new(size, ranked.len(), matches!(self.factor, Factor::Full(_)), pace);
         let mut pulls = Vec::from_iter(rates.weights.iter().map(|weight| weight.max(0.0)));
         if let Some((others, share)) = other {
             for weights in [&mut pulls, &mut rates.weights] {
@@ -172,7 +178,7 @@ pub(super) fn effective_parents(children: usize) -> f64 {
 }
 
 impl Rates {
-    fn new(size: usize, children: usize, is_full: bool) -> Self {
+    fn new(size: usize, children: usize, is_full: bool, pace: &Pace) -> Self {
         let n = size as f64;
         let mut weights = raw_weights(children);
         let (better, worse) = weights.split_at_mut(children / 2);
@@ -180,9 +186,10 @@ impl Rates {
         let (parents, rejects) = (effective_count(better), effective_count(worse));
         // A diagonal has fewer entries to learn, so it can learn faster.
         let haste = if is_full { 1.0 } else { (n + 2.0) / 3.0 };
-        let rank_one = haste * 2.0 / ((n + 1.3) * (n + 1.3) + parents);
-        let rank_many = 2.0 * (parents - 2.0 + 1.0 / parents) / ((n + 2.0) * (n + 2.0) + parents);
-        let rank_many = (haste * rank_many).min(MOST_REPLACED - rank_one);
+        let rank_one = pace.rank_one * haste * 2.0 / ((n + 1.3) * (n + 1.3) + parents);
+        let spread = pace.rank_many_floor + parents - 2.0 + 1.0 / parents;
+        let rank_many = 2.0 * spread / ((n + 2.0) * (n + 2.0) + parents);
+        let rank_many = (pace.rank_many * haste * rank_many).min(MOST_REPLACED - rank_one);
         let negative = (1.0 + rank_one / rank_many)
             .min(1.0 + 2.0 * rejects / (parents + 2.0))
             .min((1.0 - rank_one - rank_many) / (n * rank_many));
@@ -190,7 +197,7 @@ impl Rates {
         worse.iter_mut().for_each(|weight| *weight *= negative / loss);
         let step_path = (parents + 2.0) / (n + parents + 5.0);
         let crowding = (libm::sqrt((parents - 1.0) / (n + 1.0)) - 1.0).max(0.0);
-        let step = step_path / (1.0 + 2.0 * crowding + step_path);
+        let step = pace.step * step_path / (1.0 + 2.0 * crowding + step_path);
         let shape_path = (4.0 + parents / n) / (n + 4.0 + 2.0 * parents / n);
         Self { weights, parents, step_path, step, shape_path, rank_one, rank_many }
     }
@@ -209,13 +216,24 @@ mod tests {
     use super::*;
 
     #[test]
+    fn the_rates_are_those_of_the_tutorial() {
+        let rates = Rates::new(10, 10, true, &Pace::CITED);
+        let Rates { parents, step_path, step, shape_path, rank_one, rank_many, .. } = rates;
+        let found = [parents, step_path, step, shape_path, rank_one, rank_many];
+        let cited = [3.167_3, 0.284_43, 0.221_44, 0.294_99, 0.015_284, 0.020_154];
+        for (found, cited) in found.into_iter().zip(cited) {
+            assert!((found / cited - 1.0).abs() < 1e-4, "{found} for {cited}");
+        }
+    }
+
+    #[test]
     fn a_path_that_takes_in_no_step_costs_no_variance() {
         let mut gaussian = Gaussian::new(vec![0.0; 2], vec![1.0; 2]);
         // The step's path is so long that h_σ is 0, and the draws leave the second variable alone.
         gaussian.step_path = vec![100.0, 0.0];
         let draw = Draw { white: vec![1.0, 0.0], shaped: vec![1.0, 0.0] };
         gaussian.learn(&[&draw; 6]);
-        let rates = Rates::new(2, 6, true);
+        let rates = Rates::new(2, 6, true, &Pace::CITED);
         let correction = rates.rank_one * rates.shape_path * (2.0 - rates.shape_path);
         let replaced = rates.rank_one + rates.rank_many * rates.weights.iter().sum::<f64>();
         assert!((gaussian.factor.variances(2)[1] - (1.0 + correction - replaced)).abs() < 1e-12);
