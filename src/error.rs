@@ -68,7 +68,7 @@ pub enum Error {
         /// The costs.
         costs: [String; 2],
     },
-    /// A tracker disagreed with a recount under [`check_tracker`](crate::Search::check_tracker).
+    /// A tracker disagreed with a recount.
     #[error("the tracker priced {step} at {tracked}, but a recount gives {recounted}")]
     #[non_exhaustive]
     Tracker {
@@ -205,7 +205,10 @@ pub enum CheckpointFault {
     )]
     Unreadable(String),
     /// The file is from another search.
-    #[error("the file is for another {what} ({saved}) than this search's ({current})")]
+    #[error(
+        "the file is for another {what} ({saved}) than this search's ({current}){}",
+        if *what == "objective" { "; `start_from_checkpoint` goes on from its points" } else { "" }
+    )]
     #[non_exhaustive]
     Mismatch {
         /// What differs: `space`, `optimizer`, `direction`, `seed` or `objective`.

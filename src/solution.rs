@@ -32,6 +32,12 @@ impl<P: ?Sized + Point, C: Cost> Solution<P, C> {
         Solution { point: Arc::clone(&self.point), score }
     }
 
+    /// The point in the form in which it is stored.
+    #[cfg(feature = "checkpoint")]
+    pub(crate) fn owned_point(&self) -> &P::Owned {
+        &self.point
+    }
+
     /// Whether one of `others` has this score and this point.
     pub(crate) fn is_among(&self, others: &[Self]) -> bool {
         others.iter().any(|other| other.score == self.score && other.point() == self.point())

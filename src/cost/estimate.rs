@@ -1,20 +1,40 @@
 //! The mean of samples, and how far it can be trusted.
 
 use std::fmt;
+use std::ops::RangeInclusive;
 
 use super::{Cost, Direction, Score};
 
+/// Squares are summed in one of these units, so that they neither overflow nor vanish. Each is a
+/// power of two, by which division is exact.
+const LARGE_UNIT: f64 = f64::from_bits((1023 + 600) << 52);
+const SMALL_UNIT: f64 = 1.0 / LARGE_UNIT;
+
+/// Differences within this range are squared as they are.
+const ORDINARY: RangeInclusive<f64> = 1e-120..=1e120;
+
 /// What fresh samples say of the mean cost of a [`Noisy`](crate::Noisy) objective at one point.
 /// It prints as `12.34 ± 0.05 (1000 samples)`.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, PartialEq)]
 #[cfg_attr(feature = "checkpoint", derive(serde::Serialize, serde::Deserialize))]
 pub struct Estimate {
     samples: u64,
     mean: f64,
-    /// The sum of the squared deviations from the mean.
+    /// The sum of the squared deviations from the mean, each measured in the `unit`.
     squares: f64,
+    unit: f64,
     violation: f64,
+    /// The further samples that were NaN or failed.
+    failures: u64,
 }
+
+/// An estimate as the first annex of a checkpoint holds it: samples, mean, squares and violation.
+#[cfg(feature = "checkpoint")]
+pub(crate) type Moments = (u64, f64, f64, f64);
+
+/// What the second annex adds: the failures, the squares in their unit, and that unit.
+#[cfg(feature = "checkpoint")]
+pub(crate) type Supplement = (u64, f64, f64);
 
 impl Estimate {
     /// The mean of the samples. For a `Constrained` cost it is that of the value.
@@ -26,27 +46,44 @@ impl Estimate {
     /// infinite if there is only one sample.
     pub fn standard_error(&self) -> f64 {
         let count = self.samples as f64;
-        let error = libm::sqrt(self.squares / (count * (count - 1.0)));
+        let error = libm::sqrt(self.squares / (count * (count - 1.0))) * self.unit;
         if error.is_nan() { f64::INFINITY } else { error }
     }
 
-    /// How many samples there are. Any that were NaN or failed are left out.
+    /// How many samples the mean is of. Any that were NaN or failed are left out.
     pub fn samples(&self) -> u64 {
         self.samples
+    }
+
+    /// The share of all the point's fresh samples that were NaN or failed, from 0 to below 1.
+    pub fn failure_share(&self) -> f64 {
+        self.failures as f64 / self.tries() as f64
+    }
+
+    /// The samples, with those that failed.
+    pub(crate) fn tries(&self) -> u64 {
+        self.samples.saturating_add(self.failures)
+    }
+
+    /// The standard deviation of one sample.
+    pub(crate) fn deviation(&self) -> f64 {
+        self.standard_error() * libm::sqrt(self.samples as f64)
     }
 
     pub(crate) fn of_values(values: impl IntoIterator<Item = f64>) -> Option<Self> {
         values.into_iter().map(|value| Self::one(value, 0.0)).reduce(Self::pooled)
     }
 
-    /// That of the `samples` which have a cost, if any has.
+    /// That of the `samples`, if any has a cost.
     pub(crate) fn of<C: Cost>(samples: &[Score<C>]) -> Option<Self> {
         let costs = samples.iter().filter_map(Score::cost);
-        costs.map(|cost| Self::one(cost.plot_value(), cost.infeasibility())).reduce(Self::pooled)
+        let each = costs.map(|cost| Self::one(cost.plot_value(), cost.infeasibility()));
+        let estimate = each.reduce(Self::pooled)?;
+        Some(Self { failures: samples.len() as u64 - estimate.samples, ..estimate })
     }
 
     fn one(mean: f64, violation: f64) -> Self {
-        Self { samples: 1, mean, squares: 0.0, violation }
+        Self { samples: 1, mean, squares: 0.0, unit: 1.0, violation, failures: 0 }
     }
 
     /// The estimate from the samples of both, by the update of Chan, Golub and LeVeque.
@@ -55,22 +92,62 @@ impl Estimate {
         let share = other.samples as f64 / samples as f64;
         // An infinity has no difference to go a share of.
         let mix = |a: f64, b: f64| {
-            if (b - a).is_finite() { a + share * (b - a) } else { a / 2.0 + b / 2.0 }
+            if (b - a).is_finite() { a + share * (b - a) } else { a * (1.0 - share) + b * share }
         };
-        let between =
-            (other.mean - self.mean) * (other.mean - self.mean) * share * self.samples as f64;
+        let half_apart = other.mean / 2.0 - self.mean / 2.0;
+        let needed = [self.needed_unit(), other.needed_unit(), unit_for(half_apart)];
+        let unit = needed.into_iter().flatten().reduce(f64::max).unwrap_or(1.0);
+        let apart = half_apart / unit * 2.0;
+        let between = apart * apart * share * self.samples as f64;
         Self {
             samples,
             mean: mix(self.mean, other.mean),
-            squares: self.squares + other.squares + between,
+            squares: self.squares_in(unit) + other.squares_in(unit) + between,
+            unit,
             violation: mix(self.violation, other.violation),
+            failures: self.failures + other.failures,
         }
+    }
+
+    fn needed_unit(&self) -> Option<f64> {
+        (self.squares != 0.0).then_some(self.unit)
+    }
+
+    fn squares_in(&self, unit: f64) -> f64 {
+        if unit == self.unit || self.squares == 0.0 {
+            return self.squares;
+        }
+        let ratio = self.unit / unit;
+        self.squares * ratio * ratio
+    }
+
+    #[cfg(feature = "checkpoint")]
+    pub(crate) fn into_parts(self) -> (Moments, Supplement) {
+        let moments = (self.samples, self.mean, self.squares_in(1.0), self.violation);
+        (moments, (self.failures, self.squares, self.unit))
+    }
+
+    #[cfg(feature = "checkpoint")]
+    pub(crate) fn from_parts(moments: Moments, supplement: Option<Supplement>) -> Self {
+        let (samples, mean, squares, violation) = moments;
+        let (failures, squares, unit) = supplement.unwrap_or((0, squares, 1.0));
+        Self { samples, mean, squares, unit, violation, failures }
     }
 
     /// The mean as a score, made worse by so many standard `errors`.
     pub(crate) fn score<C: Cost>(&self, errors: f64, direction: Direction) -> Score<C> {
         let margin = if errors > 0.0 { errors * self.standard_error() } else { 0.0 };
         Score::of(C::from_means(self.mean + direction.sign() * margin, self.violation), direction)
+    }
+}
+
+/// The unit in which a `difference` can be squared, unless any will do.
+fn unit_for(difference: f64) -> Option<f64> {
+    match difference.abs() {
+        0.0 => None,
+        size if ORDINARY.contains(&size) => Some(1.0),
+        size if size < 1.0 => Some(SMALL_UNIT),
+        _ => Some(LARGE_UNIT),
     }
 }
 
@@ -100,6 +177,21 @@ impl<C: Cost> Score<C> {
     }
 }
 
+impl fmt::Debug for Estimate {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut fields = f.debug_struct("Estimate");
+        fields.field("samples", &self.samples).field("mean", &self.mean);
+        fields.field("squares", &self.squares).field("violation", &self.violation);
+        if self.unit != 1.0 {
+            fields.field("unit", &self.unit);
+        }
+        if self.failures > 0 {
+            fields.field("failures", &self.failures);
+        }
+        fields.finish()
+    }
+}
+
 /// The mean is rounded to the second digit of the standard error, unless a precision is given.
 impl fmt::Display for Estimate {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -114,7 +206,11 @@ impl fmt::Display for Estimate {
         } else {
             write!(f, "{mean:?} ± {error:.1e}")?;
         }
-        write!(f, " ({} sample{})", self.samples, if self.samples == 1 { "" } else { "s" })
+        write!(f, " ({} sample{}", self.samples, if self.samples == 1 { "" } else { "s" })?;
+        if self.failures > 0 {
+            write!(f, ", and {} that failed", self.failures)?;
+        }
+        f.write_str(")")
     }
 }
 
@@ -133,6 +229,26 @@ mod tests {
             assert_eq!(estimate.to_string(), "1000000005.00 ± 0.76 (8 samples)");
             assert_eq!(format!("{estimate:.1}"), "1000000005.0 ± 0.8 (8 samples)");
         }
+    }
+
+    #[test]
+    fn the_standard_error_follows_any_finite_scale() {
+        for scale in [1e-300, 1e-170, 1e-121, 1.0, 1e119, 1e160, 5e307] {
+            let estimate =
+                Estimate::of_values([-3.0, -1.0, 1.0, 3.0].map(|it| it * scale)).unwrap();
+            let error = estimate.standard_error() / scale;
+            assert!((error - (20.0_f64 / 12.0).sqrt()).abs() < 1e-12, "{scale:e}: {error}");
+        }
+        let mixed = Estimate::of_values([0.0, 1e-200, 1.0, 1e200]).unwrap();
+        assert!((mixed.standard_error() / 2.5e199 - 1.0).abs() < 1e-12);
+    }
+
+    #[test]
+    fn failed_samples_are_counted_apart() {
+        let samples = [1.0, f64::NAN, 3.0, 2.0].map(|cost| Score::new(cost, Direction::Minimize));
+        let estimate = Estimate::of(&samples).unwrap();
+        assert_eq!(estimate.failure_share(), 0.25);
+        assert_eq!(estimate.to_string(), "2.00 ± 0.58 (3 samples, and 1 that failed)");
     }
 
     #[test]

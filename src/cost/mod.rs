@@ -11,6 +11,8 @@ use std::fmt::{self, Debug};
 
 pub use constrained::{Constrained, Violation};
 pub use estimate::Estimate;
+#[cfg(feature = "checkpoint")]
+pub(crate) use estimate::{Moments, Supplement};
 pub use pareto::{Criterion, MAX_OBJECTIVES, ObjectiveValue, Pareto};
 pub use score::Score;
 
@@ -225,7 +227,7 @@ impl Gap {
 const IGNORED_ROUNDINGS: f64 = 4.0;
 
 /// A checked float cost may be off by this many roundings: 1e-12 of an `f64`, 0.05% of an `f32`.
-const TOLERATED_ROUNDINGS: f64 = 4096.0;
+pub(crate) const TOLERATED_ROUNDINGS: f64 = 4096.0;
 
 /// Whether two costs of one point differ by no more than rounding. A float that has fallen to
 /// nearly nothing still carries the `coarsest` rounding of its past, which this keeps up to date.

@@ -92,6 +92,10 @@ impl<P: ?Sized + Point, C: Cost> Front<P, C> {
         self.len() == 0
     }
 
+    pub fn capacity(&self) -> usize {
+        self.capacity
+    }
+
     pub fn growth(&self) -> f64 {
         self.growth
     }

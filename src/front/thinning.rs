@@ -13,7 +13,7 @@ impl Cloud {
     /// far as there is room, and past two objectives the most balanced.
     /// There are more than that, in order of rank.
     #[inline]
-    pub(super) fn thinned(&self, count: usize) -> Vec<bool> {
+    pub fn thinned(&self, count: usize) -> Vec<bool> {
         let shares = self.in_shares(&self.scale(), 0.1);
         let mut is_kept = vec![false; self.len()];
         if self.objectives == 2 && count > 1 {

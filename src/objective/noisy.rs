@@ -7,6 +7,9 @@ use super::{IntoCost, Objective};
 use crate::cost::Violation;
 use crate::{Constrained, Cost, Failure, Rng, SearchSpace};
 
+const WRAPPED: &str =
+    "only a search can sample a `Noisy`: wrap the function inside it, and put `Noisy` around that";
+
 /// A simulation or a training run: each call is one sample, and the search is for the best mean.
 ///
 /// Draw all randomness from the [`Rng`] that the function is given, or from a generator seeded with
@@ -59,9 +62,14 @@ where
     const MAY_BE_NOISY: bool = true;
     const MAY_BE_TRACKED: bool = false;
 
-    /// One sample, always from the same stream.
-    fn evaluate(&self, point: &S::Point) -> Self::Output {
-        Objective::<S>::evaluate_in(self, point, 0)
+    /// A call does not compile. The search would take an objective that made one for a plain one,
+    /// and give it no random streams.
+    fn evaluate(&self, _: &S::Point) -> Self::Output {
+        const { panic!("{}", WRAPPED) }
+    }
+
+    fn evaluate_all(&self, _: &[&S::Point]) -> Vec<Self::Output> {
+        vec![Err(WRAPPED.into())]
     }
 
     fn evaluate_in(&self, point: &S::Point, scenario: u64) -> Self::Output {

@@ -56,6 +56,10 @@ pub trait Round<S: SearchSpace, C: Cost>: Sealed {
     #[doc(hidden)]
     fn count_moves(&mut self, _moves: &[MoveCounts]) {}
 
+    /// Ends the search, as every point has been evaluated.
+    #[doc(hidden)]
+    fn exhausted(&mut self) -> Halt;
+
     /// The evaluations made so far.
     fn spent(&self) -> u64;
 
@@ -106,8 +110,8 @@ pub trait Round<S: SearchSpace, C: Cost>: Sealed {
     fn evaluate_all(&mut self, points: Vec<Owned<S>>) -> Result<Vec<Solution<S::Point, C>>, Halt>;
 
     /// Walks from `start` as `walker` directs, in place and with the objective's tracker if it
-    /// has one, for `steps` evaluations rounded up to whole turns. If the tracker's costs are not
-    /// [exact](Cost::EXACT), it may take a few more or fewer, as those that matter are recounted.
+    /// has one, for `steps` evaluations rounded up to whole turns. With a tracker it may take a few
+    /// more or fewer, as some prices are recounted.
     fn walk(
         &mut self,
         start: &Solution<S::Point, C>,

@@ -6,6 +6,7 @@ use crate::{Cost, Error, Outcome, Point, Result};
 
 impl<P: ?Sized + Point, C: Cost> Outcome<P, C> {
     /// The [log](Self::log) as CSV, a row for each evaluation: its number from 1, its cost, and the point.
+    /// A known start has the number 0.
     ///
     /// Named parameters have a column each, and any other point is one field of text. A `Pareto` cost
     /// has a column for each objective, and a `Constrained` one has another for the violation. The
@@ -43,8 +44,10 @@ impl<P: ?Sized + Point, C: Cost> Outcome<P, C> {
                 .map(|it| if is_tuple { cost_field(&it.exact) } else { objective_field(it) });
             Vec::from_iter(values.chain(cost.violation_at().map(|it| cost_field(&it))))
         };
-        let first = self.evaluations() - self.log().len() as u64 + 1;
-        let rows = (first..).zip(self.log()).map(|(number, evaluation)| {
+        let logged = (self.log().len() - self.known_in_log) as u64;
+        let first = self.evaluations() - self.unlogged_evaluations() - logged + 1;
+        let numbers = std::iter::repeat_n(0, self.known_in_log).chain(first..);
+        let rows = numbers.zip(self.log()).map(|(number, evaluation)| {
             let cost = evaluation.cost().map_or(vec![String::new(); header.len()], fields);
             format!("{number},{},{}\n", cost.join(","), self.point_fields(evaluation.point()))
         });

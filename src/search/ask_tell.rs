@@ -202,14 +202,14 @@ impl<C: Cost, S: SearchSpace, A: Optimizer<S>, W: Observer<S::Point, C>> AskTell
     }
 
     fn enter(&mut self, id: u64, answer: Result<C, Failure>) -> Result<()> {
-        let (evaluation, Candidate { point, .. }) =
+        let (evaluation, Candidate { point, scenario, .. }) =
             self.awaited.remove(&id).ok_or(Error::UnknownCandidate { id })?;
         let (run, cost) = (&self.run, answer.as_ref().ok().cloned());
         if let Some((cache, cost)) = run.cache.as_ref().zip(cost.clone()) {
             cache.insert(point.borrow(), evaluation.fingerprint, None, cost);
         }
         if let Some(log) = &run.log {
-            log.record(evaluation, point.borrow(), Entry { cost, cached: false });
+            log.record(evaluation, point.borrow(), scenario, Entry { cost, cached: false });
         }
         if let Err(cause) = answer
             && (self.failures.is_empty() || !run.setup.config.tolerate_failures)

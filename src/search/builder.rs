@@ -12,10 +12,11 @@ use serde::{Serialize, de::DeserializeOwned};
 use super::all_cores::Walks;
 use super::ask_tell::{AskTell, External};
 #[cfg(feature = "checkpoint")]
-use super::checkpoint::Checkpoint;
+use super::checkpoint::{Checkpoint, saved_points};
 #[cfg(feature = "distributed")]
 use super::distributed::{self, Transport};
 use super::evaluator::{Backend, new_cache};
+use super::known::{AsPoint, Known};
 use super::observe::{Observer, Progress};
 use super::run::Run;
 use super::search_error::SearchResult;
@@ -57,17 +58,6 @@ pub struct Search<O: Objective<S>, S: SearchSpace, A: Optimizer<S>, W = ()> {
     pub(super) setup: Setup<O, S, A>,
     observer: W,
 }
-
-/// [`Borrow`] under another name, so that the compiler can say what to write instead.
-#[diagnostic::on_unimplemented(
-    message = "`start_from` takes a list of points, and `{Self}` is not a `{P}`",
-    note = "for one point, write `start_from([point])`",
-    note = "for a list that you want to keep, write `start_from(points.iter().cloned())`"
-)]
-pub trait AsPoint<P: ?Sized>: Borrow<P> {}
-
-#[diagnostic::do_not_recommend]
-impl<P: ?Sized, T: Borrow<P>> AsPoint<P> for T {}
 
 impl<O: Objective<S>, S: SearchSpace, A: Optimizer<S>> Search<O, S, A> {
     /// A search for the point of `space` at which `objective` is lowest.
@@ -125,7 +115,8 @@ impl<O: Objective<S>, S: SearchSpace, A: Optimizer<S>, W> Search<O, S, A, W> {
         self
     }
 
-    /// Stops after exactly this many evaluations, full and incremental together.
+    /// Stops after exactly this many evaluations, full and incremental together. Of 50 or more, the
+    /// last is a [check](crate::Outcome::saw_noise) of the best point.
     pub fn max_evaluations(mut self, evaluations: u64) -> Self {
         self.setup.config.limits.max_evaluations = Some(evaluations);
         self
@@ -178,35 +169,67 @@ impl<O: Objective<S>, S: SearchSpace, A: Optimizer<S>, W> Search<O, S, A, W> {
         self
     }
 
-    /// As [`start_from`](Self::start_from), for points whose costs are known, as from the
-    /// [log](crate::Outcome::log) of an earlier search. They are taken in at no cost to the budget. If that
-    /// is small, [`Hybrid`](crate::Hybrid) learns from all of them and never returns to one, so give the poor ones too.
+    /// As [`start_from`](Self::start_from), for points whose costs are known: pairs of a point and a
+    /// cost, or the [log](crate::Outcome::log) of an earlier search. On a small budget
+    /// [`Hybrid`](crate::Hybrid) learns from all of them and never returns to one, so give the poor ones too.
     ///
-    /// The costs are trusted, and one may be the outcome's. A [`Noisy`](crate::Noisy) search only
-    /// starts from them.
+    /// Only those that would be reported are evaluated, with up to half of the budget: the best, or
+    /// what [`keep_best`](Self::keep_best) or a front would hold. The others cost nothing.
     ///
     /// ```
     /// # use microbat::prelude::*;
     /// let distance = |x: &[i64]| (x[0] - 70).abs();
     /// let search = Search::new(distance, IntegerSpace::new([0..=1_000]), Hybrid::default());
     /// let outcome = search.start_from_known([([70], 0), ([500], 430)]).target(0).run()?;
-    /// assert_eq!((outcome.best(), outcome.evaluations()), (&[70][..], 0));
+    /// assert_eq!((outcome.best(), outcome.evaluations()), (&[70][..], 1));
     /// # Ok::<(), microbat::Error>(())
     /// ```
-    pub fn start_from_known<P: AsPoint<S::Point>>(
+    pub fn start_from_known(
         mut self,
-        points: impl IntoIterator<Item = (P, CostOf<O, S>)>,
+        points: impl IntoIterator<Item: Known<S::Point, CostOf<O, S>>>,
     ) -> Self {
-        let owned = |(point, cost): (P, _)| (point.borrow().to_owned(), cost);
-        self.setup.known.extend(points.into_iter().map(owned));
+        self.setup.known.extend(points.into_iter().map(Known::into_parts));
         self
     }
 
-    /// Keeps every evaluation, as [`Outcome::log`](crate::Outcome::log) and in any checkpoint. The
-    /// search takes the same course. A checkpoint that holds a log goes on with it.
+    /// As [`start_from`](Self::start_from), with the best points and the population of the checkpoint
+    /// at `path`. They are evaluated afresh, so this is the way to go on under a changed objective.
+    /// The file is read at once, and is left as it is.
     ///
-    /// A log holds up to a million points, or 250 million variables in all. A larger budget is refused, and
-    /// a search that outgrows it ends with an error that carries the outcome.
+    /// ```
+    /// use microbat::prelude::*;
+    /// use std::time::Duration;
+    /// # let folder = tempfile::tempdir()?;
+    /// # let path = folder.path().join("old.checkpoint");
+    ///
+    /// let search = |wish: i64| {
+    ///     let miss = move |x: &[i64]| x.iter().map(|x| (x - wish).abs()).sum::<i64>();
+    ///     Search::new(miss, IntegerSpace::new(vec![0..=99; 5]), Hybrid::default())
+    /// };
+    /// search(40).checkpoint(&path, Duration::from_secs(60)).run()?;
+    /// let outcome = search(41).start_from_checkpoint(&path).max_evaluations(1).run()?;
+    /// assert_eq!(outcome.cost(), 5);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    #[cfg(feature = "checkpoint")]
+    pub fn start_from_checkpoint(mut self, path: impl AsRef<std::path::Path>) -> Self
+    where
+        crate::Owned<S>: DeserializeOwned,
+        CostOf<O, S>: DeserializeOwned,
+    {
+        match saved_points::<S, CostOf<O, S>>(path.as_ref(), &self.setup.space) {
+            Ok(points) => self.setup.starts.extend(points),
+            Err(error) => _ = self.setup.unread_starts.get_or_insert(error),
+        }
+        self
+    }
+
+    /// Keeps the known starts and every evaluation, as [`Outcome::log`](crate::Outcome::log) and in any
+    /// checkpoint. The search takes the same course. A checkpoint that holds a log goes on with it.
+    ///
+    /// A log holds up to a million points, or 250 million variables in all. Once it is full the search
+    /// goes on, and counts what is [left out](crate::Outcome::unlogged_evaluations). A move that a
+    /// tracker has priced is recounted for the log, which takes as long as an evaluation.
     pub fn log_evaluations(mut self) -> Self {
         self.setup.config.logs = true;
         self
@@ -304,8 +327,11 @@ impl<O: Objective<S>, S: SearchSpace, A: Optimizer<S>, W> Search<O, S, A, W> {
     }
 
     /// Compares every move that a tracker prices with a recount, and ends with
-    /// [`Error::Tracker`](crate::Error::Tracker) if they differ by more than rounding. The recounts
-    /// are not counted as evaluations.
+    /// [`Error::Tracker`](crate::Error::Tracker) at the first that differs by more than rounding. The
+    /// recounts are not counted as evaluations.
+    ///
+    /// Without this, a search recounts what it reports and a few prices on the way. That misses only
+    /// a fault that makes it turn down good moves.
     pub fn check_tracker(mut self) -> Self {
         self.setup.config.check_tracker = true;
         self
@@ -324,8 +350,9 @@ impl<O: Objective<S>, S: SearchSpace, A: Optimizer<S>, W> Search<O, S, A, W> {
     /// A resumed search ends as an unbroken one would have. Its limits, the time limit too, are
     /// totals over all its sittings, so raise one to go on with a finished search. Without a
     /// [seed](Self::seed) it takes the file's. A file from another search, or a damaged one, gives
-    /// [`Error::Checkpoint`](crate::Error::Checkpoint) and is left as it is; to tell the objective, the saved best point is
-    /// evaluated once more.
+    /// [`Error::Checkpoint`](crate::Error::Checkpoint) and is left as it is. To tell the objective, a few
+    /// saved points are [evaluated again](crate::Outcome::resume_evaluations); if it has changed, go
+    /// on with [`start_from_checkpoint`](Self::start_from_checkpoint).
     ///
     /// Each save goes to `path` with `.tmp` appended, which then replaces the file in one step. While
     /// the search lasts it locks `path` with `.lock` appended, and any other that opens it is refused.

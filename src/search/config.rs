@@ -3,15 +3,19 @@
 use std::hash::{BuildHasher, RandomState};
 use std::time::Duration;
 
+use super::record::{EvaluationLog, Record};
 use super::termination::{Abort, Cancel, Clock, Limits, StopReason};
 use crate::error::ensure_within;
 use crate::objective::SearchId;
 use crate::optimizer::{ensure_room, room_for};
 use crate::threads::MAX_THREADS;
-use crate::{Cost, Direction, Error, Estimate, Result, Score, SearchSpace};
+use crate::{Cost, Direction, Error, Estimate, Point, Result, Score, SearchSpace, Solution};
 
 /// A noisy cost must meet a target by this many standard errors.
 const TARGET_ERRORS: f64 = 2.0;
+
+/// A smaller budget is too dear to spend an evaluation on checking the answer.
+pub const LEAST_CHECKED_BUDGET: u64 = 50;
 
 pub struct Config<C> {
     /// Tells this search from the others of this process.
@@ -35,20 +39,6 @@ pub struct Config<C> {
     pub check_tracker: bool,
     #[cfg_attr(not(feature = "progress"), expect(dead_code, reason = "there is no bar"))]
     pub progress_bar: bool,
-}
-
-/// Refuses a log of more `evaluations` than there is room for.
-pub fn ensure_log_room(evaluations: u64, space: &impl SearchSpace) -> Result<()> {
-    let room = room_for(space) as u64;
-    let expected = format_args!("for at most {room} in this space");
-    if evaluations <= room {
-        return Ok(());
-    }
-    Err(Error::setting(
-        "log_evaluations",
-        format_args!("set for {evaluations} evaluations"),
-        expected,
-    ))
 }
 
 impl<C: Cost> Config<C> {
@@ -85,15 +75,29 @@ impl<C: Cost> Config<C> {
                 return Err(Error::setting(name, points, expected));
             }
         }
-        if self.logs {
-            ensure_log_room(self.limits.max_evaluations.unwrap_or(0), space)?;
-        }
         ensure_within("threads", self.threads.unwrap_or(1), 1..=MAX_THREADS)?;
         self.limits.validate()
     }
 
     pub fn batch(&self) -> usize {
         self.batch.unwrap_or(1)
+    }
+
+    /// An empty log, if one is to be kept.
+    pub fn new_log<S: SearchSpace>(&self, space: &S) -> Option<EvaluationLog<S::Point, C>> {
+        self.logs.then(|| EvaluationLog::new(room_for(space)))
+    }
+
+    /// Whether the search ends by evaluating its answer once more. A noisy one has audits instead.
+    pub fn checks_answer(&self) -> bool {
+        let budget = self.limits.max_evaluations.unwrap_or(u64::MAX);
+        !self.is_noisy && budget >= LEAST_CHECKED_BUDGET
+    }
+
+    /// The evaluation count at which rounds must end, so as to leave room for that check.
+    pub fn last_evaluation_of_rounds(&self) -> u64 {
+        let reserve = u64::from(self.checks_answer());
+        self.limits.max_evaluations.map_or(u64::MAX, |budget| budget - reserve)
     }
 
     /// Whether the search goes on after this error from an evaluation.
@@ -120,15 +124,11 @@ impl<C: Cost> Config<C> {
     }
 
     /// The stop that the best of `record` meets, or any point of its front.
-    #[cfg(feature = "checkpoint")]
-    pub fn stop_for<P: ?Sized + crate::Point>(
-        &self,
-        record: &super::record::Record<P, C>,
-    ) -> Option<StopReason> {
+    pub fn stop_for<P: ?Sized + Point>(&self, record: &Record<P, C>) -> Option<StopReason> {
         if let Some(estimate) = &record.annex.estimate {
             return self.stop_at_estimate(estimate);
         }
-        let kept = record.kept.solutions().into_iter().map(crate::Solution::score);
+        let kept = record.kept.solutions().into_iter().map(Solution::score);
         [&record.best_score].into_iter().chain(kept).find_map(|score| self.stop_at(score))
     }
 

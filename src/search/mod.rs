@@ -5,10 +5,12 @@ mod ask_tell;
 mod builder;
 #[cfg(feature = "checkpoint")]
 mod checkpoint;
+mod closing;
 mod config;
 #[cfg(feature = "distributed")]
 mod distributed;
 mod evaluator;
+mod known;
 mod noise;
 mod observe;
 mod opening;

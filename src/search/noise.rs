@@ -6,13 +6,13 @@
 
 use std::borrow::Borrow;
 
-use super::evaluator::Evaluator;
+use super::evaluator::{Evaluator, Witness};
 use super::record::{Record, Sampling};
 use super::setup::Setup;
 use crate::optimizer::race::{Scenarios, race};
 use crate::optimizer::{Halt, Round};
 use crate::{
-    Cost, CostOf, Estimate, IntoCost, Objective, Optimizer, Owned, Point, Rng, SearchSpace,
+    Cost, CostOf, Estimate, IntoCost, Objective, Optimizer, Owned, Point, Rng, Score, SearchSpace,
     Solution,
 };
 
@@ -173,9 +173,27 @@ impl<S: SearchSpace> Audit<S> {
             if score.cost().is_some() {
                 round.record.best = Some(Solution::new(self.point.clone(), score));
                 round.record.annex.estimate = Some(estimate);
+                self.leave_witnesses(&samples, &scenarios, round);
             }
         }
         measured
+    }
+
+    /// Gives any checkpoint the best and the worst of these `samples`, to know the objective by.
+    fn leave_witnesses<O: Objective<S>>(
+        &self,
+        samples: &[Score<CostOf<O, S>>],
+        scenarios: &[u64],
+        round: &Evaluator<'_, O, S>,
+    ) {
+        let Some(log) = round.oracle.context.log else { return };
+        let costed = samples.iter().zip(scenarios).filter(|(sample, _)| sample.cost().is_some());
+        let extremes = [costed.clone().min(), costed.max()].into_iter().flatten();
+        let witnesses = extremes.filter_map(|(sample, &scenario)| {
+            let cost = sample.cost()?.clone();
+            Some(Witness { point: self.point.clone(), scenario: Some(scenario), cost })
+        });
+        log.contents().witnesses.audited = witnesses.collect();
     }
 
     /// Ends the search if the target is met beyond doubt. If the samples so far only suggest that,

@@ -24,7 +24,7 @@ where
         let mut done = Vec::new();
         let whole =
             self.evaluate(means, &mut |setup @ Setup { space, optimizer, .. }, state, round, _| {
-                let mut starts = round.enter_known(&setup.known)?;
+                let mut starts = round.enter_known(&setup.known_solutions())?;
                 starts.append(&mut round.evaluate_starts(&setup.starts)?);
                 if round.oracle.context.log.is_some() {
                     done = setup.start_fingerprints();
@@ -56,7 +56,7 @@ where
     /// Gets an answer for a search that would otherwise end with none, and ends it.
     fn evaluate_one(&mut self, means: Means<'_, S, CostOf<O, S>>, reason: StopReason) {
         self.evaluate(means, &mut |setup, _, round, rng| {
-            round.enter_known(&setup.known)?;
+            round.enter_known(&setup.known_solutions())?;
             match setup.all_starts().next().map(ToOwned::to_owned) {
                 start if O::MAY_BE_NOISY && round.is_noisy() => {
                     let point = start.unwrap_or_else(|| setup.space.sample(rng));

@@ -32,7 +32,7 @@ impl<O: Objective<S>, S: SearchSpace, A: Optimizer<S>, W> Run<O, S, A, W> {
     pub(super) fn resume(&mut self, body: &[u8]) -> Result<()> {
         let Some((checkpoint, fresh)) = self.saving() else { return Ok(()) };
         let objective = (!self.backend.is_external()).then_some(&self.setup.objective);
-        let Restored { seed, elapsed, state, log, origin, batch, next_starts } =
+        let Restored { seed, elapsed, state, log, origin, batch, next_starts, has_unchecked_costs } =
             checkpoint.restore(body, &fresh, objective)?;
         let Setup { space, starts, known, .. } = &mut self.setup;
         let is_new = |start: &Owned<S>| !state.starts.contains(&space.fingerprint(start.borrow()));
@@ -42,7 +42,12 @@ impl<O: Objective<S>, S: SearchSpace, A: Optimizer<S>, W> Run<O, S, A, W> {
         })?;
         let has_new_starts = guarded(|| self.setup.start_fingerprints())? != next_starts;
 
-        let config = &mut self.setup.config;
+        (self.state, self.log, self.origin) = (state, Some(log), origin);
+        if has_unchecked_costs && !self.backend.is_external() && !self.setup.config.is_noisy {
+            self.origin.checks += guarded(|| self.restart_from_true_costs())?;
+        }
+
+        let (config, state) = (&mut self.setup.config, &self.state);
         config.seed = seed;
         config.clock.set(elapsed);
         self.ending = config.stop_for(&state.whole).map(Ending::Stopped);
@@ -51,7 +56,8 @@ impl<O: Objective<S>, S: SearchSpace, A: Optimizer<S>, W> Run<O, S, A, W> {
             .limits
             .max_evaluations
             .map(|all| all.saturating_sub(state.whole.counts.evaluations));
-        let planned = log.contents().left.map_or(0, |planned| planned.unwrap_or(u64::MAX));
+        let planned = self.log.as_ref().and_then(|log| log.contents().left);
+        let planned = planned.map_or(0, |planned| planned.unwrap_or(u64::MAX));
         let is_tighter = left.is_some_and(|left| left < planned);
         if is_tighter && config.limits.max_evaluations <= Some(state.latest().counts.evaluations) {
             let met = config.stop_for(state.latest());
@@ -60,7 +66,6 @@ impl<O: Objective<S>, S: SearchSpace, A: Optimizer<S>, W> Run<O, S, A, W> {
         let diverges =
             has_new_starts || batch != config.batch() || (is_tighter && self.ending.is_none());
         self.saved_batch = diverges.then_some(batch);
-        (self.state, self.log, self.origin) = (state, Some(log), origin);
         if !next_starts.is_empty() && diverges {
             self.log.iter().for_each(ReplayLog::clear);
         }

@@ -7,7 +7,6 @@ use std::time::Duration;
 use super::all_cores::Walks;
 #[cfg(feature = "checkpoint")]
 use super::checkpoint::{Checkpoint, Tries};
-use super::config::ensure_log_room;
 use super::evaluator::{
     Backend, BoxedCache, Budget, Context, Evaluator, Found, MOST_IDLE_ROUNDS, Oracle, Peers,
     ReplayLog,
@@ -16,7 +15,9 @@ use super::evaluator::{
 use super::observe::Bar;
 use super::observe::{Beat, Heartbeat, Interim, LONGEST_SILENCE, Observer, Progress};
 use super::outcome::{Origin, Outcome, front_of};
-use super::record::{Counts, Kept, Milestone, Record, RunState, RunStateOf, Sampling, front_cap};
+use super::record::{
+    AnswerCheck, Counts, Kept, Milestone, Record, RunState, RunStateOf, Sampling, front_cap,
+};
 use super::search_error::{SearchError, SearchResult};
 use super::setup::Setup;
 use super::termination::{Ending, Patience, StopReason};
@@ -90,13 +91,17 @@ where
         if self.ending.is_none() && (self.state.optimizer.is_none() || self.setup.has_starts()) {
             self.evaluate_starts(means);
         }
-        if self.ending.is_none() {
-            self.play_round(means);
+        let has_played = self.ending.is_none() && self.play_round(means);
+        self.check_answer(means.0);
+        if has_played && !matches!(self.ending, Some(Ending::Waiting)) {
+            let observed = self.observe(&self.progress());
+            observed.unwrap_or_else(|panic| self.end(Ending::Failed(panic, None)));
         }
         self.ending.is_none()
     }
 
-    pub(super) fn play_round(&mut self, means: Means<'_, S, CostOf<O, S>>) {
+    /// Plays a round, and says whether there was any of it to observe.
+    pub(super) fn play_round(&mut self, means: Means<'_, S, CostOf<O, S>>) -> bool {
         let (before, mut next, mut walks) = (self.state.whole.counts, None, self.walks.take());
         let (mut idle_rounds, has_settled) = (1, self.has_settled());
         let mut sampling = self.sampling();
@@ -139,16 +144,8 @@ where
             (self.state.optimizer, self.state.sampling) = (next, sampling);
             self.state.whole.counts.iterations += 1;
             self.state.idle_rounds = if idle { self.state.idle_rounds + idle_rounds } else { 0 };
-        } else if idle || matches!(self.ending, Some(Ending::Waiting)) {
-            return;
         }
-        if let Some(log) = &self.state.latest().annex.log
-            && let Err(error) = ensure_log_room(log.len() as u64, &self.setup.space)
-        {
-            self.end(Ending::Failed(error, None));
-        }
-        let observed = self.observe(&self.progress());
-        observed.unwrap_or_else(|panic| self.end(Ending::Failed(panic, None)));
+        whole || !idle
     }
 
     fn observe(&self, progress: &Progress<'_, S::Point, CostOf<O, S>>) -> Result<()> {
@@ -222,8 +219,15 @@ where
             (whole, round.record, round.ending, round.heartbeat)
         };
         self.heartbeat = self.heartbeat.and(Some(heartbeat));
+        let is_success = ending.as_ref().is_some_and(Ending::is_success);
+        let made = record.counts.evaluations;
+        if made > budget.spent
+            && (whole || is_success || made >= self.state.latest().counts.evaluations)
+        {
+            self.supersede_check();
+        }
         // Whatever an earlier try did past a success, an unbroken run would not have done.
-        self.state.partial.take_if(|_| ending.as_ref().is_some_and(Ending::is_success));
+        self.state.partial.take_if(|_| is_success);
         if whole {
             self.state.complete(record);
             self.log.iter().for_each(ReplayLog::clear);
@@ -239,6 +243,16 @@ where
         }
         debug_assert!(whole || self.ending.is_some(), "a round is cut short only for a reason");
         whole
+    }
+
+    /// Notes that the search has gone on past its last check of the answer. If that check is dropped
+    /// with the rest of an earlier try at this round, it counts as one made on resuming.
+    fn supersede_check(&mut self) {
+        let check = std::mem::replace(&mut self.state.answer_check, AnswerCheck::Due);
+        if check == AnswerCheck::Made && self.state.partial.is_some() && !self.backend.is_external()
+        {
+            self.origin.checks += 1;
+        }
     }
 
     /// How far the search has come.
@@ -264,6 +278,7 @@ where
         #[cfg(feature = "checkpoint")]
         self.close_saved_round();
         self.ensure_answer();
+        self.recount_prices();
         #[cfg(feature = "checkpoint")]
         if let Err(error) = self.save(Tries::Several) {
             self.end(Ending::Failed(error, None));
@@ -296,7 +311,7 @@ impl<O: Objective<S>, S: SearchSpace, A: Optimizer<S>, W> Run<O, S, A, W> {
             state: RunState::new(Record::new(
                 config.direction,
                 Kept::new(&setup.space, config.keep_best),
-                config.logs,
+                config.new_log(&setup.space),
             )),
             ending: None,
             origin: Origin::default(),
@@ -415,7 +430,7 @@ impl<O: Objective<S>, S: SearchSpace, A: Optimizer<S>, W> Run<O, S, A, W> {
         Some(Budget {
             spent: evaluations,
             left,
-            limit: config.limits.max_evaluations.unwrap_or(u64::MAX),
+            limit: config.last_evaluation_of_rounds(),
             patience,
             grace: 0,
             batch: config.batch(),

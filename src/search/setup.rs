@@ -6,12 +6,15 @@ use super::all_cores::AdvanceWalks;
 #[cfg(feature = "checkpoint")]
 use super::checkpoint::Checkpoint;
 use super::config::Config;
-use super::evaluator::{Backend, BoxedCache};
+use super::evaluator::{Backend, BoxedCache, Found};
 use super::termination::Patience;
 use crate::error::ensure_within;
 use crate::optimizer::{ensure_room, room_for};
 use crate::threads::ThreadPool;
-use crate::{Cost, CostOf, Error, MAX_SIZE, Objective, Optimizer, Owned, Result, SearchSpace};
+use crate::{
+    Cost, CostOf, Error, MAX_SIZE, Objective, Optimizer, Owned, Result, Score, SearchSpace,
+    Solution,
+};
 
 /// A walk wastes few evaluations on a batch of this many, as most moves are refused anyway.
 const USUAL_BATCH: usize = 8;
@@ -26,7 +29,9 @@ pub struct Setup<O: Objective<S>, S: SearchSpace, A: Optimizer<S>> {
     /// The warm starts that are yet to be evaluated.
     pub starts: Vec<Owned<S>>,
     /// Those whose costs are known, and that are yet to be taken in.
-    pub known: Vec<(Owned<S>, CostOf<O, S>)>,
+    pub known: Vec<(Owned<S>, Option<CostOf<O, S>>)>,
+    /// Why a file of warm starts could not be read.
+    pub unread_starts: Option<Error>,
     pub pool: Option<ThreadPool<O>>,
     /// The settings that need these two fill them in, so that no other program compiles their code.
     pub advance_walks: Option<AdvanceWalks<O, S, A>>,
@@ -44,6 +49,7 @@ impl<O: Objective<S>, S: SearchSpace, A: Optimizer<S>> Setup<O, S, A> {
             config: Config { is_noisy: O::MAY_BE_NOISY, ..Config::new() },
             starts: Vec::new(),
             known: Vec::new(),
+            unread_starts: None,
             pool: None,
             advance_walks: None,
             cache: None,
@@ -52,8 +58,11 @@ impl<O: Objective<S>, S: SearchSpace, A: Optimizer<S>> Setup<O, S, A> {
         }
     }
 
-    pub fn validate(&self) -> Result<()> {
-        let Self { space, optimizer, config, .. } = self;
+    pub fn validate(&mut self) -> Result<()> {
+        if let Some(error) = self.unread_starts.take() {
+            return Err(error);
+        }
+        let Self { space, optimizer, config, .. } = &*self;
         ensure_within("size", space.size(), 0..=MAX_SIZE)?;
         space.validate()?;
         optimizer.validate(space)?;
@@ -82,6 +91,13 @@ impl<O: Objective<S>, S: SearchSpace, A: Optimizer<S>> Setup<O, S, A> {
     /// The warm starts that are yet to be taken in.
     pub fn all_starts(&self) -> impl Iterator<Item = &S::Point> {
         self.starts.iter().chain(self.known.iter().map(|(point, _)| point)).map(Borrow::borrow)
+    }
+
+    pub fn known_solutions(&self) -> Vec<Found<O, S>> {
+        let scored = |(point, cost): &(Owned<S>, Option<CostOf<O, S>>)| {
+            Solution::new(point.clone(), Score::of(cost.clone(), self.config.direction))
+        };
+        self.known.iter().map(scored).collect()
     }
 
     pub fn has_starts(&self) -> bool {

@@ -100,10 +100,14 @@ fn searches_are_pinned() {
         ("climber", "permutations", 1297530489),
         ("climber", "bits", 386948506),
     ];
-    let subjects: Vec<_> = subjects::all().collect();
-    let now = GOLDEN.iter().map(|&(optimizer, space, _)| {
-        let subject = subjects.iter().find(|s| (s.optimizer, s.space) == (optimizer, space));
-        (optimizer, space, fingerprint(subject.unwrap(), 7))
-    });
-    assert_eq!(now.collect::<Vec<_>>(), GOLDEN);
+    let (mut now, mut golden) = (Vec::new(), Vec::new());
+    for subject in subjects::chosen() {
+        let is_its = |row: &&(&str, &str, _)| (row.0, row.1) == (subject.optimizer, subject.space);
+        if let Some(&row) = GOLDEN.iter().find(is_its) {
+            now.push((row.0, row.1, fingerprint(&subject, 7)));
+            golden.push(row);
+        }
+    }
+    assert_eq!(now, golden);
+    assert!(now.len() >= if subjects::IS_THOROUGH { GOLDEN.len() } else { 1 });
 }

@@ -20,14 +20,28 @@ fn general<S: TestSpace>() -> Vec<Subject> {
     ]
 }
 
-/// A sample of the subjects, or [`all`] if `MICROBAT_THOROUGH` is set, as it is by `.ci/run`.
+/// Whether `MICROBAT_THOROUGH` was set at the build, as it is by `.ci/run`.
+pub const IS_THOROUGH: bool = option_env!("MICROBAT_THOROUGH").is_some();
+
+/// A [`sample`] of the subjects, or [`all`] in a thorough build. Only those are compiled.
 pub fn chosen() -> impl Iterator<Item = Subject> {
-    all().step_by(if std::env::var_os("MICROBAT_THOROUGH").is_some() { 1 } else { 11 })
+    let subjects = if IS_THOROUGH { all() } else { sample() };
+    // The output of a failed test then ends with the subject at fault.
+    subjects.into_iter().inspect(|subject| println!("{} on {}", subject.optimizer, subject.space))
+}
+
+fn sample() -> Vec<Subject> {
+    vec![
+        subject::<PermutationSpace>("hybrid", Hybrid::default()),
+        subject::<BitstringSpace>("genetic", GeneticAlgorithm::default()),
+        subject::<Dice>("tabu", TabuSearch::default()),
+        subject::<spaces::Mixed>("annealing", SimulatedAnnealing::default()),
+    ]
 }
 
 /// Each pair of an optimizer's type and a space takes a second or so to compile. More settings of
 /// the same type are free.
-pub fn all() -> impl Iterator<Item = Subject> {
+fn all() -> Vec<Subject> {
     let forgetful = GeneticAlgorithm::default().population(6).elites(0).mutation_rate(1.0);
     let special = vec![
         subject::<PermutationSpace>("ants", AntColony::default()),
@@ -42,8 +56,7 @@ pub fn all() -> impl Iterator<Item = Subject> {
         .chain(spaces::alone())
         .chain(general::<spaces::Plans>())
         .chain([subject::<PermutationSpace>("NSGA-II", Nsga2::default().population(20))])
-        // The output of a failed test then ends with the subject at fault.
-        .inspect(|subject| println!("{} on {}", subject.optimizer, subject.space))
+        .collect()
 }
 
 impl TestSpace for PermutationSpace {

@@ -18,5 +18,7 @@ fn every_optimizer_is_pinned() {
         let digests = [pins::digest(tracked), pins::digest(cached), pins::digest(asked)];
         format!("{} {name}", digests.join(" "))
     });
-    pins::assert_pinned(rows, include_str!("pinned.txt"));
+    let (rows, pinned) = (Vec::from_iter(rows), include_str!("pinned.txt"));
+    pins::assert_pinned(&rows, pinned);
+    assert_eq!(rows.len(), pinned.lines().count(), "a pinned search is no longer run");
 }

@@ -310,6 +310,8 @@ pub(super) mod process {
 }
 
 pub(super) mod small {
+    /// In a space of more points, a large budget is quicker to spend than to remember.
+    pub const TINY_SPACE: u128 = 128;
     /// The most variables for which trials are kept, and for which they are modelled.
     pub const MOST_RECALLED: u64 = 1_000;
     pub const MOST_MODELLED: usize = 40;

@@ -75,12 +75,14 @@ impl<P: ?Sized + Point, C: Cost, M: Default + Clone> StateOf<P, C, M> {
             }
             match turn {
                 Turn::Taken => return Ok(()),
-                Turn::GivenUp => self.trials = None,
+                Turn::GivenUp if is_noisy => self.trials = None,
+                Turn::GivenUp => return Err(round.exhausted()),
                 Turn::Over => {}
             }
             self.has_begun = true;
         }
-        self.trials.take_if(|_| !is_small || is_noisy);
+        let recalls = is_small || (tuning.is_tiny && !round.is_tracked());
+        self.trials.take_if(|_| !recalls || is_noisy);
         if R::MAY_BE_NOISY && is_noisy {
             if !matches!(self.search, Usual::Noisy(_)) {
                 self.search = Usual::Noisy(Arc::new(NoisySearch::new(self.population())));
@@ -118,10 +120,10 @@ impl<P: ?Sized + Point, C: Cost, M: Default + Clone> StateOf<P, C, M> {
             _ => *self = Self::new(Vec::new(), None),
         }
         let Some(trials) = &mut self.trials else { return Ok(()) };
-        // Once every point has been tried, repeats are all that the budget can be spent on.
-        let has_new = round.spent() > before || trials.explore(space, false, round, rng)?;
+        if round.spent() == before && !trials.explore(space, false, round, rng)? {
+            return Err(round.exhausted());
+        }
         let best = trials.all().first().cloned();
-        self.trials.take_if(|_| !has_new);
         let held = self.population();
         let unheld = best.filter(|best| held.iter().all(|bat| best.score() < bat.score()));
         self.welcome(space, unheld.as_slice(), tuning.bats);

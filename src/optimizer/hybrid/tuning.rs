@@ -1,6 +1,12 @@
 //! The self-tuning hybrid's lengths and rates, which depend on the shape of the space alone.
 
-use super::constants::{annealing::*, descent::*, epoch::*, repair::OPENING, small::MOST_RECALLED};
+use super::constants::{
+    annealing::*,
+    descent::*,
+    epoch::*,
+    repair::OPENING,
+    small::{MOST_RECALLED, TINY_SPACE},
+};
 use super::flight::{Annealing, Descent, Length};
 use super::{BaGaHybrid, HybridPart};
 use crate::SearchSpace;
@@ -19,6 +25,8 @@ pub(super) struct Tuning {
     pub binary: bool,
     /// Whether some variables are real, so that a descent has no natural end.
     pub continuous: bool,
+    /// Whether the space has so few points that none is paid for twice, whatever the budget.
+    pub is_tiny: bool,
     pub bats: usize,
     pub pulse_rate: f64,
     loudness: f64,
@@ -34,6 +42,7 @@ impl Tuning {
             distinct_items: space.distinct_items() as u64,
             binary,
             continuous: space.cardinality() == Cardinality::INFINITE,
+            is_tiny: space.cardinality().exact().is_some_and(|points| points <= TINY_SPACE),
             most_children: room_for(space).min(1_000),
             bats: settings.population.unwrap_or(room_for(space).min(if binary { 128 } else { 8 })),
             pulse_rate: settings.pulse_rate.unwrap_or(0.5),

@@ -10,6 +10,10 @@ macro_rules! forward_round {
     ($cost:ty) => {
         const MAY_BE_TRACKED: bool = R::MAY_BE_TRACKED;
 
+        fn exhausted(&mut self) -> Halt {
+            self.round.exhausted()
+        }
+
         fn batch(&self) -> usize {
             self.round.batch()
         }

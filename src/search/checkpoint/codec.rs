@@ -1,7 +1,7 @@
 //! Turning a search into the body of a checkpoint, and back.
 //!
-//! The body is the frozen [`Heading`] and [`Envelope`] and any [`StoredAnnex`], then a revision, and then a [`Detail`]
-//! and any [`Trailer`], which are read only by a search with the same revision.
+//! The body is the frozen [`Heading`], [`Envelope`] and annexes, then a revision, and then a
+//! [`Detail`], which is read only by a search with the same revision.
 
 use std::borrow::Borrow;
 use std::collections::{BTreeMap, BTreeSet};
@@ -10,60 +10,60 @@ use std::time::Duration;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::annex::StoredAnnex;
+use super::annex::{FirstAnnex, SecondAnnex, StoredAnnex};
 use super::envelope::{Envelope, Heading, Member, StoredRecord};
 use crate::optimizer::{room_for, sort_best_first};
 use crate::search::config::Config;
-use crate::search::evaluator::{Entry, EvaluationId, ReplayLog};
+use crate::search::evaluator::{Entry, EvaluationId, ReplayLog, Witnesses};
 use crate::search::outcome::{Origin, Resumed};
-use crate::search::record::{EvaluationLog, Milestone, Record, RunState, RunStateOf, Sampling};
+use crate::search::record::{AnswerCheck, Milestone, Record, RunState, RunStateOf, Sampling};
 use crate::space::SharedDeclarations;
 use crate::{CheckpointFault, Cost, Estimate, MoveCounts, Optimizer, Owned, SearchSpace, Solution};
 
 /// Raise this when [`Detail`] changes, or something inside every state: a `Solution`, a `Score`
 /// or the memory of a built-in space.
-const DETAIL_REVISION: u32 = 1;
+const DETAIL_REVISION: u32 = 2;
 
-/// It stands in the place of the revision if an annex comes first.
-const ANNEX: &str = "annex";
+/// These stand in the place of the revision, each before its annex.
+const FIRST_ANNEX: &str = "annex";
+const SECOND_ANNEX: &str = "annex 2";
+
+/// What follows the record's part of the second annex.
+#[derive(Serialize, Deserialize)]
+struct Checks<P, C> {
+    witnesses: Witnesses<P, C>,
+    is_answer_checked: bool,
+}
 
 #[derive(Serialize, Deserialize)]
-struct Detail<T, P, C> {
+struct Detail<T, P, C, Found> {
     optimizer: Option<T>,
     idle_rounds: u64,
-    /// The record at the start of the round, if the envelope's includes a part of it.
-    whole: Option<StoredRecord<P, C>>,
+    /// The start of the round, if the envelope's record includes a part of that round.
+    round_start: Option<RoundStart<P, C>>,
     batch: u64,
     left: Option<Option<u64>>,
     entries: BTreeMap<EvaluationId, Entry<C>>,
-    witness: Option<(P, C)>,
-}
-
-/// It is left out if it is empty.
-#[derive(Serialize, Deserialize)]
-struct Trailer<Found> {
-    /// The fingerprints of the warm starts that have been evaluated, and of those that are next.
+    /// The fingerprints of the warm starts that have been evaluated.
     starts: BTreeSet<u64>,
+    /// The fingerprints of those that are next.
     next_starts: Vec<u64>,
-    /// The counts of moves in the envelope's record, and at the start of the round.
-    latest_moves: Vec<MoveCounts>,
-    whole_moves: Vec<MoveCounts>,
+    /// The counts of moves in the envelope's record.
+    moves: Vec<MoveCounts>,
     milestone: Option<Milestone>,
     sampling: Option<Sampling<Found>>,
-    /// The estimate at the start of the round.
-    whole_estimate: Option<Estimate>,
 }
 
-impl<Found> Trailer<Found> {
-    const EMPTY: Self = Self {
-        starts: BTreeSet::new(),
-        next_starts: Vec::new(),
-        latest_moves: Vec::new(),
-        whole_moves: Vec::new(),
-        milestone: None,
-        sampling: None,
-        whole_estimate: None,
-    };
+type DetailOf<S, A, C> =
+    Detail<<A as Optimizer<S>>::State<C>, Owned<S>, C, Solution<<S as SearchSpace>::Point, C>>;
+
+/// A record at the start of a round. Its log is the start of the envelope's.
+#[derive(Serialize, Deserialize)]
+struct RoundStart<P, C> {
+    record: StoredRecord<P, C>,
+    moves: Vec<MoveCounts>,
+    estimate: Option<Estimate>,
+    known_in_log: usize,
 }
 
 /// A search, as any of its threads may see it in the middle of a round.
@@ -75,7 +75,7 @@ pub struct Snapshot<'a, S: SearchSpace, A: Optimizer<S>, C: Cost> {
     pub log: &'a ReplayLog<S::Point, C>,
     /// The warm starts that are yet to be taken in: without costs, and with them.
     #[expect(clippy::type_complexity, reason = "it is a pair")]
-    pub next_starts: (&'a [Owned<S>], &'a [(Owned<S>, C)]),
+    pub next_starts: (&'a [Owned<S>], &'a [(Owned<S>, Option<C>)]),
 }
 
 /// A search, as a checkpoint holds it.
@@ -88,6 +88,8 @@ pub struct Restored<S: SearchSpace, A: Optimizer<S>, C: Cost> {
     /// The batch and the warm starts with which the round under way was begun.
     pub batch: usize,
     pub next_starts: Vec<u64>,
+    /// Whether its record may hold known costs that were never evaluated, as release 0.2 allowed.
+    pub has_unchecked_costs: bool,
 }
 
 fn revision<S: SearchSpace>(optimizer: &impl Optimizer<S>) -> String {
@@ -107,45 +109,45 @@ where
         record: StoredRecord::of(state.latest()),
         population: state.population(optimizer).iter().map(Member::of).collect(),
     };
+    let round_start = state.partial.is_some().then(|| RoundStart {
+        record: StoredRecord::of(&state.whole),
+        moves: state.whole.moves.clone(),
+        estimate: state.whole.annex.estimate,
+        known_in_log: state.whole.annex.log.as_ref().map_or(0, |log| log.known().len()),
+    });
+    let next_starts = next_starts.0.iter().chain(next_starts.1.iter().map(|(start, _)| start));
+    let next_starts = next_starts.map(|start| space.fingerprint(start.borrow())).collect();
     let contents = log.contents();
     let has_begun = state.partial.is_some() || !contents.entries.is_empty();
     let detail = Detail {
         optimizer: state.optimizer.as_ref(),
         idle_rounds: state.idle_rounds,
-        whole: state.partial.is_some().then(|| StoredRecord::of(&state.whole)),
+        round_start,
         batch: config.batch() as u64,
         // A round that has not begun is free to plan for new limits.
         left: contents.left.filter(|_| has_begun),
         entries: contents.entries.clone(),
-        witness: contents.witness.clone().filter(|_| state.latest().best.is_none()),
-    };
-    drop(contents);
-    let next_starts = next_starts.0.iter().chain(next_starts.1.iter().map(|(start, _)| start));
-    let annex = StoredAnnex::of(state.latest());
-    let trailer = Trailer {
         starts: state.starts.clone(),
-        next_starts: next_starts.map(|start| space.fingerprint(start.borrow())).collect(),
-        latest_moves: state.latest().moves.clone(),
-        whole_moves: state.whole.moves.clone(),
+        next_starts,
+        moves: state.latest().moves.clone(),
         milestone: state.milestone.clone(),
         sampling: state.sampling.clone(),
-        whole_estimate: state.whole.annex.estimate,
     };
+    let checks = Checks {
+        witnesses: contents.witnesses.clone(),
+        is_answer_checked: state.answer_check != AnswerCheck::Due,
+    };
+    drop(contents);
+    let StoredAnnex { first, second } = StoredAnnex::of(state.latest());
     let write = || -> postcard::Result<_> {
         // Some types can be written and never read, which had better show while the search is alive.
-        postcard::from_bytes::<Option<(Owned<S>, C)>>(&postcard::to_stdvec(&detail.witness)?)?;
+        postcard::from_bytes::<Checks<Owned<S>, C>>(&postcard::to_stdvec(&checks)?)?;
         let _shared = SharedDeclarations::begin();
         let body = postcard::to_stdvec(&(Heading::of(space, optimizer, config), envelope))?;
         postcard::from_bytes::<(Heading, Envelope<Owned<S>, C>)>(&body)?;
         let body =
-            if annex.is_empty() { body } else { postcard::to_extend(&(ANNEX, annex), body)? };
-        let mut body = postcard::to_extend(&(revision(optimizer), detail), body)?;
-        // Empty lists and absent values are all written as zeros.
-        let trailer = postcard::to_stdvec(&trailer)?;
-        if trailer.iter().any(|&byte| byte != 0) {
-            body.extend(trailer);
-        }
-        Ok(body)
+            if first.is_empty() { body } else { postcard::to_extend(&(FIRST_ANNEX, first), body)? };
+        postcard::to_extend(&(SECOND_ANNEX, second, checks, revision(optimizer), detail), body)
     };
     write().map_err(|error| CheckpointFault::Unreadable(error.to_string()))
 }
@@ -171,11 +173,14 @@ where
             return Err(CheckpointFault::Mismatch { what, saved, current });
         }
     }
-    let ((envelope, saved_revision), body): ((Envelope<Owned<S>, C>, String), _) =
-        take(body, "its points or costs are not of this search's types")?;
-    let ((annex, saved_revision), body) = match saved_revision == ANNEX {
-        true => take(body, "its annex cannot be read")?,
-        false => ((StoredAnnex::EMPTY, saved_revision), body),
+    let (envelope, body) = take_envelope::<Owned<S>, C>(body)?;
+    let (first, body) = take_annex(FIRST_ANNEX, body)?;
+    let (second, body) =
+        take_annex::<(SecondAnnex<_, _>, Checks<Owned<S>, C>)>(SECOND_ANNEX, body)?;
+    let (second, checks) = second.unzip();
+    let annex = StoredAnnex {
+        first: first.unwrap_or(FirstAnnex::EMPTY),
+        second: second.unwrap_or(SecondAnnex::EMPTY),
     };
     let latest =
         envelope.record.open(space, config, 0).and_then(|record| annex.attach(record, space));
@@ -188,32 +193,28 @@ where
     let population = envelope.population.into_iter().map(|m| m.admit(space, config.direction));
     let population = population.collect::<Result<_, _>>().map_err(CheckpointFault::Damaged)?;
 
+    let has_known_start = latest.history.first().is_some_and(|gain| gain.evaluations == 0);
+    let has_unchecked_costs =
+        checks.is_none() && (has_known_start || !fresh.next_starts.1.is_empty());
     let log = ReplayLog::new();
-    let detail = (saved_revision == revision(optimizer))
-        .then(|| read_detail::<Detail<_, _, _>, _>(body))
-        .flatten();
-    let (state, resumed, batch, next_starts) = match detail {
-        Some((detail, trailer)) => {
-            let Trailer {
-                starts,
-                next_starts,
-                latest_moves,
-                whole_moves,
-                milestone,
-                sampling,
-                whole_estimate,
-            } = trailer;
+    let mut answer_check = AnswerCheck::MadeOnResuming;
+    if let Some(Checks { witnesses, is_answer_checked }) = checks {
+        let all = witnesses.first.iter().chain(&witnesses.audited);
+        ensure_in_space(all.map(|witness| witness.point.borrow()), space)
+            .map_err(CheckpointFault::Damaged)?;
+        log.contents().witnesses = witnesses;
+        answer_check = if is_answer_checked { AnswerCheck::Made } else { AnswerCheck::Due };
+    }
+
+    let (saved_revision, body): (String, _) = take(body, "its revision cannot be read")?;
+    let detail =
+        (saved_revision == revision(optimizer)).then(|| read_detail::<DetailOf<S, A, C>>(body));
+    let (state, resumed, batch, next_starts) = match detail.flatten() {
+        Some(mut detail) => {
             let batch = usize::try_from(detail.batch).unwrap_or(0).clamp(1, room_for(space));
-            let latest = Record { moves: latest_moves, ..latest };
-            let mut state =
-                unpack(detail, latest, &log, fresh).map_err(CheckpointFault::Damaged)?;
-            (state.whole.moves, state.whole.annex.estimate) = (whole_moves, whole_estimate);
-            (
-                RunState { starts, milestone, sampling, ..state },
-                Resumed::WithState,
-                batch,
-                next_starts,
-            )
+            let next_starts = std::mem::take(&mut detail.next_starts);
+            let state = unpack(detail, latest, &log, fresh).map_err(CheckpointFault::Damaged)?;
+            (state, Resumed::WithState, batch, next_starts)
         }
         None => (
             restart(latest, population, fresh),
@@ -222,19 +223,39 @@ where
             Vec::new(),
         ),
     };
-    let elapsed = Duration::from_micros(envelope.elapsed_microseconds);
-    let origin = Origin { resumed: Some(resumed), checks: 0 };
-    Ok(Restored { seed, elapsed, state, log, origin, batch, next_starts })
+    Ok(Restored {
+        seed,
+        elapsed: Duration::from_micros(envelope.elapsed_microseconds),
+        state: RunState { answer_check, ..state },
+        log,
+        origin: Origin { resumed: Some(resumed), ..Origin::default() },
+        batch,
+        next_starts,
+        has_unchecked_costs,
+    })
 }
 
-fn read_detail<T: DeserializeOwned, F: DeserializeOwned>(body: &[u8]) -> Option<(T, Trailer<F>)> {
-    match postcard::take_from_bytes(body).ok()? {
-        (detail, []) => Some((detail, Trailer::EMPTY)),
-        (detail, rest) => {
-            let (trailer, rest) = postcard::take_from_bytes(rest).ok()?;
-            rest.is_empty().then_some((detail, trailer))
+/// The points in the envelope of `body`, which must be of this `space`.
+pub fn decode_points<S, C>(body: &[u8], space: &S) -> Result<Vec<Owned<S>>, CheckpointFault>
+where
+    S: SearchSpace,
+    C: DeserializeOwned,
+    Owned<S>: DeserializeOwned,
+{
+    let _shared = SharedDeclarations::begin();
+    let (saved, body): (Heading, _) = take(body, "its heading cannot be read")?;
+    if saved.space != space.describe() {
+        let (saved, current) = (saved.space, space.describe());
+        return Err(CheckpointFault::Mismatch { what: "space", saved, current });
+    }
+    let (mut points, mut seen) = (Vec::new(), BTreeSet::new());
+    for point in take_envelope::<Owned<S>, C>(body)?.0.into_points() {
+        ensure_in_space([point.borrow()], space).map_err(CheckpointFault::Damaged)?;
+        if seen.insert(space.fingerprint(point.borrow())) {
+            points.push(point);
         }
     }
+    Ok(points)
 }
 
 fn take<'a, T: DeserializeOwned>(
@@ -244,36 +265,78 @@ fn take<'a, T: DeserializeOwned>(
     postcard::take_from_bytes(body).map_err(|_| CheckpointFault::Damaged(or.to_owned()))
 }
 
+/// The envelope, and the rest of the body. A string comes next, which shows that the types fit.
+fn take_envelope<P: DeserializeOwned, C: DeserializeOwned>(
+    body: &[u8],
+) -> Result<(Envelope<P, C>, &[u8]), CheckpointFault> {
+    const FAULT: &str = "its points or costs are not of this search's types";
+    let (envelope, rest) = take(body, FAULT)?;
+    take::<String>(rest, FAULT)?;
+    Ok((envelope, rest))
+}
+
+/// The annex with this `tag`, if that comes next, and the rest of the body.
+fn take_annex<'a, T: DeserializeOwned>(
+    tag: &str,
+    body: &'a [u8],
+) -> Result<(Option<T>, &'a [u8]), CheckpointFault> {
+    const FAULT: &str = "its annex cannot be read";
+    let (next, rest): (String, _) = take(body, FAULT)?;
+    if next != tag {
+        return Ok((None, body));
+    }
+    take(rest, FAULT).map(|(annex, rest)| (Some(annex), rest))
+}
+
+fn read_detail<T: DeserializeOwned>(body: &[u8]) -> Option<T> {
+    let (detail, rest) = postcard::take_from_bytes(body).ok()?;
+    rest.is_empty().then_some(detail)
+}
+
+fn ensure_in_space<'a, S: SearchSpace>(
+    points: impl IntoIterator<Item = &'a S::Point>,
+    space: &S,
+) -> Result<(), String> {
+    match points.into_iter().find_map(|point| space.fault(point)) {
+        Some(fault) => Err(format!("it holds a point that is not in the space: {fault}")),
+        None => Ok(()),
+    }
+}
+
 /// The state that the detail holds. Its answers go into `log`.
 fn unpack<S: SearchSpace, A: Optimizer<S>, C: Cost>(
-    detail: Detail<A::State<C>, Owned<S>, C>,
+    mut detail: DetailOf<S, A, C>,
     latest: Record<S::Point, C>,
     log: &ReplayLog<S::Point, C>,
     &Snapshot { space, optimizer, config, .. }: &Snapshot<'_, S, A, C>,
 ) -> Result<RunStateOf<S, A, C>, String> {
-    let Detail { optimizer: saved, idle_rounds, whole, left, mut entries, witness, .. } = detail;
-    let room = latest.kept.best_count();
-    let mut state = RunState { optimizer: saved, idle_rounds, ..RunState::new(latest) };
-    let held = state.population(optimizer);
-    let points = held.iter().map(Solution::point).chain(witness.iter().map(|(p, _)| p.borrow()));
-    if let Some(fault) = points.into_iter().find_map(|point| space.fault(point)) {
-        return Err(format!("its state holds a point that is not in the space: {fault}"));
-    }
-    if let Some(whole) = whole {
-        let (mut whole, Record { counts, annex, .. }) =
-            (whole.open(space, config, room)?, &state.whole);
-        let since = counts.evaluations.saturating_sub(whole.counts.evaluations);
-        whole.annex.saw_noise = annex.saw_noise;
-        whole.annex.log = annex.log.as_ref().map(|log| {
-            let earlier = (log.len() as u64).saturating_sub(since) as usize;
-            EvaluationLog::new(log.iter().take(earlier).cloned().collect())
-        });
+    let mut state = RunState {
+        optimizer: detail.optimizer,
+        idle_rounds: detail.idle_rounds,
+        starts: detail.starts,
+        milestone: detail.milestone,
+        sampling: detail.sampling,
+        ..RunState::new(Record { moves: detail.moves, ..latest })
+    };
+    ensure_in_space(state.population(optimizer).iter().map(Solution::point), space)?;
+    if let Some(start) = detail.round_start {
+        let latest = &state.whole;
+        let mut whole = start.record.open(space, config, latest.kept.best_count())?;
+        let since = latest.counts.evaluations.saturating_sub(whole.counts.evaluations);
+        whole.moves = start.moves;
+        whole.annex.estimate = start.estimate;
+        whole.annex.saw_noise = latest.annex.saw_noise;
+        whole.annex.log = latest
+            .annex
+            .log
+            .as_ref()
+            .map(|log| log.rewound(start.known_in_log, since, room_for(space)));
         state.partial = Some(std::mem::replace(&mut state.whole, whole));
     }
     // A failure that ended the search is tried again.
-    entries.retain(|_, entry| entry.cost.is_some() || config.tolerate_failures);
+    detail.entries.retain(|_, entry| entry.cost.is_some() || config.tolerate_failures);
     let mut contents = log.contents();
-    (contents.left, contents.entries, contents.witness) = (left, entries, witness);
+    (contents.left, contents.entries) = (detail.left, detail.entries);
     Ok(state)
 }
 

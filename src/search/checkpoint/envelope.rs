@@ -56,6 +56,14 @@ pub struct Envelope<P, C> {
     pub population: Vec<Member<P, C>>,
 }
 
+impl<P, C> Envelope<P, C> {
+    /// The best point, the others that were kept, and the population.
+    pub fn into_points(self) -> impl Iterator<Item = P> {
+        let StoredRecord { best, kept, .. } = self.record;
+        best.into_iter().chain(kept).chain(self.population).map(|Member(point, _)| point)
+    }
+}
+
 /// A point, and its cost unless that was NaN or the objective failed.
 #[derive(Serialize, Deserialize)]
 pub struct Member<P, C>(pub P, pub Option<C>);
@@ -68,6 +76,13 @@ pub struct StoredRecord<P, C> {
     last_gain: (u64, Option<C>),
     best: Option<Member<P, C>>,
     kept: Vec<Member<P, C>>,
+}
+
+impl<'a, P, C: Cost> Member<&'a P, C> {
+    /// It is stored as the owned form is.
+    pub fn lent<Q: ?Sized + Point + ToOwned<Owned = P>>(solution: &'a Solution<Q, C>) -> Self {
+        Self(solution.owned_point(), solution.cost())
+    }
 }
 
 impl<P, C: Cost> Member<P, C> {
@@ -113,8 +128,8 @@ impl<P, C: Cost> StoredRecord<P, C> {
     {
         let (Self { counts, history, last_gain, best, kept }, direction) = (self, config.direction);
         let room = if C::IS_PARETO { 0 } else { room.max(kept.len()) };
-        let mut record =
-            Record::new(direction, Kept::new(space, config.keep_best.max(Some(room))), config.logs);
+        let room = Kept::new(space, config.keep_best.max(Some(room)));
+        let mut record = Record::new(direction, room, config.new_log(space));
         record.counts = counts;
         record.best_score = Score::of(history.last().map(|(_, cost)| cost.clone()), direction);
         record.last_gain = (Score::of(last_gain.1, direction), last_gain.0);

@@ -4,6 +4,7 @@ mod annex;
 mod codec;
 mod envelope;
 mod file;
+mod objective_check;
 mod place;
 mod store;
 
@@ -12,4 +13,4 @@ pub use annex::StoredAnnex;
 pub use codec::{Restored, Snapshot};
 #[cfg(feature = "distributed")]
 pub use envelope::StoredRecord;
-pub use store::{Checkpoint, Tries};
+pub use store::{Checkpoint, Tries, saved_points};

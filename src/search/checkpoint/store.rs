@@ -1,6 +1,6 @@
 //! When a search is saved, and whether it may be resumed.
 
-use std::borrow::Borrow;
+use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
@@ -11,10 +11,9 @@ use serde::de::DeserializeOwned;
 
 use super::codec::{self, Restored, Snapshot};
 use super::file;
+use super::objective_check::{ObjectiveCheck, Verdict};
 use super::place::Place;
-use crate::cost::agree;
 use crate::panics::{guarded, lock};
-use crate::search::evaluator::call_in;
 use crate::{
     CheckpointFault, Cost, Error, IntoCost, Objective, Optimizer, Owned, Result, SearchSpace,
 };
@@ -133,7 +132,7 @@ impl<S: SearchSpace, A: Optimizer<S>, C: Cost> Checkpoint<S, A, C> {
         }
     }
 
-    /// The search in `body`, unless `objective` now gives its best point another cost.
+    /// The search in `body`, unless it is for another `objective`.
     pub fn restore<O: Objective<S, Output: IntoCost<Cost = C>>>(
         &self,
         body: &[u8],
@@ -142,28 +141,35 @@ impl<S: SearchSpace, A: Optimizer<S>, C: Cost> Checkpoint<S, A, C> {
     ) -> Result<Restored<S, A, C>> {
         let restored = guarded(|| (self.decode)(body, fresh))?;
         let mut restored = restored.map_err(|fault| self.error(fault))?;
-        let (record, witness) = (restored.state.latest(), restored.log.contents().witness.clone());
-        let best = record.best.as_ref().and_then(|best| Some((best.point(), best.score().cost()?)));
-        let known = best.or(witness.as_ref().map(|(point, cost)| (point.borrow(), cost)));
-        // No one sample can tell a noisy objective from another.
-        // Nor can a cost that was given as known, which may be rounded.
-        let is_given = known.is_some_and(|(point, _)| {
-            fresh.next_starts.1.iter().any(|(it, _)| it.borrow() == point)
-        }) || record.history.last().is_some_and(|best| best.evaluations == 0);
-        let objective = objective.filter(|_| !fresh.config.is_noisy && !is_given);
-        let Some((objective, (point, saved))) = objective.zip(known) else { return Ok(restored) };
-        restored.origin.checks = 1;
-        let current = match call_in::<O, S>(objective, point, None) {
-            Err(error) if fresh.config.tolerates(&error) => return Ok(restored),
-            answer => answer?,
-        };
-        // A tracked float carries the rounding of the costs that it came down from.
-        let past = record.history.iter().filter(|_| objective.tracker().is_some());
-        let past = past.map(|gain| gain.cost.gap(&gain.cost).rounding);
-        if agree(saved, &current, &mut past.fold(0.0, f64::max)) {
+        let Some(objective) = objective.filter(|_| !restored.has_unchecked_costs) else {
             return Ok(restored);
+        };
+        let record = restored.state.latest();
+        let mut check = ObjectiveCheck::new(objective, fresh.config, record);
+        let verdict = check.verdict(record, &restored.log.contents().witnesses)?;
+        restored.origin.checks = check.calls;
+        match verdict {
+            Verdict::Same => Ok(restored),
+            Verdict::Changed { saved, current } => {
+                let [saved, current] =
+                    [saved, current].map(|c| format!("a saved point costs {c:?}"));
+                Err(self.error(CheckpointFault::Mismatch { what: "objective", saved, current }))
+            }
         }
-        let [saved, current] = [saved, &current].map(|c| format!("the best point costs {c:?}"));
-        Err(self.error(CheckpointFault::Mismatch { what: "objective", saved, current }))
     }
+}
+
+/// The best points and the population of the checkpoint at `path`.
+pub fn saved_points<S, C>(path: &Path, space: &S) -> Result<Vec<Owned<S>>>
+where
+    S: SearchSpace,
+    C: DeserializeOwned,
+    Owned<S>: DeserializeOwned,
+{
+    let read = || {
+        let body = file::read(path)?.ok_or(io::Error::from(io::ErrorKind::NotFound))?;
+        codec::decode_points::<S, C>(&body, space)
+    };
+    guarded(|| space.validate())??;
+    guarded(read)?.map_err(|fault| Error::Checkpoint { path: path.to_owned(), fault })
 }

@@ -30,8 +30,8 @@ struct Greeting {
 }
 
 #[derive(Serialize, Deserialize)]
-struct Farewell<P, C> {
-    record: SentRecord<P, C>,
+struct Farewell<P, C, Logged = P> {
+    record: SentRecord<P, C, Logged>,
     end: Option<End<P>>,
     /// The answers of a round that was cut short, for rank 0 to save.
     entries: BTreeMap<EvaluationId, Entry<C>>,
@@ -165,6 +165,7 @@ where
         });
         heard.unwrap_or_else(|error| run.end(Ending::Failed(error, None)));
     }
+    run.recount_prices();
     if let Err(error) = gather_all(ranks, Phase::Closing, run.save(Tries::Several)) {
         run.end(Ending::Failed(error, None));
     }

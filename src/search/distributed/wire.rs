@@ -34,15 +34,21 @@ pub trait Transport: Sync {
     fn receive(&self) -> (usize, Vec<u8>);
 }
 
-/// All of a [`Record`] that another rank needs.
+/// All of a [`Record`] that another rank needs. The sender borrows the points of the log.
 #[derive(Serialize, Deserialize)]
-pub struct SentRecord<P, C>(StoredRecord<P, C>, StoredAnnex<P, C>, Vec<MoveCounts>);
+pub struct SentRecord<P, C, Logged = P>(
+    StoredRecord<P, C>,
+    StoredAnnex<Logged, C>,
+    Vec<MoveCounts>,
+);
 
-impl<P, C: Cost> SentRecord<P, C> {
-    pub fn of<Q: ?Sized + Point + ToOwned<Owned = P>>(record: &Record<Q, C>) -> Self {
+impl<'a, P, C: Cost> SentRecord<P, C, &'a P> {
+    pub fn of<Q: ?Sized + Point + ToOwned<Owned = P>>(record: &'a Record<Q, C>) -> Self {
         Self(StoredRecord::of(record), StoredAnnex::of(record), record.moves.clone())
     }
+}
 
+impl<P, C: Cost> SentRecord<P, C> {
     pub fn open<S>(self, space: &S, config: &Config<C>) -> Result<Record<S::Point, C>, String>
     where
         S: SearchSpace<Point: ToOwned<Owned = P>>,

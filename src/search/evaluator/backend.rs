@@ -89,19 +89,18 @@ pub fn call<O: Objective<S>, S: SearchSpace>(
     objective: &O,
     point: &S::Point,
 ) -> Answer<CostOf<O, S>> {
-    guarded(|| objective.evaluate(point).into_cost())?.map_err(Error::of_objective)
+    call_in(objective, point, None)
 }
 
 /// As [`call`], but in a `scenario` if the objective is noisy.
+#[inline]
 pub fn call_in<O: Objective<S>, S: SearchSpace>(
     objective: &O,
     point: &S::Point,
     scenario: Option<u64>,
 ) -> Answer<CostOf<O, S>> {
-    let Some(scenario) = scenario.filter(|_| O::MAY_BE_NOISY) else {
-        return call(objective, point);
-    };
-    guarded(|| objective.evaluate_in(point, scenario).into_cost())?.map_err(Error::of_objective)
+    let output = || objective.evaluate_in(point, scenario.unwrap_or(0));
+    guarded(|| output().into_cost())?.map_err(Error::of_objective)
 }
 
 /// An answer for each point, or else one error that is not the objective's.

@@ -294,7 +294,7 @@ impl<'a, O: Objective<S>, S: SearchSpace> Evaluator<'a, O, S> {
         if let Some(log) = &mut self.record.annex.log {
             let score =
                 Score::of(reply.answer.as_ref().ok().cloned(), self.record.best_score.direction());
-            log.push(Solution::new(point.to_owned(), score));
+            log.push(|| Solution::new(point.to_owned(), score));
         }
         match reply.answer {
             // One sample sets no record.

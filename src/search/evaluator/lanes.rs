@@ -79,6 +79,9 @@ pub fn advance_lanes<O: Objective<S>, S: SearchSpace, T: Clone + Send + Sync + '
         let context = Context { backend, time_limit, outer_lane, ..*context };
         let oracle = Oracle::new(context, local, hash_words([seed, index as u64]));
         let mut evaluator = Evaluator::new(oracle, share(index), record.fork());
+        if let Some(log) = &mut evaluator.record.annex.log {
+            log.share_room(states.len());
+        }
         let rng = Rng::stream(seed, index as u64);
         let mut at = evaluator.turn_to_bookmark().unwrap_or(Position {
             state: None,

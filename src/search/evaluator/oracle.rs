@@ -149,7 +149,7 @@ impl<'a, O: Objective<S>, S: SearchSpace> Oracle<'a, O, S> {
             if Self::MAY_REPLAY
                 && let Some(log) = log
             {
-                log.record(ids[index], points[index], entry);
+                log.record(ids[index], points[index], scenarios.get(index).copied(), entry);
             }
         };
         let (mut ours, mut theirs) = (Vec::new(), Vec::new());

@@ -6,8 +6,9 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::sync::{Mutex, MutexGuard};
 use std::time::{Duration, Instant};
 
-use crate::Point;
+use super::witness::{Witness, Witnesses};
 use crate::panics::lock;
+use crate::{Cost, Point};
 
 /// Recording may take this long, and one part in [`SHARE`] of the run's time besides. So slow
 /// answers are always recorded, and quick ones, which are cheaper to get again, seldom are.
@@ -43,8 +44,8 @@ pub struct Contents<P: ?Sized + Point, C> {
     pub entries: BTreeMap<EvaluationId, Entry<C>>,
     /// The evaluations that were thought to be left when the round was first played.
     pub left: Option<Option<u64>>,
-    /// One point with its cost, by which a checkpoint can tell the objective before it has a best.
-    pub witness: Option<(P::Owned, C)>,
+    /// They outlast the round.
+    pub witnesses: Witnesses<P::Owned, C>,
     /// The points that the last replay lacked answers for, in ask and tell, each with any scenario.
     pub wanted: Vec<(EvaluationId, P::Owned, Option<u64>)>,
     /// How far each lane has come in ask and tell, so that a replay need not start it over.
@@ -62,14 +63,14 @@ pub struct ReplayLog<P: ?Sized + Point, C> {
     nanoseconds_spent: AtomicU64,
 }
 
-impl<P: ?Sized + Point, C: Clone> ReplayLog<P, C> {
+impl<P: ?Sized + Point, C: Cost> ReplayLog<P, C> {
     pub fn new() -> Self {
         let (entries, wanted, bookmarks, told) = Default::default();
         Self {
             contents: Mutex::new(Contents {
                 entries,
                 left: None,
-                witness: None,
+                witnesses: Witnesses::NONE,
                 wanted,
                 bookmarks,
                 told,
@@ -137,10 +138,13 @@ impl<P: ?Sized + Point, C: Clone> ReplayLog<P, C> {
         self.replaying.then(|| self.contents().entries.get(&id).cloned()).flatten()
     }
 
-    pub fn record(&self, id: EvaluationId, point: &P, entry: Entry<C>) {
+    pub fn record(&self, id: EvaluationId, point: &P, scenario: Option<u64>, entry: Entry<C>) {
         let mut contents = self.contents();
-        if let (None, Some(cost)) = (&contents.witness, &entry.cost) {
-            contents.witness = Some((point.to_owned(), cost.clone()));
+        if contents.witnesses.wants_more()
+            && !entry.cached
+            && let Some(cost) = entry.cost.clone().filter(|cost| !cost.is_nan())
+        {
+            contents.witnesses.first.push(Witness { point: point.to_owned(), scenario, cost });
         }
         contents.entries.insert(id, entry);
     }

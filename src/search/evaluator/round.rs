@@ -104,6 +104,10 @@ impl<O: Objective<S>, S: SearchSpace> Round<S, CostOf<O, S>> for Evaluator<'_, O
         MoveCounts::add_all(&mut self.record.moves, moves);
     }
 
+    fn exhausted(&mut self) -> Halt {
+        self.stop(StopReason::Exhausted)
+    }
+
     fn spent(&self) -> u64 {
         self.budget.spent + self.made()
     }

@@ -1,32 +1,85 @@
 //! Taking in warm starts.
 
 use super::evaluate::{Evaluator, Found};
+use crate::cost::IsPareto;
+use crate::front::Cloud;
 use crate::optimizer::{Halt, Round};
+use crate::sorting::sort_by_key;
 use crate::{CostOf, Objective, Owned, Score, SearchSpace, Solution};
 
 impl<O: Objective<S>, S: SearchSpace> Evaluator<'_, O, S> {
-    /// Enters points whose costs are `known`, and ends the round if one meets a stop. Under noise
-    /// they set no record.
-    pub fn enter_known(
-        &mut self,
-        known: &[(Owned<S>, CostOf<O, S>)],
-    ) -> Result<Vec<Found<O, S>>, Halt> {
-        let (space, config) = (self.oracle.context.space, self.oracle.context.config);
-        let scored = |(point, cost): &(Owned<S>, CostOf<O, S>)| {
-            Solution::new(point.clone(), Score::new(cost.clone(), config.direction))
-        };
-        let (found, mut met) = (Vec::from_iter(known.iter().map(scored)), None);
-        for solution in found.iter().filter(|_| !config.is_noisy) {
-            let (record, score) = (&mut self.record, solution.score());
-            record.kept.offer(space, solution.point(), score);
-            record.offer(solution);
-            if *score < record.best_score {
-                record.improve(score.clone(), record.counts.evaluations);
-            }
-            met = met.or(config.stop_at(score));
+    /// Takes in points whose costs are said to be `known`, and gives those that an optimizer may
+    /// start from. Only an evaluation enters the record, so those that would win are evaluated.
+    pub fn enter_known(&mut self, known: &[Found<O, S>]) -> Result<Vec<Found<O, S>>, Halt> {
+        if known.is_empty() {
+            return Ok(Vec::new());
         }
-        self.skip_beats();
-        met.map_or(Ok(found), |reason| Err(self.stop(reason)))
+        let mut starts = known.to_vec();
+        let mut unchecked = Vec::from_iter(0..starts.len());
+        // Under noise only an audit sets a record.
+        let checked =
+            if self.is_noisy() { Ok(()) } else { self.check_known(&mut starts, &mut unchecked) };
+        if let Some(log) = &mut self.record.annex.log {
+            log.add_known(&starts);
+        }
+        checked?;
+        if self.is_tracked() {
+            // A tracker would carry a wrong cost into every price of its walk.
+            let unknown = Score::last(self.record.best_score.direction());
+            for index in unchecked {
+                starts[index] = starts[index].rescored(unknown.clone());
+            }
+        }
+        Ok(starts)
+    }
+
+    /// Evaluates the `starts` that would be reported, until none of the `unchecked` would be or half
+    /// of the budget is gone.
+    fn check_known(
+        &mut self,
+        starts: &mut [Found<O, S>],
+        unchecked: &mut Vec<usize>,
+    ) -> Result<(), Halt> {
+        sort_by_key(unchecked, |&index| starts[index].score());
+        let mut allowance = self.left().map_or(u64::MAX, |left| (left / 2).max(1));
+        loop {
+            let winners = self.winners(starts, unchecked, allowance);
+            if winners.is_empty() {
+                return Ok(());
+            }
+            allowance -= winners.len() as u64;
+            let points = winners.iter().map(|&at| starts[unchecked[at]].point().to_owned());
+            let found = self.evaluate_all(points.collect())?;
+            for (&at, found) in winners.iter().zip(found).rev() {
+                starts[unchecked.remove(at)] = found;
+            }
+        }
+    }
+
+    /// The positions among `unchecked`, which is in order of rank, of at `most` so many starts that
+    /// would be reported if their costs were true. A front with more is thinned evenly.
+    fn winners(&self, starts: &[Found<O, S>], unchecked: &[usize], most: u64) -> Vec<usize> {
+        let (space, mut kept) = (self.oracle.context.space, self.record.kept.clone());
+        let (mut best, mut winners) = (&self.record.best_score, Vec::new());
+        for (at, start) in unchecked.iter().map(|&index| &starts[index]).enumerate() {
+            let (point, score) = (start.point(), start.score());
+            let is_admitted = kept.admits(score);
+            if score < best || (is_admitted && !kept.holds(space, point)) {
+                winners.push(at);
+                kept.offer(space, point, score);
+                best = best.min(score);
+            } else if !is_admitted && !CostOf::<O, S>::IS_PARETO {
+                break;
+            }
+        }
+        let most = most.min(winners.len() as u64) as usize;
+        if CostOf::<O, S>::IS_PARETO && (2..winners.len()).contains(&most) {
+            let front = winners.iter().map(|&at| &starts[unchecked[at]]);
+            let mut is_kept = Cloud::of(front).thinned(most).into_iter();
+            winners.retain(|_| is_kept.next() == Some(true));
+        }
+        winners.truncate(most);
+        winners
     }
 
     /// Evaluates `starts`. Under noise they get at most half of the budget, which leaves room for an audit.

@@ -4,19 +4,23 @@ use std::borrow::{Borrow, BorrowMut};
 
 use super::backend::call;
 use super::evaluate::{Evaluator, Found};
+use super::mispricing::mispriced;
 use super::trail::Trail;
 use crate::cost::agree;
 use crate::objective::{Preparation, setup_time, tracker_of};
 use crate::optimizer::{Halt, MoveCounts, Proposal, Round, Walked, Walker};
 use crate::panics::guarded;
 use crate::search::termination::Ending;
-use crate::{Cost, CostOf, Error, Objective, Owned, Rng, Score, SearchSpace, Solution, Tracker};
+use crate::{Cost, CostOf, Objective, Owned, Rng, Score, SearchSpace, Solution, Tracker};
 
 /// After this many moves in a row that a tracker declines, the next is evaluated in full.
 const MOST_REFUSALS: usize = 100;
 
 /// The clock is read once in this many tracked steps, as reading it takes longer than most do.
 const STEPS_PER_CLOCK: u64 = 64;
+
+/// Exact prices are first recounted after this many strides. A recount takes a fraction of a stride.
+const STRIDES_BEFORE_RECOUNT: u64 = 32;
 
 struct Walk<'l, 'a, O: Objective<S>, S: SearchSpace, T> {
     evaluator: &'l mut Evaluator<'a, O, S>,
@@ -40,6 +44,8 @@ struct Walk<'l, 'a, O: Objective<S>, S: SearchSpace, T> {
     clock_mask: u64,
     /// The coarsest rounding of any cost that has been checked.
     rounding: f64,
+    /// The evaluation count at which the lane's own evaluations next reach a power of two.
+    next_doubling: u64,
 }
 
 pub fn walk<O: Objective<S>, S: SearchSpace>(
@@ -61,6 +67,7 @@ pub fn walk<O: Objective<S>, S: SearchSpace>(
         }
     }
     let before = evaluator.record.standard();
+    let next_doubling = next_doubling(evaluator);
     let mut walk = Walk {
         evaluator,
         space,
@@ -76,6 +83,7 @@ pub fn walk<O: Objective<S>, S: SearchSpace>(
         clock_due: 0,
         clock_mask: STEPS_PER_CLOCK - 1,
         rounding: 0.0,
+        next_doubling,
     };
     let result = guarded(|| walk.run(made.saturating_add(steps), walker, rng));
     let result = result.unwrap_or_else(|panic| Err(walk.evaluator.fail(panic, None)));
@@ -86,6 +94,11 @@ pub fn walk<O: Objective<S>, S: SearchSpace>(
     result.and(walked)
 }
 
+fn next_doubling<O: Objective<S>, S: SearchSpace>(evaluator: &Evaluator<'_, O, S>) -> u64 {
+    let spent = evaluator.spent();
+    evaluator.record.counts.evaluations + ((spent + 1).next_power_of_two() - spent)
+}
+
 impl<O: Objective<S>, S: SearchSpace, T: Tracker<S, CostOf<O, S>>> Walk<'_, '_, O, S, T> {
     fn run(
         &mut self,
@@ -94,6 +107,8 @@ impl<O: Objective<S>, S: SearchSpace, T: Tracker<S, CostOf<O, S>>> Walk<'_, '_, 
         rng: &mut Rng,
     ) -> Result<(), Halt> {
         self.start_tracking()?;
+        let has_exact_prices = O::MAY_BE_TRACKED && CostOf::<O, S>::EXACT && self.tracker.is_some();
+        let mut pause = if has_exact_prices { until.min(self.next_doubling) } else { until };
         loop {
             if self.steps.len() > 1 && self.evaluator.takes_many(self.steps.len()) {
                 self.price_together(walker, rng)?;
@@ -115,8 +130,14 @@ impl<O: Objective<S>, S: SearchSpace, T: Tracker<S, CostOf<O, S>>> Walk<'_, '_, 
             }
             self.scores.clear();
             self.recounted = false;
-            if self.evaluator.record.counts.evaluations >= until {
-                return Ok(());
+            if self.evaluator.record.counts.evaluations >= pause {
+                if has_exact_prices && pause == self.next_doubling {
+                    self.recount_exact_price()?;
+                }
+                if self.evaluator.record.counts.evaluations >= until {
+                    return Ok(());
+                }
+                pause = until.min(self.next_doubling);
             }
         }
     }
@@ -137,6 +158,7 @@ impl<O: Objective<S>, S: SearchSpace, T: Tracker<S, CostOf<O, S>>> Walk<'_, '_, 
             self.archive_nominees();
         }
         let drifts = self.drifts();
+        let has_doubled = self.evaluator.record.counts.evaluations >= self.next_doubling;
         let Self { evaluator, space, tracker, point, score, torn, trail, .. } = self;
         let end = Solution::new(point, score);
         let mut best = trail.finish(space, &end);
@@ -147,6 +169,9 @@ impl<O: Objective<S>, S: SearchSpace, T: Tracker<S, CostOf<O, S>>> Walk<'_, '_, 
             && (is_record && tracker.is_some() && space.fault(doubtful.point()).is_none())
             && let Some(score) = evaluator.recount(doubtful.point())
         {
+            if has_doubled && !torn {
+                evaluator.judge_float_price(start.score(), &doubtful, &score);
+            }
             best = Some(Solution::new(doubtful.into_point(), score));
         }
         best.iter().for_each(|best| evaluator.record.offer(best));
@@ -235,7 +260,7 @@ impl<O: Objective<S>, S: SearchSpace, T: Tracker<S, CostOf<O, S>>> Walk<'_, '_, 
                         self.check(slot, &tracked)?;
                     }
                     if self.evaluator.record.annex.log.is_some() {
-                        self.log(slot, Score::new(tracked.clone(), config.direction));
+                        self.log(slot, &tracked)?;
                     }
                     if !CostOf::<O, S>::EXACT && config.is_met_by(&tracked) {
                         return self.confirm(slot);
@@ -336,23 +361,70 @@ impl<O: Objective<S>, S: SearchSpace, T: Tracker<S, CostOf<O, S>>> Walk<'_, '_, 
         self.rounding = self.rounding.max(self.score.gap(&self.score).rounding);
         let (error, point) = match self.visit(slot, |walk| call(objective, walk.point.borrow())) {
             Ok(recounted) if agree(tracked, &recounted, &mut self.rounding) => return Ok(()),
-            Ok(recounted) => {
-                let step = format!("{:?}", self.steps[slot]);
-                let (tracked, recounted) = (format!("{tracked:?}"), format!("{recounted:?}"));
-                (Error::Tracker { step, tracked, recounted }, self.point.clone())
-            }
+            Ok(recounted) => return Err(self.refuse_price(slot, tracked, &recounted)),
             Err(error) => (error, self.visit(slot, |walk| walk.point.clone())),
         };
         Err(self.evaluator.fail(error, Some(point)))
     }
 
-    /// Enters the move in `slot`, which the tracker has priced, in the log of evaluations.
+    /// Ends the search, as the tracker has mispriced the move in `slot`.
+    fn refuse_price(
+        &mut self,
+        slot: usize,
+        tracked: &CostOf<O, S>,
+        recounted: &CostOf<O, S>,
+    ) -> Halt {
+        let guide = self.tracker.as_mut().and_then(Tracker::guide);
+        let rule = guide.and_then(|guide| guide.blame(self.point.borrow()));
+        let step = format!("{:?}", self.steps[slot]);
+        let error = rule.unwrap_or_else(|| mispriced(step, tracked, recounted));
+        self.evaluator.fail(error, Some(self.point.clone()))
+    }
+
+    /// Recounts the walker's point, and ends the search if its exact price has gone wrong.
     #[cold]
-    fn log(&mut self, slot: usize, score: Score<CostOf<O, S>>) {
-        let evaluation = Solution::new(self.visit(slot, |walk| walk.point.clone()), score);
-        if let Some(log) = &mut self.evaluator.record.annex.log {
-            log.push(evaluation);
+    fn recount_exact_price(&mut self) -> Result<(), Halt> {
+        let is_due = self.evaluator.spent() >= STRIDES_BEFORE_RECOUNT * self.evaluator.stride();
+        self.next_doubling = next_doubling(self.evaluator);
+        let point = self.point.borrow();
+        if is_due
+            && let Some(recount) = self.evaluator.recount(point)
+            && let Some((tracked, recounted)) = self.score.cost().zip(recount.cost())
+            && tracked != recounted
+        {
+            let guide = self.tracker.as_mut().and_then(Tracker::guide);
+            let ending = match guide.and_then(|guide| guide.blame(point)) {
+                Some(error) => Ending::Failed(error, Some(point.to_owned())),
+                None => self.evaluator.inquiry().explain(point, tracked, recounted),
+            };
+            // The recount may itself have met a target, which the failure outranks.
+            self.evaluator.ending = None;
+            return Err(self.evaluator.end(ending));
         }
+        Ok(())
+    }
+
+    /// Logs the move in `slot`. A log reports its costs, so the move is recounted if there is room.
+    #[cold]
+    fn log(&mut self, slot: usize, tracked: &CostOf<O, S>) -> Result<(), Halt> {
+        if let Some(log) = self.evaluator.record.annex.log.as_mut().filter(|log| !log.has_room()) {
+            log.skip();
+            return Ok(());
+        }
+        let point = self.visit(slot, |walk| walk.point.clone());
+        self.evaluator.record.counts.surplus += 1;
+        let cost = match call(self.evaluator.oracle.local.objective, point.borrow()) {
+            Ok(recounted) if CostOf::<O, S>::EXACT && recounted != *tracked => {
+                return Err(self.refuse_price(slot, tracked, &recounted));
+            }
+            Ok(recounted) => Some(recounted),
+            Err(error) if self.evaluator.oracle.context.config.tolerates(&error) => None,
+            Err(error) => return Err(self.evaluator.fail(error, Some(point))),
+        };
+        if let Some(log) = &mut self.evaluator.record.annex.log {
+            log.push(|| Solution::new(point, Score::of(cost, self.score.direction())));
+        }
+        Ok(())
     }
 
     /// Recounts the move in `slot`, whose tracked price would end the search.

@@ -6,7 +6,7 @@ use std::fmt::{self, Write};
 use std::time::Duration;
 
 use super::config::Config;
-use super::record::{Counts, Improvement, Record, front_cap};
+use super::record::{Counts, EvaluationLog, Improvement, Record, front_cap};
 use super::termination::StopReason;
 use crate::cost::IsPareto;
 use crate::space::NamedValues;
@@ -34,6 +34,9 @@ pub struct Outcome<P: ?Sized + Point, C> {
     history: Vec<Improvement<C>>,
     log: Vec<Solution<P, C>>,
     pub(crate) has_log: bool,
+    /// How many of the log's first entries are known starts.
+    pub(crate) known_in_log: usize,
+    unlogged: u64,
     estimate: Option<Estimate>,
     saw_noise: bool,
     named_values: NamedValues<P>,
@@ -65,13 +68,30 @@ impl fmt::Display for Resumed {
     }
 }
 
-/// How this sitting of a search began.
+/// How this sitting of a search began, and the calls that it made outside its record.
 #[derive(Clone, Copy, Debug, Default)]
 #[cfg_attr(feature = "distributed", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Origin {
     pub resumed: Option<Resumed>,
     /// The evaluations made to check the checkpoint.
     pub checks: u64,
+    /// The recounts of a tracker's prices that were made after the search had ended.
+    pub recounts: u64,
+}
+
+/// The solutions that an outcome reports, best first.
+pub(super) fn reported<S: SearchSpace, C: Cost>(
+    record: &Record<S::Point, C>,
+    space: &S,
+    config: &Config<C>,
+) -> Vec<Solution<S::Point, C>> {
+    let best = record.best.as_ref().and_then(|best| best.score().cost());
+    if C::IS_PARETO && best.is_some_and(C::is_feasible) {
+        return front_of(record, front_cap(space), config);
+    }
+    let mut solutions = record.solutions::<S>();
+    solutions.truncate(config.keep_best.unwrap_or(1));
+    solutions
 }
 
 impl<P: ?Sized + Point, C: Cost> Outcome<P, C> {
@@ -83,15 +103,8 @@ impl<P: ?Sized + Point, C: Cost> Outcome<P, C> {
         origin: Origin,
         stop_reason: StopReason,
     ) -> Option<Self> {
-        let best = record.best.as_ref()?;
-        let (mut solutions, cost) = (vec![best.clone()], best.cost()?);
-        if C::IS_PARETO && cost.is_feasible() {
-            solutions = front_of(&record, front_cap(space), config);
-        } else {
-            let kept = record.kept.solutions().into_iter();
-            let others = kept.filter(|other| !S::is_same(other.point(), best.point()));
-            solutions.extend(others.take(config.keep_best.unwrap_or(1) - 1).cloned());
-        }
+        let solutions = reported(&record, space, config);
+        let cost = solutions.first()?.cost()?;
         let Record { counts, moves, history, annex, .. } = record;
         let name = |kind| match kind < space.move_kinds().max(1) {
             true => space.move_name(kind),
@@ -99,7 +112,7 @@ impl<P: ?Sized + Point, C: Cost> Outcome<P, C> {
         };
         let moves =
             moves.into_iter().enumerate().map(|(kind, counts)| (name(kind), counts)).collect();
-        let (elapsed, seed) = (config.clock.elapsed(), config.seed);
+        let (elapsed, seed, log) = (config.clock.elapsed(), config.seed, annex.log.as_ref());
         Some(Self {
             solutions,
             cost,
@@ -107,7 +120,13 @@ impl<P: ?Sized + Point, C: Cost> Outcome<P, C> {
             moves,
             history,
             has_log: annex.log.is_some(),
-            log: annex.log.iter().flat_map(|log| log.iter().cloned()).collect(),
+            log: log
+                .into_iter()
+                .flat_map(|log| log.known().iter().chain(log.evaluations()))
+                .cloned()
+                .collect(),
+            known_in_log: log.map_or(0, |log| log.known().len()),
+            unlogged: log.map_or(0, EvaluationLog::unlogged),
             estimate: annex.estimate,
             saw_noise: annex.saw_noise,
             named_values: S::named_values,
@@ -150,19 +169,26 @@ impl<P: ?Sized + Point, C: Cost> Outcome<P, C> {
         self.estimate
     }
 
-    /// Whether the objective was seen to give two costs for one point. The cost is then likely to be
-    /// too good to be true, and the objective should be [`Noisy`](crate::Noisy).
+    /// Whether the objective was seen to give two costs for one point. It should then be
+    /// [`Noisy`](crate::Noisy), as the search has followed its luck.
     ///
-    /// Only the best point is watched. Unless its budget is small, [`Hybrid`](crate::Hybrid)
-    /// evaluates that once more to see.
+    /// A search ends by evaluating its best point once more, past any cache, and reports the fresh
+    /// cost. It spares that evaluation if it is cancelled, if its budget or time allows fewer than 50,
+    /// or if it has tried every point on a budget of up to 1,000.
     pub fn saw_noise(&self) -> bool {
         self.saw_noise
     }
 
-    /// Every evaluation in order, if [`log_evaluations`](crate::Search::log_evaluations) was set, and
-    /// otherwise none. For a [`Noisy`](crate::Noisy) objective each is one sample.
+    /// The [known starts](crate::Search::start_from_known) and then every evaluation in order, if
+    /// [`log_evaluations`](crate::Search::log_evaluations) was set, and otherwise none. For a
+    /// [`Noisy`](crate::Noisy) objective each evaluation is one sample.
     pub fn log(&self) -> &[Solution<P, C>] {
         &self.log
+    }
+
+    /// The evaluations that came after the [log](Self::log) was full.
+    pub fn unlogged_evaluations(&self) -> u64 {
+        self.unlogged
     }
 
     /// Whether the best point meets every constraint. If not, it is the least violation found.
@@ -195,14 +221,16 @@ impl<P: ?Sized + Point, C: Cost> Outcome<P, C> {
         self.counts.cached
     }
 
-    /// The evaluations that other threads made past the one that ended the search. They are in no
-    /// other count and their results are dropped, so that the thread count changes nothing else.
+    /// The calls of the objective that are in no other count, as they do not steer the search: those
+    /// that other threads made past the one that ended it, and recounts of a tracker's prices for the
+    /// log and the [solutions](Self::solutions).
     pub fn surplus_evaluations(&self) -> u64 {
-        self.counts.surplus
+        self.counts.surplus + self.origin.recounts
     }
 
-    /// The evaluations made on resuming, to check that the objective is the checkpoint's: 0 or 1.
-    /// They are in no other count.
+    /// The evaluations made on resuming, to check that the objective is the checkpoint's: usually
+    /// four, and a few more for a front or for `keep_best`. If a finished search goes on, the check
+    /// with which it had ended moves here. They are in no other count.
     pub fn resume_evaluations(&self) -> u64 {
         self.origin.checks
     }
@@ -305,7 +333,17 @@ impl<P: ?Sized + Point, C: Cost> fmt::Display for Outcome<P, C> {
             self.summarise_point(f, "best", self.best())?;
         }
         if self.saw_noise {
-            writeln!(f, "warning      one point had two costs, so this may be luck: use `Noisy`")?;
+            writeln!(
+                f,
+                "warning      one point had two costs, so the search followed luck: use `Noisy`"
+            )?;
+        }
+        if self.unlogged > 0 {
+            writeln!(
+                f,
+                "log          full, so the last {} evaluations are not in it",
+                self.unlogged
+            )?;
         }
         write!(f, "evaluations  {evaluations}")?;
         let incremental = (evaluations - full, "incremental");

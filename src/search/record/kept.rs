@@ -84,6 +84,15 @@ impl<P: ?Sized + Point, C: Cost> Kept<P, C> {
         }
     }
 
+    /// An empty one with the same room.
+    pub fn emptied<S: SearchSpace<Point = P>>(&self) -> Self {
+        match self {
+            Self::Best(archive) => Self::Best(Archive::new(archive.capacity(), S::is_same)),
+            Self::Front(front) if C::IS_PARETO => Self::Front(Front::new(front.capacity())),
+            _ => Self::Nothing,
+        }
+    }
+
     pub fn merge(&mut self, other: Self) {
         match (self, other) {
             (Self::Best(ours), Self::Best(theirs)) => {

@@ -4,16 +4,16 @@ mod annex;
 mod archive;
 mod history;
 mod kept;
+mod log;
 mod milestone;
 mod round_record;
 mod run_state;
 mod sampling;
 
-#[cfg(feature = "checkpoint")]
-pub use annex::{Annex, EvaluationLog};
 pub use history::Improvement;
 pub use kept::{Kept, front_cap};
+pub use log::EvaluationLog;
 pub use milestone::Milestone;
 pub use round_record::{Counts, Record, Standard};
-pub use run_state::{RunState, RunStateOf};
+pub use run_state::{AnswerCheck, RunState, RunStateOf};
 pub use sampling::Sampling;

@@ -5,7 +5,9 @@ use std::sync::Arc;
 use super::annex::Annex;
 use super::history::{self, Improvement};
 use super::kept::Kept;
-use crate::{Cost, Direction, Estimate, Failure, MoveCounts, Point, Score, Solution};
+use super::log::EvaluationLog;
+use crate::cost::IsPareto;
+use crate::{Cost, Direction, Estimate, Failure, MoveCounts, Point, Score, SearchSpace, Solution};
 
 /// A float gain counts against stalling once it is this many roundings: 1e-14 of an `f64`.
 const NEGLIGIBLE_ROUNDINGS: f64 = 64.0;
@@ -23,7 +25,7 @@ pub struct Counts {
     pub nan: u64,
     pub failed: u64,
     pub cached: u64,
-    /// Made by other threads past the one that ended the search, and in no other count.
+    /// Calls in no other count: by threads past the one that ended the search, or to test a tracker.
     pub surplus: u64,
 }
 
@@ -77,7 +79,7 @@ impl<P: ?Sized + Point, C: Cost> Clone for Record<P, C> {
 }
 
 impl<P: ?Sized + Point, C: Cost> Record<P, C> {
-    pub fn new(direction: Direction, kept: Kept<P, C>, logs: bool) -> Self {
+    pub fn new(direction: Direction, kept: Kept<P, C>, log: Option<EvaluationLog<P, C>>) -> Self {
         let (none, (counts, history)) = (Score::last(direction), Default::default());
         Self {
             counts,
@@ -87,7 +89,7 @@ impl<P: ?Sized + Point, C: Cost> Record<P, C> {
             best_score: none.clone(),
             last_gain: (none, 0),
             kept,
-            annex: Annex::new(logs),
+            annex: Annex::new(log),
             first_failure: None,
         }
     }
@@ -142,18 +144,50 @@ impl<P: ?Sized + Point, C: Cost> Record<P, C> {
     /// better of two estimates would be to keep the luckier.
     #[cold]
     fn recommend(&mut self, solution: Solution<P, C>, estimate: Estimate) {
-        let (score, at) = (solution.score().clone(), self.counts.evaluations);
+        let score = solution.score();
+        if is_gain(&estimate.score(CLEAR_GAIN, score.direction()), &self.last_gain.0) {
+            self.last_gain = (score.clone(), self.counts.evaluations);
+        }
+        self.replace_best(solution);
+    }
+
+    /// Makes `solution` the best, and takes any gains beyond it out of the history.
+    fn replace_best(&mut self, solution: Solution<P, C>) {
+        let score = solution.score().clone();
         let is_worse =
             |gain: &Improvement<C>| Score::new(gain.cost.clone(), score.direction()) > score;
         self.history.truncate(self.history.partition_point(is_worse));
-        let cost = score.cost().cloned();
-        cost.into_iter().for_each(|cost| {
-            history::append(&mut self.history, Improvement { evaluations: at, cost })
-        });
-        if is_gain(&estimate.score(CLEAR_GAIN, score.direction()), &self.last_gain.0) {
-            self.last_gain = (score.clone(), at);
+        if let Some(cost) = score.cost().cloned() {
+            let evaluations = self.counts.evaluations;
+            history::append(&mut self.history, Improvement { evaluations, cost });
         }
         (self.best, self.best_score) = (Some(solution), score);
+    }
+
+    /// The best solution, and then the others that are kept.
+    pub fn solutions<S: SearchSpace<Point = P>>(&self) -> Vec<Solution<P, C>> {
+        let Some(best) = &self.best else { return Vec::new() };
+        let kept = self.kept.solutions().into_iter();
+        let others = kept.filter(|other| !S::is_same(other.point(), best.point()));
+        [best].into_iter().chain(others).cloned().collect()
+    }
+
+    /// Holds these `solutions` in place of its own, whose costs have proved wrong. The first is the
+    /// best, unless there is a front.
+    #[cold]
+    pub fn replace_solutions<S: SearchSpace<Point = P>>(
+        &mut self,
+        space: &S,
+        solutions: &[Solution<P, C>],
+    ) {
+        self.kept = self.kept.emptied::<S>();
+        for solution in solutions {
+            self.kept.offer(space, solution.point(), solution.score());
+        }
+        let first_of_front = self.kept.solutions().first().copied().filter(|_| C::IS_PARETO);
+        if let Some(best) = first_of_front.or(solutions.first()).cloned() {
+            self.replace_best(best);
+        }
     }
 
     /// Keeps whatever good came of another try at the same round, should that have gone another way.

@@ -22,6 +22,18 @@ pub struct RunState<T, P: ?Sized + Point, C> {
     pub milestone: Option<Milestone>,
     /// There is one once a noisy search has played a round.
     pub sampling: Option<Sampling<Solution<P, C>>>,
+    pub answer_check: AnswerCheck,
+}
+
+/// Whether the best point has been evaluated once more since the search last went on.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum AnswerCheck {
+    Due,
+    /// It is the last evaluation of the latest record.
+    Made,
+    /// The check of the objective on resuming has stood in for it.
+    #[cfg_attr(not(feature = "checkpoint"), expect(dead_code, reason = "nothing resumes"))]
+    MadeOnResuming,
 }
 
 /// The state of a search by the optimizer `A` on the space `S`.
@@ -30,12 +42,25 @@ pub type RunStateOf<S, A, C> =
 
 impl<T, P: ?Sized + Point, C: Cost> RunState<T, P, C> {
     pub fn new(whole: Record<P, C>) -> Self {
-        let (optimizer, idle_rounds, partial, starts, milestone, sampling) = Default::default();
-        Self { optimizer, whole, idle_rounds, partial, starts, milestone, sampling }
+        Self {
+            optimizer: None,
+            whole,
+            idle_rounds: 0,
+            partial: None,
+            starts: BTreeSet::new(),
+            milestone: None,
+            sampling: None,
+            answer_check: AnswerCheck::Due,
+        }
     }
 
     pub fn latest(&self) -> &Record<P, C> {
         self.partial.as_ref().unwrap_or(&self.whole)
+    }
+
+    /// The latest record, to be changed without touching the start of the next round.
+    pub fn partial_mut(&mut self) -> &mut Record<P, C> {
+        self.partial.get_or_insert_with(|| self.whole.clone())
     }
 
     /// Enters the record of a round that was played to its end.
@@ -58,7 +83,10 @@ impl<T, P: ?Sized + Point, C: Cost> RunState<T, P, C> {
                 std::mem::swap(&mut other, &mut record);
             }
             record.counts.surplus += other.counts.calls().saturating_sub(record.counts.calls());
-            record.salvage(other);
+            // The other try would bring back the lucky cost that the check has replaced.
+            if self.answer_check == AnswerCheck::Due || !record.annex.saw_noise {
+                record.salvage(other);
+            }
         }
         self.partial = Some(record);
     }

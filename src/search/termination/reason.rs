@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::{Error, Point};
+use crate::{Error, Point, RuleFault};
 
 /// Why a search ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -58,6 +58,12 @@ pub enum Ending<P: ?Sized + Point> {
 impl<P: ?Sized + Point> Ending<P> {
     pub fn is_failure(&self) -> bool {
         matches!(self, Self::Failed(..))
+    }
+
+    /// Whether a recount has contradicted a tracker or a model.
+    pub fn is_mispricing(&self) -> bool {
+        let Self::Failed(error, _) = self else { return false };
+        matches!(error, Error::Tracker { .. } | Error::Rule { fault: RuleFault::Inconsistent, .. })
     }
 
     pub fn is_success(&self) -> bool {
