@@ -1,11 +1,15 @@
 //! Comparing the points of a noisy objective on common random numbers.
 
+use super::noise::Noise;
 use super::{Halt, Round};
 use crate::sorting::sort_by;
 use crate::{Cost, Estimate, Rng, Score, SearchSpace};
 
 /// A challenger must be ahead by this many standard errors.
 const DOUBT: f64 = 1.5;
+
+/// It must also have had the chance to meet about so many rare events.
+const EVENTS_TO_WIN: f64 = 4.0;
 
 /// The seeds of some samples of a noisy objective, which are the same for every point.
 #[derive(Clone, Copy, Debug)]
@@ -85,6 +89,20 @@ impl Duel {
         self.rise = self.rise.into_iter().chain(Estimate::of_values(rise)).reduce(Estimate::pooled);
     }
 
+    /// Whether the challenger is clearly the better, under this `noise`.
+    pub fn is_won(&self, noise: Noise) -> bool {
+        // A few samples may agree by chance.
+        let bound = self.bound(DOUBT * (1.0 + 4.0 / self.count as f64));
+        // Samples that hold no rare event agree on the wrong point.
+        let has_met_events = self.count as f64 >= EVENTS_TO_WIN * noise.rarity();
+        bound < 0.0 && (bound.is_infinite() || has_met_events)
+    }
+
+    /// Whether it has at least half of the scenarios that a mean needs under this `noise`.
+    pub fn is_informed(&self, noise: Noise) -> bool {
+        2 * self.count >= noise.scenarios_for_rare_events()
+    }
+
     /// The mean rise plus so many standard `errors`. It is infinite if failures or violations decide.
     pub fn bound(&self, errors: f64) -> f64 {
         if 2 * self.lapses.unsigned_abs() > self.count {
@@ -126,9 +144,7 @@ pub(crate) fn race<S: SearchSpace, C: Cost>(
         }
         sort_by(&mut field, |(_, a), (_, b)| a.bound(0.0).total_cmp(&b.bound(0.0)));
         if let [(at, duel)] = field[..] {
-            // A few samples may agree by chance.
-            let errors = DOUBT * (1.0 + 4.0 / duel.count as f64);
-            return Ok(if duel.bound(errors) < 0.0 { at } else { 0 });
+            return Ok(if duel.is_won(round.noise()) { at } else { 0 });
         }
         field.truncate(field.len().div_ceil(2));
     }

@@ -1,5 +1,6 @@
 //! What an optimizer may ask of the driver.
 
+use super::noise::Noise;
 use super::{MoveCounts, Optimizer, Solution};
 use crate::front::Front;
 use crate::{Cost, Owned, Rng, Score, SearchSpace};
@@ -38,6 +39,12 @@ pub trait Round<S: SearchSpace, C: Cost>: Sealed {
     #[doc(hidden)]
     fn sample(&mut self, _points: &[&S::Point], _scenarios: &[u64]) -> Result<Vec<Score<C>>, Halt> {
         unreachable!("only a noisy round is sampled")
+    }
+
+    /// What the driver has seen of the noise between random points.
+    #[doc(hidden)]
+    fn noise(&self) -> Noise {
+        Noise::UNMEASURED
     }
 
     /// Whether the whole search has so few evaluations that each deserves some thought.

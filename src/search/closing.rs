@@ -45,7 +45,10 @@ impl<O: Objective<S>, S: SearchSpace, A: Optimizer<S>, W> Run<O, S, A, W> {
         };
         // A lone evaluation was not picked for its luck.
         let is_possible = config.checks_answer() && (2..budget).contains(&made);
-        is_worth_it && is_possible && self.state.answer_check == AnswerCheck::Due
+        // The evaluation that a budget has kept for the check is spent even if there was an earlier one.
+        let is_new =
+            self.state.answer_check == AnswerCheck::Due || reason == StopReason::MaxEvaluations;
+        is_worth_it && is_possible && is_new
     }
 
     fn check(&mut self, best: Found<O, S>, backend: Backend<'_, S::Point, CostOf<O, S>>) {
@@ -103,6 +106,7 @@ impl<O: Objective<S>, S: SearchSpace, A: Optimizer<S>, W> Run<O, S, A, W> {
             log: self.log.as_ref().filter(|_| backend.is_external()),
             cache: None,
             best: None,
+            first_cost: None,
             listener: None,
             time_limit: None,
             outer_lane: None,

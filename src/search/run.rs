@@ -24,6 +24,7 @@ use super::termination::{Ending, Patience, StopReason};
 use crate::cost::IsPareto;
 use crate::front::Cloud;
 use crate::optimizer::Halt;
+use crate::optimizer::noise::Noise;
 use crate::optimizer::race::Scenarios;
 use crate::panics::{guarded, lock};
 use crate::threads::Local;
@@ -195,6 +196,7 @@ where
                 log,
                 cache,
                 best,
+                first_cost: state.whole.history.first().map(|gain| &gain.cost),
                 listener,
                 time_limit,
                 outer_lane,
@@ -423,7 +425,9 @@ impl<O: Objective<S>, S: SearchSpace, A: Optimizer<S>, W> Run<O, S, A, W> {
             (&self.setup.config, self.state.whole.counts);
         // A noisy search is judged between rounds, so that it can end with an audit.
         let patience = if config.is_noisy { Patience::Fixed(u64::MAX) } else { self.patience() };
-        let scenarios = self.sampling().map_or(Scenarios { seed: 0, count: 1 }, |it| it.scenarios);
+        let sampling = self.sampling();
+        let scenarios =
+            sampling.as_ref().map_or(Scenarios { seed: 0, count: 1 }, |it| it.scenarios);
         let left = config.limits.evaluations_left(evaluations, iterations, &config.clock);
         let left = peers.map_or(Some(left), |peers| peers.agree_on(left))?;
         let left = self.log.as_mut().map_or(left, |log| log.begin(left));
@@ -436,6 +440,7 @@ impl<O: Objective<S>, S: SearchSpace, A: Optimizer<S>, W> Run<O, S, A, W> {
             batch: config.batch(),
             is_small: config.limits.is_small(evaluations, left),
             scenarios,
+            noise: sampling.and_then(|it| it.noise).unwrap_or(Noise::UNMEASURED),
         })
     }
 

@@ -21,6 +21,9 @@ const USUAL_BATCH: usize = 8;
 
 type NewCache<S, C> = fn(&S, usize) -> BoxedCache<<S as SearchSpace>::Point, C>;
 
+/// A warm start, and the cost that it is said to have unless it failed.
+pub type KnownStart<S, C> = (Owned<S>, Option<C>);
+
 pub struct Setup<O: Objective<S>, S: SearchSpace, A: Optimizer<S>> {
     pub objective: O,
     pub space: S,
@@ -29,7 +32,7 @@ pub struct Setup<O: Objective<S>, S: SearchSpace, A: Optimizer<S>> {
     /// The warm starts that are yet to be evaluated.
     pub starts: Vec<Owned<S>>,
     /// Those whose costs are known, and that are yet to be taken in.
-    pub known: Vec<(Owned<S>, Option<CostOf<O, S>>)>,
+    pub known: Vec<KnownStart<S, CostOf<O, S>>>,
     /// Why a file of warm starts could not be read.
     pub unread_starts: Option<Error>,
     pub pool: Option<ThreadPool<O>>,
@@ -94,7 +97,7 @@ impl<O: Objective<S>, S: SearchSpace, A: Optimizer<S>> Setup<O, S, A> {
     }
 
     pub fn known_solutions(&self) -> Vec<Found<O, S>> {
-        let scored = |(point, cost): &(Owned<S>, Option<CostOf<O, S>>)| {
+        let scored = |(point, cost): &KnownStart<S, CostOf<O, S>>| {
             Solution::new(point.clone(), Score::of(cost.clone(), self.config.direction))
         };
         self.known.iter().map(scored).collect()

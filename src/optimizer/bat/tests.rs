@@ -58,7 +58,8 @@ fn silent_bats_stay_put_in_every_flock_but_their_finds_count() {
     let before = run.progress().population();
     while run.step() {}
     let after = run.progress().population();
-    assert_eq!(run.progress().evaluations(), 6 * (FLOCK as u64 + 3));
+    // One more evaluation checks the answer.
+    assert_eq!(run.progress().evaluations(), 6 * (FLOCK as u64 + 3) + 1);
     let changed = before.iter().zip(&after).filter(|(a, b)| a.point() != b.point());
     assert!(changed.map(|(_, b)| b.cost()).eq([run.progress().cost()]));
 }

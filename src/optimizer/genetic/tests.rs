@@ -41,7 +41,8 @@ fn elites_live_on_and_the_size_stays_fixed() {
 fn unchanged_children_are_not_evaluated_again() {
     let barren = GeneticAlgorithm::default().population(9).crossover_rate(0.0).mutation_rate(0.0);
     let outcome = search(barren, 30).seed(0).run().unwrap();
-    assert_eq!((outcome.evaluations(), outcome.stop_reason()), (9, StopReason::Exhausted));
+    // One more evaluation checks the answer.
+    assert_eq!((outcome.evaluations(), outcome.stop_reason()), (9 + 1, StopReason::Exhausted));
 }
 
 #[test]

@@ -75,6 +75,7 @@ mod tests {
             let held = progress.population().iter().filter_map(|bat| bat.cost()).min();
             assert_eq!(held, progress.cost());
         }
-        assert_eq!(run.progress().evaluations(), 250);
+        // One more evaluation checks the answer.
+        assert_eq!(run.progress().evaluations(), 250 + 1);
     }
 }

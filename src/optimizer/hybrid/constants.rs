@@ -234,10 +234,6 @@ pub(super) mod filling {
 }
 
 pub(super) mod noise {
-    /// The shares of an epoch at which each stage ends.
-    pub const ENDS: [f64; 4] = [0.05, 0.33, 0.52, 1.0];
-    /// An epoch of fewer samples has one stage: `[in other spaces, for quantities alone]`.
-    pub const SHORT_EPOCH: [u64; 2] = [2_000, 8_000];
     /// An epoch of fewer samples has no probe: `[if there can be no population, if there can]`.
     pub const FEWEST_PROBED: [u64; 2] = [400, 2_000];
     /// A race between stages takes this share of the evaluations so far.
@@ -358,6 +354,10 @@ pub(super) mod small {
     pub const NOISE_TEST: (f64, usize, usize) = (0.15, 3, 2);
     /// It is quiet if under this share of the way from the best trial to the median.
     pub const QUIET: f64 = 0.25;
+    /// A trial was unlucky if another sample takes it this share of the way to the best.
+    pub const RECOVERED: f64 = 0.7;
+    /// That fall must also be this many times the way from the median trial to the best.
+    pub const OUTLYING: f64 = 2.0;
     /// The mutants that are drawn in search of a new point, and then the samples for each old one.
     pub const MUTANTS: usize = 32;
     pub const DRAWS_PER_TRIAL: usize = 30;

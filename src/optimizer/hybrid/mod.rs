@@ -59,7 +59,7 @@ pub type Hybrid = BaGaHybrid;
 /// | Reals and wide integers | Gives turns to [`CmaEs`](crate::CmaEs), and more of them while that improves the best point |
 /// | A [`Pareto`](crate::Pareto) cost | Minimises weighted sums and Chebyshev functions of the objectives in turn, and fills in the front from its own points |
 /// | A budget of up to 1,000 | Pays for no point twice. Among up to 40 numbers, choices or bits, a Gaussian process on the ranks chooses the points, a batch in each iteration |
-/// | A [`Noisy`](crate::Noisy) objective | Gives turns to a population, which averages the noise away |
+/// | A [`Noisy`](crate::Noisy) objective | Gives turns to a descent of the mean and to a population, which average the noise away |
 ///
 /// Runs grow longer as the search goes on. Under a limit, one takes the rest of the budget once that
 /// is not far more than the space needs, so a search that knows its budget does better than one that
@@ -187,7 +187,7 @@ impl<S: SearchSpace> Optimizer<S> for BaGaHybrid {
     }
 
     fn signature(&self) -> Signature {
-        Signature::new("BaGaHybrid", 4).fields(
+        Signature::new("BaGaHybrid", 5).fields(
             "BaGaHybrid",
             &[
                 ("classic", &self.classic),

@@ -17,6 +17,7 @@ use crate::search::config::Config;
 use crate::search::evaluator::{Entry, EvaluationId, ReplayLog, Witnesses};
 use crate::search::outcome::{Origin, Resumed};
 use crate::search::record::{AnswerCheck, Milestone, Record, RunState, RunStateOf, Sampling};
+use crate::search::setup::KnownStart;
 use crate::space::SharedDeclarations;
 use crate::{CheckpointFault, Cost, Estimate, MoveCounts, Optimizer, Owned, SearchSpace, Solution};
 
@@ -74,8 +75,7 @@ pub struct Snapshot<'a, S: SearchSpace, A: Optimizer<S>, C: Cost> {
     pub state: &'a RunStateOf<S, A, C>,
     pub log: &'a ReplayLog<S::Point, C>,
     /// The warm starts that are yet to be taken in: without costs, and with them.
-    #[expect(clippy::type_complexity, reason = "it is a pair")]
-    pub next_starts: (&'a [Owned<S>], &'a [(Owned<S>, Option<C>)]),
+    pub next_starts: (&'a [Owned<S>], &'a [KnownStart<S, C>]),
 }
 
 /// A search, as a checkpoint holds it.

@@ -1,5 +1,6 @@
 //! What one evaluator may spend.
 
+use crate::optimizer::noise::Noise;
 use crate::optimizer::race::Scenarios;
 use crate::search::termination::Patience;
 
@@ -19,6 +20,7 @@ pub struct Budget {
     pub is_small: bool,
     /// Those over which an evaluation of a noisy objective is the mean.
     pub scenarios: Scenarios,
+    pub noise: Noise,
 }
 
 impl Budget {
@@ -47,6 +49,7 @@ impl Budget {
             // A lane goes on for too long to rest on a guess.
             is_small: self.is_small && self.left.is_some(),
             scenarios: self.scenarios,
+            noise: self.noise,
         }
     }
 }

@@ -137,9 +137,12 @@ impl<'a, O: Objective<S>, S: SearchSpace> Evaluator<'a, O, S> {
         recount: &Score<CostOf<O, S>>,
     ) {
         let Some((tracked, recounted)) = priced.score().cost().zip(recount.cost()) else { return };
-        let gain = start.gap(priced.score());
-        let is_far = tracked.gap(recounted).size > GROSS_ERROR * gain.size;
-        if !is_far || agree(tracked, recounted, &mut { gain.rounding }) {
+        let is_far = tracked.gap(recounted).size > GROSS_ERROR * start.gap(priced.score()).size;
+        let first_here = self.record.history.first().map(|gain| &gain.cost);
+        let past = [self.oracle.context.first_cost, first_here, start.cost()].into_iter().flatten();
+        let mut rounding =
+            past.map(|cost| cost.gap(cost).rounding).fold(f64::MIN_POSITIVE, f64::max);
+        if !is_far || agree(tracked, recounted, &mut rounding) {
             return;
         }
         let mut inquiry = self.inquiry();

@@ -21,6 +21,8 @@ pub struct Context<'a, S: SearchSpace, C> {
     pub cache: Option<&'a dyn Cache<S::Point, C>>,
     /// The best point when the round began.
     pub best: Option<&'a Solution<S::Point, C>>,
+    /// The first cost of an earlier round, whose rounding a tracked float may still carry.
+    pub first_cost: Option<&'a C>,
     pub listener: Option<Listener<'a, S::Point, C>>,
     /// The search's, or a lane's share of it.
     pub time_limit: Option<Duration>,

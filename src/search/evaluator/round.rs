@@ -8,6 +8,7 @@ use super::lanes::{Interval, advance_lanes};
 use super::walk;
 use crate::front::Front;
 use crate::objective::{can_repair, tracker_of};
+use crate::optimizer::noise::Noise;
 use crate::optimizer::{Halt, MoveCounts, Round, Sealed, Walked, Walker};
 use crate::search::termination::StopReason;
 use crate::threads;
@@ -89,6 +90,10 @@ impl<O: Objective<S>, S: SearchSpace> Round<S, CostOf<O, S>> for Evaluator<'_, O
     ) -> Result<Vec<Score<CostOf<O, S>>>, Halt> {
         let mut samples = Vec::with_capacity(points.len());
         self.measure_in(points, scenarios, &mut samples).map(|()| samples)
+    }
+
+    fn noise(&self) -> Noise {
+        self.budget.noise
     }
 
     fn is_small(&self) -> bool {

@@ -16,4 +16,4 @@ pub use log::EvaluationLog;
 pub use milestone::Milestone;
 pub use round_record::{Counts, Record, Standard};
 pub use run_state::{AnswerCheck, RunState, RunStateOf};
-pub use sampling::Sampling;
+pub use sampling::{Sampling, Screening};

@@ -11,6 +11,9 @@ use super::table;
 
 const SAMPLES: u64 = 20_000;
 
+/// A simulation's optimum is known no better than this, so a smaller gap counts as this.
+const EXACT: f64 = 1e-8;
+
 #[derive(Args)]
 #[command(mut_arg("count", |seeds| seeds.default_value("15")))]
 pub struct Options {
@@ -32,6 +35,10 @@ enum Set {
     Validation,
     /// Problems for the final verdict alone
     HeldOut,
+    /// For `noise`, simulations with rare, skewed or multiplicative noise, on which it is tuned
+    Skewed,
+    /// More of those, for the final verdict alone
+    SkewedHeldOut,
     /// For `noise`, the functions of `reals` with normal noise
     Additive,
     /// The same with a log-normal factor
@@ -119,23 +126,23 @@ pub fn noise(options: &Options) -> Result<()> {
         Set::Tuning => noise::tuning::all(),
         Set::Validation => noise::validation::all(),
         Set::HeldOut => noise::held_out::all(),
+        Set::Skewed => noise::skewed_tuning::all(),
+        Set::SkewedHeldOut => noise::skewed_held_out::all(),
         Set::Additive => functions::all(Distortion::Additive),
         Set::Multiplicative => functions::all(Distortion::Multiplicative),
         Set::Outliers => functions::all(Distortion::Outliers),
     };
-    let is_simulated = matches!(options.set, Set::Tuning | Set::Validation | Set::HeldOut);
-    let solved = if is_simulated { 0.0 } else { functions::SOLVED };
+    let is_simulated = !matches!(options.set, Set::Additive | Set::Multiplicative | Set::Outliers);
+    // A mean of ten mostly misses a rare loss, so there plain averaging gets a larger one too.
+    let is_skewed = matches!(options.set, Set::Skewed | Set::SkewedHeldOut);
+    let means = if is_skewed { &[1, 10, 100][..] } else { &[1, 10] };
+    let solved = if is_simulated { EXACT } else { functions::SOLVED };
     keep(&mut all, &options.problems, |simulation, word| simulation.name.contains(word))?;
     println!("The true gap after {SAMPLES} samples, median of {} seeds\n", options.seeds.count);
-    table::header([
-        "simulation",
-        "shared noise",
-        "Noisy",
-        "one sample",
-        "mean of ten",
-        "ratio",
-        "within two errors",
-    ]);
+    let mut header = vec!["simulation".to_owned(), "shared noise".to_owned(), "Noisy".to_owned()];
+    header.extend(means.iter().map(|samples| format!("mean of {samples}")));
+    header.extend(["ratio".to_owned(), "within two errors".to_owned()]);
+    table::header(header);
     let (mut covered, mut ratios) = (0, Vec::new());
     for simulation in &all {
         let runs = |averaged| -> Result<Vec<_>> {
@@ -145,14 +152,20 @@ pub fn noise(options: &Options) -> Result<()> {
                 .map(|seed| noise::ours::run(simulation, averaged, SAMPLES, seed))
                 .collect()
         };
-        let runs = [runs(None)?, runs(Some(1))?, runs(Some(10))?];
-        let gaps = runs.each_ref().map(|runs| summary(runs.iter().map(|run| run.gap).collect())[1]);
-        let within = runs[0].iter().filter(|run| run.is_covered).count();
+        let median_gap =
+            |runs: &[noise::ours::Run]| summary(runs.iter().map(|run| run.gap).collect())[1];
+        let ours = runs(None)?;
+        let (gap, mut plain_gaps) = (median_gap(&ours), Vec::new());
+        for &samples in means {
+            plain_gaps.push(median_gap(&runs(Some(samples))?));
+        }
+        let within = ours.iter().filter(|run| run.is_covered).count();
         covered += within;
         let shared = if simulation.shares_noise { "yes" } else { "no" };
         let mut cells = vec![simulation.name.to_owned(), shared.to_owned()];
-        cells.extend(gaps.map(|gap| format!("{gap:.4}")));
-        let ratio = gaps[0].max(solved) / gaps[1].min(gaps[2]).max(solved);
+        cells.extend([gap].iter().chain(&plain_gaps).map(|gap| format!("{gap:.4}")));
+        let ratio =
+            gap.max(solved) / plain_gaps.into_iter().fold(f64::INFINITY, f64::min).max(solved);
         ratios.push(ratio);
         cells.extend([format!("{ratio:.2}"), within.to_string()]);
         table::row(cells);

@@ -51,13 +51,15 @@ impl<P: ?Sized + Point, C: Cost> Population<Solution<P, C>> {
             .for_each(|it| *it = Solution::new(point.to_owned(), it.score().clone()));
     }
 
+    /// Plays a generation. Noise that `has_faded` with the cost would only grow again if it spread out.
     pub fn breed<S: SearchSpace<Point = P>>(
         &mut self,
         space: &S,
+        has_faded: bool,
         round: &mut impl Round<S, C>,
         rng: &mut Rng,
     ) -> Result<(), Halt> {
-        let has_labels = self.average.len() < space.size();
+        let has_labels = self.has_labels(space);
         let unit = self.unit(space, has_labels, round.left());
         let (count, repeats) = self.generation(space, has_labels, unit);
         let draws = self.gaussian.as_ref().map(|gaussian| gaussian.draw(count, rng));
@@ -78,7 +80,7 @@ impl<P: ?Sized + Point, C: Cost> Population<Solution<P, C>> {
         let points = Vec::from_iter(children.iter().map(Borrow::borrow));
         let mut samples = sample_in_groups(&points, repeats, round, rng)?;
         if !has_labels {
-            self.progress.observe(&samples);
+            self.progress.observe(&samples, round.noise());
         }
         let luck = remove_luck(&mut samples, repeats);
         let samples = Vec::from_iter(samples.chunks(repeats));
@@ -94,7 +96,13 @@ impl<P: ?Sized + Point, C: Cost> Population<Solution<P, C>> {
         let stalled = self.stalled(has_labels);
         if let Some((gaussian, draws)) = self.gaussian.as_mut().zip(draws) {
             let stall = ((stalled / unit - STALL[0]) / (STALL[1] - STALL[0])).clamp(0.0, 1.0);
-            let stall = if has_labels { 1.0 } else { stall };
+            let stall = if has_labels {
+                1.0
+            } else if has_faded {
+                0.0
+            } else {
+                stall
+            };
             let weights = self
                 .variance
                 .weigh(&Vec::from_iter(order.iter().map(|&child| samples[child])), luck)
@@ -106,6 +114,25 @@ impl<P: ?Sized + Point, C: Cost> Population<Solution<P, C>> {
             self.review(space, widening, (AVERAGED * (count * repeats) as f64 / stalled).min(1.0));
         }
         Ok(())
+    }
+
+    /// The samples of a usual generation.
+    pub fn usual_generation(&self, space: &impl SearchSpace) -> f64 {
+        self.unit(space, self.has_labels(space), None)
+    }
+
+    /// The samples that have brought no progress.
+    pub fn stalled_for(&self, space: &impl SearchSpace) -> f64 {
+        self.stalled(self.has_labels(space))
+    }
+
+    /// The samples since the median last fell by a good share of the noise.
+    pub fn since_marked_gain(&self) -> f64 {
+        self.progress.since_marked_gain
+    }
+
+    fn has_labels(&self, space: &impl SearchSpace) -> bool {
+        self.average.len() < space.size()
     }
 
     /// The samples that count as having brought no progress.
@@ -164,7 +191,7 @@ impl<P: ?Sized + Point, C: Cost> Population<Solution<P, C>> {
             return Vec::new();
         };
         let mut median = first.point().to_owned();
-        if self.average.len() < space.size() {
+        if self.has_labels(space) {
             let parents = Vec::from_iter(self.parents.iter().take(64).map(Solution::point));
             let remoteness =
                 |point: &P| parents.iter().map(|it| space.distance(point, it)).sum::<usize>();

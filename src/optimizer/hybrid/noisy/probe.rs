@@ -8,6 +8,19 @@ use crate::optimizer::{Halt, Round};
 use crate::sorting::sort_by;
 use crate::{Cost, Rng, Score, SearchSpace};
 
+/// A probe may take this share of what is left, to meet some rare events.
+const RARE_PROBE_SHARE: f64 = 0.03;
+
+/// A rare event strikes only some neighbours, so their noise is then taken at this quantile.
+const RARE_QUANTILE: f64 = 0.8;
+
+/// To hold rare events, a mean may have this many times the scenarios that it could usually afford.
+const RARE_EXTRAVAGANCE: f64 = 3.0;
+
+/// Silence is confirmed in so many scenarios, unless that takes more than this share of what is left.
+const SILENCE_SCENARIOS: f64 = 200.0;
+const SILENCE_SHARE: f64 = 0.02;
+
 /// How some neighbours of a point differ from it. The default is silent.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Probe {
@@ -16,6 +29,8 @@ pub struct Probe {
     loudest: f64,
     /// The median size of a difference.
     signal: f64,
+    /// The scenarios that a mean needs to hold some rare events.
+    for_rare_events: usize,
 }
 
 impl Probe {
@@ -25,7 +40,13 @@ impl Probe {
         round: &mut impl Round<S, C>,
         rng: &mut Rng,
     ) -> Result<Self, Halt> {
-        let (neighbours, scenarios) = PROBE;
+        let (neighbours, fewest) = PROBE;
+        let far_noise = round.noise();
+        let for_rare_events = far_noise.scenarios_for_rare_events();
+        let affordable = round
+            .left()
+            .map_or(usize::MAX, |left| (RARE_PROBE_SHARE * left as f64) as usize / neighbours);
+        let scenarios = (for_rare_events / 3).min(affordable).max(fewest);
         let mut points = vec![point.to_owned(); 1 + neighbours];
         points[1..].iter_mut().for_each(|neighbour| space.mutate(neighbour.borrow_mut(), rng));
         let scenarios = Scenarios::fresh(scenarios, rng).seeds();
@@ -43,14 +64,21 @@ impl Probe {
             samples.iter().any(|its| its.iter().any(|it| violation(it) != violation(&its[0])));
         // That nothing differs shows only that differences are rare.
         if sizes.is_empty() {
-            return Ok(Self { loudest: f64::INFINITY, ..Self::default() });
+            return Ok(Self { loudest: f64::INFINITY, for_rare_events, ..Self::default() });
         }
         [&mut sizes, &mut deviations]
             .into_iter()
             .for_each(|values| sort_by(values, f64::total_cmp));
         let (middle, last) = (sizes.len() / 2, sizes.len() - 1);
-        let loudest = if is_chancy { f64::INFINITY } else { deviations[last] };
-        Ok(Self { noise: deviations[middle], signal: sizes[middle], loudest })
+        let has_missed = deviations[last] <= SILENT * sizes[middle]
+            && (far_noise.was_seen() || has_rare_noise(space, point, sizes[middle], round, rng)?);
+        let loudest = if is_chancy || has_missed { f64::INFINITY } else { deviations[last] };
+        let typical = if far_noise.has_rare_events() {
+            (RARE_QUANTILE * last as f64) as usize
+        } else {
+            middle
+        };
+        Ok(Self { noise: deviations[typical], signal: sizes[middle], loudest, for_rare_events })
     }
 
     /// Whether one scenario is as good as any number, as it is if the noise is the same at every point.
@@ -65,6 +93,24 @@ impl Probe {
         }
         let affordable = SCENARIOS * budget as f64 / size as f64;
         let needed = RESOLUTION * self.loudest / self.signal;
-        affordable.min(needed * needed).clamp(2.0, MOST_SCENARIOS) as usize
+        let for_rare_events = (self.for_rare_events as f64).min(RARE_EXTRAVAGANCE * affordable);
+        affordable.min(needed * needed).max(for_rare_events).clamp(2.0, MOST_SCENARIOS) as usize
     }
+}
+
+/// Whether more scenarios show a difference between `point` and others that varies beside this `signal`.
+fn has_rare_noise<S: SearchSpace, C: Cost>(
+    space: &S,
+    point: &S::Point,
+    signal: f64,
+    round: &mut impl Round<S, C>,
+    rng: &mut Rng,
+) -> Result<bool, Halt> {
+    let others = [space.sample(rng), space.sample(rng)];
+    let points = [point, others[0].borrow(), others[1].borrow()];
+    let affordable = round.left().map_or(f64::INFINITY, |left| SILENCE_SHARE * left as f64);
+    let count = (affordable / points.len() as f64).min(SILENCE_SCENARIOS) as usize;
+    let samples = sample_each(round, &points, &Scenarios::fresh(count, rng).seeds())?;
+    let rises = samples[1..].iter().filter_map(|theirs| Duel::of(theirs, &samples[0]).rise);
+    Ok(rises.into_iter().any(|rise| rise.deviation() > SILENT * signal.max(rise.mean().abs())))
 }

@@ -34,6 +34,8 @@ pub struct Trials<Found> {
     surrogate: Surrogate,
     /// Whether noise has been found too quiet to upset the ranks.
     pub is_quiet: bool,
+    /// The trials that there were when a poor one was last sampled again.
+    retried_at: usize,
 }
 
 /// What came of the model's turn.
@@ -48,8 +50,15 @@ pub enum Turn {
 
 impl<P: ?Sized + Point, C: Cost> Trials<Solution<P, C>> {
     pub fn new<S: SearchSpace<Point = P>>(space: &S, starts: &[Solution<P, C>]) -> Self {
-        let (all, arrivals, seen, repeats, surrogate, is_quiet) = Default::default();
-        let mut trials = Self { all, arrivals, seen, repeats, surrogate, is_quiet };
+        let mut trials = Self {
+            all: Vec::new(),
+            arrivals: Vec::new(),
+            seen: Fingerprints::default(),
+            repeats: 0,
+            surrogate: Surrogate::default(),
+            is_quiet: false,
+            retried_at: 0,
+        };
         starts.iter().take(MOST_STARTS).for_each(|start| trials.note(space, start));
         trials
     }
@@ -135,10 +144,14 @@ impl<P: ?Sized + Point, C: Cost> Trials<Solution<P, C>> {
         rng: &mut Rng,
     ) -> Result<bool, Halt> {
         let (share, points, repeats) = NOISE_TEST;
-        if self.is_quiet
-            || self.all.len() < points
-            || (round.spent() as f64) < share * modelled(round) as f64
-        {
+        if self.all.len() < points || (round.spent() as f64) < share * modelled(round) as f64 {
+            return Ok(false);
+        }
+        if self.has_rare_loss(round, rng)? {
+            self.is_quiet = false;
+            return Ok(true);
+        }
+        if self.is_quiet {
             return Ok(false);
         }
         let best = Vec::from_iter(self.all[..points].iter().map(Solution::point));
@@ -155,6 +168,31 @@ impl<P: ?Sized + Point, C: Cost> Trials<Solution<P, C>> {
         self.is_quiet =
             noise <= QUIET * self.all[0].score().gap(self.all[self.all.len() / 2].score()).size;
         Ok(!self.is_quiet)
+    }
+
+    /// Whether the worst of the latest trials was only unlucky, which ranks would all but ignore. It
+    /// is sampled again each time that the trials have grown by half.
+    fn has_rare_loss<S: SearchSpace<Point = P>>(
+        &mut self,
+        round: &mut impl Round<S, C>,
+        rng: &mut Rng,
+    ) -> Result<bool, Halt> {
+        if 2 * self.arrivals.len() < 3 * self.retried_at {
+            return Ok(false);
+        }
+        let latest = &self.arrivals[std::mem::replace(&mut self.retried_at, self.arrivals.len())..];
+        let with_loss =
+            latest.iter().filter_map(|trial| Some((trial, trial.score().feasible_loss()?)));
+        let worst = with_loss.max_by(|a, b| a.1.total_cmp(&b.1));
+        let loss_at = |rank: usize| self.all[rank].score().feasible_loss();
+        let (Some((worst, loss)), Some(least), Some(median)) =
+            (worst, loss_at(0), loss_at(self.all.len() / 2))
+        else {
+            return Ok(false);
+        };
+        let again = round.sample(&[worst.point()], &[rng.bits()])?[0].feasible_loss();
+        let fall = again.map_or(0.0, |again| loss - again);
+        Ok(fall > RECOVERED * (loss - least) && fall > OUTLYING * (median - least))
     }
 
     /// The trials that the model thinks best, as it sees through noise.

@@ -4,17 +4,21 @@
 //! then, and at the end, the driver *audits*: it races the optimizer's favourites, and samples the
 //! winner afresh. The record's best point, its history, the target and the stall go by audits alone.
 
+mod audit;
+mod screening;
+mod tails;
+
 use std::borrow::Borrow;
 
-use super::evaluator::{Evaluator, Witness};
-use super::record::{Record, Sampling};
+pub use audit::Audit;
+use screening::{is_late, may_have_hazards, retreat, screen};
+
+use super::evaluator::Evaluator;
+use super::record::{Record, Sampling, Screening};
 use super::setup::Setup;
 use crate::optimizer::race::{Scenarios, race};
 use crate::optimizer::{Halt, Round};
-use crate::{
-    Cost, CostOf, Estimate, IntoCost, Objective, Optimizer, Owned, Point, Rng, Score, SearchSpace,
-    Solution,
-};
+use crate::{Cost, IntoCost, Objective, Optimizer, Owned, Point, Rng, SearchSpace, Solution};
 
 /// The last audit samples this share of all evaluations, and its race takes as many again.
 const RESERVE: f64 = 0.04;
@@ -33,6 +37,12 @@ const AUDIT_SHARE: f64 = 0.008;
 /// How many samples make a mean for an optimizer that knows nothing of noise, if there is no budget.
 const USUAL_SCENARIOS: usize = 16;
 
+/// However rare its losses, such an optimizer is left this many means.
+const FEWEST_MEANS: u64 = 60;
+
+/// The winner of the last race is screened with at most so many of that race's samples.
+const LAST_SCREENING: u64 = 100;
+
 /// The samples of the last audit, in a search of so many `evaluations`.
 fn reserve(evaluations: u64) -> u64 {
     let share = |share: f64| libm::ceil(share * evaluations as f64) as u64;
@@ -49,7 +59,14 @@ impl<P: ?Sized + Point, C: Cost> Sampling<Solution<P, C>> {
         let count =
             budget.map_or(USUAL_SCENARIOS, |budget| (budget.isqrt() / 10).min(1_000) as usize);
         let scenarios = Scenarios::fresh(count, &mut Rng::stream(seed, u64::MAX));
-        Self { scenarios, leader: None, audited_at: 0, is_closed: false }
+        Self {
+            scenarios,
+            leader: None,
+            noise: None,
+            screening: None,
+            audited_at: 0,
+            is_closed: false,
+        }
     }
 
     /// Plays a round, which is to be the last if `is_over`. It gives the optimizer's next state.
@@ -66,10 +83,25 @@ impl<P: ?Sized + Point, C: Cost> Sampling<Solution<P, C>> {
         S: SearchSpace<Point = P>,
         A: Optimizer<S>,
     {
-        let was_closed = std::mem::replace(&mut self.is_closed, is_over || spare(round) == Some(0));
+        if !is_over && !is_late(round) {
+            self.screening = None;
+        } else if self.screening.is_none() && may_have_hazards(record) {
+            let favourites = optimizer.favourites(space, state);
+            if let Some(favourite) = self.candidates(favourites, record).into_iter().next() {
+                let wanted = (reserve(round.spent()) / 2).max(FEWEST_SAMPLES.0);
+                let count = wanted.min(round.left().map_or(u64::MAX, |left| left / 6));
+                self.screening = screen(favourite, count, round, rng)?;
+            }
+        }
+        let is_hazardous = matches!(self.screening, Some(Screening::Hazardous(_)));
+        let is_closing = is_over || spare(round) == Some(0) || is_hazardous;
+        let was_closed = std::mem::replace(&mut self.is_closed, is_closing);
         let mut state = state.clone();
         // The first audit comes before all else, so that a search has an answer however soon it ends.
         if !self.is_closed && round.spent() > 0 {
+            if self.noise.is_none() {
+                self.probe_tails(space, round, rng)?;
+            }
             let advance =
                 |round: &mut Evaluator<'_, O, S>| optimizer.advance(space, &state, round, rng);
             state = round.within(spare(round), advance)?.unwrap_or(state);
@@ -88,9 +120,8 @@ impl<P: ?Sized + Point, C: Cost> Sampling<Solution<P, C>> {
         let point = match earlier {
             Some((best, _)) => best.point().to_owned(),
             None => {
-                let favourites = optimizer.favourites(space, &state).into_iter();
-                let others = self.leader.iter().chain(&record.best).map(|it| it.point().to_owned());
-                choose(favourites.chain(others).collect(), racing, round, rng)?
+                let candidates = self.candidates(optimizer.favourites(space, &state), record);
+                self.choose_safely(candidates, [racing, samples], round, rng)?
             }
         };
         // At the end of a budget, it also gets what the race has left.
@@ -99,7 +130,68 @@ impl<P: ?Sized + Point, C: Cost> Sampling<Solution<P, C>> {
         let audit = Audit { point, standing: record.annex.estimate };
         audit.sample(samples, earlier.map(|(_, estimate)| estimate), round, rng)?;
         self.audited_at = round.spent();
-        audit.confirm_target(round, rng).map(|()| state)
+        confirm_target(&audit, round, rng).map(|()| state)
+    }
+
+    /// The points that may be the answer, the likeliest first.
+    fn candidates(&self, mut favourites: Vec<P::Owned>, record: &Record<P, C>) -> Vec<P::Owned> {
+        favourites.extend(self.leader.iter().chain(&record.best).map(|it| it.point().to_owned()));
+        favourites
+    }
+
+    /// The point to audit with so many `samples`: the winner of a race, unless there is a hazard.
+    fn choose_safely<O, S>(
+        &self,
+        candidates: Vec<Owned<S>>,
+        [racing, samples]: [u64; 2],
+        round: &mut Evaluator<'_, O, S>,
+        rng: &mut Rng,
+    ) -> Result<Owned<S>, Halt>
+    where
+        O: Objective<S, Output: IntoCost<Cost = C>>,
+        S: SearchSpace<Point = P>,
+    {
+        match (&self.screening, candidates.first()) {
+            // A retreat's point meets no rival, whose hazard a short race might not show.
+            (Some(Screening::Hazardous(hazard)), Some(favourite)) => {
+                if let Some(safer) = retreat(favourite.clone(), *hazard, round, rng)? {
+                    return Ok(safer);
+                }
+                let spare = round.left().map_or(racing, |left| left.saturating_sub(samples));
+                choose(candidates, racing.min(spare), round, rng)
+            }
+            (Some(Screening::Clear(clear)), _) if self.is_closed => {
+                let screening = (racing - racing / 3).min(LAST_SCREENING);
+                let winner = choose(candidates, racing - screening, round, rng)?;
+                match screen(winner, screening, round, rng)? {
+                    Some(Screening::Clear(winner)) => Ok(winner.into_point()),
+                    _ => Ok(clear.point().to_owned()),
+                }
+            }
+            _ => choose(candidates, racing, round, rng),
+        }
+    }
+
+    /// Measures the noise, and makes each mean hold some rare events if there are any.
+    fn probe_tails<O, S>(
+        &mut self,
+        space: &S,
+        round: &mut Evaluator<'_, O, S>,
+        rng: &mut Rng,
+    ) -> Result<(), Halt>
+    where
+        O: Objective<S>,
+        S: SearchSpace,
+    {
+        self.noise = tails::probe(space, round, rng)?;
+        if let Some(noise) = self.noise {
+            let affordable = round.left().map_or(u64::MAX, |left| left / FEWEST_MEANS);
+            // Such an optimizer never sees any other scenarios, so its own must hold more events.
+            let wanted = (2 * noise.scenarios_for_rare_events() as u64).min(affordable);
+            self.scenarios.count = self.scenarios.count.max(wanted as usize);
+            (round.budget.noise, round.budget.scenarios) = (noise, self.scenarios);
+        }
+        Ok(())
     }
 
     /// The samples for a race and for its winner, if an audit is due.
@@ -145,73 +237,21 @@ fn choose<O: Objective<S>, S: SearchSpace>(
     Ok(points[race(round, &points, budget, rng)?].to_owned())
 }
 
-/// Fresh samples of one point.
-pub struct Audit<S: SearchSpace> {
-    pub point: Owned<S>,
-    /// The estimate that the search would report without it.
-    pub standing: Option<Estimate>,
-}
-
-impl<S: SearchSpace> Audit<S> {
-    /// Takes `count` samples, adds any `earlier` ones, and recommends the point on their strength.
-    /// If it is cut short, it does so only if it has as many as the standing estimate.
-    pub fn sample<O: Objective<S>>(
-        &self,
-        count: u64,
-        earlier: Option<Estimate>,
-        round: &mut Evaluator<'_, O, S>,
-        rng: &mut Rng,
-    ) -> Result<(), Halt> {
-        let scenarios = Scenarios::fresh(count as usize, rng).seeds();
-        let (points, mut samples) = (vec![self.point.borrow(); scenarios.len()], Vec::new());
-        let measured = round.measure_in(&points, &scenarios, &mut samples);
-        let needed = round.record.annex.estimate.or(self.standing).filter(|_| measured.is_err());
-        let needed = needed.map_or(0, |standing| standing.samples().min(FEWEST_SAMPLES.0));
-        let estimate = earlier.into_iter().chain(Estimate::of(&samples)).reduce(Estimate::pooled);
-        if let Some(estimate) = estimate.filter(|estimate| estimate.samples() >= needed) {
-            let score = estimate.score::<CostOf<O, S>>(0.0, round.record.best_score.direction());
-            if score.cost().is_some() {
-                round.record.best = Some(Solution::new(self.point.clone(), score));
-                round.record.annex.estimate = Some(estimate);
-                self.leave_witnesses(&samples, &scenarios, round);
-            }
-        }
-        measured
+/// Ends the search if the target is met beyond doubt. If the `audit` only suggests that, it takes more
+/// samples, if those can be spared.
+fn confirm_target<O: Objective<S>, S: SearchSpace>(
+    audit: &Audit<S>,
+    round: &mut Evaluator<'_, O, S>,
+    rng: &mut Rng,
+) -> Result<(), Halt> {
+    let config = round.oracle.context.config;
+    let count = reserve(round.spent()).max(config.proving_samples());
+    let mean = round.record.best.as_ref().and_then(Solution::cost);
+    let is_hopeful =
+        mean.is_some_and(|mean| config.limits.met_by(&mean, config.direction).is_some());
+    if is_hopeful && spare(round).is_none_or(|spare| spare >= count) {
+        audit.sample(count, None, round, rng)?;
     }
-
-    /// Gives any checkpoint the best and the worst of these `samples`, to know the objective by.
-    fn leave_witnesses<O: Objective<S>>(
-        &self,
-        samples: &[Score<CostOf<O, S>>],
-        scenarios: &[u64],
-        round: &Evaluator<'_, O, S>,
-    ) {
-        let Some(log) = round.oracle.context.log else { return };
-        let costed = samples.iter().zip(scenarios).filter(|(sample, _)| sample.cost().is_some());
-        let extremes = [costed.clone().min(), costed.max()].into_iter().flatten();
-        let witnesses = extremes.filter_map(|(sample, &scenario)| {
-            let cost = sample.cost()?.clone();
-            Some(Witness { point: self.point.clone(), scenario: Some(scenario), cost })
-        });
-        log.contents().witnesses.audited = witnesses.collect();
-    }
-
-    /// Ends the search if the target is met beyond doubt. If the samples so far only suggest that,
-    /// it takes more, if those can be spared.
-    fn confirm_target<O: Objective<S>>(
-        &self,
-        round: &mut Evaluator<'_, O, S>,
-        rng: &mut Rng,
-    ) -> Result<(), Halt> {
-        let config = round.oracle.context.config;
-        let count = reserve(round.spent()).max(config.proving_samples());
-        let mean = round.record.best.as_ref().and_then(Solution::cost);
-        let is_hopeful =
-            mean.is_some_and(|mean| config.limits.met_by(&mean, config.direction).is_some());
-        if is_hopeful && spare(round).is_none_or(|spare| spare >= count) {
-            self.sample(count, None, round, rng)?;
-        }
-        let met = round.record.annex.estimate.and_then(|it| config.stop_at_estimate(&it));
-        met.map_or(Ok(()), |reason| Err(round.stop(reason)))
-    }
+    let met = round.record.annex.estimate.and_then(|it| config.stop_at_estimate(&it));
+    met.map_or(Ok(()), |reason| Err(round.stop(reason)))
 }

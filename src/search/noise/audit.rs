@@ -1,0 +1,77 @@
+//! Sampling a point afresh, for an estimate that had no part in choosing it.
+
+use std::borrow::Borrow;
+
+use crate::optimizer::Halt;
+use crate::optimizer::race::Scenarios;
+use crate::search::evaluator::{Evaluator, Witness};
+use crate::{CostOf, Estimate, Objective, Owned, Rng, Score, SearchSpace, Solution};
+
+/// An audit that is cut short is as good as a whole one once it has this many samples.
+const ENOUGH_SAMPLES: u64 = 30;
+
+/// So many samples show whether a point mostly fails.
+const TELLING_TRIES: u64 = 8;
+
+/// Fresh samples of one point.
+pub struct Audit<S: SearchSpace> {
+    pub point: Owned<S>,
+    /// The estimate that the search would report without it.
+    pub standing: Option<Estimate>,
+}
+
+impl<S: SearchSpace> Audit<S> {
+    /// Takes `count` samples, adds any `earlier` ones, and recommends the point on their strength.
+    /// If it is cut short, it does so only if it has as many as the standing estimate. A point that
+    /// mostly fails does not displace one that does not.
+    pub fn sample<O: Objective<S>>(
+        &self,
+        count: u64,
+        earlier: Option<Estimate>,
+        round: &mut Evaluator<'_, O, S>,
+        rng: &mut Rng,
+    ) -> Result<(), Halt> {
+        let scenarios = Scenarios::fresh(count as usize, rng).seeds();
+        let (points, mut samples) = (vec![self.point.borrow(); scenarios.len()], Vec::new());
+        let measured = round.measure_in(&points, &scenarios, &mut samples);
+        let standing = round.record.annex.estimate.or(self.standing);
+        let needed = standing.filter(|_| measured.is_err());
+        let needed = needed.map_or(0, |standing| standing.samples().min(ENOUGH_SAMPLES));
+        let estimate = earlier.into_iter().chain(Estimate::of(&samples)).reduce(Estimate::pooled);
+        if let Some(estimate) = estimate
+            && estimate.samples() >= needed
+            && !standing.is_some_and(|standing| is_safer(&standing, &estimate))
+        {
+            let score = estimate.score::<CostOf<O, S>>(0.0, round.record.best_score.direction());
+            if score.cost().is_some() {
+                round.record.best = Some(Solution::new(self.point.clone(), score));
+                round.record.annex.estimate = Some(estimate);
+                self.leave_witnesses(&samples, &scenarios, round);
+            }
+        }
+        measured
+    }
+
+    /// Gives any checkpoint the best and the worst of these `samples`, to know the objective by.
+    fn leave_witnesses<O: Objective<S>>(
+        &self,
+        samples: &[Score<CostOf<O, S>>],
+        scenarios: &[u64],
+        round: &Evaluator<'_, O, S>,
+    ) {
+        let Some(log) = round.oracle.context.log else { return };
+        let costed = samples.iter().zip(scenarios).filter(|(sample, _)| sample.cost().is_some());
+        let extremes = [costed.clone().min(), costed.max()].into_iter().flatten();
+        let witnesses = extremes.filter_map(|(sample, &scenario)| {
+            let cost = sample.cost()?.clone();
+            Some(Witness { point: self.point.clone(), scenario: Some(scenario), cost })
+        });
+        log.contents().witnesses.audited = witnesses.collect();
+    }
+}
+
+/// Whether only the `challenger` mostly fails, and the `standing` estimate is not just lucky.
+fn is_safer(standing: &Estimate, challenger: &Estimate) -> bool {
+    let is_telling = standing.tries() >= TELLING_TRIES.min(challenger.tries());
+    is_telling && standing.failure_share() <= 0.5 && challenger.failure_share() > 0.5
+}
