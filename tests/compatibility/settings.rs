@@ -9,7 +9,7 @@ use crate::queens;
 
 #[test]
 fn each_stop_is_named() -> microbat::Result<()> {
-    let unsolvable = || queens(3, Hybrid::default()).minimize();
+    let unsolvable = || queens(3, SimulatedAnnealing::default()).minimize();
     let cancel = Cancel::new();
     cancel.clone().cancel();
     assert!(cancel.is_cancelled());
@@ -23,11 +23,12 @@ fn each_stop_is_named() -> microbat::Result<()> {
         (unsolvable().max_iterations(1), StopReason::MaxIterations),
         (unsolvable().clock(clock).time_limit(Duration::from_millis(3)), StopReason::TimeLimit),
         (unsolvable().cancel_with(&cancel), StopReason::Cancelled),
-        (queens(6, Hybrid::default()), StopReason::Ideal),
-        (queens(1, Hybrid::default()).keep_going(), StopReason::Exhausted),
+        (queens(6, SimulatedAnnealing::default()), StopReason::Ideal),
+        (queens(1, SimulatedAnnealing::default()).keep_going(), StopReason::Exhausted),
     ] {
         assert_eq!(search.run()?.stop_reason(), reason);
     }
+    assert_eq!(queens(3, Hybrid::default()).run()?.stop_reason(), StopReason::Exhausted);
     Ok(())
 }
 
@@ -38,16 +39,19 @@ fn starts_come_in_any_form_and_go_first() -> microbat::Result<()> {
         .start_from(vec![vec![3, 2, 1, 0]])
         .start_from([&[2, 0, 3, 1][..]])
         .run()?;
-    assert_eq!((outcome.best(), outcome.evaluations()), (&[2, 0, 3, 1][..], 3));
+    assert_eq!(
+        (outcome.best(), outcome.history().last().map(|it| it.evaluations)),
+        (&[2, 0, 3, 1][..], Some(3))
+    );
     Ok(())
 }
 
 #[test]
 fn a_cache_does_not_change_a_search() -> microbat::Result<()> {
-    let search = || queens(3, Hybrid::default()).max_evaluations(100);
+    let search = || queens(3, SimulatedAnnealing::default()).max_evaluations(100);
     let (plain, cached) = (search().run()?, search().cache(10).run()?);
     assert_eq!(plain.history(), cached.history());
-    assert!(plain.cache_hits() == 0 && cached.cache_hits() >= 94);
+    assert!(plain.cache_hits() == 0 && cached.cache_hits() == 100 - 6 - 1);
     Ok(())
 }
 

@@ -18,7 +18,7 @@ fn a_job_is_tuned_by_name_and_logged() -> microbat::Result<()> {
     let search = Search::new(loss, space, RandomSearch::default()).start_from_known([(known, 4.0)]);
     let outcome = search.max_evaluations(10).log_evaluations().seed(1).run()?;
     assert_eq!(outcome.best().values().nth(1), Some(("rate", "0.01".to_owned())));
-    assert_eq!((outcome.log().len(), outcome.log_csv()?.lines().count()), (10, 11));
+    assert_eq!((outcome.log().len(), outcome.log_csv()?.lines().count()), (11, 12));
     assert!(!outcome.saw_noise());
     Ok(())
 }

@@ -134,8 +134,8 @@ fn the_outcome_counts_each_kind_of_move_by_name() {
     let outcome = path(&kinds, Hybrid::default().without(HybridPart::Crossover), 3_000, 1);
     let (names, counts): (Vec<_>, Vec<MoveCounts>) = outcome.moves().iter().cloned().unzip();
     assert_eq!(names, ["reverse", "nothing", "shuffle"]);
-    // All but the start are moves.
-    assert_eq!(counts.iter().map(|kind| kind.tried).sum::<u64>(), 2_999);
+    // All but the start and the check of the answer are moves.
+    assert_eq!(counts.iter().map(|kind| kind.tried).sum::<u64>(), 2_998);
     assert!(counts[0].tried > 2_000 && (40..counts[0].accepted).contains(&counts[0].gained));
     assert_eq!((counts[1].accepted, counts[1].gained), (counts[1].tried, 0));
 

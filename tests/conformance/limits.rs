@@ -3,8 +3,9 @@
 use std::time::Duration;
 
 use microbat::StopReason::{MaxEvaluations, MaxIterations, Stalled, Target, TimeLimit};
-use microbat::{GeneticAlgorithm, PermutationSpace};
+use microbat::{Cancel, GeneticAlgorithm, Hybrid, Pareto, PermutationSpace, RealSpace, Search};
 
+use crate::books::needle;
 use crate::harness::{Call, Case, subject};
 use crate::subjects;
 
@@ -17,7 +18,7 @@ fn the_clock_is_read_between_evaluations() {
             (Case { time_limit: FIVE_CALLS, max_evaluations: None, ..Case::default() }).every_way()
         {
             let summary = subject.solve(&case);
-            let most = if case.tracked { 64 + 1 } else { 4 + case.threads.unwrap_or(1) as u64 };
+            let most = if case.tracked { 64 + 2 } else { 4 + case.threads.unwrap_or(1) as u64 };
             assert_eq!(summary.reason, TimeLimit);
             assert!((5..=most).contains(&summary.evaluations), "{summary:?}");
         }
@@ -28,16 +29,19 @@ fn the_clock_is_read_between_evaluations() {
 fn a_target_ends_the_search_at_the_call_that_meets_it() {
     for subject in subjects::chosen() {
         for (at, sign) in [(1, 1.0), (3, 1.0), (3, -1.0), (250, 1.0)] {
-            let objective =
-                |call: &Call| Ok(sign * if call.number == at { -1.0 } else { call.miss });
+            let needle = needle(at);
+            let objective = |call: &Call| Ok(sign * needle(call));
             let case = Case { objective: &objective, maximize: sign < 0.0, ..Case::default() };
             for case in (Case { target: Some(-sign), ..case }).in_order() {
                 let summary = subject.solve(&case);
                 // A tracker's price is recounted first.
-                assert!((at..=at + u64::from(case.tracked)).contains(&summary.evaluations));
+                let &(met_at, cost) = summary.history.last().unwrap();
+                assert!((at..=at + u64::from(case.tracked)).contains(&met_at));
+                // The answer is then checked, unless it is the only point.
+                let checked_at = met_at + u64::from(at > 1);
                 assert_eq!(
-                    (summary.history.last(), summary.reason),
-                    (Some(&(summary.evaluations, -sign)), Target)
+                    (summary.evaluations, cost, summary.reason),
+                    (checked_at, -sign, Target)
                 );
             }
         }
@@ -83,10 +87,11 @@ fn ties_and_rounding_count_as_stalling() {
             for case in case.every_way() {
                 let summary = subject.solve(&case);
                 // Each of three islands makes a first evaluation, and may recount a tracked best.
+                // The last evaluation checks the answer.
                 let walks = if subject.optimizer.starts_with("islands") { 3 } else { 1 };
-                let most = 300 + walks * (1 + u64::from(case.tracked));
+                let most = 300 + walks * (1 + u64::from(case.tracked)) + 1;
                 assert_eq!(summary.reason, Stalled);
-                assert!((301..=most).contains(&summary.evaluations), "{summary:?}");
+                assert!((302..=most).contains(&summary.evaluations), "{summary:?}");
             }
         }
     }
@@ -123,4 +128,21 @@ fn the_largest_limits_do_not_overflow() {
             assert_eq!(subject.solve(&case).reason, Target);
         }
     }
+}
+
+#[test]
+#[ignore = "slow unless optimised"]
+fn a_search_on_thirty_two_objectives_stops_by_itself() {
+    // Every point is on the front, which can never be filled.
+    let both_ways = |x: &[f64]| -> Pareto<[f64; 32]> {
+        Pareto(std::array::from_fn(|i| if i % 2 == 0 { x[i / 2] } else { 1.0 - x[i / 2] }))
+    };
+    let cancel = Cancel::new();
+    let search = Search::new(both_ways, RealSpace::new(vec![0.0..=1.0; 16]), Hybrid::default());
+    let search = search.seed(1).cancel_with(&cancel).observe(|progress| {
+        if progress.evaluations() > 60_000 {
+            cancel.cancel();
+        }
+    });
+    assert_eq!(search.run().unwrap().stop_reason(), Stalled);
 }

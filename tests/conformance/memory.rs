@@ -12,7 +12,8 @@ use crate::subjects;
 fn ever_better() -> Case<'static> {
     Case {
         objective: &|call| Ok(-(call.number as f64)),
-        size: 6,
+        // Six bits would soon all have been tried.
+        size: 8,
         audited: false,
         ..Case::default()
     }
@@ -97,7 +98,8 @@ fn a_tracked_walk_allocates_nothing_per_step() {
     assert_steps_are_free(|steps| {
         let queens = Queens::new(200).greedy_start(false);
         let search = queens.search(Climber { steps }).keep_going().max_evaluations(steps);
-        assert_eq!(search.seed(1).run().unwrap().full_evaluations(), 1);
+        // The start and the answer are evaluated in full.
+        assert_eq!(search.seed(1).run().unwrap().full_evaluations(), 2);
     });
 }
 

@@ -122,7 +122,7 @@ fn parts_from_outside_the_crate_work_together() {
     let search = Search::new(Pips { error: 0 }, Dice(50), Climber { steps: 500 });
     let outcome = search.maximize().check_tracker().seed(1).run().unwrap();
     assert_eq!((outcome.best(), outcome.cost()), (&[6; 50][..], 300));
-    assert_eq!(outcome.full_evaluations(), 1);
+    assert_eq!(outcome.full_evaluations(), 2, "only the start and the answer");
 }
 
 #[test]

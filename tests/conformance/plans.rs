@@ -21,7 +21,8 @@ fn a_partition_is_one_point_for_the_cache_and_for_keep_best() {
     let search = Search::new(largest, PartitionSpace::new(5, 3), Hybrid::default());
     let outcome = search.seed(1).cache(100).keep_best(60).max_evaluations(20_000).run().unwrap();
     let kept: BTreeSet<_> = outcome.solutions().iter().map(|it| in_order(it.point())).collect();
-    assert_eq!([calls.get(), kept.len(), outcome.solutions().len()], [1 + 15 + 25; 3]);
+    // One more call checks the answer, past the cache.
+    assert_eq!([calls.get() - 1, kept.len(), outcome.solutions().len()], [1 + 15 + 25; 3]);
 }
 
 #[test]

@@ -37,7 +37,8 @@ fn bad_limits_and_absurd_sizes_are_refused() {
 fn a_batch_may_exceed_the_budget_and_the_space() {
     for subject in subjects::chosen() {
         let summary = subject.solve(&Case { size: 3, batch: 1_000, ..Case::default() });
-        assert_eq!(summary.evaluations, 600);
+        let has_tried_all = summary.reason == StopReason::Exhausted && subject.recalls_points();
+        assert!(summary.evaluations == 600 || has_tried_all, "{summary:?}");
     }
 }
 

@@ -16,13 +16,14 @@ fn defaults_on(space: &str) -> impl Iterator<Item = Subject> {
 }
 
 #[test]
-fn eight_queens_are_solved_and_two_or_three_stall() {
+fn eight_queens_are_solved_and_two_or_three_end_unsolved() {
     let objective = |call: &Call| {
         let board: Vec<_> = call.genes.iter().map(|&column| column as usize).collect();
         Ok(attacks(&board) as f64)
     };
     for subject in defaults_on("permutations") {
-        for (size, cost, reason) in [(8, 0.0, Target), (2, 2.0, Stalled), (3, 2.0, Stalled)] {
+        let unsolved = if subject.recalls_points() { Exhausted } else { Stalled };
+        for (size, cost, reason) in [(8, 0.0, Target), (2, 2.0, unsolved), (3, 2.0, unsolved)] {
             let case = Case { objective: &objective, size, target: Some(0.0), ..unlimited() };
             let summary = subject.solve(&case);
             assert_eq!((summary.cost, summary.reason), (cost, reason));

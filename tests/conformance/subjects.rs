@@ -25,9 +25,10 @@ pub const IS_THOROUGH: bool = option_env!("MICROBAT_THOROUGH").is_some();
 
 /// A [`sample`] of the subjects, or [`all`] in a thorough build. Only those are compiled.
 pub fn chosen() -> impl Iterator<Item = Subject> {
-    let subjects = if IS_THOROUGH { all() } else { sample() };
+    // The compiler still walks through a branch that is not taken, but not through a constant's.
+    const SUBJECTS: fn() -> Vec<Subject> = if IS_THOROUGH { all } else { sample };
     // The output of a failed test then ends with the subject at fault.
-    subjects.into_iter().inspect(|subject| println!("{} on {}", subject.optimizer, subject.space))
+    SUBJECTS().into_iter().inspect(|subject| println!("{} on {}", subject.optimizer, subject.space))
 }
 
 fn sample() -> Vec<Subject> {

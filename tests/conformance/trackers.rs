@@ -62,3 +62,65 @@ fn the_check_names_a_move_that_is_off_by_one_and_both_costs() {
     assert_eq!(error.point(), Some(&[1][..]));
     assert_eq!(error.outcome().map(Outcome::cost), Some(1));
 }
+
+/// How far items are from their places. The tracker forgets half of a swap's new cost, or only
+/// `drifts` by a little.
+struct Displacement<C> {
+    number: fn(f64) -> C,
+    drifts: bool,
+}
+
+impl<C: Cost> Objective<PermutationSpace> for Displacement<C> {
+    type Output = C;
+
+    fn evaluate(&self, order: &[usize]) -> C {
+        (self.number)(order.iter().enumerate().map(|(at, item)| at.abs_diff(*item) as f64).sum())
+    }
+
+    fn tracker(&self) -> Option<impl Tracker<PermutationSpace, C>> {
+        Some(self)
+    }
+}
+
+impl<C: Cost> Tracker<PermutationSpace, C> for &Displacement<C> {
+    fn peek(&mut self, order: &[usize], cost: &C, step: &PermutationMove) -> Option<C> {
+        let &PermutationMove::Swap(a, b) = step else { return None };
+        let off = |at: usize, from: usize| at.abs_diff(order[from]) as f64;
+        let rest = if self.drifts { off(b, a) - 1e-7 } else { 0.0 };
+        Some((self.number)(cost.plot_value() + off(a, b) + rest - off(a, a) - off(b, b)))
+    }
+}
+
+fn displace<C: Cost>(
+    objective: &Displacement<C>,
+    budget: Option<u64>,
+) -> microbat::SearchResult<[usize], C> {
+    let search =
+        Search::new(objective.by_ref(), PermutationSpace::new(30), SimulatedAnnealing::default());
+    budget.into_iter().fold(search.seed(1).keep_best(3), Search::max_evaluations).run()
+}
+
+fn assert_caught<C: Cost>(objective: &Displacement<C>, budget: Option<u64>) {
+    let error = displace(objective, budget).unwrap_err();
+    assert!(error.to_string().starts_with("the tracker priced Swap("), "{error}");
+    let outcome = error.outcome().unwrap();
+    // A wrong price falls for ever, so the search would never stall.
+    assert!(outcome.evaluations() < 150_000);
+    for solution in outcome.solutions() {
+        assert_eq!(solution.cost(), Some(objective.evaluate(solution.point())));
+    }
+}
+
+#[test]
+fn a_wrong_tracker_is_caught_without_the_check() {
+    for budget in [Some(20), Some(5_000), None] {
+        assert_caught(&Displacement { number: |it| it as i64, drifts: false }, budget);
+    }
+    assert_caught(&Displacement { number: |it| it, drifts: false }, Some(5_000));
+}
+
+#[test]
+fn a_float_tracker_that_only_drifts_is_no_fault() {
+    let outcome = displace(&Displacement { number: |it| it, drifts: true }, Some(60_000));
+    assert_eq!(outcome.unwrap().cost(), 0.0);
+}

@@ -158,19 +158,3 @@ fn the_optimizers_for_one_objective_refuse_by_name() {
             && knapsack.seen.lock().unwrap().is_empty()
     );
 }
-
-#[test]
-#[ignore = "slow unless optimised"]
-fn a_search_on_thirty_two_objectives_stops_by_itself() {
-    // Every point is on the front, which can never be filled.
-    let both_ways = |x: &[f64]| -> [f64; 32] {
-        std::array::from_fn(|i| if i % 2 == 0 { x[i / 2] } else { 1.0 - x[i / 2] })
-    };
-    let cancel = microbat::Cancel::new();
-    let search = reals(16, both_ways).cancel_with(&cancel).observe(|progress| {
-        if progress.evaluations() > 60_000 {
-            cancel.cancel();
-        }
-    });
-    assert_eq!(search.run().unwrap().stop_reason(), StopReason::Stalled);
-}

@@ -21,7 +21,9 @@ fn a_generation_is_one_call() {
     let probe = Probe { batched: true, ..Probe::default() };
     let iterations = genetic().run(&Plan::default(), &probe).outcome().iterations();
     let batches = probe.batches.into_inner().unwrap();
-    assert!(batches[0] == 16 && batches.len() as u64 <= iterations, "{batches:?}");
+    let (&check, generations) = batches.split_last().unwrap();
+    assert!(generations[0] == 16 && generations.len() as u64 <= iterations, "{batches:?}");
+    assert_eq!(check, 1);
 }
 
 #[test]

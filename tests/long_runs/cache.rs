@@ -21,10 +21,12 @@ fn each_distinct_point_is_one_call_however_it_is_evaluated() {
         for (threads, batched, asks) in
             [(1, false, false), (4, false, false), (4, true, false), (1, false, true)]
         {
-            let seen = Mutex::new(HashSet::new());
+            let (seen, repeats) = (Mutex::new(HashSet::new()), Mutex::new(Vec::new()));
             let cost = &|board: &[usize], call| {
                 let is_new = seen.lock().unwrap().insert(board.to_vec());
-                assert!(is_new || board[0] == 1, "{name} repeats {board:?}");
+                if !is_new && board[0] != 1 {
+                    repeats.lock().unwrap().push(board.to_vec());
+                }
                 if threads > 1 && call < 10 {
                     std::thread::sleep(Duration::from_micros(200));
                 }
@@ -37,7 +39,12 @@ fn each_distinct_point_is_one_call_however_it_is_evaluated() {
                 false => subject.run(&plan, &probe),
             };
             assert_eq!(ended.summary(), expected, "{name}");
-            assert_eq!(probe.calls() + ended.outcome().cache_hits(), plan.budget, "{name}");
+            let outcome = ended.outcome();
+            assert_eq!(probe.calls() + outcome.cache_hits(), outcome.evaluations(), "{name}");
+            // Only the check of the answer goes past the cache, unless every point has been tried.
+            let is_checked = outcome.stop_reason() != StopReason::Exhausted;
+            let checks = Vec::from_iter(is_checked.then(|| outcome.best().to_vec()));
+            assert_eq!(*repeats.lock().unwrap(), checks, "{name}");
         }
     }
 }
@@ -68,11 +75,12 @@ fn a_round_that_holds_one_point_four_times_pays_once() {
 #[test]
 fn a_tiny_space_ends_with_its_optimum() {
     let crowd = GeneticAlgorithm::default().population(50);
-    for (size, points, optimum) in [(3, 6, 2), (1, 1, 0)] {
+    // Of several points, the best is evaluated once more.
+    for (size, calls, optimum) in [(3, 6 + 1, 2), (1, 1, 0)] {
         let probe = Probe::default();
         let search = Search::new(probe.by_ref(), PermutationSpace::new(size), crowd.clone());
         assert_eq!(search.cache(100).seed(1).run().unwrap().cost(), optimum);
-        assert_eq!(probe.calls(), points);
+        assert_eq!(probe.calls(), calls);
     }
 }
 

@@ -25,11 +25,12 @@ fn a_new_start_is_taken_in_and_an_old_one_is_not_evaluated_again() {
         let (plan, _folder) =
             Plan { budget: 77, starts: vec![old.clone()], ..Plan::default() }.saved();
         assert!(subject.run(&plan, &Probe::default()).outcome().cost() > 0);
-        let plan = Plan { budget: 78, starts: vec![old.clone(), perfect.clone()], ..plan };
+        // There is room for one start, and for the check of the answer.
+        let plan = Plan { budget: 79, starts: vec![old.clone(), perfect.clone()], ..plan };
         let resumed = subject.run(&plan, &Probe::default()).summary();
         assert_eq!(
             (&resumed.solutions[0], resumed.evaluations),
-            (&(perfect.clone(), 0), 78),
+            (&(perfect.clone(), 0), 79),
             "{name}"
         );
         assert!(name == "random" || resumed.population.contains(&perfect), "{name}");

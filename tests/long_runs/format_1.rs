@@ -19,7 +19,7 @@ const SAVED: u64 = 1_234;
 fn fixture(name: &str, extension: &str) -> PathBuf {
     let release = match name {
         "noisy" | "front" | "repeated parameters" => "release_0_2",
-        "shared parameters" => "release_0_3",
+        "shared parameters" | "second annex" => "release_0_3",
         _ => "format_1",
     };
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/long_runs").join(release);
@@ -55,6 +55,8 @@ fn run(name: &str, file: &Path, budget: u64) -> Report {
     }
     if name == "noisy" {
         return run_noisy(file, budget);
+    } else if name == "second annex" {
+        return run_second_annex(file, budget);
     } else if name == "front" {
         return run_front(file, budget);
     } else if name.ends_with("parameters") {
@@ -86,6 +88,24 @@ fn run_noisy(file: &Path, budget: u64) -> Report {
         [log.first(), log.last()].map(|it| it.map(|it| (it.point(), it.cost())))
     );
     let (text, merit) = report(Ok(outcome), -1.0);
+    (text + &annex, merit)
+}
+
+/// Known starts in the log, failed samples, squares in a unit of their own, and witnesses.
+fn run_second_annex(file: &Path, budget: u64) -> Report {
+    let loss = |x: &[i64], rng: &mut Rng| match rng.below(10) {
+        0 => f64::NAN,
+        luck => 1e-170 * (100 * x[0] + luck as i64) as f64,
+    };
+    let search = Search::new(Noisy::new(loss), IntegerSpace::new([0..=3]), RandomSearch::default());
+    let search = search.start_from_known([([3], 3e-168)]).log_evaluations().max_evaluations(budget);
+    let outcome = search.checkpoint(file, Duration::MAX).run().unwrap();
+    let (log, estimate) = (outcome.log(), outcome.estimate());
+    let annex =
+        format!("estimate {estimate:?}\nlog {} {:?}\n", log.len(), (log[0].point(), log[0].cost()));
+    let (text, _) = report(Ok(outcome), -1.0);
+    // A later estimate may be worse by luck, so only the point is compared.
+    let merit = f64::from(text.contains("best [0]"));
     (text + &annex, merit)
 }
 
@@ -121,7 +141,7 @@ fn run_parameters(file: &Path, budget: u64) -> Report {
     (text + &kept, merit)
 }
 
-const NAMES: [&str; 9] = [
+const NAMES: [&str; 10] = [
     "hybrid",
     "genetic",
     "bat",
@@ -131,6 +151,7 @@ const NAMES: [&str; 9] = [
     "front",
     "repeated parameters",
     "shared parameters",
+    "second annex",
 ];
 
 #[test]

@@ -32,7 +32,7 @@ fn a_stall_limit_is_shared_and_any_islands_gain_renews_it() {
     };
     // With the last two seeds, the last island ends its round well before the others.
     for seed in [0, 591, 592] {
-        assert_eq!(run(|_, _| Ok(1), seed), (StopReason::Stalled, 164));
+        assert_eq!(run(|_, _| Ok(1), seed), (StopReason::Stalled, 64 + 100 + 1));
         let gaining = run(|_, call| Ok(usize::MAX - call as usize), seed);
         assert_eq!(gaining, (StopReason::MaxEvaluations, 300_000));
     }
@@ -61,7 +61,9 @@ fn a_time_limit_is_shared_among_islands_that_wait_for_a_thread() {
         .time_limit(Duration::from_secs(80))
         .run();
     assert_eq!(outcome.unwrap().stop_reason(), StopReason::TimeLimit);
-    assert_eq!(calls.map(AtomicU64::into_inner), [20; 4]);
+    let mut calls = calls.map(AtomicU64::into_inner);
+    calls.sort_unstable();
+    assert_eq!(calls, [20, 20, 20, 21], "one call more checks the answer");
 }
 
 #[test]

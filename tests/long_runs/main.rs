@@ -17,6 +17,8 @@ mod harness;
 mod islands;
 #[cfg(all(feature = "checkpoint", unix))]
 mod kills;
+#[cfg(feature = "checkpoint")]
+mod other_objective;
 mod pinned;
 #[cfg(feature = "checkpoint")]
 mod resume;
@@ -27,3 +29,5 @@ mod solutions;
 mod spaces;
 #[cfg(all(feature = "checkpoint", feature = "parallel"))]
 mod together;
+#[cfg(all(feature = "checkpoint", feature = "parallel"))]
+mod truth;

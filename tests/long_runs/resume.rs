@@ -21,7 +21,9 @@ fn sitting(subject: &dyn Subject, plan: &Plan, tracked: bool, length: u64) -> (E
     let cost = &|board: &[usize], _| Ok(attacks(board)).inspect(|_| tick());
     let probe = Probe { cost, on_peek: tracked.then_some(&tick), ..Probe::default() };
     let ended = subject.run(&plan, &probe);
-    let calls = probe.calls() - ended.outcome().resume_evaluations();
+    // Each sitting recounts the prices that it reports.
+    let recounts = if tracked { ended.outcome().surplus_evaluations() } else { 0 };
+    let calls = probe.calls() - ended.outcome().resume_evaluations() - recounts;
     (ended, calls)
 }
 
@@ -230,11 +232,13 @@ fn a_tolerated_failure_in_the_check_of_the_objective_does_not_stop_a_restart() {
         100 => Err("no licence"),
         _ => Ok(attacks(board)),
     };
+    let mut checks = 0;
     for budget in [100, 200] {
         let search = Search::new(flaky, PermutationSpace::new(30), RandomSearch::default());
         let search = search.checkpoint(folder.path().join("run"), Duration::from_secs(60));
         let outcome = search.tolerate_failures().max_evaluations(budget).run().unwrap();
         assert_eq!((outcome.evaluations(), outcome.failed_evaluations()), (budget, 0));
+        checks += outcome.resume_evaluations();
     }
-    assert_eq!(calls.load(Relaxed), 201);
+    assert_eq!((checks, calls.load(Relaxed)), (5, 200 + 5));
 }

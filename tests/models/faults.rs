@@ -145,3 +145,16 @@ fn random_keys_and_groups_cause_no_panic() {
         }
     }
 }
+
+#[test]
+fn a_closure_that_gives_two_answers_ends_the_search_and_is_named() {
+    let rng = std::sync::Mutex::new(Rng::new(1));
+    let mut model = Model::new(PermutationSpace::new(50));
+    model.soft("steady").term([0], |first| first[0] as i64);
+    model.soft("travel").links(|a, b| {
+        (10 * a.unwrap_or(0).abs_diff(b.unwrap_or(0)) + rng.lock().unwrap().below(5)) as i64
+    });
+    let error = model.search(Hybrid::default()).seed(1).run().unwrap_err();
+    let Error::Rule { rule, fault, .. } = error.error() else { panic!("{error}") };
+    assert_eq!((rule.as_str(), *fault), ("travel", RuleFault::Inconsistent));
+}

@@ -49,21 +49,76 @@ fn a_log_that_was_not_kept_is_not_written_as_an_empty_one() {
     assert!(outcome.log_csv().unwrap_err().to_string().contains("`log_evaluations`"));
 }
 
+/// Whole numbers that claim to be so large that a log has room for only 250 of them.
+#[derive(Clone)]
+struct Bulky;
+
+impl SearchSpace for Bulky {
+    type Point = u64;
+    type Move = u64;
+    type Memory = ();
+
+    fn size(&self) -> usize {
+        microbat::MAX_TOTAL_SIZE / 250
+    }
+    fn sample(&self, rng: &mut Rng) -> u64 {
+        rng.bits()
+    }
+    fn draw_move(&self, _: &u64, step: &mut u64, rng: &mut Rng) {
+        *step = rng.bits();
+    }
+    fn apply(&self, point: &mut u64, step: &mut u64) {
+        *point ^= *step;
+    }
+    fn undo(&self, point: &mut u64, step: &mut u64) {
+        self.apply(point, step);
+    }
+}
+
 #[test]
-fn a_log_that_cannot_fit_is_refused() {
-    let error =
-        plain(&bowl, cube(4, 9)).max_evaluations(1 << 40).log_evaluations().run().unwrap_err();
-    assert!(error.to_string().contains("`log_evaluations`"));
+fn a_full_log_keeps_its_start_and_the_search_goes_on() {
+    for islands in [1, 3] {
+        let search = |budget| {
+            let optimizer = Islands::new(RandomSearch::default(), islands).interval(40);
+            let search = Search::new(|x: &u64| *x, Bulky, optimizer).seed(1);
+            search.start_from_known([(u64::MAX, u64::MAX)]).max_evaluations(budget)
+        };
+        let outcome = search(1_000).log_evaluations().run().unwrap();
+        assert_eq!(outcome.history(), search(1_000).run().unwrap().history());
+        let logged = outcome.log().len() as u64 - 1;
+        assert!((40..=252).contains(&logged) && (islands > 1 || logged == 249), "{logged}");
+        assert_eq!(logged + outcome.unlogged_evaluations(), 1_000);
+        assert!(outcome.to_string().contains("full, so the last"));
+        let last_row = outcome.log_csv().unwrap().lines().last().unwrap().to_owned();
+        assert!(last_row.starts_with(&format!("{logged},")), "{last_row}");
+
+        #[cfg(feature = "checkpoint")]
+        {
+            let folder = tempfile::tempdir().unwrap();
+            let saved = |budget| {
+                search(budget).checkpoint(folder.path().join("job"), std::time::Duration::MAX)
+            };
+            saved(100).log_evaluations().run().unwrap();
+            let [full, resumed] = [600, 1_000].map(|budget| saved(budget).run().unwrap());
+            assert_eq!(resumed.log_csv().unwrap(), full.log_csv().unwrap());
+            assert_eq!(resumed.log().len() as u64 - 1 + resumed.unlogged_evaluations(), 1_000);
+        }
+    }
 }
 
 #[test]
 fn a_plain_objective_with_two_costs_is_pointed_to_noisy() {
     let rng = Mutex::new(Rng::new(1));
     let jitter = |x: &[i64]| bowl(x) + rng.lock().unwrap().normal();
-    let outcome = plain(&jitter, cube(30, 1 << 40)).max_evaluations(5_000).run().unwrap();
+    let outcome = plain(&|x| 1e14 + jitter(x), cube(30, 100)).max_evaluations(5_000).run().unwrap();
     assert!(!outcome.saw_noise(), "noise that rounding hides is none");
-    let outcome = plain(&jitter, cube(30, 100)).max_evaluations(5_000).run().unwrap();
-    assert!(outcome.saw_noise() && outcome.to_string().contains("`Noisy`"));
+    for (budget, cache) in [(50, None), (5_000, None), (5_000, Some(9_000))] {
+        let search = cache.into_iter().fold(plain(&jitter, cube(30, 100)), Search::cache);
+        let outcome = search.max_evaluations(budget).log_evaluations().run().unwrap();
+        assert!(outcome.saw_noise() && outcome.to_string().contains("`Noisy`"));
+        let last = outcome.log().last().unwrap();
+        assert_eq!((last.point(), last.cost()), (outcome.best(), Some(outcome.cost())));
+    }
     let outcome = plain(&bowl, cube(30, 100)).max_evaluations(5_000).run().unwrap();
     assert!(!outcome.to_string().contains("Noisy") && outcome.estimate().is_none());
 }

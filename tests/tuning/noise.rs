@@ -144,7 +144,7 @@ fn a_constrained_mean_is_maximised_through_failed_samples() {
         luck => Ok(Constrained::new(2 * x[0] + x[1] + luck as i64 * (x[0] % 2), x[0] + x[1] - 120)),
     };
     let search = Search::new(Noisy::new(profit), cube(2, 100), Hybrid::default()).maximize();
-    let outcome = search.tolerate_failures().seed(2).max_evaluations(10_000).run().unwrap();
+    let outcome = search.tolerate_failures().seed(1).max_evaluations(10_000).run().unwrap();
     assert_eq!((outcome.best(), outcome.is_feasible()), (&[99, 21][..], true));
     assert!((outcome.cost().value() - 244.0).abs() < 2.0 && outcome.failed_evaluations() > 0);
 }

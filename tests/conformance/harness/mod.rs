@@ -107,6 +107,11 @@ impl Subject {
         report
     }
 
+    /// Whether it pays for no point of a tiny space twice, and so can tell that it has tried all.
+    pub fn recalls_points(&self) -> bool {
+        self.optimizer == "hybrid" || self.optimizer.starts_with("islands")
+    }
+
     /// The summary of a search that must succeed.
     #[track_caller]
     pub fn solve(&self, case: &Case) -> Summary {
