@@ -236,7 +236,7 @@ fn a_tolerated_failure_in_the_check_of_the_objective_does_not_stop_a_restart() {
     for budget in [100, 200] {
         let search = Search::new(flaky, PermutationSpace::new(30), RandomSearch::default());
         let search = search.checkpoint(folder.path().join("run"), Duration::from_secs(60));
-        let outcome = search.tolerate_failures().max_evaluations(budget).run().unwrap();
+        let outcome = search.seed(1).tolerate_failures().max_evaluations(budget).run().unwrap();
         assert_eq!((outcome.evaluations(), outcome.failed_evaluations()), (budget, 0));
         checks += outcome.resume_evaluations();
     }

@@ -351,5 +351,8 @@ fn restart<S: SearchSpace, A: Optimizer<S>, C: Cost>(
     starts.splice(..0, latest.best.clone().filter(|best| !is_held(best)));
     sort_best_first(&mut starts);
     let optimizer = (!starts.is_empty()).then(|| optimizer.start(space, starts));
-    RunState { optimizer, ..RunState::new(latest) }
+    // Known starts that the log holds must not enter it again.
+    let logged = latest.annex.log.iter().flat_map(|log| log.known());
+    let starts = logged.map(|start| space.fingerprint(start.point())).collect();
+    RunState { optimizer, starts, ..RunState::new(latest) }
 }
