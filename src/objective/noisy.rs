@@ -31,6 +31,15 @@ const WRAPPED: &str =
 /// println!("{}", outcome.estimate().unwrap());
 /// # Ok::<(), microbat::Error>(())
 /// ```
+///
+/// It goes around everything else. An objective that calls one would lose its noise, so it does not compile:
+///
+/// ```compile_fail,E0080
+/// # use microbat::prelude::*;
+/// let noisy = Noisy::new(|x: &[i64], rng: &mut Rng| x[0] as f64 + rng.normal());
+/// let wrapper = |x: &[i64]| Objective::<IntegerSpace>::evaluate(&noisy, x);
+/// let _ = optimize(wrapper, IntegerSpace::new([0..=9]), RandomSearch::default());
+/// ```
 #[derive(Clone, Copy)]
 pub struct Noisy<F>(F);
 

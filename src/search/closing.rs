@@ -135,7 +135,7 @@ impl<O: Objective<S>, S: SearchSpace, A: Optimizer<S>, W> Run<O, S, A, W> {
 
     fn recount_reported(&mut self) {
         if self.ending.as_ref().is_some_and(Ending::is_mispricing) || self.finds_wrong_price() {
-            self.origin.recounts += self.restart_from_true_costs();
+            self.origin.recounts += self.correct_costs();
         }
     }
 
@@ -172,23 +172,31 @@ impl<O: Objective<S>, S: SearchSpace, A: Optimizer<S>, W> Run<O, S, A, W> {
         }
     }
 
-    /// Evaluates every solution of the record afresh, and starts the optimizer anew from those, so
-    /// that no checkpoint holds a wrong cost. It gives the calls that it made.
+    /// Evaluates every solution of the record afresh, and gives the calls that it made. If one was
+    /// wrong or the search has failed, the optimizer starts anew from those, so that no checkpoint
+    /// holds a wrong cost.
     #[cold]
-    pub(super) fn restart_from_true_costs(&mut self) -> u64 {
-        self.state.close_partial();
-        self.log.iter().for_each(ReplayLog::clear);
-        let (setup, mut solutions) = (&self.setup, self.state.whole.solutions::<S>());
+    pub(super) fn correct_costs(&mut self) -> u64 {
+        let (setup, mut solutions) = (&self.setup, self.state.latest().solutions::<S>());
+        let (calls, mut was_wrong) = (solutions.len() as u64, false);
         for solution in &mut solutions {
             if let Ok(cost) = call(&setup.objective, solution.point())
                 && !cost.is_nan()
+                && Some(&cost) != solution.score().cost()
             {
                 *solution = solution.rescored(Score::new(cost, setup.config.direction));
+                was_wrong = true;
             }
         }
+        if !was_wrong && !self.ending.as_ref().is_some_and(Ending::is_failure) {
+            return calls;
+        }
+        self.state.close_partial();
+        self.log.iter().for_each(ReplayLog::clear);
         sort_best_first(&mut solutions);
-        self.state.whole.replace_solutions(&setup.space, &solutions);
-        let calls = solutions.len() as u64;
+        if was_wrong {
+            self.state.whole.replace_solutions(&setup.space, &solutions);
+        }
         self.state.optimizer = Some(setup.optimizer.start(&setup.space, solutions));
         calls
     }

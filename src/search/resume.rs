@@ -44,7 +44,7 @@ impl<O: Objective<S>, S: SearchSpace, A: Optimizer<S>, W> Run<O, S, A, W> {
 
         (self.state, self.log, self.origin) = (state, Some(log), origin);
         if has_unchecked_costs && !self.backend.is_external() && !self.setup.config.is_noisy {
-            self.origin.checks += guarded(|| self.restart_from_true_costs())?;
+            self.origin.checks += guarded(|| self.correct_costs())?;
         }
 
         let (config, state) = (&mut self.setup.config, &self.state);

@@ -62,6 +62,8 @@ pub struct NoisySearch<Bat, C, Memory> {
     given_start: Option<Bat>,
     /// Whether the descent's point is the answer. It is until another has proved better.
     trusts_descent: bool,
+    /// Whether the colony has had another method's stage, as there seemed to be no noise to speak of.
+    seemed_silent: bool,
     /// What the noise looked like when it was last tested.
     shape: Shape,
     schedule: Schedule,
@@ -77,6 +79,7 @@ impl<P: ?Sized + Point, C: Cost, M: Default> NoisySearch<Solution<P, C>, C, M> {
             population: None,
             descent: None,
             trusts_descent: true,
+            seemed_silent: false,
             shape: Shape::Unknown,
             schedule: Schedule::default(),
             turn: None,
@@ -240,8 +243,10 @@ impl<P: ?Sized + Point, C: Cost, M: Default> NoisySearch<Solution<P, C>, C, M> {
             probe = Some(Probe::around(space, start, round, rng)?);
         }
         let is_real = tuning.continuous && situation.is_numeric;
+        let is_silent = probe.is_some_and(|probe| probe.is_silent());
+        self.seemed_silent |= is_silent;
         if situation.has_features
-            && !probe.is_some_and(|probe| probe.is_silent())
+            && !is_silent
             && let Some(turn) = self.turn_for(stage, space, start, is_real, length, round, rng)?
         {
             return Ok(turn);
@@ -273,6 +278,11 @@ impl<P: ?Sized + Point, C: Cost, M: Default> NoisySearch<Solution<P, C>, C, M> {
         rng: &mut Rng,
     ) -> Result<Option<Turn>, Halt> {
         match (stage, &self.descent) {
+            // Noise that has stayed hidden so far is rare, and the descent may have missed its stage.
+            (_, None) if self.seemed_silent => {
+                self.ready_descent(space, start, rng);
+                return Ok(Some(Turn::Descent));
+            }
             (Stage::Opening | Stage::Annealing, _) => return Ok(None),
             (Stage::Closing, None) if self.population.is_some() => {}
             (Stage::Descending, _) | (Stage::Closing, None) => {
@@ -293,6 +303,14 @@ impl<P: ?Sized + Point, C: Cost, M: Default> NoisySearch<Solution<P, C>, C, M> {
         let has_overtaken = self.beats_population(space, start, round, rng)?;
         if stage == Stage::Closing && has_overtaken && !is_real {
             return Ok(None);
+        }
+        let may_mislead =
+            self.descent.is_some() && matches!(self.shape, Shape::Unknown | Shape::Skewed);
+        if stage == Stage::Closing && has_overtaken && may_mislead {
+            // The colony has found a better point, from which ranks might lead away again.
+            self.ready_descent(space, start, rng);
+            self.trusts_descent = true;
+            return Ok(Some(Turn::Descent));
         }
         let population = self.population.get_or_insert_with(|| Population::new(space, start));
         if has_overtaken {

@@ -21,6 +21,9 @@ const RARE_EXTRAVAGANCE: f64 = 3.0;
 const SILENCE_SCENARIOS: f64 = 200.0;
 const SILENCE_SHARE: f64 = 0.02;
 
+/// It is confirmed against so many random points.
+const SILENCE_POINTS: usize = 3;
+
 /// How some neighbours of a point differ from it. The default is silent.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Probe {
@@ -106,8 +109,8 @@ fn has_rare_noise<S: SearchSpace, C: Cost>(
     round: &mut impl Round<S, C>,
     rng: &mut Rng,
 ) -> Result<bool, Halt> {
-    let others = [space.sample(rng), space.sample(rng)];
-    let points = [point, others[0].borrow(), others[1].borrow()];
+    let others = Vec::from_iter((0..SILENCE_POINTS).map(|_| space.sample(rng)));
+    let points = Vec::from_iter([point].into_iter().chain(others.iter().map(Borrow::borrow)));
     let affordable = round.left().map_or(f64::INFINITY, |left| SILENCE_SHARE * left as f64);
     let count = (affordable / points.len() as f64).min(SILENCE_SCENARIOS) as usize;
     let samples = sample_each(round, &points, &Scenarios::fresh(count, rng).seeds())?;
