@@ -12,8 +12,8 @@ use crate::subjects;
 fn ever_better() -> Case<'static> {
     Case {
         objective: &|call| Ok(-(call.number as f64)),
-        // Six bits would soon all have been tried.
-        size: 8,
+        // A small space would soon have been tried whole.
+        size: 12,
         audited: false,
         ..Case::default()
     }

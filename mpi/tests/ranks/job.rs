@@ -120,6 +120,9 @@ pub fn search(orders: Orders<'_>, folder: &Path, cluster: Option<&Cluster>) -> S
     if orders.has("model") {
         return search_model(orders, file, cluster);
     }
+    if orders.has("uneven") {
+        return search_uneven(orders, file, cluster);
+    }
     if orders.has("noisy") {
         return search_noisy(orders, file, cluster);
     }
@@ -209,6 +212,16 @@ fn search_noisy(orders: Orders<'_>, file: &Path, cluster: Option<&Cluster>) -> S
     let logged: f64 = outcome.log().iter().flat_map(Solution::cost).sum();
     let result = (outcome.best(), outcome.estimate().unwrap(), outcome.log().len(), logged);
     format!("{result:?}\ncalls {}", calls.into_inner())
+}
+
+/// Solves queens with a cost that is always 1 too high on rank 0.
+fn search_uneven(orders: Orders<'_>, file: &Path, cluster: Option<&Cluster>) -> String {
+    let surcharge = usize::from(cluster.is_some_and(|cluster| cluster.rank() == 0));
+    let cost = |board: &[usize]| attacks(board) + surcharge;
+    let islands = Islands::new(Hybrid::default(), 2).interval(200);
+    let search = Search::new(cost, PermutationSpace::new(8), islands).seed(3).target(0);
+    let outcome = run_as_ordered!(search, orders, file, cluster);
+    format!("cost {}, {}\ncalls 0", outcome.cost(), outcome.stop_reason())
 }
 
 /// All of a result that must be the same on every rank.

@@ -94,10 +94,11 @@ fn a_seed_gives_one_result_on_any_number_of_ranks_and_without_mpi() {
             assert_eq!(common(reports), expected, "{orders} on {ranks} ranks");
             assert_eq!(expected.contains("a cursed board"), orders.contains("cursed"), "{orders}");
         }
-        // The work was shared, not repeated.
+        // The work was shared, not repeated, except that each rank of islands checks the answer.
         let [islands, farm] =
             [0, 5].map(|at| Vec::from_iter(all[at].iter().map(|(_, calls)| *calls)));
-        assert_eq!([&islands, &farm].map(|calls| calls.iter().sum::<u64>()), [6_001; 2]);
+        assert_eq!(islands.iter().sum::<u64>(), 6_000 + ranks as u64);
+        assert_eq!(farm.iter().sum::<u64>(), 6_001);
         assert!(islands.iter().chain(&farm[1..]).all(|&calls| calls > 0));
     }
 }
@@ -244,6 +245,14 @@ fn after_an_error_no_rank_repeats_a_call_that_succeeded() {
     let folder = tempdir().unwrap();
     let all = on_ranks(3, folder.path(), &["islands saved error=1", "islands saved"]).unwrap();
     assert_eq!(common(&all[1]), without_mpi("islands"));
-    // Besides the budget: the failed call, and each rank's check of the objective.
-    assert_eq!(all.iter().flatten().map(|(_, calls)| calls).sum::<u64>(), 6_001 + 1 + 3);
+    // On resuming, each rank checks four kept solutions and three witnesses; at the end, the answer.
+    let (searched, failed, checks) = (6_000, 1, 3 * (4 + 3 + 1));
+    let calls: u64 = all.iter().flatten().map(|(_, calls)| calls).sum();
+    assert_eq!(calls, searched + failed + checks);
+}
+
+#[test]
+fn a_target_is_reported_as_met_only_beside_a_cost_that_meets_it() {
+    let all = on_ranks(2, tempdir().unwrap().path(), &["uneven"]).unwrap();
+    assert_eq!(common(&all[0]), "cost 1, cancelled");
 }

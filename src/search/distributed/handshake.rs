@@ -165,6 +165,9 @@ where
         });
         heard.unwrap_or_else(|error| run.end(Ending::Failed(error, None)));
     }
+    // Each rank checks the answer for itself, so under noise only some may have met the target.
+    let is_met = run.setup.config.stop_for(run.state.latest()).is_some();
+    run.ending.take_if(|ending| ending.is_success() && !is_met);
     run.recount_prices();
     if let Err(error) = gather_all(ranks, Phase::Closing, run.save(Tries::Several)) {
         run.end(Ending::Failed(error, None));
