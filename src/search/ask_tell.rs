@@ -8,6 +8,7 @@ use std::sync::Arc;
 
 #[cfg(feature = "checkpoint")]
 use super::checkpoint::Tries;
+use super::closing::CHECK_LANE;
 use super::evaluator::{Entry, EvaluationId};
 use super::observe::{Observer, Progress};
 use super::outcome::Abbreviated;
@@ -128,7 +129,7 @@ impl<C: Cost, S: SearchSpace, A: Optimizer<S>, W: Observer<S::Point, C>> AskTell
     /// [`Error::Unanswered`] if there is nothing new until more is told.
     pub fn ask(&mut self) -> Result<Option<Vec<Candidate<S::Point>>>> {
         self.catch_up();
-        if !matches!(self.run.ending, Some(Ending::Waiting)) {
+        if !self.is_waiting() {
             return Ok(None);
         }
         let fresh = std::mem::take(&mut self.fresh);
@@ -186,6 +187,7 @@ impl<C: Cost, S: SearchSpace, A: Optimizer<S>, W: Observer<S::Point, C>> AskTell
     /// As [`Search::run`](crate::Search::run).
     pub fn finish(mut self) -> SearchResult<S::Point, C> {
         self.catch_up();
+        self.heed_interruption();
         if let Some(Ending::Failed(error @ Error::Objective(_), Some(point))) = &mut self.run.ending
             && let Some(at) = self.failures.iter().position(|(failed, _)| failed == point)
         {
@@ -227,22 +229,42 @@ impl<C: Cost, S: SearchSpace, A: Optimizer<S>, W: Observer<S::Point, C>> AskTell
     /// Takes the search as far as the answers allow, and only then heeds the clock and a cancel,
     /// so that every answer that was told counts.
     fn catch_up(&mut self) {
-        let waiting = |run: &Run<_, _, _, _>| matches!(run.ending, Some(Ending::Waiting));
-        if waiting(&self.run) && std::mem::take(&mut self.told_since_replay) {
+        if self.is_waiting() && std::mem::take(&mut self.told_since_replay) {
             (self.run.ending, self.run.state.partial) = (None, None);
             self.replay();
         }
-        let has_begun = self.run.state.latest().counts.evaluations > 0;
-        let config = &self.run.setup.config;
-        let stop = config.interruption(config.limits.time_limit);
-        if let Some(reason) = stop.filter(|_| has_begun && waiting(&self.run)) {
-            self.run.ending = Some(Ending::Stopped(reason));
+        if self.heed_interruption() {
+            // Only the check of the answer may still be handed out.
+            let is_check =
+                |id: &u64| self.awaited.get(id).is_some_and(|it| it.0.lane == CHECK_LANE);
+            self.fresh.retain(is_check);
+            self.run.check_answer(self.run.backend);
+            self.make_candidates();
         }
     }
 
-    /// Plays until an answer is lacking, and makes candidates of the points that lack one.
+    fn is_waiting(&self) -> bool {
+        matches!(self.run.ending, Some(Ending::Waiting))
+    }
+
+    /// Stops a waiting search if its time is up or it is cancelled, and says whether it did.
+    fn heed_interruption(&mut self) -> bool {
+        let has_begun = self.run.state.latest().counts.evaluations > 0;
+        let config = &self.run.setup.config;
+        let stop = config.interruption(config.limits.time_limit);
+        let Some(reason) = stop.filter(|_| has_begun && self.is_waiting()) else { return false };
+        self.run.ending = Some(Ending::Stopped(reason));
+        true
+    }
+
+    /// Plays until an answer is lacking.
     fn replay(&mut self) {
         while self.run.step() {}
+        self.make_candidates();
+    }
+
+    /// Makes candidates of the points that lack an answer.
+    fn make_candidates(&mut self) {
         let Run { setup, log, state, cache, ending, .. } = &self.run;
         let wanted = log.iter().flat_map(|log| std::mem::take(&mut log.contents().wanted));
         for (evaluation, point, scenario) in

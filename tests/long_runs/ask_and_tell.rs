@@ -128,3 +128,20 @@ fn answers_outstanding_at_a_save_can_be_told_after_a_restart() {
         assert_eq!(probe.calls(), 40);
     }
 }
+
+#[test]
+fn at_a_time_limit_the_answer_is_still_handed_out_for_its_check() {
+    let search = Search::external(RealSpace::new([0.0..=1.0]), RandomSearch::default());
+    let search = search.seed(1).time_limit(std::time::Duration::from_millis(300));
+    let (mut search, mut rng) = (search.ask_and_tell().unwrap(), Rng::new(1));
+    let mut last = (Vec::new(), 0.0);
+    while let Some(candidates) = search.ask().unwrap() {
+        for candidate in candidates {
+            last = (candidate.point().to_vec(), rng.normal());
+            search.tell(candidate.id(), last.1).unwrap();
+        }
+    }
+    let outcome = search.finish().unwrap();
+    assert_eq!((outcome.best().to_vec(), outcome.cost()), last);
+    assert!(outcome.saw_noise());
+}

@@ -100,6 +100,40 @@ fn noise_that_never_repeats_is_no_change_unless_it_has_moved_far() {
     }
     assert_refused(plain(&|x| 100.0 + sample(x), 3_000, &first));
     assert_refused(noisy(&|x, _| 100.0 + sample(x), 3_000, &second));
+    // A shift of twenty deviations is far too.
+    assert_refused(noisy(&|x, _| 2.0 + sample(x), 3_000, &second));
+}
+
+#[test]
+fn noise_that_often_gives_the_same_cost_is_no_change() {
+    let (folder, rng) = (tempfile::tempdir().unwrap(), Mutex::new(Rng::new(1)));
+    let sample = |x: &[f64]| bowl(x) - f64::from(rng.lock().unwrap().chance(0.3));
+    let file = folder.path().join("coin");
+    for budget in (1..=20).map(|step| 100 * step) {
+        assert_eq!(noisy(&|x, _| sample(x), budget, &file).unwrap().evaluations(), budget);
+    }
+}
+
+#[test]
+fn a_later_part_of_a_tuple_may_drift_but_not_change() {
+    let folder = tempfile::tempdir().unwrap();
+    let run = |factor: f64| {
+        let cost = |x: &[f64]| (0_u32, factor * (1.0 + bowl(x)));
+        search(&cost, 100).checkpoint(folder.path().join("tuple"), Duration::MAX).run()
+    };
+    run(1.0).unwrap();
+    assert_refused(run(1.001));
+    assert_eq!(run(1.0 + 1e-12).unwrap().evaluations(), 100);
+}
+
+#[test]
+fn a_few_evaluations_of_an_old_front_span_it() {
+    let folder = tempfile::tempdir().unwrap();
+    let (file, cost) = (folder.path().join("front"), |x: &[f64]| Pareto([x[0], 1.0 - x[0]]));
+    search(&cost, 500).checkpoint(&file, Duration::MAX).run().unwrap();
+    let new = search(&cost, 8).start_from_checkpoint(&file).run().unwrap();
+    let quarters = new.front().iter().map(|member| (4.0 * member.point()[0]) as usize);
+    assert_eq!(std::collections::BTreeSet::from_iter(quarters).len(), 4);
 }
 
 #[test]

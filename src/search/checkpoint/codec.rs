@@ -239,7 +239,7 @@ where
 pub fn decode_points<S, C>(body: &[u8], space: &S) -> Result<Vec<Owned<S>>, CheckpointFault>
 where
     S: SearchSpace,
-    C: DeserializeOwned,
+    C: Cost + DeserializeOwned,
     Owned<S>: DeserializeOwned,
 {
     let _shared = SharedDeclarations::begin();

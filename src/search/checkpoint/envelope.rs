@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use crate::cost::IsPareto;
 use crate::search::config::Config;
 use crate::search::record::{Counts, Kept, Record};
+use crate::sorting::sort_by_key;
 use crate::{Cost, Direction, Improvement, Optimizer, Point, Score, SearchSpace, Solution};
 
 /// No real count comes near this, and sums of a few such cannot overflow.
@@ -58,8 +59,17 @@ pub struct Envelope<P, C> {
 
 impl<P, C> Envelope<P, C> {
     /// The best point, the others that were kept, and the population.
-    pub fn into_points(self) -> impl Iterator<Item = P> {
-        let StoredRecord { best, kept, .. } = self.record;
+    pub fn into_points(self) -> impl Iterator<Item = P>
+    where
+        C: Cost,
+    {
+        let StoredRecord { best, mut kept, .. } = self.record;
+        if C::IS_PARETO {
+            // By their reversed bits, the first few indices are spread over the whole front.
+            let mut indexed = Vec::from_iter(kept.into_iter().rev().enumerate());
+            sort_by_key(&mut indexed, |(index, _)| index.reverse_bits());
+            kept = indexed.into_iter().map(|(_, member)| member).collect();
+        }
         best.into_iter().chain(kept).chain(self.population).map(|Member(point, _)| point)
     }
 }

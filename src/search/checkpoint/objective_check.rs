@@ -12,22 +12,40 @@ use crate::{Cost, CostOf, Objective, Owned, Result, SearchSpace, Solution};
 /// A float cost may have drifted by this share, as with another compiler or processor.
 const DRIFT: f64 = 1e-9;
 
-/// So many of the other kept solutions are checked, evenly spaced, besides the ends of a front.
-const SPACED_SOLUTIONS: usize = 3;
+/// A cost near 0 drifts as the terms that cancel in it do, whose size the other costs show. A
+/// penalty says nothing of that size, so it is taken as at most this.
+const LARGEST_SCALE: f64 = 1e4;
 
-/// A point whose cost has changed is evaluated so many times more, to see whether it changes each time.
+/// Besides the ends of a front, one kept solution is checked for each so many evaluations of the
+/// saved search, evenly spaced and within these bounds.
+const EVALUATIONS_PER_CHECK: u64 = 100;
+const FEWEST_SPACED: u64 = 3;
+const MOST_SPACED: u64 = 64;
+
+/// A point whose cost has changed is evaluated up to so many times more, to see whether it changes
+/// each time.
 const PLAIN_REPEATS: usize = 3;
 
-/// Noise from outside a `Noisy` objective's stream may be rare, and samples are cheap.
+/// It gets more repeats if the objective is known to be noisy, as the noise may be rare.
 const NOISY_REPEATS: usize = 30;
 
-/// An objective that never repeats has changed if every cost has moved by this many times the
-/// range of those repeats.
-const RANGES_APART: f64 = 20.0;
+/// An objective that does not repeat has changed if every cost has moved by this many times the
+/// range of its own repeats.
+const RANGES_APART: f64 = 3.0;
 
 pub enum Verdict<C> {
     Same,
     Changed { saved: C, current: C },
+}
+
+/// Why one saved cost differs from the current one.
+enum Cause {
+    /// Repeats differ about as much.
+    Noise,
+    /// Repeats differ, but by far less. The saved cost may have been picked for its luck.
+    MoreThanNoise,
+    /// Repeats do not differ.
+    Objective,
 }
 
 /// A saved evaluation, to be made again.
@@ -74,24 +92,28 @@ impl<'a, O: Objective<S>, S: SearchSpace> ObjectiveCheck<'a, O, S> {
             }
         }
         let scales = scales(all.iter().map(|saved| saved.cost));
+        let is_noisy = self.config.is_noisy || record.annex.saw_noise;
+        let repeats = if is_noisy { NOISY_REPEATS } else { PLAIN_REPEATS };
 
-        // The range of one point's repeats, once the objective has proved not to repeat.
-        let mut noise = None;
-        let mut change = Verdict::Same;
+        let mut verdict = Verdict::Same;
         for saved in &all {
             let Some(current) = self.evaluate(saved)? else { continue };
-            if noise.is_none() && !self.is_near(saved.cost, &current, &scales) {
-                noise = self.range_of_repeats(saved, &current, &scales)?;
-                change = Verdict::Changed { saved: saved.cost.clone(), current: current.clone() };
-                if noise.is_none() {
-                    return Ok(change);
+            let has_seen_noise = matches!(verdict, Verdict::Changed { .. });
+            if self.is_near(saved.cost, &current, &scales) {
+                if has_seen_noise {
+                    return Ok(Verdict::Same);
                 }
+                continue;
             }
-            if noise.is_some_and(|range| saved.cost.gap(&current).size <= RANGES_APART * range) {
-                return Ok(Verdict::Same);
+            let cause = self.cause_of_change(saved, &current, repeats, &scales)?;
+            verdict = Verdict::Changed { saved: saved.cost.clone(), current };
+            match cause {
+                Cause::Noise => return Ok(Verdict::Same),
+                Cause::Objective if !has_seen_noise => return Ok(verdict),
+                Cause::Objective | Cause::MoreThanNoise => {}
             }
         }
-        Ok(change)
+        Ok(verdict)
     }
 
     /// The cost now, unless the objective fails in a way that the search tolerates.
@@ -106,24 +128,27 @@ impl<'a, O: Objective<S>, S: SearchSpace> ObjectiveCheck<'a, O, S> {
         }
     }
 
-    /// How far repeats of an evaluation stray from its `current` cost, if they do at all.
-    fn range_of_repeats(
+    /// Repeats an evaluation, until that explains how its `current` cost differs from the saved one.
+    fn cause_of_change(
         &mut self,
         saved: &Saved<'_, S::Point, CostOf<O, S>>,
         current: &CostOf<O, S>,
+        repeats: usize,
         scales: &[f64],
-    ) -> Result<Option<f64>> {
-        let mut range = None;
-        for _ in 0..if self.config.is_noisy { NOISY_REPEATS } else { PLAIN_REPEATS } {
+    ) -> Result<Cause> {
+        let (change, mut cause) = (saved.cost.gap(current).size, Cause::Objective);
+        for _ in 0..repeats {
             if let Some(repeat) = self.evaluate(saved)?
                 && !self.is_near(current, &repeat, scales)
             {
-                let size = current.gap(&repeat).size;
-                let size = if size.is_nan() { f64::INFINITY } else { size };
-                range = Some(size.max(range.unwrap_or(0.0)));
+                let range = current.gap(&repeat).size;
+                if range.is_nan() || change <= RANGES_APART * range {
+                    return Ok(Cause::Noise);
+                }
+                cause = Cause::MoreThanNoise;
             }
         }
-        Ok(range)
+        Ok(cause)
     }
 
     /// Whether each part of two costs differs by no more than drift or rounding.
@@ -136,25 +161,25 @@ impl<'a, O: Objective<S>, S: SearchSpace> ObjectiveCheck<'a, O, S> {
         }
         let gap = a.gap(b);
         let rounding = TOLERATED_ROUNDINGS * gap.rounding.max(self.past_rounding);
-        let mut largest_allowance = 0.0;
-        for ((a, b), scale) in parts(a).zip(parts(b)).zip(scales) {
-            let allowance = rounding.max(DRIFT * a.abs().min(b.abs()).max(*scale));
-            if a != b && (a - b).abs() > allowance {
-                return false;
-            }
-            largest_allowance = allowance.max(largest_allowance);
+        if parts(a).eq(parts(b)) {
+            // The later parts of a tuple show only in the gap, whose rounding gives their size.
+            let size = (gap.rounding / f64::EPSILON).clamp(1.0, LARGEST_SCALE);
+            return gap.size <= rounding.max(DRIFT * size);
         }
-        // The later parts of a tuple show only in the gap.
-        gap.size.is_finite() && gap.size <= largest_allowance
+        parts(a).zip(parts(b)).zip(scales).all(|((a, b), scale)| {
+            let allowance = rounding.max(DRIFT * a.abs().min(b.abs()).max(*scale));
+            a == b || (a - b).abs() <= allowance
+        })
     }
 }
 
-/// The best solution, each end of a front, and a few of the others that are kept.
+/// The best solution, each end of a front, and some of the others that are kept.
 fn telling<S: SearchSpace, C: Cost>(record: &Record<S::Point, C>) -> Vec<Solution<S::Point, C>> {
     let solutions = record.solutions::<S>();
     let Some(last) = solutions.len().checked_sub(1) else { return solutions };
-    let mut chosen =
-        Vec::from_iter((0..=SPACED_SOLUTIONS).map(|nth| nth * last / SPACED_SOLUTIONS));
+    let affordable = record.counts.evaluations / EVALUATIONS_PER_CHECK;
+    let spaced = affordable.clamp(FEWEST_SPACED, MOST_SPACED) as usize;
+    let mut chosen = Vec::from_iter((0..=spaced).map(|nth| nth * last / spaced));
     if C::IS_PARETO {
         for objective in 0..C::OBJECTIVES {
             let loss = |index: &usize| loss(solutions[*index].score(), objective);
@@ -171,15 +196,15 @@ fn parts<C: Cost>(cost: &C) -> impl Iterator<Item = f64> {
     (0..C::OBJECTIVES).map(|index| cost.objective_at(index).value).chain([cost.infeasibility()])
 }
 
-/// For each part, the least size that drift is measured against. A cost near 0 drifts as the terms
-/// that cancel in it do, whose size the other costs show. A penalty says nothing of that size, so
-/// it is taken as at most 1.
+/// For each part, the least size that drift is measured against.
 fn scales<'a, C: Cost>(costs: impl Iterator<Item = &'a C>) -> Vec<f64> {
     let mut scales = vec![0.0; C::OBJECTIVES + 1];
     for cost in costs {
         for (scale, part) in scales.iter_mut().zip(parts(cost)) {
-            *scale = part.abs().min(1.0).max(*scale);
+            *scale = part.abs().min(LARGEST_SCALE).max(*scale);
         }
     }
+    // A feasible point hides the size of its constraint, so the value stands in for it.
+    scales[C::OBJECTIVES] = scales[C::OBJECTIVES].max(scales[0].min(1.0));
     scales
 }

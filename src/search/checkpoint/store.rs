@@ -163,7 +163,7 @@ impl<S: SearchSpace, A: Optimizer<S>, C: Cost> Checkpoint<S, A, C> {
 pub fn saved_points<S, C>(path: &Path, space: &S) -> Result<Vec<Owned<S>>>
 where
     S: SearchSpace,
-    C: DeserializeOwned,
+    C: Cost + DeserializeOwned,
     Owned<S>: DeserializeOwned,
 {
     let read = || {
