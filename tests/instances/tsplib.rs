@@ -89,7 +89,10 @@ fn the_rounding_error_shows_erased_distances() {
         let corners = [[0.0, 0.0], [0.0, side], [side, 0.0], [side, side]];
         rounded(&corners).unwrap().rounding_error()
     };
-    assert_eq!([0.25, 2.5, 10.0, 0.0].map(square), [1.0, 0.2, 0.0, 0.0]);
+    assert_eq!([0.25, 2.5, 0.0].map(square), [1.0, 0.2, 0.0]);
+    // Here only the diagonals are rounded.
+    let diagonal = 200_f64.sqrt();
+    assert!((square(10.0) - (diagonal - 14.0) / (diagonal + 20.0)).abs() < 1e-12);
     assert_eq!(Tsp::from_matrix(&KITE_DISTANCES).unwrap().rounding_error(), 0.0);
 }
 
@@ -103,6 +106,9 @@ fn coordinates_that_rounding_would_distort_are_refused() {
         "`Cities::new`",
     );
     assert_bad_argument(Tsp::from_coordinates(&[[0.0, 0.0], [1.0, 1.0]]), "by 29%");
+    // On a unit grid, a diagonal would be as short as a side.
+    let grid = Vec::from_iter((0..36).map(|nth| [f64::from(nth % 6), f64::from(nth / 6)]));
+    assert_bad_argument(Tsp::from_coordinates(&grid), "`Cities::new`");
 }
 
 #[test]

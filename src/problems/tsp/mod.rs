@@ -147,14 +147,19 @@ impl Tsp {
     /// under 0.01 for `berlin52` or `a280`, and 1 if they all round to nothing.
     #[inline]
     pub fn rounding_error(&self) -> f64 {
+        // A tour has two edges at each city. On a grid, only further ones show that diagonals shrink.
+        self.rounding_error_among(2).max(self.rounding_error_among(8))
+    }
+
+    /// The rounding error of the edges to so many `nearest` neighbours of each city.
+    fn rounding_error_among(&self, nearest: usize) -> f64 {
         let Distances::Places { metric, places } = &self.distances else { return 0.0 };
         let (mut error, mut length) = (0.0, 0.0);
         let (mut erased, mut counted) = (0_u32, 0_u32);
         for (city, from) in places.iter().enumerate() {
             let edges = self.neighbours.of(city).iter();
             let edges = edges.map(|to| (to.distance, metric.unrounded(from, &places[to.city])));
-            // A tour has two edges at each city.
-            for (rounded, exact) in edges.filter(|&(_, exact)| exact > 0.0).take(2) {
+            for (rounded, exact) in edges.filter(|&(_, exact)| exact > 0.0).take(nearest) {
                 error += (rounded as f64 - exact).abs();
                 length += exact;
                 erased += u32::from(rounded == 0);
