@@ -159,6 +159,17 @@ impl<C: Cost> Score<C> {
         estimate.map_or(Self::last(direction), |estimate| estimate.score(0.0, direction))
     }
 
+    /// The mean of `samples` by `weights` that add up to 1. It has no cost if any of them has none.
+    pub(crate) fn weighted_mean(samples: &[Self], weights: &[f64]) -> Self {
+        let (direction, mut value, mut violation) = (samples[0].direction(), 0.0, 0.0);
+        for (sample, weight) in samples.iter().zip(weights) {
+            let Some(cost) = sample.cost() else { return Self::last(direction) };
+            value += weight * cost.plot_value();
+            violation += weight * cost.infeasibility();
+        }
+        Self::of(C::from_means(value, violation), direction)
+    }
+
     /// The violation, and the value with the sign by which lower is better.
     pub(crate) fn loss(&self) -> Option<[f64; 2]> {
         self.cost().map(|cost| [cost.infeasibility(), self.direction().sign() * cost.plot_value()])

@@ -194,7 +194,7 @@ impl<O: Objective<S>, S: SearchSpace, A: Optimizer<S>, W> Search<O, S, A, W> {
 
     /// As [`start_from`](Self::start_from), with the best points and the population of the checkpoint
     /// at `path`. They are evaluated afresh, so this is the way to go on under a changed objective.
-    /// The file is read at once, and is left as it is.
+    /// The file is read at once, and is left as it is. Its costs must be of this search's type.
     ///
     /// ```
     /// use microbat::prelude::*;

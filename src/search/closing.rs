@@ -18,7 +18,7 @@ use crate::threads::Local;
 use crate::{Cost, CostOf, Error, Objective, Optimizer, Result, Score, SearchSpace};
 
 /// The lane under which ask and tell files the answer to the check.
-const CHECK_LANE: u64 = u64::MAX;
+pub(super) const CHECK_LANE: u64 = u64::MAX;
 
 impl<O: Objective<S>, S: SearchSpace, A: Optimizer<S>, W> Run<O, S, A, W> {
     /// Evaluates the best point of a search that has stopped once more, and takes the fresh cost.
@@ -62,7 +62,8 @@ impl<O: Objective<S>, S: SearchSpace, A: Optimizer<S>, W> Run<O, S, A, W> {
         let record = self.state.partial_mut();
         record.counts.evaluations += 1;
         record.counts.full += 1;
-        record.counts.nan += u64::from(answer.as_ref().is_ok_and(Cost::is_nan));
+        let is_nan = answer.as_ref().is_ok_and(Cost::is_nan);
+        record.counts.nan += u64::from(is_nan);
         record.counts.failed += u64::from(answer.is_err());
         if let Some(log) = &mut record.annex.log {
             log.push(|| fresh.clone());
@@ -75,6 +76,7 @@ impl<O: Objective<S>, S: SearchSpace, A: Optimizer<S>, W> Run<O, S, A, W> {
             Err(error) => return self.end(Ending::Failed(error, Some(best.point().to_owned()))),
         }
         // A point that fails only now and then keeps the cost that it had.
+        record.annex.saw_noise |= is_nan;
         let Some((old, new)) = best.score().cost().zip(fresh.score().cost()) else { return };
         if old == new {
             return;

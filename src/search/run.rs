@@ -397,10 +397,11 @@ impl<O: Objective<S>, S: SearchSpace, A: Optimizer<S>, W> Run<O, S, A, W> {
 
     /// Whether what has lately been gained is too little to go on for.
     fn has_settled(&mut self) -> bool {
-        let (patience, RunState { whole, milestone, .. }) = (self.patience(), &mut self.state);
+        let (patience, sampling) = (self.patience(), self.sampling());
+        let RunState { whole, milestone, .. } = &mut self.state;
         let now = whole.counts.evaluations;
-        if self.setup.config.is_noisy {
-            return now >= patience.runs_out(whole.last_gain.1);
+        if let Some(sampling) = sampling {
+            return now >= sampling.stalls_at(whole.last_gain.1, patience, &self.setup.space);
         }
         if CostOf::<O, S>::IS_PARETO
             && let Some(front) = whole.kept.front().filter(|front| !front.is_empty())
@@ -428,6 +429,8 @@ impl<O: Objective<S>, S: SearchSpace, A: Optimizer<S>, W> Run<O, S, A, W> {
         let sampling = self.sampling();
         let scenarios =
             sampling.as_ref().map_or(Scenarios { seed: 0, count: 1 }, |it| it.scenarios);
+        // Noisy rounds grow with what is left, so an estimate from their pace would feed on itself.
+        let iterations = if config.is_noisy { 0 } else { iterations };
         let left = config.limits.evaluations_left(evaluations, iterations, &config.clock);
         let left = peers.map_or(Some(left), |peers| peers.agree_on(left))?;
         let left = self.log.as_mut().map_or(left, |log| log.begin(left));

@@ -34,6 +34,11 @@ pub fn rough(x: &[i64], rng: &mut Rng) -> f64 {
     bowl(x) + 2.0 * Rng::new(own).normal()
 }
 
+/// The bowl with a loss that strikes all points together, so that samples are stratified.
+pub fn stormy(x: &[i64], rng: &mut Rng) -> f64 {
+    if rng.chance(0.05) { 20.0 * bowl(x) } else { 0.0 }
+}
+
 pub fn median(values: impl IntoIterator<Item = f64>) -> f64 {
     let mut values = Vec::from_iter(values);
     values.sort_by(f64::total_cmp);

@@ -31,8 +31,16 @@ fn stale_costs_take_half_of_the_budget_at_most_and_none_is_kept() {
     let search = plain(&bowl, cube(1, 999)).start_from_known(stale).keep_best(30);
     let outcome = search.max_evaluations(40).log_evaluations().run().unwrap();
     assert!(outcome.solutions().iter().all(|it| it.cost() == Some(bowl(it.point()))));
-    let is_stale = |it: &&Solution<[i64], f64>| (100..400).contains(&it.point()[0]);
-    assert_eq!(outcome.log()[300..].iter().filter(is_stale).count(), 20);
+    // The checks go down the known ranking, which begins at 399.
+    let evaluated = outcome.log()[300..].iter().map(|it| it.point()[0]);
+    assert_eq!(evaluated.zip((0..400).rev()).take_while(|(x, next)| x == next).count(), 20);
+}
+
+#[test]
+fn the_costs_of_another_objective_do_not_steer_the_search() {
+    let stale = Vec::from_iter((0..100).map(|x| ([x], (x - 90_i64).abs() as f64)));
+    let outcome = plain(&bowl, cube(1, 99)).start_from_known(stale).max_evaluations(30).run();
+    assert_eq!(outcome.unwrap().best(), [30]);
 }
 
 #[test]

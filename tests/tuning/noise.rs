@@ -191,3 +191,10 @@ fn a_run_of_lucky_samples_does_not_meet_a_target() {
         assert_eq!(outcome.unwrap().stop_reason(), StopReason::MaxEvaluations);
     }
 }
+
+#[test]
+fn a_limit_on_iterations_does_not_make_each_longer_than_the_last() {
+    let outcome = noisy(&rough, Hybrid::default()).max_iterations(60).run().unwrap();
+    assert!(outcome.iterations() <= 61 && outcome.evaluations() < 1_000_000, "{outcome}");
+    assert!(bowl(outcome.best()) < 11.0, "{outcome}");
+}

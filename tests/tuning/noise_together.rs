@@ -2,7 +2,7 @@
 
 use microbat::prelude::*;
 
-use crate::harness::{bowl, cube, facts, noisy, rough};
+use crate::harness::{Simulation, bowl, cube, facts, noisy, rough, stormy};
 
 #[test]
 fn optimizers_that_know_nothing_of_noise_get_means() {
@@ -22,7 +22,13 @@ fn optimizers_that_know_nothing_of_noise_get_means() {
 #[cfg(feature = "parallel")]
 #[test]
 fn a_seed_repeats_on_any_number_of_threads() {
-    let slow = |x: &[i64], rng: &mut Rng| (0..200).map(|_| rough(x, rng)).last().unwrap();
+    repeats_on_threads(&rough);
+    repeats_on_threads(&stormy);
+}
+
+#[cfg(feature = "parallel")]
+fn repeats_on_threads(simulate: Simulation<'_>) {
+    let slow = |x: &[i64], rng: &mut Rng| (0..200).map(|_| simulate(x, rng)).last().unwrap();
     let search = || noisy(&slow, Hybrid::default()).max_evaluations(3_000).log_evaluations();
     let expected = facts(&search().threads(1).run().unwrap());
     assert_eq!(facts(&search().threads(4).run().unwrap()), expected);
@@ -37,18 +43,19 @@ fn a_seed_repeats_on_any_number_of_threads() {
 
 #[test]
 fn ask_and_tell_gives_the_result_of_a_run() {
-    for budget in [150, 2_000] {
+    let cases: [(Simulation, u64); 3] = [(&rough, 150), (&rough, 2_000), (&stormy, 2_000)];
+    for (simulate, budget) in cases {
         let search = Search::external(cube(4, 100), Hybrid::default()).noisy().seed(1).batch(8);
         let mut search = search.max_evaluations(budget).log_evaluations().ask_and_tell().unwrap();
         while let Some(candidates) = search.ask().unwrap() {
             for it in candidates.iter().rev() {
                 search
-                    .tell(it.id(), rough(it.point(), &mut Rng::new(it.scenario().unwrap())))
+                    .tell(it.id(), simulate(it.point(), &mut Rng::new(it.scenario().unwrap())))
                     .unwrap();
             }
         }
         let run =
-            noisy(&rough, Hybrid::default()).batch(8).max_evaluations(budget).log_evaluations();
+            noisy(simulate, Hybrid::default()).batch(8).max_evaluations(budget).log_evaluations();
         assert_eq!(facts(&search.finish().unwrap()), facts(&run.run().unwrap()));
     }
 }
@@ -71,9 +78,12 @@ mod checkpoints {
 
     #[test]
     fn a_search_that_is_cut_anywhere_ends_as_an_unbroken_one() {
-        for (budget, cuts) in
-            [(4_000, [1, 250, 1_000, 1_700, 3_750, 3_900]), (200, [1, 9, 90, 160, 180, 199])]
-        {
+        let cases: [(Simulation, u64, [u64; 6]); 3] = [
+            (&rough, 4_000, [1, 250, 1_000, 1_700, 3_750, 3_900]),
+            (&stormy, 4_000, [1, 250, 1_000, 1_700, 3_750, 3_900]),
+            (&rough, 200, [1, 9, 90, 160, 180, 199]),
+        ];
+        for (simulate, budget, cuts) in cases {
             let (folder, calls) = (tempfile::tempdir().unwrap(), AtomicU64::new(0));
             let sitting = |cut: u64| {
                 let cancel = Cancel::new();
@@ -81,7 +91,7 @@ mod checkpoints {
                     if calls.fetch_add(1, Relaxed) + 1 >= cut {
                         cancel.cancel();
                     }
-                    rough(x, rng)
+                    simulate(x, rng)
                 };
                 let search =
                     noisy(&cutting, Hybrid::default()).max_evaluations(budget).log_evaluations();
@@ -96,7 +106,7 @@ mod checkpoints {
                 assert_eq!(outcome.estimate().map(|it| it.mean()), Some(outcome.cost()));
             }
             let unbroken =
-                noisy(&rough, Hybrid::default()).max_evaluations(budget).log_evaluations();
+                noisy(simulate, Hybrid::default()).max_evaluations(budget).log_evaluations();
             let expected = facts(&unbroken.run().unwrap());
             assert_eq!([(); 2].map(|()| facts(&sitting(u64::MAX))), [&*expected; 2]);
         }

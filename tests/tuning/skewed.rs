@@ -38,6 +38,34 @@ fn a_rare_loss_counts_for_its_mean_at_any_scale() {
 }
 
 #[test]
+fn a_loss_that_strikes_all_points_together_is_weighed_on_few_samples() {
+    for (chance, variables, budget) in [(0.01, 1, 10_000), (0.05, 5, 10_000), (0.05, 1, 1_000)] {
+        let simulate = |x: &[f64], rng: &mut Rng| {
+            let luck = rng.bits();
+            let losses = x.iter().map(|&x| rare_loss(x, chance, &mut Rng::new(luck)));
+            Constrained::feasible(losses.sum())
+        };
+        let misses = (1..=7).map(|seed| {
+            let outcome = on_reals(&simulate, variables, budget, seed);
+            outcome.best().iter().map(|x| (x - 0.2).abs()).fold(0.0, f64::max)
+        });
+        let miss = median(misses);
+        assert!(miss < 0.08, "{miss} at a chance of {chance}, {variables} variables and {budget}");
+    }
+}
+
+#[test]
+fn the_default_stop_waits_until_a_rare_loss_is_weighed() {
+    let simulate: Simulation = &|x, rng| rare_loss(x[0] as f64 / 100.0, 0.05, rng);
+    let chosen = (1..=5).map(|seed| {
+        let search = Search::new(Noisy::new(simulate), cube(1, 100), Hybrid::default());
+        search.seed(seed).run().unwrap().best()[0]
+    });
+    let chosen = Vec::from_iter(chosen);
+    assert!(chosen.iter().all(|x| (14..=27).contains(x)), "{chosen:?}");
+}
+
+#[test]
 fn spares_are_kept_for_the_one_day_in_ten_that_needs_them() {
     let simulate = |x: &[f64], rng: &mut Rng| {
         let (spares, demand) = (20.0 * x[0], if rng.chance(0.1) { 12.0 } else { 2.0 });
@@ -110,5 +138,27 @@ fn a_random_constraint_is_kept_with_a_margin() {
         let [level, other] = *outcome.best() else { panic!("it has two variables") };
         assert!(outcome.is_feasible() && (0.35..0.7).contains(&level), "{outcome}");
         assert!((other - 0.7).abs() < 0.15, "{outcome}");
+    }
+}
+
+#[test]
+fn a_rule_that_is_broken_now_and_then_is_kept_without_a_slope_to_follow() {
+    let brittle = |x: &[f64], rng: &mut Rng| {
+        Constrained::new(x[0] + x[1], f64::from(rng.chance(0.1) && x[0] < 0.6))
+    };
+    for seed in 1..=8 {
+        let outcome = on_reals(&brittle, 2, 2_000, seed);
+        assert!(outcome.is_feasible() && outcome.best()[0] >= 0.6, "{outcome}");
+    }
+}
+
+#[test]
+fn a_random_constraint_that_is_far_away_moves_nothing() {
+    let slack = |x: &[f64], rng: &mut Rng| {
+        Constrained::new((x[0] - 0.7).abs(), 0.2 + 0.05 * rng.normal() - x[0])
+    };
+    for seed in 1..=5 {
+        let outcome = on_reals(&slack, 1, 4_000, seed);
+        assert!(outcome.is_feasible() && (outcome.best()[0] - 0.7).abs() < 0.01, "{outcome}");
     }
 }

@@ -26,8 +26,14 @@ const GLANCE: usize = 3;
 /// With fewer samples left, failures say too little of a direction to be asked for one.
 const FEWEST_FOR_FAILURE_SLOPE: usize = 400;
 
-/// The random points that are tried as a refuge from failures.
+/// The random points that are tried as a refuge.
 const REFUGES: usize = 12;
+
+/// Each is tested in enough scenarios for the hazard to strike so many times, if it is as bad there.
+const REFUGE_STRIKES: f64 = 5.0;
+
+/// A point on the way is tested in this share of the samples that are left.
+const TEST_SHARE: f64 = 1.0 / 30.0;
 
 /// A neighbour is chosen among so many, on the latest bad scenarios and as many fresh ones.
 const NEIGHBOURS: usize = 12;
@@ -41,12 +47,25 @@ pub struct Retreat<'a, S: SearchSpace> {
     pub has_moved: bool,
     /// How far it has gone along the axes.
     distance: f64,
+    /// The direction of its latest move along them.
+    heading: Option<Vec<f64>>,
     bad_scenarios: Vec<u64>,
+    /// The share of the point's samples that the hazard struck, when it was last screened.
+    share: f64,
 }
 
 impl<'a, S: SearchSpace> Retreat<'a, S> {
     pub fn new(space: &'a S, hazard: Hazard, point: Owned<S>) -> Self {
-        Self { space, hazard, point, has_moved: false, distance: 0.0, bad_scenarios: Vec::new() }
+        Self {
+            space,
+            hazard,
+            point,
+            has_moved: false,
+            distance: 0.0,
+            heading: None,
+            bad_scenarios: Vec::new(),
+            share: 1.0,
+        }
     }
 
     /// Moves the point and screens it, in turn. A violation is looked for until the round halts, as
@@ -56,8 +75,20 @@ impl<'a, S: SearchSpace> Retreat<'a, S> {
         round: &mut impl Round<S, C>,
         rng: &mut Rng,
     ) -> Result<(), Halt> {
+        if self.hazard == Hazard::Violation {
+            self.measure_hazard(round, rng)?;
+            // The point stays where it is until a violation shows.
+            if self.bad_scenarios.is_empty() {
+                self.passes_screening(round, rng)?;
+            }
+        }
         loop {
-            self.step(round, rng)?;
+            let struck = self.point.clone();
+            let stepped = self.step(round, rng);
+            if stepped.is_err() && self.point == struck {
+                self.press_on(rng);
+            }
+            stepped?;
             if self.passes_screening(round, rng)? {
                 return Ok(());
             }
@@ -78,9 +109,7 @@ impl<'a, S: SearchSpace> Retreat<'a, S> {
                 return Ok(());
             }
         }
-        if self.hazard == Hazard::Failure
-            && let Some(refuge) = self.refuge(round, rng)?
-        {
+        if let Some(refuge) = self.refuge(round, rng)? {
             // The refuge stands if the samples run out on the way.
             let direction = self.towards(refuge.borrow());
             let nearer = self.search_line(&direction, round, rng);
@@ -88,6 +117,38 @@ impl<'a, S: SearchSpace> Retreat<'a, S> {
             nearer?;
         }
         Ok(())
+    }
+
+    /// Finds out how often the hazard strikes the point, and in which scenarios.
+    fn measure_hazard<C: Cost>(
+        &mut self,
+        round: &mut impl Round<S, C>,
+        rng: &mut Rng,
+    ) -> Result<(), Halt> {
+        let scenarios = Scenarios::fresh(tests_per_point(round), rng).seeds();
+        let samples = round.sample(&vec![self.point.borrow(); scenarios.len()], &scenarios)?;
+        self.note(&samples, &scenarios, samples.len());
+        Ok(())
+    }
+
+    /// Takes in the last `samples` of the point, of so many `taken` in all.
+    fn note<C: Cost>(&mut self, samples: &[Score<C>], scenarios: &[u64], taken: usize) {
+        let mut struck = 0;
+        for (sample, &scenario) in samples.iter().zip(scenarios) {
+            if self.hazard.severity(sample) > 0.0 {
+                struck += 1;
+                self.bad_scenarios.insert(0, scenario);
+                self.bad_scenarios.truncate(BAD_SCENARIOS);
+            }
+        }
+        self.share = f64::from(struck.max(1)) / taken as f64;
+    }
+
+    /// So many scenarios to test a point in. The bad ones come last, as they may be bad there too.
+    fn tests(&self, count: usize, rng: &mut Rng) -> Vec<u64> {
+        let mut scenarios = Scenarios::fresh(count - self.bad_scenarios.len(), rng).seeds();
+        scenarios.extend(&self.bad_scenarios);
+        scenarios
     }
 
     fn move_to(&mut self, point: Owned<S>) {
@@ -108,12 +169,7 @@ impl<'a, S: SearchSpace> Retreat<'a, S> {
             let samples = round.sample(&vec![self.point.borrow(); count], &scenarios)?;
             taken += count;
             if !Hazard::Violation.spares(&samples) {
-                for (sample, scenario) in samples.iter().zip(scenarios) {
-                    if self.hazard.severity(sample) > 0.0 {
-                        self.bad_scenarios.insert(0, scenario);
-                        self.bad_scenarios.truncate(BAD_SCENARIOS);
-                    }
-                }
+                self.note(&samples, &scenarios, taken);
                 return Ok(false);
             }
         }
@@ -141,14 +197,12 @@ impl<'a, S: SearchSpace> Retreat<'a, S> {
         round: &mut impl Round<S, C>,
         rng: &mut Rng,
     ) -> Result<Option<Owned<S>>, Halt> {
+        let telling = (REFUGE_STRIKES / self.share) as usize;
+        let count = telling.clamp(FIRST_SCREENING, tests_per_point(round));
+        let scenarios = self.tests(count, rng);
         for _ in 0..REFUGES {
-            let (point, scenarios) =
-                (self.space.sample(rng), Scenarios::fresh(FIRST_SCREENING, rng));
-            if self.hazard.spares(&self.sample_briefly(
-                point.borrow(),
-                &scenarios.seeds(),
-                round,
-            )?) {
+            let point = self.space.sample(rng);
+            if self.hazard.spares(&self.sample_briefly(point.borrow(), &scenarios, round)?) {
                 return Ok(Some(point));
             }
         }
@@ -185,6 +239,10 @@ impl<'a, S: SearchSpace> Retreat<'a, S> {
         let best = (1..points.len()).min_by(by_harm_then_mean).filter(|&best| harm(best) < harm(0));
         Ok(best.map(|best| points.swap_remove(best)))
     }
+}
+
+fn tests_per_point<S: SearchSpace, C: Cost>(round: &impl Round<S, C>) -> usize {
+    FIRST_SCREENING.max((TEST_SHARE * left(round) as f64) as usize)
 }
 
 fn left<S: SearchSpace, C: Cost>(round: &impl Round<S, C>) -> usize {

@@ -11,7 +11,7 @@ use crate::cost::{IsPareto, agree};
 use crate::optimizer::{Halt, Round};
 use crate::panics::guarded;
 use crate::search::observe::Heartbeat;
-use crate::search::record::{Record, Standard};
+use crate::search::record::{Record, Standard, Strata};
 use crate::search::termination::{Ending, StopReason};
 use crate::threads::ThreadPool;
 use crate::{Cost, CostOf, Error, Objective, Owned, Score, SearchSpace, Solution};
@@ -32,6 +32,10 @@ pub struct Evaluator<'a, O: Objective<S>, S: SearchSpace> {
     pub ending: Option<Ending<S::Point>>,
     /// If this round has had lanes, the idle rounds in a row of the least idle.
     pub idle_in_lanes: Option<u64>,
+    /// While there are strata, each sample that an optimizer takes is a stratified one.
+    pub strata: Option<Arc<Strata>>,
+    /// Whether two samples of one point have differed in their violation.
+    pub saw_random_violation: bool,
     /// The last point that a full evaluation showed to be a new best, which a walk has yet to enter.
     pending_best: Option<Scored<O, S>>,
     opened_at: u64,
@@ -55,6 +59,8 @@ impl<'a, O: Objective<S>, S: SearchSpace> Evaluator<'a, O, S> {
             heartbeat,
             ending: None,
             idle_in_lanes: None,
+            strata: None,
+            saw_random_violation: false,
             pending_best: None,
             opened_at,
             deadline: 0,

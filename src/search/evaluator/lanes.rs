@@ -63,6 +63,7 @@ pub fn advance_lanes<O: Objective<S>, S: SearchSpace, T: Clone + Send + Sync + '
         parent.oracle.peers.and_then(|peers| peers.our_lanes(TypeId::of::<T>(), states.len()));
     let peers = parent.oracle.peers.filter(|_| ours.is_some());
     let ours = ours.unwrap_or_else(|| (0..states.len()).collect());
+    let strata = &parent.strata;
     let first_cut = AtomicUsize::new(usize::MAX);
     // Lanes that end together lose nothing by being shared, even on a busy machine.
     let pool = if let Interval::Until(_) = interval { parent.oracle.pool } else { parent.pool() };
@@ -79,6 +80,7 @@ pub fn advance_lanes<O: Objective<S>, S: SearchSpace, T: Clone + Send + Sync + '
         let context = Context { backend, time_limit, outer_lane, ..*context };
         let oracle = Oracle::new(context, local, hash_words([seed, index as u64]));
         let mut evaluator = Evaluator::new(oracle, share(index), record.fork());
+        evaluator.strata.clone_from(strata);
         if let Some(log) = &mut evaluator.record.annex.log {
             log.share_room(states.len());
         }

@@ -89,7 +89,7 @@ impl<O: Objective<S>, S: SearchSpace> Round<S, CostOf<O, S>> for Evaluator<'_, O
         scenarios: &[u64],
     ) -> Result<Vec<Score<CostOf<O, S>>>, Halt> {
         let mut samples = Vec::with_capacity(points.len());
-        self.measure_in(points, scenarios, &mut samples).map(|()| samples)
+        self.measure_samples(points, scenarios, &mut samples).map(|()| samples)
     }
 
     fn noise(&self) -> Noise {
@@ -114,11 +114,11 @@ impl<O: Objective<S>, S: SearchSpace> Round<S, CostOf<O, S>> for Evaluator<'_, O
     }
 
     fn spent(&self) -> u64 {
-        self.budget.spent + self.made()
+        (self.budget.spent + self.made()) / self.calls_per_sample()
     }
 
     fn left(&self) -> Option<u64> {
-        self.budget.left.map(|left| left.saturating_sub(self.made()))
+        self.budget.left.map(|left| left.saturating_sub(self.made()) / self.calls_per_sample())
     }
 
     fn batch(&self) -> usize {

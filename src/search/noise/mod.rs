@@ -5,18 +5,26 @@
 //! winner afresh. The record's best point, its history, the target and the stall go by audits alone.
 
 mod audit;
+mod partition;
 mod screening;
+mod stratifying;
 mod tails;
 
 use std::borrow::Borrow;
+use std::sync::Arc;
 
 pub use audit::Audit;
 use screening::{is_late, may_have_hazards, retreat, screen};
+use stratifying::{is_outgrown, stratify};
+use tails::Tails;
 
 use super::evaluator::Evaluator;
 use super::record::{Record, Sampling, Screening};
 use super::setup::Setup;
+use super::termination::{Patience, usual_patience};
+use crate::optimizer::noise::Noise;
 use crate::optimizer::race::{Scenarios, race};
+use crate::optimizer::retreat::Hazard;
 use crate::optimizer::{Halt, Round};
 use crate::{Cost, IntoCost, Objective, Optimizer, Owned, Point, Rng, SearchSpace, Solution};
 
@@ -43,6 +51,9 @@ const FEWEST_MEANS: u64 = 60;
 /// The winner of the last race is screened with at most so many of that race's samples.
 const LAST_SCREENING: u64 = 100;
 
+/// If the first audit's samples fail, it is repeated at other points for so many evaluations.
+const FIRST_TRIES: u64 = 8;
+
 /// The samples of the last audit, in a search of so many `evaluations`.
 fn reserve(evaluations: u64) -> u64 {
     let share = |share: f64| libm::ceil(share * evaluations as f64) as u64;
@@ -63,10 +74,34 @@ impl<P: ?Sized + Point, C: Cost> Sampling<Solution<P, C>> {
             scenarios,
             leader: None,
             noise: None,
+            probed_at: 0,
+            strata: None,
+            has_random_violations: false,
             screening: None,
             audited_at: 0,
             is_closed: false,
         }
+    }
+
+    /// The evaluation count at which the search stalls, if an audit last gained at `gained_at`.
+    pub fn stalls_at(&self, gained_at: u64, patience: Patience, space: &impl SearchSpace) -> u64 {
+        let is_rare = self.strata.is_some() || self.noise.is_some_and(Noise::has_rare_events);
+        let has_retreated =
+            self.is_closed && matches!(self.screening, Some(Screening::Hazardous(_)));
+        let patience = match patience {
+            // A longer retreat gains a little each time, which is no reason to search on.
+            Patience::Growing(_) if has_retreated => return 0,
+            // However few the points, it takes many samples to weigh a rare event.
+            Patience::Growing(least) if is_rare => {
+                Patience::Growing(least.max(usual_patience(space)) * self.calls_per_sample())
+            }
+            other => other,
+        };
+        patience.runs_out(gained_at.max(self.probed_at))
+    }
+
+    fn calls_per_sample(&self) -> u64 {
+        self.strata.as_ref().map_or(1, |strata| strata.count() as u64)
     }
 
     /// Plays a round, which is to be the last if `is_over`. It gives the optimizer's next state.
@@ -85,6 +120,9 @@ impl<P: ?Sized + Point, C: Cost> Sampling<Solution<P, C>> {
     {
         if !is_over && !is_late(round) {
             self.screening = None;
+        } else if self.screening.is_none() && self.has_random_violations {
+            // A short screening would pass a point at which a longer audit meets a violation.
+            self.screening = Some(Screening::Hazardous(Hazard::Violation));
         } else if self.screening.is_none() && may_have_hazards(record) {
             let favourites = optimizer.favourites(space, state);
             if let Some(favourite) = self.candidates(favourites, record).into_iter().next() {
@@ -98,13 +136,21 @@ impl<P: ?Sized + Point, C: Cost> Sampling<Solution<P, C>> {
         let was_closed = std::mem::replace(&mut self.is_closed, is_closing);
         let mut state = state.clone();
         // The first audit comes before all else, so that a search has an answer however soon it ends.
-        if !self.is_closed && round.spent() > 0 {
+        if !self.is_closed && (record.best.is_some() || round.spent() >= FIRST_TRIES) {
             if self.noise.is_none() {
                 self.probe_tails(space, round, rng)?;
+            } else if self.strata.as_ref().is_some_and(|strata| is_outgrown(strata, round)) {
+                self.probe_tails(space, round, rng)?;
+                // The costs that the optimizer holds are means of the old pool.
+                state = optimizer.start(space, Vec::from_iter(record.best.clone()));
+                self.leader = None;
             }
-            let advance =
-                |round: &mut Evaluator<'_, O, S>| optimizer.advance(space, &state, round, rng);
+            let advance = |round: &mut Evaluator<'_, O, S>| {
+                let strata = self.strata.clone();
+                round.by_strata(strata, |round| optimizer.advance(space, &state, round, rng))
+            };
             state = round.within(spare(round), advance)?.unwrap_or(state);
+            self.has_random_violations |= round.saw_random_violation;
             let leaders = self.leader.take().into_iter().chain(round.record.best.take());
             self.leader = leaders.min_by(|a, b| a.score().cmp(b.score()));
         }
@@ -172,7 +218,7 @@ impl<P: ?Sized + Point, C: Cost> Sampling<Solution<P, C>> {
         }
     }
 
-    /// Measures the noise, and makes each mean hold some rare events if there are any.
+    /// Measures the noise, and makes each sample or mean hold some rare events if there are any.
     fn probe_tails<O, S>(
         &mut self,
         space: &S,
@@ -183,14 +229,26 @@ impl<P: ?Sized + Point, C: Cost> Sampling<Solution<P, C>> {
         O: Objective<S>,
         S: SearchSpace,
     {
-        self.noise = tails::probe(space, round, rng)?;
-        if let Some(noise) = self.noise {
-            let affordable = round.left().map_or(u64::MAX, |left| left / FEWEST_MEANS);
-            // Such an optimizer never sees any other scenarios, so its own must hold more events.
-            let wanted = (2 * noise.scenarios_for_rare_events() as u64).min(affordable);
-            self.scenarios.count = self.scenarios.count.max(wanted as usize);
-            (round.budget.noise, round.budget.scenarios) = (noise, self.scenarios);
+        let Some(Tails { mut noise, loudest }) = tails::probe(space, round, rng)? else {
+            return Ok(());
+        };
+        self.strata = match loudest.filter(|_| noise.has_rare_events()) {
+            Some(reference) => stratify(space, reference, round, rng)?.map(Arc::new),
+            None => None,
+        };
+        if self.strata.is_some() {
+            // The optimizer meets only the noise that is left within the strata.
+            let probe = |round: &mut Evaluator<'_, O, S>| tails::probe(space, round, rng);
+            let within = round.by_strata(self.strata.clone(), probe)?;
+            noise = within.map_or(Noise::UNMEASURED, |tails| tails.noise);
         }
+        let calls = self.calls_per_sample();
+        let affordable = round.left().map_or(u64::MAX, |left| left / calls / FEWEST_MEANS);
+        // An optimizer that takes means never sees other scenarios, so its own must hold more events.
+        let wanted = (2 * noise.scenarios_for_rare_events() as u64).min(affordable);
+        self.scenarios.count = self.scenarios.count.max(wanted as usize);
+        (self.noise, self.probed_at) = (Some(noise), round.spent());
+        (round.budget.noise, round.budget.scenarios) = (noise, self.scenarios);
         Ok(())
     }
 

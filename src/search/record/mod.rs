@@ -9,6 +9,7 @@ mod milestone;
 mod round_record;
 mod run_state;
 mod sampling;
+mod strata;
 
 pub use history::Improvement;
 pub use kept::{Kept, front_cap};
@@ -17,3 +18,4 @@ pub use milestone::Milestone;
 pub use round_record::{Counts, Record, Standard};
 pub use run_state::{AnswerCheck, RunState, RunStateOf};
 pub use sampling::{Sampling, Screening};
+pub use strata::Strata;

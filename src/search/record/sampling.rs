@@ -1,5 +1,8 @@
 //! Where the sampling of a noisy search stands.
 
+use std::sync::Arc;
+
+use super::strata::Strata;
 use crate::optimizer::noise::Noise;
 use crate::optimizer::race::Scenarios;
 use crate::optimizer::retreat::Hazard;
@@ -14,6 +17,12 @@ pub struct Sampling<Found> {
     pub leader: Option<Found>,
     /// The noise between random points, once it has been measured.
     pub noise: Option<Noise>,
+    /// The evaluations by which the noise had been measured, and the optimizer could begin.
+    pub probed_at: u64,
+    /// The strata by which the optimizer samples, if rare events strike all points together.
+    pub strata: Option<Arc<Strata>>,
+    /// Whether the samples of one point have differed in their violation.
+    pub has_random_violations: bool,
     /// What the optimizer's favourite showed, if it has been screened late in the budget.
     pub screening: Option<Screening<Found>>,
     pub audited_at: u64,

@@ -90,7 +90,7 @@ impl Schedule {
         tuning: &Tuning,
         round: &impl Round<S, C>,
     ) -> Stage {
-        if self.stage == Some(Stage::Closing) {
+        if self.stage.is_none_or(|stage| stage == Stage::Closing) {
             self.epoch_began = round.spent();
         }
         let length = self.epoch_length(tuning, round);

@@ -144,6 +144,9 @@ impl<P: ?Sized + Point, C: Cost> Trials<Solution<P, C>> {
         rng: &mut Rng,
     ) -> Result<bool, Halt> {
         let (share, points, repeats) = NOISE_TEST;
+        if round.noise().has_rare_events() {
+            return Ok(true);
+        }
         if self.all.len() < points || (round.spent() as f64) < share * modelled(round) as f64 {
             return Ok(false);
         }
