@@ -13,286 +13,384 @@ use super::{Dice, Simulation, distance, dot};
 /// noise. Two of each four share their noise.
 pub fn all() -> Vec<Simulation> {
     vec![
-        reactor(),
-        leaks(),
-        checkpoints(),
-        crates(),
-        pit_stop(),
-        timeouts(),
-        regions(),
-        releases(),
-        arm(),
-        mask(),
-        wards(),
-        freighter(),
+        passage(),
+        loans(),
+        firebreaks(),
+        bakery(),
+        auctions(),
+        blackout(),
+        tenants(),
+        indexes(),
+        beams(),
+        junction(),
+        joins(),
+        orchard(),
     ]
 }
 
-/// The heat in four zones of a reactor. The yield is best where a runaway is likeliest.
-fn reactor() -> Simulation {
-    const RICHEST: [f64; 4] = [0.85, 0.7, 0.9, 0.6];
-    const DANGERS: [f64; 4] = [5.0, 1.0, 3.5, -2.0];
-    const RUNAWAY: f64 = 90.0;
-    let waste = |x: &[f64]| {
-        let offsets: [f64; 4] = from_fn(|zone| x[zone] - RICHEST[zone]);
-        let steps: f64 = offsets.windows(2).map(|pair| (pair[0] - pair[1]).powi(2)).sum();
-        12.0 * dot(&offsets, &offsets) + 3.0 * steps
+/// How far north a ship sails at each of seven waypoints. The short way runs through fields of
+/// ice, which now and then hole the hull.
+fn passage() -> Simulation {
+    const LEG: f64 = 2.0;
+    const FUEL: f64 = 2.0;
+    const SALVAGE: f64 = 160.0;
+    const LEAST_RISK: f64 = 0.006;
+    const ICE_RISK: f64 = 0.09;
+    // The centre, radius and density of each field.
+    const FIELDS: [([f64; 2], f64, f64); 3] =
+        [([4.0, 0.5], 1.8, 0.35), ([8.5, 2.5], 2.0, 0.3), ([12.0, -0.7], 1.7, 0.4)];
+    let ice = |place: [f64; 2]| -> f64 {
+        let fields = FIELDS.iter().map(|(centre, radius, density)| {
+            density * (-(distance(&place, centre) / radius).powi(2)).exp()
+        });
+        fields.sum()
     };
-    let risk = |x: &[f64]| 0.01 + 0.09 / (1.0 + (9.5 - 1.6 * dot(&DANGERS, x)).exp());
-    let sample = move |x: &[f64], dice: &mut Dice| {
-        waste(x) + 0.5 * dice.normal() + if dice.chance(risk(x)) { RUNAWAY } else { 0.0 }
-    };
-    let mean = move |x: &[f64]| waste(x) + risk(x) * RUNAWAY;
-    Simulation::new("reactor", Reals(vec![(0.0, 1.0); 4]), 3.5664592652, Separate, sample, mean)
-}
-
-/// Which of 22 sites on a water network get a sensor. A burst is rare, and costs more the farther
-/// it is from the nearest sensor.
-fn leaks() -> Simulation {
-    const BURST: f64 = 0.06;
-    let dice = &mut Dice::new(202);
-    let mut place = || [dice.between(0.0, 10.0), dice.between(0.0, 10.0)];
-    let sites: [[f64; 2]; 22] = from_fn(|_| place());
-    let mains: [[f64; 2]; 30] = from_fn(|_| place());
-    let prices: [f64; 22] = from_fn(|_| dice.between(0.6, 1.6));
-    let gaps = mains.map(|main| sites.map(|site| distance(&main, &site)));
-    let damage = move |x: &[f64], main: usize| {
-        let watched = gaps[main].iter().zip(x).filter(|(_, sensor)| **sensor == 1.0);
-        80.0 * watched.fold(6.0, |nearest, (gap, _)| gap.min(nearest))
-    };
-    let sample = move |x: &[f64], dice: &mut Dice| {
-        dot(&prices, x) + if dice.chance(BURST) { damage(x, dice.below(30)) } else { 0.0 }
-    };
-    let mean = move |x: &[f64]| {
-        dot(&prices, x) + BURST * (0..30).map(|main| damage(x, main)).sum::<f64>() / 30.0
-    };
-    Simulation::new("leaks", Bits(22), 11.9166695074, Shared, sample, mean)
-}
-
-/// How many checkpoints to write in each of seven stages of a long computation. A rare crash loses
-/// the work done since the last one.
-fn checkpoints() -> Simulation {
-    let dice = &mut Dice::new(203);
-    let stages: [(f64, f64, f64); 7] = from_fn(|_| {
-        (dice.between(300.0, 900.0), dice.between(0.03, 0.2), dice.between(0.006, 0.016))
-    });
-    let cost = move |x: &[f64], lost: [f64; 7]| {
-        let costs = stages
-            .iter()
-            .zip(x)
-            .zip(lost)
-            .map(|(((work, writing, _), count), lost)| writing * count + lost * work / count);
-        costs.sum()
-    };
-    let sample = move |x: &[f64], dice: &mut Dice| {
-        cost(x, stages.map(|(_, _, crash)| f64::from(dice.chance(crash)) * dice.unit()))
-    };
-    let mean = move |x: &[f64]| cost(x, stages.map(|(_, _, crash)| crash / 2.0));
-    let domain = Integers(vec![(1, 30); 7]);
-    Simulation::new("checkpoints", domain, 9.5219861835, Shared, sample, mean)
-}
-
-/// The order of nine crates in a stack, from the top. The heavy ones are wanted most often, but
-/// weight on a frail crate may bring the stack down.
-fn crates() -> Simulation {
-    const COLLAPSE: f64 = 200.0;
-    let dice = &mut Dice::new(204);
-    let crates: [(f64, f64, f64); 9] = from_fn(|_| {
-        let weight = dice.between(1.0, 6.0);
-        (weight, weight * dice.between(0.02, 0.12), dice.unit().powi(3))
-    });
-    let plan = move |x: &[f64]| {
-        let (mut digging, mut load, mut strain) = (0.0, 0.0, 0.0);
-        for (depth, &item) in x.iter().enumerate() {
-            let (weight, demand, frailty) = crates[item as usize];
-            digging += demand * depth as f64;
-            strain += frailty * load;
-            load += weight;
+    let voyage = move |x: &[f64]| {
+        let (mut here, mut length, mut exposure) = ([0.0; 2], 0.0, 0.0);
+        for north in x.iter().copied().chain([0.0]) {
+            let next = [here[0] + LEG, north];
+            let miles = distance(&here, &next);
+            exposure += miles * ice(from_fn(|axis| (here[axis] + next[axis]) / 2.0));
+            (here, length) = (next, length + miles);
         }
-        (digging, 0.01 + 0.09 * (1.0 - f64::exp(-(strain / 40.0).powi(2))))
+        (FUEL * length, LEAST_RISK + ICE_RISK * (1.0 - f64::exp(-exposure)))
     };
     let sample = move |x: &[f64], dice: &mut Dice| {
-        let (digging, risk) = plan(x);
-        digging * dice.between(0.8, 1.2) + if dice.chance(risk) { COLLAPSE } else { 0.0 }
+        let (fuel, risk) = voyage(x);
+        fuel + 0.4 * dice.normal() + if dice.chance(risk) { SALVAGE } else { 0.0 }
     };
     let mean = move |x: &[f64]| {
-        let (digging, risk) = plan(x);
-        digging + risk * COLLAPSE
+        let (fuel, risk) = voyage(x);
+        fuel + risk * SALVAGE
     };
-    Simulation::new("crates", Permutation(9), 8.9893809918, Separate, sample, mean)
+    Simulation::new("passage", Reals(vec![(-5.0, 5.0); 7]), 41.2664332634, Separate, sample, mean)
 }
 
-/// The effort to spend on each of six tasks done side by side. Their times are exponential, and
-/// the car waits for the slowest.
-fn pit_stop() -> Simulation {
-    const WORK: [f64; 6] = [1.0, 4.0, 2.0, 0.5, 6.0, 3.0];
-    const PRICES: [f64; 6] = [1.5, 0.6, 1.0, 2.0, 0.8, 1.8];
-    const WAITING: f64 = 25.0;
+/// How many millions to lend to each of nine trades. Defaults come together in a rare slump, and
+/// a large loss costs extra in fresh capital.
+fn loans() -> Simulation {
+    const SLUMP: f64 = 0.04;
+    const SATURATION: f64 = 14.0;
+    const CAPITAL: f64 = 0.025;
+    let dice = &mut Dice::new(302);
+    let margins: [f64; 9] = from_fn(|_| dice.between(0.09, 0.2));
+    let defaults: [f64; 9] = from_fn(|_| dice.between(0.1, 0.9));
+    let interest = move |x: &[f64]| -> f64 {
+        let taken_up = |loan: f64| SATURATION * (1.0 - (-loan / SATURATION).exp());
+        margins.iter().zip(x).map(|(margin, &loan)| margin * taken_up(loan)).sum()
+    };
+    let sample = move |x: &[f64], dice: &mut Dice| {
+        let slump = f64::from(dice.chance(SLUMP));
+        let loss = slump * dot(x, &defaults.map(|odds| f64::from(dice.chance(odds))));
+        loss + CAPITAL * loss * loss - interest(x) * dice.between(0.9, 1.1)
+    };
+    let mean = move |x: &[f64]| {
+        let loss = dot(x, &defaults);
+        let variance: f64 =
+            defaults.iter().zip(x).map(|(p, loan)| p * (1.0 - p) * loan * loan).sum();
+        SLUMP * (loss + CAPITAL * (loss * loss + variance)) - interest(x)
+    };
+    Simulation::new("loans", Integers(vec![(0, 30); 9]), -4.9972004500, Shared, sample, mean)
+}
+
+/// Which of the 24 gaps between stands of timber on a ridge to keep clear. A rare fire burns every
+/// stand between the two nearest breaks.
+fn firebreaks() -> Simulation {
+    const FIRE: f64 = 0.08;
+    const STANDS: usize = 25;
+    let dice = &mut Dice::new(303);
+    let upkeep: [f64; STANDS - 1] = from_fn(|_| dice.between(0.5, 2.0));
+    let timber: [f64; STANDS] = from_fn(|_| dice.between(5.0, 45.0));
+    let burnt = move |x: &[f64], stand: usize| -> f64 {
+        let first = (0..stand).rfind(|&gap| x[gap] == 1.0).map_or(0, |gap| gap + 1);
+        let last = (stand..STANDS - 1).find(|&gap| x[gap] == 1.0).unwrap_or(STANDS - 1);
+        timber[first..=last].iter().sum()
+    };
+    let sample = move |x: &[f64], dice: &mut Dice| {
+        let clearing = dot(&upkeep, x) * dice.between(0.8, 1.2);
+        clearing + if dice.chance(FIRE) { burnt(x, dice.below(STANDS)) } else { 0.0 }
+    };
+    let mean = move |x: &[f64]| {
+        let losses: f64 = (0..STANDS).map(|stand| burnt(x, stand)).sum();
+        dot(&upkeep, x) + FIRE * losses / STANDS as f64
+    };
+    Simulation::new("firebreaks", Bits(STANDS - 1), 14.1079353332, Shared, sample, mean)
+}
+
+/// The order of eight recipes on a bakery's line. It is quickest to cool the oven step by step,
+/// but a recipe soon after a nuttier one may pick up traces and spoil the day's output.
+fn bakery() -> Simulation {
+    const SPOILT: f64 = 160.0;
+    const LEAST_RISK: f64 = 0.005;
+    const TRACE_RISK: f64 = 0.035;
+    const RESIDUE: f64 = 0.5;
+    const WARMING: f64 = 0.06;
+    const COOLING: f64 = 0.03;
+    const FIRST_HEAT: f64 = 240.0;
+    // The oven's heat and the share of nuts.
+    const RECIPES: [(f64, f64); 8] = [
+        (205.0, 0.0),
+        (160.0, 0.3),
+        (235.0, 0.7),
+        (150.0, 0.0),
+        (220.0, 0.15),
+        (190.0, 1.0),
+        (175.0, 0.05),
+        (210.0, 0.5),
+    ];
+    let plan = |x: &[f64]| {
+        let (mut oven, mut traces, mut waiting, mut risk) = (FIRST_HEAT, 0.0, 0.0, LEAST_RISK);
+        for &recipe in x {
+            let (heat, nuts) = RECIPES[recipe as usize];
+            waiting += f64::max(WARMING * (heat - oven), COOLING * (oven - heat));
+            risk += TRACE_RISK * f64::max(traces - nuts, 0.0);
+            (oven, traces) = (heat, nuts.max(RESIDUE * traces));
+        }
+        (waiting, risk)
+    };
+    let sample = move |x: &[f64], dice: &mut Dice| {
+        let (waiting, risk) = plan(x);
+        waiting + 0.5 * dice.normal() + if dice.chance(risk) { SPOILT } else { 0.0 }
+    };
+    let mean = move |x: &[f64]| {
+        let (waiting, risk) = plan(x);
+        waiting + risk * SPOILT
+    };
+    Simulation::new("bakery", Permutation(8), 11.2100000000, Separate, sample, mean)
+}
+
+/// The reserve prices of three lots, each auctioned between two bidders whose values have a Pareto
+/// tail. The cost is the storage of unsold lots less the takings, so its long tail is of gains.
+fn auctions() -> Simulation {
+    const SHAPE: f64 = 3.0;
+    const STORAGE: f64 = 0.4;
+    // The scale of the bidders' values, and what the lot is worth if it is kept.
+    const LOTS: [(f64, f64); 3] = [(10.0, 1.5), (16.0, 1.0), (7.0, 2.5)];
     let sample = |x: &[f64], dice: &mut Dice| {
-        let times = WORK.iter().zip(x).map(|(work, effort)| work / effort * exponential(dice));
-        dot(&PRICES, x) + WAITING * times.fold(0.0, f64::max)
+        let (mut takings, mut unsold) = (0.0, 0.0);
+        for ((scale, kept), &reserve) in LOTS.into_iter().zip(x) {
+            let [a, b]: [f64; 2] = from_fn(|_| scale * (pareto(SHAPE, dice) - 1.0));
+            let sold = a.max(b) >= reserve;
+            takings += if sold { a.min(b).max(reserve) } else { kept };
+            unsold += f64::from(!sold);
+        }
+        STORAGE * unsold * unsold - takings
     };
     let mean = |x: &[f64]| {
-        // Inclusion and exclusion over the sets of tasks.
-        let terms = (1..64_u32).map(|set| {
-            let tasks = (0..6).filter(|task| set >> task & 1 == 1);
-            let rate: f64 = tasks.map(|task| x[task] / WORK[task]).sum();
-            if set.count_ones() % 2 == 1 { 1.0 / rate } else { -1.0 / rate }
-        });
-        dot(&PRICES, x) + WAITING * terms.sum::<f64>()
+        let (mut takings, mut unsold, mut variance) = (0.0, 0.0, 0.0);
+        for ((scale, kept), &reserve) in LOTS.into_iter().zip(x) {
+            let keen = (1.0 + reserve / scale).powf(-SHAPE);
+            let passed = (1.0 - keen).powi(2);
+            let above_reserve = keen * keen * (scale + reserve) / (2.0 * SHAPE - 1.0);
+            takings += passed * kept + (1.0 - passed) * reserve + above_reserve;
+            unsold += passed;
+            variance += passed * (1.0 - passed);
+        }
+        STORAGE * (unsold * unsold + variance) - takings
     };
-    Simulation::new("pit stop", Reals(vec![(0.5, 20.0); 6]), 63.0643560182, Shared, sample, mean)
+    Simulation::new("auctions", Reals(vec![(0.0, 30.0); 3]), -10.6274913571, Separate, sample, mean)
 }
 
-/// How long to wait before retrying each of three calls. A call takes an exponential time, which
-/// is far longer if it reaches a stalled server.
-fn timeouts() -> Simulation {
-    const STALL: f64 = 40.0;
-    // The usual time, the chance of a stall and the cost of a retry.
-    const CALLS: [(f64, f64, f64); 3] = [(1.0, 0.3, 1.5), (2.5, 0.2, 4.0), (0.5, 0.35, 0.5)];
-    let sample = |x: &[f64], dice: &mut Dice| {
-        let mut cost = 0.0;
-        for ((usual, stalls, retry), &limit) in CALLS.into_iter().zip(x) {
-            loop {
-                let time = exponential(dice) * if dice.chance(stalls) { STALL } else { usual };
-                cost += time.min(limit);
-                if time <= limit {
-                    break;
-                }
-                cost += retry;
-            }
+/// The order in which one crew mends twelve power lines, each in a log-normal time. Homes are dark
+/// until every line between them and the substation is mended.
+fn blackout() -> Simulation {
+    // The line that feeds each line. One from the substation names itself.
+    const FEEDERS: [usize; 12] = [0, 1, 2, 3, 0, 0, 1, 2, 3, 4, 6, 7];
+    let dice = &mut Dice::new(306);
+    let homes: [f64; 12] = from_fn(|_| dice.between(0.1, 1.0));
+    let repairs: [(f64, f64); 12] =
+        from_fn(|line| (dice.between(0.7, 2.0), if line % 3 == 0 { 1.25 } else { 0.35 }));
+    let cost = move |x: &[f64], hours: [f64; 12]| {
+        let (mut clock, mut lit) = (0.0, [0.0; 12]);
+        for &line in x {
+            clock += hours[line as usize];
+            lit[line as usize] = clock;
+        }
+        for (line, feeder) in FEEDERS.into_iter().enumerate() {
+            lit[line] = f64::max(lit[line], lit[feeder]);
+        }
+        dot(&homes, &lit)
+    };
+    let sample = move |x: &[f64], dice: &mut Dice| {
+        cost(x, repairs.map(|(usual, spread)| usual * log_normal(spread, dice)))
+    };
+    // The order alone fixes which line a home waits for, so the cost is linear in the hours.
+    let mean =
+        move |x: &[f64]| cost(x, repairs.map(|(usual, spread)| usual * log_normal_mean(spread)));
+    Simulation::new("blackout", Permutation(12), 62.5151716865, Shared, sample, mean)
+}
+
+/// On which of four hosts, from small to large, to put each of ten tenants. A host's delay is the
+/// square of its load, and some tenants have long exponential bursts.
+fn tenants() -> Simulation {
+    const SIZES: [f64; 4] = [1.0, 2.0, 3.5, 6.0];
+    const RENTS: [f64; 4] = [0.0, 0.8, 1.8, 3.0];
+    let dice = &mut Dice::new(307);
+    // The steady load and the mean burst.
+    let loads: [(f64, f64); 10] = from_fn(|tenant| {
+        let (steady, burst) = if tenant % 2 == 0 { (0.3, 2.0) } else { (2.0, 0.3) };
+        (steady * dice.between(0.5, 1.5), burst * dice.between(0.5, 1.5))
+    });
+    let cost = |x: &[f64], loads: [f64; 10]| {
+        let (mut rent, mut totals) = (0.0, [0.0; 4]);
+        for (&host, load) in x.iter().zip(loads) {
+            rent += RENTS[host as usize];
+            totals[host as usize] += load;
+        }
+        rent + totals.iter().zip(SIZES).map(|(total, size)| total * total / size).sum::<f64>()
+    };
+    let sample = move |x: &[f64], dice: &mut Dice| {
+        cost(x, loads.map(|(steady, burst)| steady + burst * exponential(dice)))
+    };
+    let mean = move |x: &[f64]| {
+        let variances =
+            x.iter().zip(loads).map(|(&host, (_, burst))| burst * burst / SIZES[host as usize]);
+        cost(x, loads.map(|(steady, burst)| steady + burst)) + variances.sum::<f64>()
+    };
+    Simulation::new("tenants", Integers(vec![(0, 3); 10]), 63.3591162497, Shared, sample, mean)
+}
+
+/// Which of 16 indexes a database keeps. Each of twelve queries uses the best one that it can, in
+/// an exponential time, or else a scan whose Weibull time is usually short but at times very long.
+fn indexes() -> Simulation {
+    // The mean square of an exponential draw.
+    const SCAN_MEAN: f64 = 2.0;
+    let dice = &mut Dice::new(308);
+    let upkeep: [f64; 16] = from_fn(|_| dice.between(1.5, 4.5));
+    let scans: [f64; 12] = from_fn(|_| dice.between(1.0, 2.5));
+    let plans: [[(usize, f64); 3]; 12] =
+        from_fn(|_| from_fn(|_| (dice.below(16), dice.between(0.2, 1.5))));
+    let lookup = move |x: &[f64], query: usize| {
+        let usable = plans[query].iter().filter(|(index, _)| x[*index] == 1.0);
+        usable.map(|(_, time)| *time).reduce(f64::min)
+    };
+    let sample = move |x: &[f64], dice: &mut Dice| {
+        let times = scans.iter().enumerate().map(|(query, scan)| {
+            let luck = exponential(dice);
+            luck * lookup(x, query).unwrap_or(scan * luck)
+        });
+        dot(&upkeep, x) + times.sum::<f64>()
+    };
+    let mean = move |x: &[f64]| {
+        let time = |query: usize| lookup(x, query).unwrap_or(SCAN_MEAN * scans[query]);
+        dot(&upkeep, x) + (0..12).map(time).sum::<f64>()
+    };
+    Simulation::new("indexes", Bits(16), 17.4827341492, Separate, sample, mean)
+}
+
+/// The strengths of ten beams that are to dose a tumour and spare the tissue on both sides. A
+/// log-normal error multiplies each beam, and the cost is the squared error of the doses.
+fn beams() -> Simulation {
+    const TARGETS: [f64; 14] =
+        [0.0, 0.0, 1.0, 4.0, 6.0, 6.0, 6.0, 5.0, 6.0, 6.0, 4.0, 1.0, 0.0, 0.0];
+    let dice = &mut Dice::new(309);
+    // The aim, the width and the spread of the error.
+    let beams: [(f64, f64, f64); 10] =
+        from_fn(|beam| (3.0 + 0.8 * beam as f64, dice.between(1.2, 2.4), dice.between(0.1, 0.55)));
+    let reach: [[f64; 10]; 14] = from_fn(|place| {
+        beams.map(|(aim, width, _)| (-((place as f64 - aim) / width).powi(2)).exp())
+    });
+    let cost = move |x: &[f64], errors: [f64; 10]| -> f64 {
+        let sent: [f64; 10] = from_fn(|beam| x[beam] * errors[beam]);
+        reach.iter().zip(TARGETS).map(|(reach, target)| (dot(reach, &sent) - target).powi(2)).sum()
+    };
+    let sample = move |x: &[f64], dice: &mut Dice| {
+        cost(x, beams.map(|(_, _, spread)| log_normal(spread, dice)))
+    };
+    let gains = beams.map(|(_, _, spread)| log_normal_mean(spread));
+    let variances: [f64; 10] = from_fn(|beam| {
+        let variance = log_normal_mean(2.0 * beams[beam].2) - gains[beam].powi(2);
+        variance * reach.iter().map(|reach| reach[beam].powi(2)).sum::<f64>()
+    });
+    let mean =
+        move |x: &[f64]| cost(x, gains) + dot(&variances, &from_fn::<_, 10, _>(|i| x[i] * x[i]));
+    Simulation::new("beams", Reals(vec![(0.0, 5.0); 10]), 7.1114578457, Shared, sample, mean)
+}
+
+/// The seconds of green in each of five phases of a traffic light. The weather multiplies all the
+/// delay, and a random crowd multiplies that of each approach.
+fn junction() -> Simulation {
+    const FLOWS: [f64; 5] = [0.22, 0.08, 0.16, 0.05, 0.12];
+    const AMBER: f64 = 18.0;
+    const OVERFLOW: f64 = 25.0;
+    const WEATHER_SPREAD: f64 = 0.25;
+    const CROWD: (f64, f64) = (0.4, 1.6);
+    let delays = |x: &[f64]| -> [f64; 5] {
+        let cycle = AMBER + x.iter().sum::<f64>();
+        from_fn(|phase| {
+            let (flow, green) = (FLOWS[phase], x[phase] / cycle);
+            let at_red = cycle * (1.0 - green).powi(2) / (2.0 * (1.0 - flow));
+            let excess = flow / green - 1.0;
+            let queueing = excess + (excess * excess + 0.2 * flow / green).sqrt();
+            flow * (at_red + OVERFLOW * queueing)
+        })
+    };
+    let sample = move |x: &[f64], dice: &mut Dice| {
+        let crowds = FLOWS.map(|_| dice.between(CROWD.0, CROWD.1));
+        dot(&delays(x), &crowds) * log_normal(WEATHER_SPREAD, dice)
+    };
+    let mean = move |x: &[f64]| {
+        dot(&delays(x), &[(CROWD.0 + CROWD.1) / 2.0; 5]) * log_normal_mean(WEATHER_SPREAD)
+    };
+    Simulation::new("junction", Integers(vec![(4, 60); 5]), 21.2188537678, Separate, sample, mean)
+}
+
+/// The order in which to join nine tables to a table of facts. Each join multiplies the number of
+/// rows by a log-normal factor, and costs in proportion to the rows that reach it.
+fn joins() -> Simulation {
+    const ROWS: f64 = 10.0;
+    let dice = &mut Dice::new(311);
+    let probes: [f64; 9] = from_fn(|_| dice.between(0.5, 3.0));
+    // The median and the spread of the factor.
+    let factors: [(f64, f64); 9] = from_fn(|table| {
+        if table % 3 == 0 {
+            (dice.between(0.55, 0.75), 0.8)
+        } else {
+            (dice.between(0.6, 1.3), 0.15)
+        }
+    });
+    let cost = move |x: &[f64], factors: [f64; 9]| {
+        let (mut rows, mut cost) = (ROWS, 0.0);
+        for &table in x {
+            cost += rows * probes[table as usize];
+            rows *= factors[table as usize];
         }
         cost
     };
-    let mean = |x: &[f64]| {
-        let costs = CALLS.into_iter().zip(x).map(|((usual, stalls, retry), limit)| {
-            let answered = |time: f64| 1.0 - (-limit / time).exp();
-            let odds = [(1.0 - stalls) * answered(usual), stalls * answered(STALL)];
-            let success = odds[0] + odds[1];
-            (dot(&odds, &[usual, STALL]) + retry * (1.0 - success)) / success
-        });
-        costs.sum()
-    };
-    Simulation::new("timeouts", Reals(vec![(0.4, 25.0); 3]), 9.4395327065, Separate, sample, mean)
-}
-
-/// In which of two regions to run each of 18 services. Traffic between the regions is billed, and
-/// comes in Pareto bursts whose tail depends on the link.
-fn regions() -> Simulation {
-    let dice = &mut Dice::new(207);
-    let surcharges: [f64; 18] = from_fn(|_| dice.between(-5.0, 4.0));
-    let links: [(usize, usize, f64, f64); 27] = from_fn(|link| {
-        let from = link % 18;
-        (from, (from + 1 + dice.below(6)) % 18, dice.between(1.0, 4.0), dice.between(2.6, 4.5))
-    });
-    let cost = move |x: &[f64], burst: &mut dyn FnMut(f64) -> f64| {
-        let crossing = links.iter().filter(|(from, to, _, _)| x[*from] != x[*to]);
-        let traffic: f64 = crossing.map(|(_, _, scale, shape)| scale * (burst(*shape) - 1.0)).sum();
-        30.0 + dot(&surcharges, x) + traffic
-    };
     let sample = move |x: &[f64], dice: &mut Dice| {
-        cost(x, &mut |shape| pareto(shape, dice)) + 2.0 * exponential(dice)
+        cost(x, factors.map(|(median, spread)| median * log_normal(spread, dice)))
     };
-    let mean = move |x: &[f64]| cost(x, &mut |shape| shape / (shape - 1.0)) + 2.0;
-    Simulation::new("regions", Bits(18), 25.0038240877, Separate, sample, mean)
+    let mean =
+        move |x: &[f64]| cost(x, factors.map(|(median, spread)| median * log_normal_mean(spread)));
+    Simulation::new("joins", Permutation(9), 64.6351381653, Separate, sample, mean)
 }
 
-/// The days between releases for each of five teams in a ring. A merge takes a log-normal time,
-/// with a wider spread after a long gap or when out of step with the next team.
-fn releases() -> Simulation {
-    const CEREMONIES: [f64; 5] = [20.0, 70.0, 35.0, 110.0, 12.0];
-    const MERGES: [f64; 5] = [5.0, 3.0, 6.0, 2.5, 4.0];
-    let spreads = |x: &[f64]| -> [f64; 5] {
-        from_fn(|team| 0.3 + 0.025 * x[team] + 0.008 * (x[team] - x[(team + 1) % 5]).abs())
-    };
-    let overhead =
-        |x: &[f64]| -> f64 { CEREMONIES.iter().zip(x).map(|(cost, days)| cost / days).sum() };
-    let sample = move |x: &[f64], dice: &mut Dice| {
-        overhead(x) + dot(&MERGES, &spreads(x).map(|spread| log_normal(spread, dice)))
-    };
-    let mean = move |x: &[f64]| overhead(x) + dot(&MERGES, &spreads(x).map(log_normal_mean));
-    Simulation::new("releases", Integers(vec![(2, 40); 5]), 40.0520491754, Shared, sample, mean)
-}
-
-/// The five joint angles of a flat robot arm, whose elbow and hand have marks to reach. The time
-/// to correct a miss is the miss times an exponential factor, so a true pose gives no noise.
-fn arm() -> Simulation {
-    const LINKS: [f64; 5] = [1.0, 0.9, 0.7, 0.6, 0.4];
-    let pose = |x: &[f64]| {
-        let mut heading = 0.0;
-        let mut joints = [[0.0; 2]; 6];
-        for (link, (length, angle)) in LINKS.iter().zip(x).enumerate() {
-            heading += angle;
-            let [across, up] = joints[link];
-            joints[link + 1] = [across + length * heading.cos(), up + length * heading.sin()];
+/// In which of 20 weeks to spray an orchard. The weather multiplies the pests each week, and every
+/// spraying leaves them more resistant to the next.
+fn orchard() -> Simulation {
+    const WEATHER_SPREAD: f64 = 0.35;
+    const ARRIVALS: f64 = 0.3;
+    const FIRST_KILL: f64 = 0.85;
+    const RESISTANCE: f64 = 0.95;
+    let dice = &mut Dice::new(312);
+    // The median growth, the price of spraying and the harm that a pest does.
+    let weeks: [(f64, f64, f64); 20] =
+        from_fn(|week| (dice.between(1.0, 1.45), dice.between(2.5, 6.0), 0.4 + 0.04 * week as f64));
+    let cost = move |x: &[f64], weather: [f64; 20]| {
+        let (mut pests, mut kill, mut cost) = (1.0, FIRST_KILL, 0.0);
+        for (((growth, price, harm), &sprayed), weather) in weeks.iter().zip(x).zip(weather) {
+            pests = (pests + ARRIVALS) * growth * weather;
+            if sprayed == 1.0 {
+                pests *= 1.0 - kill;
+                kill *= RESISTANCE;
+                cost += price;
+            }
+            cost += harm * pests;
         }
-        [joints[2][0], joints[2][1], joints[5][0], joints[5][1], 0.5 * heading]
-    };
-    let marks = pose(&[0.7, 1.1, -0.6, 0.9, -1.0]);
-    let mean = move |x: &[f64]| distance(&pose(x), &marks);
-    let sample = move |x: &[f64], dice: &mut Dice| mean(x) * exponential(dice);
-    let domain = Reals(vec![(-1.5, 1.5), (0.0, 2.5), (-2.0, 2.0), (0.0, 2.5), (-2.0, 2.0)]);
-    Simulation::new("arm", domain, 0.0, Separate, sample, mean)
-}
-
-/// Which of 28 slits of a mask to open, so that its blurred image matches a pattern. Speckle
-/// multiplies the error in each place, so the right mask gives no noise.
-fn mask() -> Simulation {
-    const BLUR: [f64; 5] = [0.2, 0.55, 1.0, 0.55, 0.2];
-    let dice = &mut Dice::new(210);
-    let image = |x: &[f64]| -> [f64; 28] {
-        from_fn(|place| (0..5).map(|tap| BLUR[tap] * x[(place + tap) % 28]).sum())
-    };
-    let pattern = image(&from_fn::<_, 28, _>(|_| f64::from(dice.chance(0.5))));
-    let errors = move |x: &[f64]| -> [f64; 28] {
-        let image = image(x);
-        from_fn(|place| (image[place] - pattern[place]).powi(2))
-    };
-    let sample = move |x: &[f64], dice: &mut Dice| {
-        errors(x).iter().map(|error| error * exponential(dice)).sum()
-    };
-    let mean = move |x: &[f64]| errors(x).iter().sum();
-    Simulation::new("mask", Bits(28), 0.0, Shared, sample, mean)
-}
-
-/// Which of ten wards goes in each room of two corridors. A random caseload multiplies the walking
-/// that each ward sends to the others.
-fn wards() -> Simulation {
-    const CASELOAD_SPREAD: f64 = 0.7;
-    let dice = &mut Dice::new(211);
-    let trips: [[f64; 10]; 10] = from_fn(|_| from_fn(|_| 5.0 * dice.unit().powi(6)));
-    let walks: [[f64; 10]; 10] =
-        from_fn(|a| from_fn(|b| ((a % 5).abs_diff(b % 5) + 2 * (a / 5).abs_diff(b / 5)) as f64));
-    let cost = move |x: &[f64], caseloads: [f64; 10]| {
-        let costs = x.iter().zip(&walks).map(|(&ward, walks)| {
-            let sent: [f64; 10] = from_fn(|room| trips[ward as usize][x[room] as usize]);
-            caseloads[ward as usize] * dot(&sent, walks)
-        });
-        costs.sum()
+        cost
     };
     let sample =
-        move |x: &[f64], dice: &mut Dice| cost(x, from_fn(|_| log_normal(CASELOAD_SPREAD, dice)));
-    let mean = move |x: &[f64]| cost(x, [log_normal_mean(CASELOAD_SPREAD); 10]);
-    Simulation::new("wards", Permutation(10), 177.7386922119, Shared, sample, mean)
-}
-
-/// A freighter's speed on each of eleven legs, with hire by the hour and a charge for lateness.
-/// A random market rate multiplies the whole bill.
-fn freighter() -> Simulation {
-    const RATE_SPREAD: f64 = 0.3;
-    let dice = &mut Dice::new(212);
-    let legs: [(f64, f64); 11] = from_fn(|_| (dice.between(60.0, 200.0), dice.between(-3.0, 3.0)));
-    let bill = move |x: &[f64]| {
-        let (mut hours, mut fuel) = (0.0, 0.0);
-        for ((miles, current), speed) in legs.iter().zip(x) {
-            let time = miles / (speed + current);
-            hours += time;
-            fuel += time * (speed / 12.0).powi(3);
-        }
-        fuel + hours + 0.02 * f64::max(hours - 110.0, 0.0).powi(2)
-    };
-    let sample = move |x: &[f64], dice: &mut Dice| bill(x) * log_normal(RATE_SPREAD, dice);
-    let mean = move |x: &[f64]| bill(x) * log_normal_mean(RATE_SPREAD);
-    let domain = Reals(vec![(6.0, 25.0); 11]);
-    Simulation::new("freighter", domain, 328.0682672357, Separate, sample, mean)
+        move |x: &[f64], dice: &mut Dice| cost(x, from_fn(|_| log_normal(WEATHER_SPREAD, dice)));
+    let mean = move |x: &[f64]| cost(x, [log_normal_mean(WEATHER_SPREAD); 20]);
+    Simulation::new("orchard", Bits(20), 44.2389428197, Shared, sample, mean)
 }
