@@ -39,8 +39,11 @@ fn stale_costs_take_half_of_the_budget_at_most_and_none_is_kept() {
 #[test]
 fn the_costs_of_another_objective_do_not_steer_the_search() {
     let stale = Vec::from_iter((0..100).map(|x| ([x], (x - 90_i64).abs() as f64)));
-    let outcome = plain(&bowl, cube(1, 99)).start_from_known(stale).max_evaluations(30).run();
-    assert_eq!(outcome.unwrap().best(), [30]);
+    let search = || plain(&bowl, cube(1, 99)).max_evaluations(30).log_evaluations();
+    let misled = search().start_from_known(stale).run().unwrap();
+    // The three best known points are checked, and then nothing else of the list counts.
+    let checked = search().start_from([[90], [89], [91]]).run().unwrap();
+    assert_eq!(format!("{:?}", &misled.log()[100..]), format!("{:?}", checked.log()));
 }
 
 #[test]
