@@ -37,6 +37,8 @@ enum Set {
     HeldOut,
     /// For `noise`, simulations with rare, skewed or multiplicative noise, on which it is tuned
     Skewed,
+    /// More of those, which were watched during tuning
+    SkewedValidation,
     /// More of those, for the final verdict alone
     SkewedHeldOut,
     /// For `noise`, the functions of `reals` with normal noise
@@ -127,6 +129,7 @@ pub fn noise(options: &Options) -> Result<()> {
         Set::Validation => noise::validation::all(),
         Set::HeldOut => noise::held_out::all(),
         Set::Skewed => noise::skewed_tuning::all(),
+        Set::SkewedValidation => noise::skewed_validation::all(),
         Set::SkewedHeldOut => noise::skewed_held_out::all(),
         Set::Additive => functions::all(Distortion::Additive),
         Set::Multiplicative => functions::all(Distortion::Multiplicative),
@@ -134,7 +137,7 @@ pub fn noise(options: &Options) -> Result<()> {
     };
     let is_simulated = !matches!(options.set, Set::Additive | Set::Multiplicative | Set::Outliers);
     // A mean of ten mostly misses a rare loss, so there plain averaging gets a larger one too.
-    let is_skewed = matches!(options.set, Set::Skewed | Set::SkewedHeldOut);
+    let is_skewed = matches!(options.set, Set::Skewed | Set::SkewedValidation | Set::SkewedHeldOut);
     let means = if is_skewed { &[1, 10, 100][..] } else { &[1, 10] };
     let solved = if is_simulated { EXACT } else { functions::SOLVED };
     keep(&mut all, &options.problems, |simulation, word| simulation.name.contains(word))?;

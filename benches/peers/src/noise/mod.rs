@@ -5,6 +5,7 @@ pub mod held_out;
 pub mod ours;
 pub mod skewed_held_out;
 pub mod skewed_tuning;
+pub mod skewed_validation;
 pub mod tuning;
 pub mod validation;
 
@@ -146,6 +147,7 @@ mod tests {
             validation::all(),
             held_out::all(),
             skewed_tuning::all(),
+            skewed_validation::all(),
             skewed_held_out::all(),
         ];
         sets.into_iter().flatten().map(|simulation| {
