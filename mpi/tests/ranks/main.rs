@@ -245,8 +245,8 @@ fn after_an_error_no_rank_repeats_a_call_that_succeeded() {
     let folder = tempdir().unwrap();
     let all = on_ranks(3, folder.path(), &["islands saved error=1", "islands saved"]).unwrap();
     assert_eq!(common(&all[1]), without_mpi("islands"));
-    // On resuming, each rank checks four kept solutions and three witnesses; at the end, the answer.
-    let (searched, failed, checks) = (6_000, 1, 3 * (4 + 3 + 1));
+    // On resuming, each rank checks five kept solutions and three witnesses; at the end, the answer.
+    let (searched, failed, checks) = (6_000, 1, 3 * (5 + 3 + 1));
     let calls: u64 = all.iter().flatten().map(|(_, calls)| calls).sum();
     assert_eq!(calls, searched + failed + checks);
 }
