@@ -55,6 +55,7 @@ fn a_loss_that_strikes_all_points_together_is_weighed_on_few_samples() {
 }
 
 #[test]
+#[ignore = "slow unless optimised"]
 fn the_default_stop_waits_until_a_rare_loss_is_weighed() {
     let simulate: Simulation = &|x, rng| rare_loss(x[0] as f64 / 100.0, 0.05, rng);
     let chosen = (1..=5).map(|seed| {
