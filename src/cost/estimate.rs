@@ -175,6 +175,11 @@ impl<C: Cost> Score<C> {
         self.cost().map(|cost| [cost.infeasibility(), self.direction().sign() * cost.plot_value()])
     }
 
+    /// The value of its [loss](Self::loss), if that is finite.
+    pub(crate) fn finite_loss(&self) -> Option<f64> {
+        self.loss().and_then(|[_, value]| value.is_finite().then_some(value))
+    }
+
     /// The value of its [loss](Self::loss), if there is no violation.
     pub(crate) fn feasible_loss(&self) -> Option<f64> {
         self.loss().and_then(|[violation, value]| (violation == 0.0).then_some(value))

@@ -43,6 +43,15 @@ pub(crate) fn crossed<'a, P: ?Sized>(
     (repeated.collect(), scenarios.repeat(points.len()))
 }
 
+/// The samples of one `point` in these `scenarios`.
+pub(crate) fn sample_point<S: SearchSpace, C: Cost>(
+    round: &mut impl Round<S, C>,
+    point: &S::Point,
+    scenarios: &[u64],
+) -> Result<Vec<Score<C>>, Halt> {
+    round.sample(&vec![point; scenarios.len()], scenarios)
+}
+
 /// For each of `points`, its samples in these `scenarios`, of which there must be some.
 pub(crate) fn sample_each<S: SearchSpace, C: Cost>(
     round: &mut impl Round<S, C>,

@@ -10,7 +10,7 @@ use std::borrow::{Borrow, BorrowMut};
 
 pub use hazard::Hazard;
 
-use crate::optimizer::race::{Scenarios, sample_each};
+use crate::optimizer::race::{Scenarios, sample_each, sample_point};
 use crate::optimizer::{Halt, Round};
 use crate::{Cost, Owned, Rng, Score, SearchSpace};
 
@@ -126,7 +126,7 @@ impl<'a, S: SearchSpace> Retreat<'a, S> {
         rng: &mut Rng,
     ) -> Result<(), Halt> {
         let scenarios = Scenarios::fresh(tests_per_point(round), rng).seeds();
-        let samples = round.sample(&vec![self.point.borrow(); scenarios.len()], &scenarios)?;
+        let samples = sample_point(round, self.point.borrow(), &scenarios)?;
         self.note(&samples, &scenarios, samples.len());
         Ok(())
     }
@@ -166,7 +166,7 @@ impl<'a, S: SearchSpace> Retreat<'a, S> {
             // Small batches leave more for the next move, once one has shown the hazard.
             let count = (taken / 2).min(left(round)).max(FIRST_SCREENING);
             let scenarios = Scenarios::fresh(count, rng).seeds();
-            let samples = round.sample(&vec![self.point.borrow(); count], &scenarios)?;
+            let samples = sample_point(round, self.point.borrow(), &scenarios)?;
             taken += count;
             if !Hazard::Violation.spares(&samples) {
                 self.note(&samples, &scenarios, taken);
@@ -183,10 +183,9 @@ impl<'a, S: SearchSpace> Retreat<'a, S> {
         scenarios: &[u64],
         round: &mut impl Round<S, C>,
     ) -> Result<Vec<Score<C>>, Halt> {
-        let points = vec![point; scenarios.len()];
-        let mut samples = round.sample(&points[..GLANCE], &scenarios[..GLANCE])?;
+        let mut samples = sample_point(round, point, &scenarios[..GLANCE])?;
         if self.hazard.share(&samples) <= 0.5 {
-            samples.append(&mut round.sample(&points[GLANCE..], &scenarios[GLANCE..])?);
+            samples.append(&mut sample_point(round, point, &scenarios[GLANCE..])?);
         }
         Ok(samples)
     }

@@ -38,13 +38,13 @@ pub fn divide<C: Cost>(pool: Scenarios, samples: &[Score<C>]) -> Strata {
 
 /// A sample without a finite loss says nothing of its scenario, so it counts as the median.
 fn sorted_members<C: Cost>(samples: &[Score<C>]) -> Vec<Member> {
-    let loss = |sample: &Score<C>| sample.loss().map(|[_, loss]| loss).filter(|it| it.is_finite());
-    let mut finite = Vec::from_iter(samples.iter().filter_map(loss));
+    let mut finite = Vec::from_iter(samples.iter().filter_map(Score::finite_loss));
     let middle = if finite.is_empty() { 0.0 } else { median(&mut finite) };
     let reach = finite.iter().fold(f64::MIN_POSITIVE, |most, it| most.max((it - middle).abs()));
     let mut members = Vec::new();
     for (index, sample) in (0..).zip(samples) {
-        members.push(Member { loss: (loss(sample).unwrap_or(middle) - middle) / reach, index });
+        let loss = sample.finite_loss().unwrap_or(middle);
+        members.push(Member { loss: (loss - middle) / reach, index });
     }
     sort_by(&mut members, |a, b| a.loss.total_cmp(&b.loss));
     members

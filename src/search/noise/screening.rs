@@ -3,7 +3,7 @@
 use std::borrow::Borrow;
 
 use super::reserve;
-use crate::optimizer::race::Scenarios;
+use crate::optimizer::race::{Scenarios, sample_point};
 use crate::optimizer::retreat::{FIRST_SCREENING, Hazard, Retreat};
 use crate::optimizer::{Halt, Round};
 use crate::search::evaluator::{Evaluator, Found};
@@ -45,7 +45,7 @@ pub fn screen<O: Objective<S>, S: SearchSpace>(
         return Ok(None);
     }
     let scenarios = Scenarios::fresh(count as usize, rng).seeds();
-    let samples = round.sample(&vec![point.borrow(); scenarios.len()], &scenarios)?;
+    let samples = sample_point(round, point.borrow(), &scenarios)?;
     Ok(Some(match Hazard::among(&samples) {
         Some(hazard) => Screening::Hazardous(hazard),
         None => Screening::Clear(Solution::new(point, Score::mean(&samples))),

@@ -8,7 +8,7 @@ use std::borrow::Borrow;
 use super::partition::divide;
 use super::tails::Sampled;
 use crate::optimizer::noise::median;
-use crate::optimizer::race::{Scenarios, sample_each};
+use crate::optimizer::race::{Scenarios, sample_each, sample_point};
 use crate::optimizer::{Halt, Round};
 use crate::search::record::Strata;
 use crate::{Cost, Estimate, Rng, SearchSpace};
@@ -52,7 +52,7 @@ pub fn stratify<S: SearchSpace, C: Cost>(
     }
     let pool = Scenarios { count: scenarios.count + affordable_pool(round), ..scenarios };
     for seeds in pool.seeds()[scenarios.count..].chunks(POOL_BATCH) {
-        samples.append(&mut round.sample(&vec![point.borrow(); seeds.len()], seeds)?);
+        samples.append(&mut sample_point(round, point.borrow(), seeds)?);
     }
     Ok(Some(divide(pool, &samples)))
 }

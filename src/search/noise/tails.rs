@@ -3,7 +3,7 @@
 use std::borrow::Borrow;
 
 use crate::optimizer::noise::{Noise, has_outliers_on_both_sides, is_skewed, median};
-use crate::optimizer::race::Scenarios;
+use crate::optimizer::race::{Scenarios, sample_point};
 use crate::optimizer::{Halt, Round};
 use crate::{Cost, Estimate, Owned, Rng, Score, SearchSpace};
 
@@ -61,7 +61,7 @@ impl<S: SearchSpace, C: Cost> Sampled<S, C> {
         rng: &mut Rng,
     ) -> Result<Self, Halt> {
         let point = space.sample(rng);
-        let samples = round.sample(&vec![point.borrow(); scenarios.count], &scenarios.seeds())?;
+        let samples = sample_point(round, point.borrow(), &scenarios.seeds())?;
         Ok(Self { point, scenarios, samples })
     }
 
@@ -162,8 +162,7 @@ impl<S: SearchSpace, C: Cost> Tails<S, C> {
 
 /// How far each finite loss is above the median of them.
 fn from_their_median<C: Cost>(samples: &[Score<C>]) -> Vec<f64> {
-    let losses = samples.iter().filter_map(Score::loss).map(|[_, loss]| loss);
-    let mut losses = Vec::from_iter(losses.filter(|loss| loss.is_finite()));
+    let mut losses = Vec::from_iter(samples.iter().filter_map(Score::finite_loss));
     let middle = if losses.is_empty() { 0.0 } else { median(&mut losses) };
     losses.into_iter().map(|loss| loss - middle).collect()
 }

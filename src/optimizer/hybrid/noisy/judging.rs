@@ -40,8 +40,7 @@ pub fn remove_luck<C: Cost>(samples: &mut [Score<C>], repeats: usize) -> f64 {
 
 /// The mean of the middle half of the losses, which one that diverges cannot mislead.
 fn level<'a, C: Cost>(samples: impl Iterator<Item = &'a Score<C>>) -> f64 {
-    let losses = samples.filter_map(Score::loss).map(|[_, loss]| loss);
-    let mut losses = Vec::from_iter(losses.filter(|loss| loss.is_finite()));
+    let mut losses = Vec::from_iter(samples.filter_map(Score::finite_loss));
     sort_by(&mut losses, f64::total_cmp);
     let middle = &losses[losses.len() / 4..losses.len() - losses.len() / 4];
     Estimate::of_values(middle.iter().copied()).map_or(0.0, |it| it.mean())

@@ -1,6 +1,6 @@
 //! Choosing between the point that follows the mean and the one that follows ranks.
 
-use crate::optimizer::race::{Duel, Scenarios, sample_each};
+use crate::optimizer::race::{Duel, Scenarios, sample_each, sample_point};
 use crate::optimizer::{Halt, Round, noise};
 use crate::{Cost, Estimate, Rng, Score, SearchSpace};
 
@@ -43,7 +43,7 @@ pub fn shape_at<S: SearchSpace, C: Cost>(
     rng: &mut Rng,
 ) -> Result<Shape, Halt> {
     let count = (SKEW_TEST * length as f64).max(FEWEST_FOR_SKEW) as usize;
-    let samples = round.sample(&vec![point; count], &Scenarios::fresh(count, rng).seeds())?;
+    let samples = sample_point(round, point, &Scenarios::fresh(count, rng).seeds())?;
     let (deviation, far) = (Estimate::of(&samples).map_or(0.0, |it| it.deviation()), round.noise());
     Ok(match is_skewed(&samples) {
         _ if deviation == 0.0 => Shape::Unknown,
