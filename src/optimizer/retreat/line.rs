@@ -109,7 +109,7 @@ impl<S: SearchSpace> Retreat<'_, S> {
         round: &mut impl Round<S, C>,
         rng: &mut Rng,
     ) -> Result<Option<Owned<S>>, Halt> {
-        let line = Line { direction, scenarios: self.tests(tests_per_point(round), rng) };
+        let line = Line { direction, scenarios: self.test_scenarios(tests_per_point(round), rng) };
         let Some(edge) = self.find_edge(&line, round, rng)? else { return Ok(None) };
         let step = match self.hazard {
             Hazard::Violation => self.add_margin(edge, &line, round, rng)?,
@@ -144,7 +144,7 @@ impl<S: SearchSpace> Retreat<'_, S> {
         round: &mut impl Round<S, C>,
         rng: &mut Rng,
     ) -> Result<Option<Edge>, Halt> {
-        let (mut shoulder, mut struck) = ((self.share > 0.5).then_some(0.0), 0.0);
+        let (mut shoulder, mut struck) = ((self.strike_rate > 0.5).then_some(0.0), 0.0);
         // A hazard that has outlasted a move is too rare for these samples to show its edge.
         let shortest = SHORTEST_STEP.max(self.distance / 3.0).max(4.0 / left(round) as f64);
         let mut clear = shortest.min(1.0);
@@ -190,7 +190,7 @@ impl<S: SearchSpace> Retreat<'_, S> {
             Some(shoulder) => shoulder,
             None => self.shoulder_behind(line, round, rng)?,
         };
-        let rarity = f64::max(line.scenarios.len() as f64, 1.0 / self.share);
+        let rarity = f64::max(line.scenarios.len() as f64, 1.0 / self.strike_rate);
         let reach = libm::pow(libm::log(SAFETY * left(round) as f64) / libm::log(rarity), TAIL);
         let mut step = edge.clear + (reach - 1.0).max(0.0) * (edge.clear - shoulder);
         // Another constraint may be in the way.

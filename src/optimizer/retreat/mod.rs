@@ -29,7 +29,7 @@ const FEWEST_FOR_FAILURE_SLOPE: usize = 400;
 /// The random points that are tried as a refuge.
 const REFUGES: usize = 12;
 
-/// Each is tested in enough scenarios for the hazard to strike so many times, if it is as bad there.
+/// A refuge is tested in enough scenarios to be struck so many times, if it is no safer than the point.
 const REFUGE_STRIKES: f64 = 5.0;
 
 /// A point on the way is tested in this share of the samples that are left.
@@ -51,7 +51,7 @@ pub struct Retreat<'a, S: SearchSpace> {
     heading: Option<Vec<f64>>,
     bad_scenarios: Vec<u64>,
     /// The share of the point's samples that the hazard struck, when it was last screened.
-    share: f64,
+    strike_rate: f64,
 }
 
 impl<'a, S: SearchSpace> Retreat<'a, S> {
@@ -64,7 +64,7 @@ impl<'a, S: SearchSpace> Retreat<'a, S> {
             distance: 0.0,
             heading: None,
             bad_scenarios: Vec::new(),
-            share: 1.0,
+            strike_rate: 1.0,
         }
     }
 
@@ -83,9 +83,10 @@ impl<'a, S: SearchSpace> Retreat<'a, S> {
             }
         }
         loop {
-            let struck = self.point.clone();
+            let before = self.point.clone();
             let stepped = self.step(round, rng);
-            if stepped.is_err() && self.point == struck {
+            // The samples ran out before a safer point was found.
+            if stepped.is_err() && self.point == before {
                 self.press_on(rng);
             }
             stepped?;
@@ -127,12 +128,12 @@ impl<'a, S: SearchSpace> Retreat<'a, S> {
     ) -> Result<(), Halt> {
         let scenarios = Scenarios::fresh(tests_per_point(round), rng).seeds();
         let samples = sample_point(round, self.point.borrow(), &scenarios)?;
-        self.note(&samples, &scenarios, samples.len());
+        self.record_strikes(&samples, &scenarios, samples.len());
         Ok(())
     }
 
     /// Takes in the last `samples` of the point, of so many `taken` in all.
-    fn note<C: Cost>(&mut self, samples: &[Score<C>], scenarios: &[u64], taken: usize) {
+    fn record_strikes<C: Cost>(&mut self, samples: &[Score<C>], scenarios: &[u64], taken: usize) {
         let mut struck = 0;
         for (sample, &scenario) in samples.iter().zip(scenarios) {
             if self.hazard.severity(sample) > 0.0 {
@@ -141,11 +142,11 @@ impl<'a, S: SearchSpace> Retreat<'a, S> {
                 self.bad_scenarios.truncate(BAD_SCENARIOS);
             }
         }
-        self.share = f64::from(struck.max(1)) / taken as f64;
+        self.strike_rate = f64::from(struck.max(1)) / taken as f64;
     }
 
     /// So many scenarios to test a point in. The bad ones come last, as they may be bad there too.
-    fn tests(&self, count: usize, rng: &mut Rng) -> Vec<u64> {
+    fn test_scenarios(&self, count: usize, rng: &mut Rng) -> Vec<u64> {
         let mut scenarios = Scenarios::fresh(count - self.bad_scenarios.len(), rng).seeds();
         scenarios.extend(&self.bad_scenarios);
         scenarios
@@ -169,7 +170,7 @@ impl<'a, S: SearchSpace> Retreat<'a, S> {
             let samples = sample_point(round, self.point.borrow(), &scenarios)?;
             taken += count;
             if !Hazard::Violation.spares(&samples) {
-                self.note(&samples, &scenarios, taken);
+                self.record_strikes(&samples, &scenarios, taken);
                 return Ok(false);
             }
         }
@@ -196,9 +197,9 @@ impl<'a, S: SearchSpace> Retreat<'a, S> {
         round: &mut impl Round<S, C>,
         rng: &mut Rng,
     ) -> Result<Option<Owned<S>>, Halt> {
-        let telling = (REFUGE_STRIKES / self.share) as usize;
-        let count = telling.clamp(FIRST_SCREENING, tests_per_point(round));
-        let scenarios = self.tests(count, rng);
+        let wanted = (REFUGE_STRIKES / self.strike_rate) as usize;
+        let count = wanted.clamp(FIRST_SCREENING, tests_per_point(round));
+        let scenarios = self.test_scenarios(count, rng);
         for _ in 0..REFUGES {
             let point = self.space.sample(rng);
             if self.hazard.spares(&self.sample_briefly(point.borrow(), &scenarios, round)?) {

@@ -65,7 +65,8 @@ impl<P, C> Envelope<P, C> {
     {
         let StoredRecord { best, mut kept, .. } = self.record;
         if C::IS_PARETO {
-            // By their reversed bits, the first few indices are spread over the whole front.
+            // A small budget evaluates only the first few points, so those should span the front.
+            // Sorting by reversed bits orders eight members as 0, 4, 2, 6, 1, 5, 3, 7.
             let mut indexed = Vec::from_iter(kept.into_iter().rev().enumerate());
             sort_by_key(&mut indexed, |(index, _)| index.reverse_bits());
             kept = indexed.into_iter().map(|(_, member)| member).collect();

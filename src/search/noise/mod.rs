@@ -89,7 +89,7 @@ impl<P: ?Sized + Point, C: Cost> Sampling<Solution<P, C>> {
         let has_retreated =
             self.is_closed && matches!(self.screening, Some(Screening::Hazardous(_)));
         let patience = match patience {
-            // A longer retreat gains a little each time, which is no reason to search on.
+            // The search stalls at once: each longer retreat would gain a little, without end.
             Patience::Growing(_) if has_retreated => return 0,
             // However few the points, it takes many samples to weigh a rare event.
             Patience::Growing(least) if is_rare => {
