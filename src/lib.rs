@@ -94,7 +94,10 @@ pub mod extend {
     pub use crate::cost::{Criterion, Gap, ObjectiveValue, Score, Violation};
     pub use crate::model::{ModelSpace, Number};
     pub use crate::objective::{IntoCost, Sample};
-    pub use crate::optimizer::{Halt, Proposal, Round, Signature, Walked, Walker};
+    pub use crate::optimizer::noise::Noise;
+    pub use crate::optimizer::{
+        Budget, Capabilities, Evaluate, Halt, Proposal, Round, Sampler, Signature, Walked, Walker,
+    };
     pub use crate::search::Observer;
     #[cfg(feature = "distributed")]
     pub use crate::search::Transport;

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::{IntoCost, Objective};
+use super::{IntoCost, Kind, Objective};
 use crate::SearchSpace;
 
 /// An objective for vectorised code or a GPU: a slice of points in, their costs out, in order.
@@ -39,6 +39,8 @@ impl<F> fmt::Debug for Batched<F> {
 
 impl<S: SearchSpace, R: IntoCost, F: Fn(&[&S::Point]) -> Vec<R>> Objective<S> for Batched<F> {
     type Output = R;
+
+    const KIND: Kind = Kind::Function;
 
     /// # Panics
     /// If the function gives no cost for the point.

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::marker::PhantomData;
 
-use super::{CostOf, Objective, Tracker};
+use super::{CostOf, Kind, Objective, Tracker};
 use crate::{Owned, Rng, SearchSpace};
 
 /// An objective on loan, from [`Objective::by_ref`].
@@ -33,8 +33,7 @@ impl<O: ?Sized, S> fmt::Debug for ByRef<'_, O, S> {
 impl<S: SearchSpace, O: Objective<S> + ?Sized> Objective<S> for ByRef<'_, O, S> {
     type Output = O::Output;
 
-    const MAY_BE_NOISY: bool = O::MAY_BE_NOISY;
-    const MAY_BE_TRACKED: bool = O::MAY_BE_TRACKED;
+    const KIND: Kind = O::KIND;
 
     #[inline]
     fn evaluate_in(&self, point: &S::Point, scenario: u64) -> O::Output {

@@ -56,6 +56,19 @@ impl<C: Cost, E: Into<Failure>> IntoCost for Result<C, E> {
     }
 }
 
+/// What the type of an objective says about how it is searched.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    /// It only gives the costs of whole points.
+    Function,
+    /// It is a type of the user's, or a model, and so may have a tracker.
+    MayBeTracked,
+    /// Each call is one sample.
+    Noisy,
+    /// The user tells the costs, and says in a setting whether they are samples.
+    External,
+}
+
 /// A function from a point to its cost, which should be the same each time. If it is not, use [`Noisy`].
 ///
 /// Every `Fn(&Point) -> cost` is one. Implement the trait to add a [`Tracker`] or good starts.
@@ -104,17 +117,9 @@ pub trait Objective<S: SearchSpace> {
     /// A cost, or a `Result` of one.
     type Output: IntoCost;
 
-    /// Whether the code for noise is needed. Unless it is, it is not compiled.
+    /// Which layer of the driver a search of this objective needs.
     #[doc(hidden)]
-    const MAY_BE_NOISY: bool = false;
-
-    /// Whether the code for trackers is needed.
-    #[doc(hidden)]
-    const MAY_BE_TRACKED: bool = true;
-
-    /// Whether the code for ask and tell is needed.
-    #[doc(hidden)]
-    const IS_EXTERNAL: bool = false;
+    const KIND: Kind = Kind::MayBeTracked;
 
     /// The cost of `point`.
     fn evaluate(&self, point: &S::Point) -> Self::Output;
@@ -156,7 +161,7 @@ pub trait Objective<S: SearchSpace> {
 impl<S: SearchSpace, R: IntoCost, F: Fn(&S::Point) -> R> Objective<S> for F {
     type Output = R;
 
-    const MAY_BE_TRACKED: bool = false;
+    const KIND: Kind = Kind::Function;
 
     #[inline]
     fn evaluate(&self, point: &S::Point) -> R {

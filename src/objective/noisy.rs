@@ -3,7 +3,7 @@
 use std::fmt;
 use std::time::Duration;
 
-use super::{IntoCost, Objective};
+use super::{IntoCost, Kind, Objective};
 use crate::cost::Violation;
 use crate::{Constrained, Cost, Failure, Rng, SearchSpace};
 
@@ -68,8 +68,7 @@ where
 {
     type Output = Result<<R::Cost as Sample>::Mean, Failure>;
 
-    const MAY_BE_NOISY: bool = true;
-    const MAY_BE_TRACKED: bool = false;
+    const KIND: Kind = Kind::Noisy;
 
     /// A call does not compile. The search would take an objective that made one for a plain one,
     /// and give it no random streams.

@@ -1,6 +1,6 @@
 //! Simulated annealing.
 
-use super::incumbent::{Incumbent, WalkState, draw_or_suggest, neighbourhood};
+use super::incumbent::{Incumbent, draw_or_suggest, neighbourhood};
 use super::penalty::Penalty;
 use super::temperature::Temperature;
 use super::{Halt, Optimizer, Proposal, Round, Signature, Solution, Walker};
@@ -13,7 +13,7 @@ const LAST_CYCLE: u64 = 32;
 ///
 /// One point makes the space's [random moves](SearchSpace::draw_move), and takes those that are
 /// worse by `d` with probability `exp(-d / T)`. With a tracker, half the moves are its suggestions.
-/// A round is a [stride](Round::stride) of the walk.
+/// A round is a [stride](super::Evaluate::stride) of the walk.
 /// The violation of a [`Constrained`](crate::Constrained) cost has a price, which adapts.
 ///
 /// It departs from the source in two ways, so that nothing depends on the scale of the cost or on
@@ -92,6 +92,7 @@ pub struct AnnealingState<P: ?Sized + Point, C> {
     incumbent: Incumbent<P, C>,
     temperature: Temperature,
     cycle: Cycle,
+    penalty: Penalty,
 }
 
 impl<P: ?Sized + Point, C: Cost> AnnealingState<P, C> {
@@ -100,6 +101,7 @@ impl<P: ?Sized + Point, C: Cost> AnnealingState<P, C> {
             incumbent: Incumbent::at(start),
             temperature: Temperature::default(),
             cycle: Cycle::default(),
+            penalty: Penalty::default(),
         }
     }
 }
@@ -110,6 +112,7 @@ impl<P: ?Sized + Point, C: Clone> Clone for AnnealingState<P, C> {
             incumbent: self.incumbent.clone(),
             temperature: self.temperature.clone(),
             cycle: self.cycle,
+            penalty: self.penalty.clone(),
         }
     }
 }
@@ -141,10 +144,10 @@ impl Cycle {
 }
 
 impl<S: SearchSpace> Optimizer<S> for SimulatedAnnealing {
-    type State<C: Cost> = WalkState<AnnealingState<S::Point, C>>;
+    type State<C: Cost> = Option<AnnealingState<S::Point, C>>;
 
     fn start<C: Cost>(&self, _: &S, starts: Vec<Solution<S::Point, C>>) -> Self::State<C> {
-        WalkState::starting(starts.into_iter().next().map(AnnealingState::new))
+        starts.into_iter().next().map(AnnealingState::new)
     }
 
     fn validate_objectives(&self, count: usize) -> Result<()> {
@@ -152,13 +155,7 @@ impl<S: SearchSpace> Optimizer<S> for SimulatedAnnealing {
     }
 
     fn signature(&self) -> Signature {
-        Signature::new("SimulatedAnnealing", 1).fields(
-            "SimulatedAnnealing",
-            &[
-                ("initial_acceptance", &self.initial_acceptance),
-                ("final_acceptance", &self.final_acceptance),
-            ],
-        )
+        Signature::new("SimulatedAnnealing", 2).settings(self)
     }
 
     fn advance<C: Cost>(
@@ -168,11 +165,11 @@ impl<S: SearchSpace> Optimizer<S> for SimulatedAnnealing {
         round: &mut impl Round<S, C>,
         rng: &mut Rng,
     ) -> Result<Self::State<C>, Halt> {
-        let Some((state, penalty)) = state.get() else {
+        let Some(state) = state else {
             return Ok(self.start(space, round.spawn(1, rng)?));
         };
         let shortest = 500 + 20 * space.size() as u64;
-        let mut cycle = state.cycle.ongoing(shortest, round.spent(), round.left());
+        let mut cycle = state.cycle.ongoing(shortest, round.budget().spent, round.budget().left);
         let (from, mut temperature) = match cycle.done {
             0 => (&state.incumbent.best, Temperature::default()),
             _ => (&state.incumbent.current, state.temperature.clone()),
@@ -181,13 +178,17 @@ impl<S: SearchSpace> Optimizer<S> for SimulatedAnnealing {
         let responsiveness = (4.0 / libm::sqrt(cycle.length as f64)).min(0.2);
         temperature.set(self.acceptance(space, cycle.done, cycle.length), responsiveness);
 
-        let (steps, before) = (round.stride().min(cycle.length.div_ceil(8)), round.spent());
-        let mut walker =
-            Metropolis { space, tracked: round.is_tracked(), temperature, penalty: Some(penalty) };
+        let (steps, before) = (round.stride().min(cycle.length.div_ceil(8)), round.budget().spent);
+        let mut walker = Metropolis {
+            space,
+            tracked: round.capabilities().is_tracked,
+            temperature,
+            penalty: Some(state.penalty.clone()),
+        };
         let incumbent = state.incumbent.after(round.walk(from, steps, &mut walker, rng)?);
-        cycle.done += round.spent() - before;
-        let state = AnnealingState { incumbent, temperature: walker.temperature, cycle };
-        Ok(WalkState::new(state, walker.penalty.unwrap_or_default()))
+        cycle.done += round.budget().spent - before;
+        let penalty = walker.penalty.unwrap_or_default();
+        Ok(Some(AnnealingState { incumbent, temperature: walker.temperature, cycle, penalty }))
     }
 
     fn validate(&self, _: &S) -> Result<()> {
@@ -214,7 +215,7 @@ impl<S: SearchSpace> Optimizer<S> for SimulatedAnnealing {
     }
 
     fn population<C: Cost>(&self, state: &Self::State<C>) -> Vec<Solution<S::Point, C>> {
-        state.get().map_or(Vec::new(), |(state, _)| state.incumbent.solutions())
+        state.as_ref().map_or(Vec::new(), |state| state.incumbent.solutions())
     }
 
     fn welcome<C: Cost>(
@@ -223,7 +224,7 @@ impl<S: SearchSpace> Optimizer<S> for SimulatedAnnealing {
         state: &mut Self::State<C>,
         migrants: &[Solution<S::Point, C>],
     ) {
-        if let Some((state, migrant)) = state.get_mut().zip(migrants.first())
+        if let Some((state, migrant)) = state.as_mut().zip(migrants.first())
             && state.incumbent.is_beaten_by(migrant)
         {
             state.incumbent = Incumbent::at(migrant.clone());
@@ -268,7 +269,9 @@ impl<S: SearchSpace, C: Cost> Walker<S, C> for Metropolis<'_, S> {
         scores: &[Score<C>],
         rng: &mut Rng,
     ) -> Option<usize> {
-        self.penalty.iter_mut().for_each(|penalty| penalty.note(current));
+        if let Some(penalty) = &mut self.penalty {
+            penalty.note(current);
+        }
         let mut compare = |a: &Score<C>, b: &Score<C>| match &mut self.penalty {
             Some(penalty) => penalty.compare(a, b),
             None => a.compare(b),

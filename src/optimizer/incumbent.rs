@@ -1,47 +1,7 @@
 //! What the methods with a single point share.
 
-use super::penalty::Penalty;
 use super::{Proposal, Solution, Walked};
 use crate::{Cost, Point, Rng, SearchSpace};
-
-/// The state of a method with a single point. The first two variants are saved as an `Option` is,
-/// which checkpoints of format 1 rely on.
-#[derive(Clone, Debug)]
-#[cfg_attr(feature = "checkpoint", derive(serde::Serialize, serde::Deserialize))]
-pub enum WalkState<T> {
-    Unstarted,
-    Plain(T),
-    Priced(T, Penalty),
-}
-
-impl<T> WalkState<T> {
-    pub(super) fn starting(state: Option<T>) -> Self {
-        state.map_or(Self::Unstarted, Self::Plain)
-    }
-
-    pub(super) fn new(state: T, penalty: Penalty) -> Self {
-        if penalty == Penalty::default() {
-            Self::Plain(state)
-        } else {
-            Self::Priced(state, penalty)
-        }
-    }
-
-    pub(super) fn get(&self) -> Option<(&T, Penalty)> {
-        match self {
-            Self::Unstarted => None,
-            Self::Plain(state) => Some((state, Penalty::default())),
-            Self::Priced(state, penalty) => Some((state, penalty.clone())),
-        }
-    }
-
-    pub(super) fn get_mut(&mut self) -> Option<&mut T> {
-        match self {
-            Self::Unstarted => None,
-            Self::Plain(state) | Self::Priced(state, _) => Some(state),
-        }
-    }
-}
 
 /// Where a walker is, and the best place that it has seen.
 #[derive(Debug)]
@@ -102,18 +62,4 @@ pub(super) fn draw_or_suggest<S: SearchSpace>(
     }
     space.draw_move(point, step, rng);
     Proposal::Drawn
-}
-
-#[cfg(all(test, feature = "checkpoint"))]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_state_with_no_penalty_is_saved_as_an_option_is() {
-        for option in [None, Some(300u64)] {
-            let state =
-                option.map_or(WalkState::Unstarted, |n| WalkState::new(n, Penalty::default()));
-            assert_eq!(postcard::to_stdvec(&state).unwrap(), postcard::to_stdvec(&option).unwrap());
-        }
-    }
 }

@@ -21,6 +21,7 @@ mod round;
 mod signature;
 mod tabu;
 mod temperature;
+pub(crate) mod walk;
 
 pub use annealing::SimulatedAnnealing;
 pub use ants::AntColony;
@@ -33,11 +34,11 @@ pub use membrane::MembranePso;
 pub use move_counts::MoveCounts;
 pub use nsga2::Nsga2;
 pub use random::RandomSearch;
-pub(crate) use round::SMALL_BUDGET;
-pub(crate) use round::Sealed;
-pub use round::{Halt, Proposal, Round, Walked, Walker};
+pub(crate) use round::{Bookkeeping, SMALL_BUDGET, Sealed};
+pub use round::{Budget, Capabilities, Evaluate, Round, Sampler};
 pub use signature::Signature;
 pub use tabu::TabuSearch;
+pub use walk::{Proposal, Walked, Walker};
 
 use crate::error::ensure_within;
 use crate::sorting::sort_by;
@@ -49,11 +50,15 @@ pub const MAX_POPULATION: usize = 1_000_000;
 /// The most variables that a population or batch may hold over all its points: 250 million.
 pub const MAX_TOTAL_SIZE: usize = 250_000_000;
 
+/// The sign that a round must end early. Pass it up with `?`; the driver knows the reason.
+#[derive(Debug)]
+pub struct Halt(pub(crate) ());
+
 /// A search method. The value holds settings only; a search's progress is its [`State`](Self::State).
 ///
 /// [`advance`](Self::advance) must depend on nothing but its arguments. The driver may then cut a
 /// round short and repeat it, which is how every optimizer gets threads, islands, ask and tell,
-/// and checkpoints for nothing. Keep rounds to a generation, or a [stride](Round::stride).
+/// and checkpoints for nothing. Keep rounds to a generation, or a [stride](Evaluate::stride).
 ///
 /// ```
 /// use microbat::extend::{Halt, Round};
@@ -116,6 +121,22 @@ pub trait Optimizer<S: SearchSpace>: Sync {
         rng: &mut Rng,
     ) -> Result<Self::State<C>, Halt>;
 
+    /// Plays one round on a [`Noisy`](crate::Noisy) objective. By default that is
+    /// [`advance`](Self::advance), for which each evaluation is a mean of samples. Override it to
+    /// take single samples.
+    ///
+    /// # Errors
+    /// [`Halt`], from `round`.
+    fn advance_noisy<C: Cost>(
+        &self,
+        space: &S,
+        state: &Self::State<C>,
+        round: &mut impl Sampler<S, C>,
+        rng: &mut Rng,
+    ) -> Result<Self::State<C>, Halt> {
+        self.advance(space, state, round, rng)
+    }
+
     /// Checks the settings before a search.
     ///
     /// # Errors
@@ -150,8 +171,8 @@ pub trait Optimizer<S: SearchSpace>: Sync {
         Vec::new()
     }
 
-    /// The points that are likeliest to have the best mean under noise, the likeliest first.
-    #[doc(hidden)]
+    /// The points that are likeliest to have the best mean under noise, the likeliest first. The
+    /// driver races them for its answer. By default they are the best three of the population.
     fn favourites<C: Cost>(&self, _space: &S, state: &Self::State<C>) -> Vec<crate::Owned<S>> {
         best_points(self.population(state))
     }

@@ -45,7 +45,8 @@ impl Noise {
         if self.has_even_outliers { 0.0 } else { self.kurtosis }
     }
 
-    pub(crate) fn has_rare_events(self) -> bool {
+    /// Whether the noise has rare events that skew it, so that a few samples will mislead.
+    pub fn has_rare_events(self) -> bool {
         self.rarity() > LIGHT_TAILS
     }
 

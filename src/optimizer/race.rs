@@ -1,7 +1,7 @@
 //! Comparing the points of a noisy objective on common random numbers.
 
 use super::noise::Noise;
-use super::{Halt, Round};
+use super::{Halt, Sampler};
 use crate::sorting::sort_by;
 use crate::{Cost, Estimate, Rng, Score, SearchSpace};
 
@@ -34,7 +34,7 @@ impl Scenarios {
     }
 }
 
-/// Each of `points` in each of `scenarios` in turn, as [`Round::sample`] takes them.
+/// Each of `points` in each of `scenarios` in turn, as [`Sampler::sample`] takes them.
 pub(crate) fn crossed<'a, P: ?Sized>(
     points: &[&'a P],
     scenarios: &[u64],
@@ -45,7 +45,7 @@ pub(crate) fn crossed<'a, P: ?Sized>(
 
 /// The samples of one `point` in these `scenarios`.
 pub(crate) fn sample_point<S: SearchSpace, C: Cost>(
-    round: &mut impl Round<S, C>,
+    round: &mut impl Sampler<S, C>,
     point: &S::Point,
     scenarios: &[u64],
 ) -> Result<Vec<Score<C>>, Halt> {
@@ -54,7 +54,7 @@ pub(crate) fn sample_point<S: SearchSpace, C: Cost>(
 
 /// For each of `points`, its samples in these `scenarios`, of which there must be some.
 pub(crate) fn sample_each<S: SearchSpace, C: Cost>(
-    round: &mut impl Round<S, C>,
+    round: &mut impl Sampler<S, C>,
     points: &[&S::Point],
     scenarios: &[u64],
 ) -> Result<Vec<Vec<Score<C>>>, Halt> {
@@ -129,7 +129,7 @@ impl Duel {
 /// Which of `points` is best, by successive halving within a `budget` of samples. The first is the
 /// favourite, and stands unless it is clearly beaten.
 pub(crate) fn race<S: SearchSpace, C: Cost>(
-    round: &mut impl Round<S, C>,
+    round: &mut impl Sampler<S, C>,
     points: &[&S::Point],
     budget: u64,
     rng: &mut Rng,

@@ -36,7 +36,7 @@ impl<S: SearchSpace> Optimizer<S> for RandomSearch {
         round: &mut impl Round<S, C>,
         rng: &mut Rng,
     ) -> Result<(), Halt> {
-        let count = round.batch().max(100).min(room_for(space));
+        let count = round.budget().batch.max(100).min(room_for(space));
         round.build_and_evaluate(count, rng, |_, rng| space.sample(rng)).map(drop)
     }
 }

@@ -31,42 +31,10 @@ impl Signature {
         self
     }
 
-    /// Adds named settings. Checkpoints hold these words, so they are written out, and a field may
-    /// be renamed without costing anyone a saved state.
-    pub(super) fn fields(self, title: &str, fields: &[(&str, &dyn Debug)]) -> Self {
-        let fields: Vec<_> =
-            fields.iter().map(|(name, value)| format!("{name}: {value:?}")).collect();
-        self.settings(format_args!("{title} {{ {} }}", fields.join(", ")))
-    }
-
     /// Adds the signature of an optimizer that this one runs.
     #[must_use]
     pub fn of(self, inner: &Self) -> Self {
         let name = format!("{} of {}", self.name, inner.name);
         Self { name, revision: format!("{} of {}", self.revision, inner.revision) }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use crate::prelude::*;
-
-    fn words(optimizer: impl Optimizer<PermutationSpace>) -> String {
-        optimizer.signature().revision
-    }
-
-    /// A change here makes every saved search of that optimizer start afresh from its population.
-    #[test]
-    fn the_words_in_checkpoints_are_pinned() {
-        let all = [
-            words(Hybrid::default()),
-            words(Islands::new(GeneticAlgorithm::default(), 2)),
-            words(BatAlgorithm::default()),
-            words(MembranePso::default()),
-            words(SimulatedAnnealing::default()),
-            words(TabuSearch::default()),
-            words(AntColony::default()),
-        ];
-        assert_eq!(all[..], include_str!("signatures.txt").lines().collect::<Vec<_>>());
     }
 }

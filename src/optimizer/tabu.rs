@@ -1,6 +1,6 @@
 //! Tabu search.
 
-use super::incumbent::{Incumbent, WalkState, draw_or_suggest, neighbourhood};
+use super::incumbent::{Incumbent, draw_or_suggest, neighbourhood};
 use super::penalty::Penalty;
 use super::{Halt, Optimizer, Proposal, Round, Signature, Solution, Walker};
 use crate::error::ensure_within;
@@ -16,7 +16,7 @@ const TABU_COSTS: usize = 8;
 /// least bad. The [variables](SearchSpace::moved_variables) that it moves are then held for a random
 /// number of moves, as in Taillard's robust tabu search. A move of held variables alone is tabu,
 /// unless it beats the best point.
-/// With a tracker, half the moves are its suggestions. A round is a [stride](Round::stride).
+/// With a tracker, half the moves are its suggestions. A round is a [stride](super::Evaluate::stride).
 /// The violation of a [`Constrained`](crate::Constrained) cost has a price, which adapts.
 ///
 /// It departs from the source by sampling its neighbours, not listing them all. In a space that
@@ -70,19 +70,29 @@ impl TabuSearch {
 pub struct TabuState<P: ?Sized + Point, C> {
     incumbent: Incumbent<P, C>,
     list: TabuList<C>,
+    penalty: Penalty,
 }
 
 impl<P: ?Sized + Point, C: Cost> TabuState<P, C> {
     fn new(start: Solution<P, C>) -> Self {
-        let (free_at, left_behind) = Default::default();
-        let list = TabuList { moves: 0, free_at, left_behind, tried: 0, least_bad: None };
-        Self { incumbent: Incumbent::at(start), list }
+        let list = TabuList {
+            moves: 0,
+            free_at: Vec::new(),
+            left_behind: Vec::new(),
+            tried: 0,
+            least_bad: None,
+        };
+        Self { incumbent: Incumbent::at(start), list, penalty: Penalty::default() }
     }
 }
 
 impl<P: ?Sized + Point, C: Clone> Clone for TabuState<P, C> {
     fn clone(&self) -> Self {
-        Self { incumbent: self.incumbent.clone(), list: self.list.clone() }
+        Self {
+            incumbent: self.incumbent.clone(),
+            list: self.list.clone(),
+            penalty: self.penalty.clone(),
+        }
     }
 }
 
@@ -100,10 +110,10 @@ struct TabuList<C> {
 }
 
 impl<S: SearchSpace> Optimizer<S> for TabuSearch {
-    type State<C: Cost> = WalkState<TabuState<S::Point, C>>;
+    type State<C: Cost> = Option<TabuState<S::Point, C>>;
 
     fn start<C: Cost>(&self, _: &S, starts: Vec<Solution<S::Point, C>>) -> Self::State<C> {
-        WalkState::starting(starts.into_iter().next().map(TabuState::new))
+        starts.into_iter().next().map(TabuState::new)
     }
 
     fn validate_objectives(&self, count: usize) -> Result<()> {
@@ -111,8 +121,7 @@ impl<S: SearchSpace> Optimizer<S> for TabuSearch {
     }
 
     fn signature(&self) -> Signature {
-        Signature::new("TabuSearch", 1)
-            .fields("TabuSearch", &[("tenure", &self.tenure), ("candidates", &self.candidates)])
+        Signature::new("TabuSearch", 2).settings(self)
     }
 
     fn advance<C: Cost>(
@@ -122,23 +131,23 @@ impl<S: SearchSpace> Optimizer<S> for TabuSearch {
         round: &mut impl Round<S, C>,
         rng: &mut Rng,
     ) -> Result<Self::State<C>, Halt> {
-        let Some((state, penalty)) = state.get() else {
+        let Some(state) = state else {
             return Ok(self.start(space, round.spawn(1, rng)?));
         };
         let mut walker = TabuWalker {
             space,
-            tracked: round.is_tracked(),
+            tracked: round.capabilities().is_tracked,
             tenure: self.tenure.unwrap_or((2 + space.size() / 20).min(100)),
             candidates: self.candidates.unwrap_or(neighbourhood(space).saturating_mul(2)),
             record: state.incumbent.best.score().clone(),
-            seeds: vec![None; round.batch()],
+            seeds: vec![None; round.budget().batch],
             list: state.list.clone(),
-            penalty,
+            penalty: state.penalty.clone(),
         };
         walker.list.free_at.resize(space.size(), 0);
         let walked = round.walk(&state.incumbent.current, round.stride(), &mut walker, rng)?;
-        let state = TabuState { incumbent: state.incumbent.after(walked), list: walker.list };
-        Ok(WalkState::new(state, walker.penalty))
+        let incumbent = state.incumbent.after(walked);
+        Ok(Some(TabuState { incumbent, list: walker.list, penalty: walker.penalty }))
     }
 
     fn validate(&self, _: &S) -> Result<()> {
@@ -151,7 +160,7 @@ impl<S: SearchSpace> Optimizer<S> for TabuSearch {
     }
 
     fn population<C: Cost>(&self, state: &Self::State<C>) -> Vec<Solution<S::Point, C>> {
-        state.get().map_or(Vec::new(), |(state, _)| state.incumbent.solutions())
+        state.as_ref().map_or(Vec::new(), |state| state.incumbent.solutions())
     }
 
     fn welcome<C: Cost>(
@@ -160,10 +169,11 @@ impl<S: SearchSpace> Optimizer<S> for TabuSearch {
         state: &mut Self::State<C>,
         migrants: &[Solution<S::Point, C>],
     ) {
-        if let Some((state, migrant)) = state.get_mut().zip(migrants.first())
+        if let Some((state, migrant)) = state.as_mut().zip(migrants.first())
             && state.incumbent.is_beaten_by(migrant)
         {
-            *state = TabuState::new(migrant.clone());
+            *state =
+                TabuState { penalty: state.penalty.clone(), ..TabuState::new(migrant.clone()) };
         }
     }
 }

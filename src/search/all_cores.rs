@@ -4,12 +4,12 @@
 
 use std::time::{Duration, Instant};
 
-use super::evaluator::{Backend, Evaluator, Interval, advance_lanes};
+use super::evaluator::{Advance, Backend, Evaluator, Interval, advance_lanes};
 use super::termination::usual_patience;
 use crate::cost::IsPareto;
 use crate::front::fronts;
-use crate::optimizer::{Halt, Round, room_for};
-use crate::{CostOf, Objective, Optimizer, Rng, SearchSpace, Solution};
+use crate::optimizer::{Halt, room_for};
+use crate::{Cost, Optimizer, Rng, SearchSpace, Solution};
 
 /// Evaluations that come quicker than this, with all threads at work, are not worth sharing.
 const QUICK: Duration = Duration::from_micros(20);
@@ -19,8 +19,14 @@ const SHORTEST_INTERVAL: Duration = Duration::from_millis(2);
 const LONGEST_INTERVAL: Duration = Duration::from_millis(50);
 
 /// [`Walks::advance`].
-pub type AdvanceWalks<O, S, A, T = <A as Optimizer<S>>::State<CostOf<O, S>>> =
-    fn(&mut Walks<T>, &A, &T, &mut Evaluator<'_, O, S>, &mut Rng) -> Result<T, Halt>;
+pub type AdvanceWalks<S, A, C, T = <A as Optimizer<S>>::State<C>> = fn(
+    &mut Walks<T>,
+    &A,
+    Advance<'_, S, C, T>,
+    &T,
+    &mut Evaluator<'_, S, C>,
+    &mut Rng,
+) -> Result<T, Halt>;
 
 /// The walks of a search on all cores, whose optimizer has the state `T`.
 pub struct Walks<T> {
@@ -40,38 +46,35 @@ impl<T: Clone + Send + Sync + 'static> Walks<T> {
     }
 
     /// Plays a round, and returns the state that holds the best point.
-    pub fn advance<O: Objective<S>, S: SearchSpace>(
+    pub fn advance<S: SearchSpace, C: Cost>(
         &mut self,
-        optimizer: &impl Optimizer<S, State<CostOf<O, S>> = T>,
+        optimizer: &impl Optimizer<S, State<C> = T>,
+        advance: Advance<'_, S, C, T>,
         state: &T,
-        round: &mut Evaluator<'_, O, S>,
+        evaluator: &mut Evaluator<'_, S, C>,
         rng: &mut Rng,
     ) -> Result<T, Halt> {
-        let space = round.oracle.context.space;
+        let space = evaluator.space();
         if self.others.is_empty() {
-            let next = optimizer.advance(space, state, round, rng)?;
-            let others = self.count_to_run(optimizer.capacity(space), round) - 1;
+            let next = advance.here()(state, evaluator, rng)?;
+            let others = self.count_to_run(optimizer.capacity(space), evaluator) - 1;
             self.others.resize_with(others, || next.clone());
             return Ok(next);
         }
         let states = [std::slice::from_ref(state), &self.others].concat();
         let length = (self.began.elapsed() / 16).clamp(SHORTEST_INTERVAL, LONGEST_INTERVAL);
         let interval = Interval::Until(Instant::now() + length);
-        self.others = advance_lanes(round, optimizer, &states, interval, rng)?;
+        self.others = advance_lanes(evaluator, advance, &states, interval, rng)?;
 
-        if CostOf::<O, S>::IS_PARETO {
+        if C::IS_PARETO {
             let held =
                 Vec::from_iter(self.others.iter().flat_map(|state| optimizer.population(state)));
-            let front: Vec<Solution<_, CostOf<O, S>>> =
-                fronts(held).into_iter().next().unwrap_or_default();
+            let front: Vec<Solution<_, C>> = fronts(held).into_iter().next().unwrap_or_default();
             self.others.iter_mut().for_each(|other| optimizer.welcome(space, other, &front));
             return Ok(self.others.swap_remove(0));
         }
         let held = self.others.iter().enumerate().flat_map(|(walk, state)| {
-            optimizer
-                .population::<CostOf<O, S>>(state)
-                .into_iter()
-                .map(move |solution| (walk, solution))
+            optimizer.population::<C>(state).into_iter().map(move |solution| (walk, solution))
         });
         let Some((leader, best)) = held.min_by(|(_, a), (_, b)| a.score().cmp(b.score())) else {
             return Ok(self.others.swap_remove(0));
@@ -81,25 +84,26 @@ impl<T: Clone + Send + Sync + 'static> Walks<T> {
         Ok(leader)
     }
 
-    /// How many walks should follow a `round` whose evaluations were shared.
-    fn count_to_run<O: Objective<S>, S: SearchSpace>(
+    /// How many walks should follow a round whose evaluations were shared.
+    fn count_to_run<S: SearchSpace, C: Cost>(
         &mut self,
         capacity: usize,
-        round: &Evaluator<'_, O, S>,
+        evaluator: &Evaluator<'_, S, C>,
     ) -> usize {
-        let (context, made) = (&round.oracle.context, round.made());
+        let (context, made) = (&evaluator.oracle.context, evaluator.made());
         self.evaluations += made;
         // A walk with a tracker has nothing to share, however slow it is.
-        let tracked = round.record.counts.full < made / 2;
+        let tracked = evaluator.record.counts.full < made / 2;
         let quick = self.began.elapsed() < QUICK.mul_f64(self.evaluations as f64);
-        let has_islands = round.idle_in_lanes.is_some();
+        let has_islands = evaluator.idle_in_lanes.is_some();
         if !matches!(context.backend, Backend::Threads) || has_islands || !(tracked || quick) {
             return 1;
         }
         // A walk with too little of the budget would get nowhere.
-        let affordable = (round.budget.limit - round.spent()) / usual_patience(context.space);
+        let affordable =
+            (evaluator.allowance.limit - evaluator.budget().spent) / usual_patience(context.space);
         let fitting = room_for(context.space) / capacity.max(1);
-        let threads = round.oracle.pool.map_or(1, |pool| pool.threads);
+        let threads = evaluator.oracle.workers.map_or(1, |workers| workers.pool.threads);
         (affordable.min(threads.min(fitting) as u64) as usize).max(1)
     }
 }

@@ -8,13 +8,14 @@ use std::sync::Arc;
 
 #[cfg(feature = "checkpoint")]
 use super::checkpoint::Tries;
-use super::closing::CHECK_LANE;
+use super::driver::{CHECK_LANE, Driver};
 use super::evaluator::{Entry, EvaluationId};
 use super::observe::{Observer, Progress};
 use super::outcome::Abbreviated;
 use super::run::Run;
 use super::search_error::SearchResult;
 use super::termination::Ending;
+use crate::objective::Kind;
 use crate::space::hash_words;
 use crate::{Cost, Error, Failure, Objective, Optimizer, Owned, Point, Result, SearchSpace};
 
@@ -31,9 +32,7 @@ impl<C> External<C> {
 impl<S: SearchSpace, C: Cost> Objective<S> for External<C> {
     type Output = Result<C, &'static str>;
 
-    const MAY_BE_NOISY: bool = true;
-    const MAY_BE_TRACKED: bool = false;
-    const IS_EXTERNAL: bool = true;
+    const KIND: Kind = Kind::External;
 
     fn evaluate(&self, _: &S::Point) -> Self::Output {
         Err("an external search has none: start it with `ask_and_tell`")
@@ -116,8 +115,13 @@ pub struct AskTell<C: Cost, S: SearchSpace, A: Optimizer<S>, W = ()> {
 
 impl<C: Cost, S: SearchSpace, A: Optimizer<S>, W: Observer<S::Point, C>> AskTell<C, S, A, W> {
     pub(super) fn new(run: Run<External<C>, S, A, W>) -> Self {
-        let (awaited, fresh, failures) = Default::default();
-        let mut search = Self { run, awaited, fresh, failures, told_since_replay: false };
+        let mut search = Self {
+            run,
+            awaited: BTreeMap::new(),
+            fresh: Vec::new(),
+            failures: Vec::new(),
+            told_since_replay: false,
+        };
         search.replay();
         search
     }
@@ -174,11 +178,11 @@ impl<C: Cost, S: SearchSpace, A: Optimizer<S>, W: Observer<S::Point, C>> AskTell
     /// If the search has no checkpoint, or the file cannot be written.
     #[cfg(feature = "checkpoint")]
     pub fn save(&mut self) -> Result<()> {
-        if self.run.setup.checkpoint.is_none() {
+        if self.run.driver.setup.checkpoint.is_none() {
             return Err(Error::setting("checkpoint", "not set", "set before saving"));
         }
         self.catch_up();
-        self.run.save(Tries::One)
+        self.run.driver.save(Tries::One)
     }
 
     /// Ends the search, as [cancelled](crate::StopReason::Cancelled) if it has not ended by itself.
@@ -188,13 +192,14 @@ impl<C: Cost, S: SearchSpace, A: Optimizer<S>, W: Observer<S::Point, C>> AskTell
     pub fn finish(mut self) -> SearchResult<S::Point, C> {
         self.catch_up();
         self.heed_interruption();
-        if let Some(Ending::Failed(error @ Error::Objective(_), Some(point))) = &mut self.run.ending
+        if let Some(Ending::Failed(error @ Error::Objective(_), Some(point))) =
+            &mut self.run.driver.ending
             && let Some(at) = self.failures.iter().position(|(failed, _)| failed == point)
         {
             *error = Error::Objective(self.failures.swap_remove(at).1);
         }
         if let Some((_, cause)) = self.failures.pop() {
-            self.run.state.whole.first_failure = Some(Arc::new(cause));
+            self.run.driver.state.whole.first_failure = Some(Arc::new(cause));
         }
         self.run.finish()
     }
@@ -207,21 +212,21 @@ impl<C: Cost, S: SearchSpace, A: Optimizer<S>, W: Observer<S::Point, C>> AskTell
         let (evaluation, Candidate { point, scenario, .. }) =
             self.awaited.remove(&id).ok_or(Error::UnknownCandidate { id })?;
         let (run, cost) = (&self.run, answer.as_ref().ok().cloned());
-        if let Some((cache, cost)) = run.cache.as_ref().zip(cost.clone()) {
+        if let Some((cache, cost)) = run.driver.cache.as_ref().zip(cost.clone()) {
             cache.insert(point.borrow(), evaluation.fingerprint, None, cost);
         }
-        if let Some(log) = &run.log {
+        if let Some(log) = &run.driver.log {
             log.record(evaluation, point.borrow(), scenario, Entry { cost, cached: false });
         }
         if let Err(cause) = answer
-            && (self.failures.is_empty() || !run.setup.config.tolerate_failures)
+            && (self.failures.is_empty() || !run.driver.setup.config.tolerate_failures)
         {
             self.failures.push((point, cause));
         }
         self.told_since_replay = true;
         #[cfg(feature = "checkpoint")]
-        if run.setup.checkpoint.as_ref().is_some_and(|checkpoint| checkpoint.is_due()) {
-            return self.run.save(Tries::One);
+        if run.driver.setup.checkpoint.as_ref().is_some_and(|checkpoint| checkpoint.is_due()) {
+            return self.run.driver.save(Tries::One);
         }
         Ok(())
     }
@@ -230,7 +235,7 @@ impl<C: Cost, S: SearchSpace, A: Optimizer<S>, W: Observer<S::Point, C>> AskTell
     /// so that every answer that was told counts.
     fn catch_up(&mut self) {
         if self.is_waiting() && std::mem::take(&mut self.told_since_replay) {
-            (self.run.ending, self.run.state.partial) = (None, None);
+            (self.run.driver.ending, self.run.driver.state.partial) = (None, None);
             self.replay();
         }
         if self.heed_interruption() {
@@ -238,22 +243,22 @@ impl<C: Cost, S: SearchSpace, A: Optimizer<S>, W: Observer<S::Point, C>> AskTell
             let is_check =
                 |id: &u64| self.awaited.get(id).is_some_and(|it| it.0.lane == CHECK_LANE);
             self.fresh.retain(is_check);
-            self.run.check_answer(self.run.backend);
+            self.run.with_host(&mut |driver, host| driver.check_answer(host));
             self.make_candidates();
         }
     }
 
     fn is_waiting(&self) -> bool {
-        matches!(self.run.ending, Some(Ending::Waiting))
+        matches!(self.run.driver.ending, Some(Ending::Waiting))
     }
 
     /// Stops a waiting search if its time is up or it is cancelled, and says whether it did.
     fn heed_interruption(&mut self) -> bool {
-        let has_begun = self.run.state.latest().counts.evaluations > 0;
-        let config = &self.run.setup.config;
+        let has_begun = self.run.driver.state.latest().counts.evaluations > 0;
+        let config = &self.run.driver.setup.config;
         let stop = config.interruption(config.limits.time_limit);
         let Some(reason) = stop.filter(|_| has_begun && self.is_waiting()) else { return false };
-        self.run.ending = Some(Ending::Stopped(reason));
+        self.run.driver.ending = Some(Ending::Stopped(reason));
         true
     }
 
@@ -265,7 +270,7 @@ impl<C: Cost, S: SearchSpace, A: Optimizer<S>, W: Observer<S::Point, C>> AskTell
 
     /// Makes candidates of the points that lack an answer.
     fn make_candidates(&mut self) {
-        let Run { setup, log, state, cache, ending, .. } = &self.run;
+        let Driver { setup, log, state, cache, ending, .. } = &self.run.driver;
         let wanted = log.iter().flat_map(|log| std::mem::take(&mut log.contents().wanted));
         for (evaluation, point, scenario) in
             wanted.filter(|_| matches!(ending, Some(Ending::Waiting)))

@@ -15,14 +15,14 @@ use super::ask_tell::{AskTell, External};
 use super::checkpoint::{Checkpoint, saved_points};
 #[cfg(feature = "distributed")]
 use super::distributed::{self, Transport};
-use super::evaluator::{Backend, new_cache};
+use super::evaluator::new_cache;
 use super::known::{AsPoint, Known};
 use super::observe::{Observer, Progress};
-use super::run::Run;
+use super::run::{Run, UserParts};
 use super::search_error::SearchResult;
 use super::setup::Setup;
 use super::termination::Cancel;
-use crate::objective::Sample;
+use crate::objective::{Kind, Sample};
 use crate::optimizer::room_for;
 #[cfg(feature = "parallel")]
 use crate::threads::{MAX_THREADS, ThreadPool, cores};
@@ -55,14 +55,16 @@ use crate::{Cost, CostOf, Direction, Objective, Optimizer, Result, SearchSpace};
 /// ```
 #[must_use = "a search does nothing until it is run"]
 pub struct Search<O: Objective<S>, S: SearchSpace, A: Optimizer<S>, W = ()> {
-    pub(super) setup: Setup<O, S, A>,
-    observer: W,
+    user: UserParts<O, S, W>,
+    pub(super) setup: Setup<S, A, CostOf<O, S>>,
 }
 
 impl<O: Objective<S>, S: SearchSpace, A: Optimizer<S>> Search<O, S, A> {
     /// A search for the point of `space` at which `objective` is lowest.
     pub fn new(objective: O, space: S, optimizer: A) -> Self {
-        Self { setup: Setup::new(objective, space, optimizer), observer: () }
+        let mut setup = Setup::new(space, optimizer);
+        setup.config.is_noisy = O::KIND == Kind::Noisy;
+        Self { user: UserParts { objective, share: None, observer: () }, setup }
     }
 
     /// Calls `observer` after every round, and about once a second within a longer one. To end the
@@ -72,7 +74,8 @@ impl<O: Objective<S>, S: SearchSpace, A: Optimizer<S>> Search<O, S, A> {
         W: FnMut(&Progress<'_, S::Point, CostOf<O, S>>),
     {
         self.setup.config.observed = true;
-        Search { setup: self.setup, observer }
+        let UserParts { objective, share, .. } = self.user;
+        Search { user: UserParts { objective, share, observer }, setup: self.setup }
     }
 }
 
@@ -246,7 +249,9 @@ impl<O: Objective<S>, S: SearchSpace, A: Optimizer<S>, W> Search<O, S, A, W> {
     where
         O: Sync,
     {
-        (self.setup.config.threads, self.setup.pool) = (Some(count), ThreadPool::new(count));
+        self.setup.config.threads = Some(count);
+        self.setup.pool = ThreadPool::new(count);
+        self.user.share = Some(|objective| objective);
         self
     }
 
@@ -404,8 +409,7 @@ impl<O: Objective<S>, S: SearchSpace, A: Optimizer<S>, W> Search<O, S, A, W> {
     /// # Errors
     /// If a setting or a start is wrong, or a checkpoint cannot be used.
     pub fn start(self) -> Result<Run<O, S, A, W>> {
-        let backend = self.setup.backend();
-        Run::new(self.setup, self.observer, backend)?.open()
+        Run::new(self.user, self.setup)?.open()
     }
 }
 
@@ -413,9 +417,7 @@ impl<C: Cost, S: SearchSpace, A: Optimizer<S>> Search<External<C>, S, A> {
     /// A search with no objective in hand, to be set up as any other and started with
     /// [`ask_and_tell`](Self::ask_and_tell).
     pub fn external(space: S, optimizer: A) -> Self {
-        let mut search = Self::new(External::new(), space, optimizer);
-        search.setup.config.is_noisy = false;
-        search
+        Self::new(External::new(), space, optimizer)
     }
 }
 
@@ -436,8 +438,9 @@ impl<C: Cost, S: SearchSpace, A: Optimizer<S>, W: Observer<S::Point, C>>
     ///
     /// # Errors
     /// As [`start`](Self::start).
-    pub fn ask_and_tell(self) -> Result<AskTell<C, S, A, W>> {
-        Ok(AskTell::new(Run::new(self.setup, self.observer, Backend::External)?.open()?))
+    pub fn ask_and_tell(mut self) -> Result<AskTell<C, S, A, W>> {
+        self.setup.config.is_external = true;
+        Ok(AskTell::new(self.start()?))
     }
 }
 
@@ -462,7 +465,7 @@ where
     /// # Errors
     /// As `run`, on every rank; or [`Error::Rank`](crate::Error::Rank).
     pub fn run_farmed(self, ranks: &impl Transport) -> SearchResult<S::Point, CostOf<O, S>> {
-        distributed::run_farmed(self.setup, self.observer, ranks)
+        distributed::run_farmed(self.user, self.setup, ranks)
     }
 }
 
@@ -486,7 +489,7 @@ where
     /// # Errors
     /// As `run`, on every rank; or [`Error::Rank`](crate::Error::Rank).
     pub fn run_spread(self, ranks: &impl Transport) -> SearchResult<S::Point, CostOf<O, S>> {
-        distributed::run_spread(self.setup, self.observer, ranks)
+        distributed::run_spread(self.user, self.setup, ranks)
     }
 }
 

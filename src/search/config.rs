@@ -34,6 +34,10 @@ pub struct Config<C> {
     pub cache: Option<usize>,
     pub keep_best: Option<usize>,
     pub is_noisy: bool,
+    /// Whether the objective takes many points in one call.
+    pub is_batched: bool,
+    /// Whether the costs are asked for and told.
+    pub is_external: bool,
     pub logs: bool,
     pub tolerate_failures: bool,
     pub check_tracker: bool,
@@ -58,6 +62,8 @@ impl<C: Cost> Config<C> {
             cache: None,
             keep_best: None,
             is_noisy: false,
+            is_batched: false,
+            is_external: false,
             logs: false,
             tolerate_failures: false,
             check_tracker: false,

@@ -2,7 +2,10 @@
 
 use std::borrow::Borrow;
 
-use crate::{Cost, Point, Solution};
+use crate::{Cost, Owned, Point, Solution};
+
+/// A warm start, and the cost that it is said to have unless it failed.
+pub type KnownStart<S, C> = (Owned<S>, Option<C>);
 
 /// [`Borrow`] under another name, so that the compiler can say what to write instead.
 #[diagnostic::on_unimplemented(

@@ -5,24 +5,22 @@ mod ask_tell;
 mod builder;
 #[cfg(feature = "checkpoint")]
 mod checkpoint;
-mod closing;
 mod config;
 #[cfg(feature = "distributed")]
 mod distributed;
+mod driver;
 mod evaluator;
 mod known;
 mod noise;
 mod observe;
-mod opening;
 mod outcome;
 mod problem;
 mod record;
-#[cfg(feature = "checkpoint")]
-mod resume;
 mod run;
 mod search_error;
 mod setup;
 mod termination;
+mod tracking;
 
 pub use ask_tell::{AskTell, Candidate, External};
 pub use builder::Search;

@@ -7,49 +7,42 @@ use super::all_cores::AdvanceWalks;
 use super::checkpoint::Checkpoint;
 use super::config::Config;
 use super::evaluator::{Backend, BoxedCache, Found};
+use super::known::KnownStart;
 use super::termination::Patience;
 use crate::error::ensure_within;
 use crate::optimizer::{ensure_room, room_for};
 use crate::threads::ThreadPool;
-use crate::{
-    Cost, CostOf, Error, MAX_SIZE, Objective, Optimizer, Owned, Result, Score, SearchSpace,
-    Solution,
-};
+use crate::{Cost, Error, MAX_SIZE, Optimizer, Owned, Result, Score, SearchSpace, Solution};
 
 /// A walk wastes few evaluations on a batch of this many, as most moves are refused anyway.
 const USUAL_BATCH: usize = 8;
 
 type NewCache<S, C> = fn(&S, usize) -> BoxedCache<<S as SearchSpace>::Point, C>;
 
-/// A warm start, and the cost that it is said to have unless it failed.
-pub type KnownStart<S, C> = (Owned<S>, Option<C>);
-
-pub struct Setup<O: Objective<S>, S: SearchSpace, A: Optimizer<S>> {
-    pub objective: O,
+pub struct Setup<S: SearchSpace, A: Optimizer<S>, C: Cost> {
     pub space: S,
     pub optimizer: A,
-    pub config: Config<CostOf<O, S>>,
+    pub config: Config<C>,
     /// The warm starts that are yet to be evaluated.
     pub starts: Vec<Owned<S>>,
     /// Those whose costs are known, and that are yet to be taken in.
-    pub known: Vec<KnownStart<S, CostOf<O, S>>>,
+    pub known: Vec<KnownStart<S, C>>,
     /// Why a file of warm starts could not be read.
     pub unread_starts: Option<Error>,
-    pub pool: Option<ThreadPool<O>>,
+    pub pool: Option<ThreadPool>,
     /// The settings that need these two fill them in, so that no other program compiles their code.
-    pub advance_walks: Option<AdvanceWalks<O, S, A>>,
-    pub cache: Option<NewCache<S, CostOf<O, S>>>,
+    pub advance_walks: Option<AdvanceWalks<S, A, C>>,
+    pub cache: Option<NewCache<S, C>>,
     #[cfg(feature = "checkpoint")]
-    pub checkpoint: Option<Checkpoint<S, A, CostOf<O, S>>>,
+    pub checkpoint: Option<Checkpoint<S, A, C>>,
 }
 
-impl<O: Objective<S>, S: SearchSpace, A: Optimizer<S>> Setup<O, S, A> {
-    pub fn new(objective: O, space: S, optimizer: A) -> Self {
+impl<S: SearchSpace, A: Optimizer<S>, C: Cost> Setup<S, A, C> {
+    pub fn new(space: S, optimizer: A) -> Self {
         Self {
-            objective,
             space,
             optimizer,
-            config: Config { is_noisy: O::MAY_BE_NOISY, ..Config::new() },
+            config: Config::new(),
             starts: Vec::new(),
             known: Vec::new(),
             unread_starts: None,
@@ -69,53 +62,69 @@ impl<O: Objective<S>, S: SearchSpace, A: Optimizer<S>> Setup<O, S, A> {
         ensure_within("size", space.size(), 0..=MAX_SIZE)?;
         space.validate()?;
         optimizer.validate(space)?;
-        optimizer.validate_objectives(CostOf::<O, S>::OBJECTIVES)?;
+        optimizer.validate_objectives(C::OBJECTIVES)?;
         ensure_room("population", optimizer.capacity(space), 0, space)?;
         config.validate(space)?;
-        self.all_starts().enumerate().try_for_each(|(index, start)| {
-            space.fault(start).map_or(Ok(()), |fault| Err(Error::Start { index, fault }))
-        })
+        for (index, start) in self.all_starts().into_iter().enumerate() {
+            if let Some(fault) = space.fault(start) {
+                return Err(Error::Start { index, fault });
+            }
+        }
+        Ok(())
     }
 
     /// Gives the search a batch that is worth sharing, unless the user has set one.
     pub fn share_batches(&mut self) {
         let points = match self.config.threads.filter(|_| self.config.all_cores) {
-            Some(1) if !self.objective.is_batched() => 1,
+            Some(1) if !self.config.is_batched => 1,
             cores => USUAL_BATCH.next_multiple_of(cores.unwrap_or(1)),
         };
         self.config.batch.get_or_insert(points.min(room_for(&self.space)));
     }
 
-    pub fn patience(&self) -> [Patience; 2] {
+    /// The search's patience, for a cost that may have a violation that `is_priced`.
+    pub fn patience(&self, is_priced: bool) -> Patience {
         let points = self.optimizer.capacity(&self.space).max(self.config.batch());
-        [false, true].map(|is_priced| self.config.limits.patience(&self.space, points, is_priced))
+        self.config.limits.patience(&self.space, points, is_priced)
     }
 
     /// The warm starts that are yet to be taken in.
-    pub fn all_starts(&self) -> impl Iterator<Item = &S::Point> {
-        self.starts.iter().chain(self.known.iter().map(|(point, _)| point)).map(Borrow::borrow)
+    fn all_starts(&self) -> Vec<&S::Point> {
+        let mut points: Vec<&S::Point> = Vec::new();
+        for start in &self.starts {
+            points.push(start.borrow());
+        }
+        for (start, _) in &self.known {
+            points.push(start.borrow());
+        }
+        points
     }
 
-    pub fn known_solutions(&self) -> Vec<Found<O, S>> {
-        let scored = |(point, cost): &KnownStart<S, CostOf<O, S>>| {
+    pub fn first_start(&self) -> Option<&S::Point> {
+        self.all_starts().first().copied()
+    }
+
+    pub fn known_solutions(&self) -> Vec<Found<S, C>> {
+        let scored = |(point, cost): &KnownStart<S, C>| {
             Solution::new(point.clone(), Score::of(cost.clone(), self.config.direction))
         };
         self.known.iter().map(scored).collect()
     }
 
     pub fn has_starts(&self) -> bool {
-        self.all_starts().next().is_some()
+        !self.starts.is_empty() || !self.known.is_empty()
     }
 
-    /// The fingerprints of those starts.
+    /// The fingerprints of the warm starts that are yet to be taken in.
     pub fn start_fingerprints(&self) -> Vec<u64> {
-        self.all_starts().map(|start| self.space.fingerprint(start)).collect()
+        self.all_starts().iter().map(|start| self.space.fingerprint(start)).collect()
     }
 
     /// How this process gets a cost from the objective.
-    pub fn backend(&self) -> Backend<'static, S::Point, CostOf<O, S>> {
+    pub fn backend(&self) -> Backend<'static, S::Point, C> {
         match self.pool {
-            _ if self.objective.is_batched() => Backend::Batch,
+            _ if self.config.is_external => Backend::External,
+            _ if self.config.is_batched => Backend::Batch,
             Some(_) => Backend::Threads,
             None => Backend::Inline,
         }

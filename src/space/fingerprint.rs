@@ -66,10 +66,6 @@ impl Fingerprints {
         let alike = self.0.range((fingerprint, 0)..=(fingerprint, usize::MAX));
         alike.map(|&(_, slot)| slot).find(|&slot| wanted(slot))
     }
-
-    pub fn first(&self, fingerprint: u64) -> Option<usize> {
-        self.find(fingerprint, &|_| true)
-    }
 }
 
 #[cfg(test)]

@@ -10,7 +10,7 @@ mod throttle;
 
 #[cfg(feature = "parallel")]
 pub use pool::cores;
-pub use pool::{Local, ThreadPool, map};
+pub use pool::{ThreadPool, map_in_order};
 
 /// The most threads that a search may use.
 pub const MAX_THREADS: usize = 1024;

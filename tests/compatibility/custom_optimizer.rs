@@ -20,8 +20,8 @@ impl<S: SearchSpace> Optimizer<S> for Restarts {
         round: &mut impl Round<S, C>,
         rng: &mut Rng,
     ) -> Result<Self::State<C>, Halt> {
-        assert_eq!(round.left().map(|left| left + round.spent()), Some(100_000));
-        let samples = round.build(round.batch(), rng, |_, rng| space.sample(rng))?;
+        assert_eq!(round.budget().left.map(|left| left + round.budget().spent), Some(100_000));
+        let samples = round.build(round.budget().batch, rng, |_, rng| space.sample(rng))?;
         let mut starts = round.evaluate_all(samples)?;
         starts.extend(round.spawn(1, rng)?);
         starts.push(round.evaluate(space.sample(rng))?);

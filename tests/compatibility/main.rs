@@ -32,7 +32,6 @@ mod plans;
 #[cfg(feature = "plot")]
 mod plots;
 mod problems;
-mod proposals;
 mod seating;
 mod settings;
 mod spaces;

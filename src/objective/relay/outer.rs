@@ -26,9 +26,6 @@ where
     O: Objective<S, Output: IntoCost<Cost = C>>,
     S: SearchSpace,
 {
-    if !O::MAY_BE_TRACKED {
-        return None;
-    }
     let relay = Rc::new(Relay::default());
     let tracker = relay.lend(|| objective.tracker())?;
     Some(Outer { tracker, relay, may_wrap_model: true, cost: PhantomData })

@@ -16,7 +16,7 @@ const RANKS: usize = 4;
 /// floor, local search and restarts of the MAX-MIN ant system (Stützle and Hoos, 2000).
 ///
 /// In a round, each ant builds an order item by item, guided by pheromone. Then the leader, the
-/// best order since the last restart, climbs for a [stride](Round::stride). It and the three best
+/// best order since the last restart, climbs for a [stride](super::Evaluate::stride). It and the three best
 /// ants lay pheromone in the ratio 4 : 3 : 2 : 1. After 100 rounds and 10 more per item without a
 /// gain, the trails and the leader are forgotten.
 ///
@@ -58,7 +58,7 @@ impl AntColony {
     /// The most items that it searches; their trails take 32 MB.
     pub const MAX_ITEMS: usize = 2_000;
 
-    /// The number of ants, at least 1. A round has more if the [batch](Round::batch) is larger.
+    /// The number of ants, at least 1. A round has more if the [batch](super::Budget::batch) is larger.
     #[must_use]
     pub fn population(self, ants: usize) -> Self {
         Self { population: ants, ..self }
@@ -128,14 +128,7 @@ impl Optimizer<PermutationSpace> for AntColony {
     }
 
     fn signature(&self) -> Signature {
-        Signature::new("AntColony", 1).fields(
-            "AntColony",
-            &[
-                ("population", &self.population),
-                ("evaporation", &self.evaporation),
-                ("local_search", &self.local_search),
-            ],
-        )
+        Signature::new("AntColony", 1).settings(self)
     }
 
     fn advance<C: Cost>(
@@ -145,7 +138,8 @@ impl Optimizer<PermutationSpace> for AntColony {
         round: &mut impl Round<PermutationSpace, C>,
         rng: &mut Rng,
     ) -> Result<Option<Nest<C>>, Halt> {
-        let (count, patience) = (self.population.max(round.batch()), 100 + 10 * space.size());
+        let (count, patience) =
+            (self.population.max(round.budget().batch), 100 + 10 * space.size());
         let Some(nest) = state.as_ref().filter(|nest| nest.rounds_without_gain < patience) else {
             let ants = round.spawn(count, rng)?;
             return Ok(ants.into_iter().min_by(|a, b| a.score().cmp(b.score())).map(Nest::new));
@@ -160,7 +154,7 @@ impl Optimizer<PermutationSpace> for AntColony {
         nest.rounds_without_gain += 1;
         nest.consider(&ants[0]);
         if self.local_search {
-            let mut climber = Metropolis::frozen(space, round.is_tracked());
+            let mut climber = Metropolis::frozen(space, round.capabilities().is_tracked);
             nest.consider(&round.walk(&nest.leader, round.stride(), &mut climber, rng)?.end);
         }
         nest.lay_trails(&ants, self.evaporation);

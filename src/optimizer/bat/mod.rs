@@ -195,17 +195,7 @@ impl<S: SearchSpace> Optimizer<S> for BatAlgorithm {
     }
 
     fn signature(&self) -> Signature {
-        Signature::new("BatAlgorithm", 1).fields(
-            "BatAlgorithm",
-            &[
-                ("population", &self.population),
-                ("frequency", &self.frequency),
-                ("loudness", &self.loudness),
-                ("loudness_decay", &self.loudness_decay),
-                ("pulse_rate", &self.pulse_rate),
-                ("pulse_growth", &self.pulse_growth),
-            ],
-        )
+        Signature::new("BatAlgorithm", 1).settings(self)
     }
 
     fn advance<C: Cost>(

@@ -2,7 +2,7 @@
 
 use super::constants::restarts::*;
 use super::run::{Plan, Run};
-use crate::optimizer::{Halt, Round};
+use crate::optimizer::{Evaluate, Halt};
 use crate::space::Axis;
 use crate::{Cost, Rng, SearchSpace, Solution};
 
@@ -34,16 +34,16 @@ impl Restarts {
         space: &S,
         best: &Found<S, C>,
         wanted: fn(&Axis) -> bool,
-        round: &mut impl Round<S, C>,
+        round: &mut impl Evaluate<S, C>,
         rng: &mut Rng,
     ) -> Result<Option<Found<S, C>>, Halt> {
         if run.is_none() {
             *run = Run::new(space, best, wanted, self.plan(rng), rng);
         }
         let Some(ongoing) = run else { return Ok(None) };
-        let before = round.spent();
+        let before = round.budget().spent;
         let goes_on = ongoing.advance(space, best, round, rng)?;
-        self.spent[usize::from(self.is_narrow)] += round.spent() - before;
+        self.spent[usize::from(self.is_narrow)] += round.budget().spent - before;
         Ok(run.take_if(|_| !goes_on).and_then(|run| run.best().cloned()))
     }
 

@@ -8,7 +8,7 @@ use super::gaussian::{Draw, Gaussian};
 use super::integers;
 use super::ranking::Ranking;
 use crate::optimizer::records::Records;
-use crate::optimizer::{Halt, Round, room_for};
+use crate::optimizer::{Evaluate, Halt, room_for};
 use crate::sorting::sort_by_key;
 use crate::space::Axis;
 use crate::{Cost, Point, Rng, SearchSpace, Solution};
@@ -104,16 +104,16 @@ impl<P: ?Sized + Point, C: Cost> Run<Solution<P, C>> {
         &mut self,
         space: &S,
         record: &Solution<P, C>,
-        round: &mut impl Round<S, C>,
+        round: &mut impl Evaluate<S, C>,
         rng: &mut Rng,
     ) -> Result<bool, Halt> {
         let variables = self.gaussian.mean.len();
         let generations = GENERATIONS_LEFT * libm::sqrt(variables as f64);
-        let left = round.left().unwrap_or(u64::MAX) as f64;
+        let left = round.budget().left.unwrap_or(u64::MAX) as f64;
         let affordable = (left / generations) as usize;
         let count = self.children.min(affordable.max(usual_children(variables)));
         // Batches are filled as far as the budget goes.
-        let count = count.next_multiple_of(round.batch()).min(left as usize).max(count);
+        let count = count.next_multiple_of(round.budget().batch).min(left as usize).max(count);
         let draws = self.gaussian.draw(count, rng);
         let children = round.build_and_evaluate(draws.len(), rng, |child, rng| {
             let mut point = self.origin.point().to_owned();

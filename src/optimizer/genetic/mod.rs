@@ -154,15 +154,7 @@ where
     }
 
     fn signature(&self) -> Signature {
-        Signature::new("GeneticAlgorithm", 1).fields(
-            "Numbers",
-            &[
-                ("population", &self.numbers.population),
-                ("elites", &self.numbers.elites),
-                ("crossover_rate", &self.numbers.crossover_rate),
-                ("mutation_rate", &self.numbers.mutation_rate),
-            ],
-        )
+        Signature::new("GeneticAlgorithm", 1).settings(&self.numbers)
     }
 
     fn advance<C: Cost>(

@@ -3,10 +3,17 @@
 use std::borrow::{Borrow, BorrowMut};
 
 use super::BaGaHybrid;
-use crate::optimizer::{Halt, Round, keep_record, room_for};
-use crate::{Cost, Rng, SearchSpace, Solution};
+use crate::optimizer::{Evaluate, Halt, keep_record, room_for, sort_best_first};
+use crate::{Cost, Point, Rng, SearchSpace, Solution};
 
-pub(super) struct Classic {
+/// The paper gives no population, so this one is ours.
+const BATS: usize = 50;
+
+/// The paper's settings.
+const LOUDNESS: f64 = 0.5;
+const PULSE_RATE: f64 = 0.5;
+
+pub struct Classic {
     pub bats: usize,
     loudness: f64,
     pulse_rate: f64,
@@ -15,29 +22,31 @@ pub(super) struct Classic {
 impl Classic {
     pub fn new(settings: &BaGaHybrid, space: &impl SearchSpace) -> Self {
         Self {
-            bats: settings.population.unwrap_or(room_for(space).min(50)),
-            loudness: settings.loudness.unwrap_or(0.5),
-            pulse_rate: settings.pulse_rate.unwrap_or(0.5),
+            bats: settings.population.unwrap_or(room_for(space).min(BATS)),
+            loudness: settings.loudness.unwrap_or(LOUDNESS),
+            pulse_rate: settings.pulse_rate.unwrap_or(PULSE_RATE),
         }
     }
 
-    /// The colony after one iteration, in which each bat tries one candidate.
+    /// The bats after one iteration, in which each tries one candidate.
     pub fn advance<S: SearchSpace, C: Cost>(
         &self,
         space: &S,
         bats: &[Solution<S::Point, C>],
-        round: &mut impl Round<S, C>,
+        round: &mut impl Evaluate<S, C>,
         rng: &mut Rng,
     ) -> Result<Vec<Solution<S::Point, C>>, Halt> {
-        let best = bats.iter().min_by_key(|bat| bat.score());
-        let Some(best) = best.filter(|_| bats.len() >= self.bats) else {
-            return Ok([bats, &round.spawn(self.bats - bats.len(), rng)?].concat());
-        };
+        let mut next = bats.to_vec();
+        if bats.len() < self.bats {
+            next.append(&mut round.spawn(self.bats - bats.len(), rng)?);
+            return Ok(next);
+        }
+        let best = first_best(bats);
         let candidates = round.build(bats.len(), rng, |index, rng| {
             let (parent, mut child) = if rng.chance(self.pulse_rate) {
                 let (first, second) = rng.pair(bats.len());
-                let mate = std::cmp::min_by_key(&bats[first], &bats[second], |bat| bat.score());
-                (&bats[index], space.crossover(bats[index].point(), mate.point(), rng))
+                let mate = if bats[second].score() < bats[first].score() { second } else { first };
+                (&bats[index], space.crossover(bats[index].point(), bats[mate].point(), rng))
             } else {
                 (best, best.point().to_owned())
             };
@@ -47,17 +56,39 @@ impl Classic {
             child
         })?;
         let candidates = round.evaluate_all(candidates)?;
-        let next = candidates.iter().zip(bats).map(|(candidate, bat)| {
-            let taken = candidate.score() <= bat.score() && rng.chance(self.loudness);
-            if taken { candidate.clone() } else { bat.clone() }
-        });
-        let mut next: Vec<_> = next.collect();
-        // A new best that its own bat was too quiet to take displaces the worst bat instead.
-        if let Some(record) = candidates.iter().min_by_key(|candidate| candidate.score()) {
-            keep_record(&mut next, record);
+        for (bat, candidate) in next.iter_mut().zip(&candidates) {
+            if candidate.score() <= bat.score() && rng.chance(self.loudness) {
+                *bat = candidate.clone();
+            }
         }
+        // A new best that its own bat was too quiet to take displaces the worst bat instead.
+        keep_record(&mut next, first_best(&candidates));
         Ok(next)
     }
+}
+
+/// Takes in a `migrant` that is not among the `bats`, in place of the worst if there is no more `room`.
+pub fn welcome<P: ?Sized + Point, C: Cost>(
+    bats: &mut Vec<Solution<P, C>>,
+    migrant: &Solution<P, C>,
+    room: usize,
+) {
+    if !migrant.is_among(bats) {
+        bats.insert(0, migrant.clone());
+    }
+    sort_best_first(bats);
+    bats.truncate(room);
+}
+
+/// The earliest of the best `solutions`, of which there must be some.
+fn first_best<P: ?Sized + Point, C: Cost>(solutions: &[Solution<P, C>]) -> &Solution<P, C> {
+    let mut best = &solutions[0];
+    for solution in solutions {
+        if solution.score() < best.score() {
+            best = solution;
+        }
+    }
+    best
 }
 
 #[cfg(test)]

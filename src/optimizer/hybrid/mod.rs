@@ -1,31 +1,33 @@
 //! The bat and genetic hybrid.
+//!
+//! `state.rs` picks a strategy. The usual one is `scheduler.rs`, which gives each round to one of the
+//! `phases/`. Searches for a front, under noise and on a small budget each have a folder, and run the
+//! same scheduler on a view of the round. `docs/benchmarks.md` says on which problems the constants were tuned.
 
-mod acceptance;
-mod averaging;
 mod classic;
 mod colony;
-mod constants;
-mod covariance;
-mod flight;
-mod move_cache;
+mod cooling;
+mod coverage;
+mod descent;
+mod effort;
+mod grafting;
+mod moves;
 mod noisy;
 mod pareto;
-mod repair;
-mod restarts;
-mod selection;
+mod phase;
+mod phase_list;
+mod phases;
+mod scheduler;
 mod small;
 mod state;
+mod track;
 mod tuning;
-mod walker;
-mod wrapping;
 
 use classic::Classic;
-use small::Trials;
 use state::{HybridState, StateOf};
 use tuning::Tuning;
 
-use super::{Halt, Optimizer, Round, Signature, Solution, ensure_room, sort_best_first};
-use crate::cost::IsPareto;
+use super::{Halt, Optimizer, Round, Sampler, Signature, Solution, ensure_room, sort_best_first};
 use crate::error::ensure_within;
 use crate::{Cost, Owned, Result, Rng, SearchSpace};
 
@@ -46,7 +48,7 @@ pub type Hybrid = BaGaHybrid;
 ///
 /// It is a simulated annealing that sets its own temperature and learns which moves pay, inside a
 /// small population of *bats*. It first descends greedily; if that is soon stuck, it breeds a larger
-/// population to look for a trend. Then it makes annealing runs, or *flights*, each of which:
+/// population to look for a trend. Then it makes annealing runs, each of which:
 ///
 /// 1. **starts** from the best bat; or, at the *pulse rate*, from one of the four best, moved a
 ///    random share of the way to it; or afresh;
@@ -108,7 +110,6 @@ pub enum HybridPart {
 }
 
 impl HybridPart {
-    #[inline]
     fn flag(self) -> u32 {
         1 << self as u32
     }
@@ -151,10 +152,11 @@ impl<S: SearchSpace> Optimizer<S> for BaGaHybrid {
     type State<C: Cost> = StateOf<S::Point, C, S::Memory>;
 
     fn start<C: Cost>(&self, space: &S, mut starts: Vec<Solution<S::Point, C>>) -> Self::State<C> {
-        let may_recall = !self.classic && Tuning::new(self, space).may_recall();
-        let trials = may_recall.then(|| Trials::new(space, &starts));
-        starts.truncate(self.capacity(space));
-        HybridState::new(starts, trials)
+        if self.classic {
+            starts.truncate(self.capacity(space));
+            return HybridState::Classic(starts);
+        }
+        HybridState::new(space, &Tuning::new(self, space), starts)
     }
 
     fn advance<C: Cost>(
@@ -164,12 +166,27 @@ impl<S: SearchSpace> Optimizer<S> for BaGaHybrid {
         round: &mut impl Round<S, C>,
         rng: &mut Rng,
     ) -> Result<Self::State<C>, Halt> {
-        if !C::IS_PARETO && self.classic {
-            let bats = Classic::new(self, space).advance(space, state.bats(), round, rng)?;
-            return Ok(HybridState::new(bats, None));
+        match state {
+            HybridState::Classic(bats) => {
+                Classic::new(self, space).advance(space, bats, round, rng).map(HybridState::Classic)
+            }
+            _ => state.clone().advance(space, &Tuning::new(self, space), round, rng),
         }
-        let mut state = state.clone();
-        state.advance(space, &Tuning::new(self, space), round, rng).map(|()| state)
+    }
+
+    fn advance_noisy<C: Cost>(
+        &self,
+        space: &S,
+        state: &Self::State<C>,
+        round: &mut impl Sampler<S, C>,
+        rng: &mut Rng,
+    ) -> Result<Self::State<C>, Halt> {
+        match state {
+            HybridState::Classic(bats) => {
+                Classic::new(self, space).advance(space, bats, round, rng).map(HybridState::Classic)
+            }
+            _ => state.clone().advance_noisy(space, &Tuning::new(self, space), round, rng),
+        }
     }
 
     fn validate_objectives(&self, count: usize) -> Result<()> {
@@ -187,16 +204,7 @@ impl<S: SearchSpace> Optimizer<S> for BaGaHybrid {
     }
 
     fn signature(&self) -> Signature {
-        Signature::new("BaGaHybrid", 5).fields(
-            "BaGaHybrid",
-            &[
-                ("classic", &self.classic),
-                ("population", &self.population),
-                ("loudness", &self.loudness),
-                ("pulse_rate", &self.pulse_rate),
-                ("switched_off", &self.switched_off),
-            ],
-        )
+        Signature::new("BaGaHybrid", 6).settings((self, phases::NAMES))
     }
 
     fn capacity(&self, space: &S) -> usize {
@@ -204,7 +212,7 @@ impl<S: SearchSpace> Optimizer<S> for BaGaHybrid {
     }
 
     fn population<C: Cost>(&self, state: &Self::State<C>) -> Vec<Solution<S::Point, C>> {
-        let mut bats = state.population();
+        let mut bats = state.population::<S>();
         sort_best_first(&mut bats);
         bats
     }
@@ -219,6 +227,8 @@ impl<S: SearchSpace> Optimizer<S> for BaGaHybrid {
         state: &mut Self::State<C>,
         migrants: &[Solution<S::Point, C>],
     ) {
-        state.welcome(space, migrants, self.capacity(space));
+        for migrant in migrants {
+            state.welcome(space, migrant, self.capacity(space));
+        }
     }
 }

@@ -1,179 +1,203 @@
-//! Which search the default hybrid runs, by its budget and its objective.
+//! The hybrid's strategies: which search it runs, by its settings, its budget and its objective.
 
 use std::sync::Arc;
 
 use super::Tuning;
 use super::colony::Colony;
-use super::noisy::NoisySearch;
+use super::noisy::{NoiseTest, NoisySearch};
 use super::pareto::{FrontSearch, Scalarised};
-use super::small::{Recalling, Trials, Turn};
+use super::scheduler::Scheduler;
+use super::small::{Memoised, Trials};
 use crate::cost::IsPareto;
-use crate::optimizer::{Halt, Round, best_points, sort_best_first};
+use crate::optimizer::{Evaluate, Halt, Round, Sampler, best_points};
 use crate::{Cost, Point, Rng, SearchSpace, Solution};
 
-/// The state of a [`BaGaHybrid`](super::BaGaHybrid).
+/// The state of a [`BaGaHybrid`](super::BaGaHybrid). A search keeps to one strategy, except that the
+/// surrogate hands over to a later one.
 #[derive(Clone, Debug)]
 #[cfg_attr(feature = "checkpoint", derive(serde::Serialize, serde::Deserialize))]
-pub struct HybridState<Bat, Search> {
-    /// The usual search, with the warm starts.
-    search: Search,
-    /// They are kept while the budget is small, and before it is known.
-    trials: Option<Trials<Bat>>,
-    /// Whether the usual search has begun, which it does from the best trials.
-    has_begun: bool,
+pub enum HybridState<Bat, ScalarisedBat, C, Memory> {
+    /// The method of the paper, with its bats.
+    Classic(Vec<Bat>),
+    /// A surrogate chooses the points. A search begins here, as only a round shows whether its budget is small.
+    Surrogate {
+        trials: Trials<Bat>,
+        /// The warm starts, and then the best trials, from which the next strategy begins.
+        colony: Colony<Bat, Memory>,
+        noise_test: NoiseTest,
+    },
+    /// Phases search for one objective. Any `trials` answer for the points that come again.
+    Single { scheduler: Box<Scheduler<Bat, C, Memory>>, trials: Option<Trials<Bat>> },
+    /// The same phases search for one scalarisation of several objectives after another.
+    Front { search: Arc<FrontSearch<ScalarisedBat, C, Memory>>, trials: Option<Trials<Bat>> },
+    /// Methods that average the noise away take turns.
+    Noisy(Arc<NoisySearch<Bat, C, Memory>>),
 }
 
-// Some are shared, so that the code to copy them is not compiled where they are not used.
-#[derive(Clone, Debug)]
-#[cfg_attr(feature = "checkpoint", derive(serde::Serialize, serde::Deserialize))]
-pub enum Usual<One, Several, Noisy> {
-    One(One),
-    Several(Arc<Several>),
-    Noisy(Arc<Noisy>),
-}
-
-type UsualOf<P, C, M> = Usual<
-    Colony<Solution<P, C>, C, M>,
-    FrontSearch<Solution<P, Scalarised<C>>, C, M>,
-    NoisySearch<Solution<P, C>, C, M>,
->;
-
-pub type StateOf<P, C, M> = HybridState<Solution<P, C>, UsualOf<P, C, M>>;
+pub type StateOf<P, C, M> = HybridState<Solution<P, C>, Solution<P, Scalarised<C>>, C, M>;
 
 impl<P: ?Sized + Point, C: Cost, M: Default + Clone> StateOf<P, C, M> {
-    /// The state whose colony is these `starts`, with any `trials` for a small budget.
-    pub(super) fn new(starts: Vec<Solution<P, C>>, trials: Option<Trials<Solution<P, C>>>) -> Self {
-        let search = if C::IS_PARETO {
-            Usual::Several(Arc::new(FrontSearch::new(starts.first())))
-        } else {
-            Usual::One(Colony::new(starts))
-        };
-        Self { search, has_begun: trials.is_none(), trials }
-    }
-
-    /// The bats of the classic form.
-    pub(super) fn bats(&self) -> &[Solution<P, C>] {
-        if let Usual::One(colony) = &self.search { &colony.bats } else { &[] }
-    }
-
-    pub(super) fn advance<S: SearchSpace<Point = P, Memory = M>, R: Round<S, C>>(
-        &mut self,
+    /// The default form before its first round, given the warm `starts`, best first.
+    pub(super) fn new<S: SearchSpace<Point = P>>(
         space: &S,
         tuning: &Tuning,
-        round: &mut R,
-        rng: &mut Rng,
-    ) -> Result<(), Halt> {
-        let is_small = round.is_small() && !round.is_tracked();
-        let is_noisy = R::MAY_BE_NOISY && round.is_noisy();
-        if let Some(trials) = self.trials.as_mut().filter(|_| !self.has_begun) {
-            let turn = if is_small { trials.model(space, round, rng)? } else { Turn::Over };
-            // Under noise the best trials are only worth going on from once they have passed its test.
-            let is_trusted = if is_noisy { trials.is_quiet } else { matches!(turn, Turn::Taken) };
-            if is_trusted {
-                let bats = trials.all().iter().take(tuning.bats).cloned().collect();
-                self.take_bats(bats);
-            }
-            match turn {
-                Turn::Taken => return Ok(()),
-                Turn::GivenUp if is_noisy => self.trials = None,
-                Turn::GivenUp => return Err(round.exhausted()),
-                Turn::Over => {}
-            }
-            self.has_begun = true;
+        mut starts: Vec<Solution<P, C>>,
+    ) -> Self {
+        let trials = Trials::if_kept(space, tuning, &starts);
+        starts.truncate(tuning.bats);
+        let colony = Colony::new(starts);
+        match trials {
+            Some(trials) => Self::Surrogate { trials, colony, noise_test: NoiseTest::default() },
+            None => Self::walking(colony, None),
         }
-        let recalls = is_small || (tuning.is_tiny && !round.is_tracked());
-        self.trials.take_if(|_| !recalls || is_noisy);
-        if R::MAY_BE_NOISY && is_noisy {
-            if !matches!(self.search, Usual::Noisy(_)) {
-                self.search = Usual::Noisy(Arc::new(NoisySearch::new(self.population())));
-            }
-            if let Usual::Noisy(search) = &mut self.search {
-                return Arc::make_mut(search).advance(space, tuning, round, rng);
-            }
-        }
-        self.advance_usual(space, tuning, round, rng)
     }
 
-    /// A round of the search for a cost that repeats, with any trials to answer its repeats.
-    fn advance_usual<S: SearchSpace<Point = P, Memory = M>>(
-        &mut self,
+    /// The strategy that searches from `colony` by walks.
+    fn walking(colony: Colony<Solution<P, C>, M>, trials: Option<Trials<Solution<P, C>>>) -> Self {
+        if C::IS_PARETO {
+            Self::Front { search: Arc::new(FrontSearch::new(colony.bats.first())), trials }
+        } else {
+            Self::Single { scheduler: Box::new(Scheduler::new(colony)), trials }
+        }
+    }
+
+    /// Plays a round of the default form on a cost that repeats.
+    pub(super) fn advance<S: SearchSpace<Point = P, Memory = M>>(
+        self,
         space: &S,
         tuning: &Tuning,
         round: &mut impl Round<S, C>,
         rng: &mut Rng,
-    ) -> Result<(), Halt> {
-        let before = round.spent();
-        let recalling = &mut Recalling { space, round, trials: self.trials.as_mut() };
-        match &mut self.search {
-            Usual::One(colony) if !C::IS_PARETO => {
-                let is_opening = !colony.has_opened();
-                colony.advance(space, tuning, recalling, rng)?;
-                if is_opening && colony.has_opened() && !recalling.is_tracked() {
-                    // The driver warns of noise if this now has another cost.
-                    recalling.evaluate(colony.bats[0].point().to_owned())?;
+    ) -> Result<Self, Halt> {
+        let (budget, is_tracked) = (round.budget(), round.capabilities().is_tracked);
+        let mut state = match self {
+            Self::Surrogate { mut trials, mut colony, noise_test } => {
+                if !is_tracked && trials.suit_surrogate(space, budget) {
+                    let batch = trials.propose(space, round, rng)?;
+                    if batch.is_empty() {
+                        return Err(round.exhausted());
+                    }
+                    trials.learn(space, &round.evaluate_all(batch)?);
+                    colony.bats = trials.best(tuning.bats).to_vec();
+                    return Ok(Self::Surrogate { trials, colony, noise_test });
                 }
+                Self::walking(colony, Some(trials))
             }
-            Usual::Several(search) if C::IS_PARETO => {
-                Arc::make_mut(search).advance(space, tuning, recalling, rng)?;
+            state => state,
+        };
+
+        let keeps_trials = !is_tracked && (budget.is_small || tuning.is_tiny);
+        let trials = match &mut state {
+            Self::Single { scheduler, trials } if !C::IS_PARETO => {
+                trials.take_if(|_| !keeps_trials);
+                let memoised = &mut Memoised { space, round, trials: trials.as_mut() };
+                let was_opening = !scheduler.colony.has_opened();
+                scheduler.advance(space, tuning, memoised, rng)?;
+                if was_opening && scheduler.colony.has_opened() && !is_tracked {
+                    // The driver warns of noise if this point now has another cost.
+                    memoised.evaluate(scheduler.colony.best().point().to_owned())?;
+                }
+                trials
             }
-            // Only a checkpoint of another objective can hold such a state.
-            _ => *self = Self::new(Vec::new(), None),
+            Self::Front { search, trials } if C::IS_PARETO => {
+                trials.take_if(|_| !keeps_trials);
+                let memoised = &mut Memoised { space, round, trials: trials.as_mut() };
+                Arc::make_mut(search).advance(space, tuning, memoised, rng)?;
+                trials
+            }
+            // Only a checkpoint of another objective can hold another state.
+            _ => return Ok(Self::walking(Colony::new(Vec::new()), None)),
+        };
+
+        let Some(trials) = trials else { return Ok(state) };
+        if round.budget().spent == budget.spent {
+            // The round has met only repeats, so new points are sought near the best.
+            let batch = trials.near_best(space, round.budget(), rng);
+            if batch.is_empty() {
+                return Err(round.exhausted());
+            }
+            trials.learn(space, &round.evaluate_all(batch)?);
         }
-        let Some(trials) = &mut self.trials else { return Ok(()) };
-        if round.spent() == before && !trials.explore(space, false, round, rng)? {
-            return Err(round.exhausted());
+        // The best trial may be one that only filled a batch, and that no walk has seen.
+        if let [best] = &trials.best(1).to_vec()[..]
+            && state.population::<S>().iter().all(|bat| best.score() < bat.score())
+        {
+            state.welcome(space, best, tuning.bats);
         }
-        let best = trials.all().first().cloned();
-        let held = self.population();
-        let unheld = best.filter(|best| held.iter().all(|bat| best.score() < bat.score()));
-        self.welcome(space, unheld.as_slice(), tuning.bats);
-        Ok(())
+        Ok(state)
     }
 
-    /// Has the usual search begin from these `bats`, as if it had found them itself.
-    fn take_bats(&mut self, bats: Vec<Solution<P, C>>) {
-        match &mut self.search {
-            Usual::One(colony) => colony.bats = bats,
-            _ => self.search = Self::new(bats, None).search,
+    /// Plays a round of the default form under noise.
+    pub(super) fn advance_noisy<S: SearchSpace<Point = P, Memory = M>>(
+        mut self,
+        space: &S,
+        tuning: &Tuning,
+        round: &mut impl Sampler<S, C>,
+        rng: &mut Rng,
+    ) -> Result<Self, Halt> {
+        if let Self::Surrogate { trials, colony, noise_test } = &mut self {
+            let has_played = noise_test.play_surrogate(trials, space, round, rng)?;
+            // The best trials are worth going on from only if they are not just the luckiest.
+            if noise_test.is_quiet {
+                colony.bats = trials.best(tuning.bats).to_vec();
+            }
+            if has_played {
+                return Ok(self);
+            }
+        }
+        let mut search = match self {
+            Self::Noisy(search) => Arc::unwrap_or_clone(search),
+            earlier => NoisySearch::new(earlier.population::<S>()),
+        };
+        search.advance(space, tuning, round, rng)?;
+        Ok(Self::Noisy(Arc::new(search)))
+    }
+
+    pub(super) fn population<S: SearchSpace<Point = P, Memory = M>>(&self) -> Vec<Solution<P, C>> {
+        match self {
+            Self::Classic(bats) | Self::Surrogate { colony: Colony { bats, .. }, .. } => {
+                bats.clone()
+            }
+            Self::Single { scheduler, .. } => scheduler.population::<S>(),
+            Self::Front { search, .. } if C::IS_PARETO => search.population::<S>(),
+            Self::Front { .. } => Vec::new(),
+            Self::Noisy(search) => search.population::<S>(),
         }
     }
 
-    pub(super) fn population(&self) -> Vec<Solution<P, C>> {
-        match &self.search {
-            Usual::One(colony) => colony.population(),
-            Usual::Several(search) if C::IS_PARETO => search.population(),
-            Usual::Several(_) => Vec::new(),
-            Usual::Noisy(search) => search.population(),
+    pub(super) fn favourites<S: SearchSpace<Point = P, Memory = M>>(
+        &self,
+        space: &S,
+    ) -> Vec<P::Owned> {
+        match self {
+            Self::Noisy(search) => search.favourites(space),
+            Self::Surrogate { trials, .. } => trials.favourites(space),
+            _ => best_points(self.population::<S>()),
         }
     }
 
-    pub(super) fn favourites<S: SearchSpace<Point = P>>(&self, space: &S) -> Vec<P::Owned> {
-        match (&self.search, &self.trials) {
-            (Usual::Noisy(search), _) => search.favourites(space),
-            (_, Some(trials)) => trials.favourites(space),
-            _ => best_points(self.population()),
-        }
-    }
-
-    pub(super) fn welcome<S: SearchSpace<Point = P>>(
+    /// Takes in a `migrant`, as far as there is `room` for bats.
+    pub(super) fn welcome<S: SearchSpace<Point = P, Memory = M>>(
         &mut self,
         space: &S,
-        migrants: &[Solution<P, C>],
+        migrant: &Solution<P, C>,
         room: usize,
     ) {
-        if let Some(trials) = &mut self.trials {
-            migrants.iter().for_each(|migrant| trials.note(space, migrant));
+        if let Self::Surrogate { trials, .. }
+        | Self::Single { trials: Some(trials), .. }
+        | Self::Front { trials: Some(trials), .. } = self
+        {
+            trials.note(space, migrant);
         }
-        match &mut self.search {
-            Usual::One(colony) => {
-                sort_best_first(&mut colony.bats);
-                migrants.iter().for_each(|migrant| colony.welcome(migrant, room));
-            }
-            Usual::Several(search) if C::IS_PARETO => {
-                migrants.iter().for_each(|migrant| Arc::make_mut(search).welcome(migrant, room));
+        match self {
+            Self::Classic(bats) => super::classic::welcome(bats, migrant, room),
+            Self::Surrogate { colony, .. } => colony.admit(migrant.clone(), room),
+            Self::Single { scheduler, .. } => scheduler.welcome::<S>(migrant, room),
+            Self::Front { search, .. } if C::IS_PARETO => {
+                Arc::make_mut(search).welcome::<S>(migrant, room)
             }
             // A migrant's mean is of other scenarios, so only a race can judge it.
-            Usual::Several(_) | Usual::Noisy(_) => {}
+            Self::Front { .. } | Self::Noisy(_) => {}
         }
     }
 }

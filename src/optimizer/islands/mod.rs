@@ -1,6 +1,6 @@
 //! Several copies of one optimizer, which search apart and trade their best points.
 
-use super::{Halt, Optimizer, Round, Signature, Solution, room_for, sort_best_first};
+use super::{Halt, Optimizer, Round, Sampler, Signature, Solution, room_for, sort_best_first};
 use crate::cost::IsPareto;
 use crate::error::ensure_within;
 use crate::front::fronts;
@@ -8,6 +8,12 @@ use crate::sorting::sort_by_key;
 use crate::{Cost, Result, Rng, SearchSpace};
 
 const MOST_ISLANDS: usize = 4_096;
+
+/// The evaluations of an island between two exchanges, by default.
+const USUAL_INTERVAL: u64 = 2_000;
+
+/// With a tracker, the default interval is this many strides.
+const TRACKED_STRIDES: u64 = 8;
 
 /// Runs several copies of any optimizer side by side, one per [thread](crate::Search::threads).
 ///
@@ -69,7 +75,7 @@ impl<A> Islands<A> {
 
     /// How many evaluations each island makes between exchanges, at least 1 and rounded up to
     /// whole rounds of the optimizer. The default is 2,000, or with a tracker 8
-    /// [strides](Round::stride), which is long enough for threads to pay.
+    /// [strides](super::Evaluate::stride), which is long enough for threads to pay.
     #[must_use]
     pub fn interval(mut self, evaluations: u64) -> Self {
         self.interval = Some(evaluations);
@@ -82,6 +88,33 @@ impl<A> Islands<A> {
     pub fn migrants(mut self, count: usize) -> Self {
         self.migrants = count;
         self
+    }
+
+    /// Advances several islands side by side, and has them trade if the interval is over.
+    fn advance_interval<S: SearchSpace, C: Cost>(
+        &self,
+        space: &S,
+        state: &Archipelago<A::State<C>>,
+        round: &mut impl Round<S, C>,
+        rng: &mut Rng,
+    ) -> Result<Archipelago<A::State<C>>, Halt>
+    where
+        A: Optimizer<S>,
+    {
+        let is_tracked = round.capabilities().is_tracked;
+        let usual = if is_tracked { TRACKED_STRIDES * round.stride() } else { USUAL_INTERVAL };
+        let interval = self.interval.unwrap_or(usual);
+        let due_in = interval.saturating_sub(state.apart_for).max(1);
+
+        let before = round.budget().spent;
+        let mut islands = round.advance_apart(&self.optimizer, &state.islands, due_in, rng)?;
+        let spent = round.budget().spent - before;
+        let mut apart_for = state.apart_for + spent.div_ceil(self.count as u64);
+        if apart_for >= interval {
+            self.exchange(space, &mut islands, rng);
+            apart_for = 0;
+        }
+        Ok(Archipelago { islands, apart_for })
     }
 
     fn exchange<S: SearchSpace, C: Cost>(
@@ -149,6 +182,12 @@ pub struct Archipelago<T> {
     apart_for: u64,
 }
 
+impl<T> Archipelago<T> {
+    fn of_one(island: T) -> Self {
+        Self { islands: vec![island], apart_for: 0 }
+    }
+}
+
 impl<S: SearchSpace, A: Optimizer<S>> Optimizer<S> for Islands<A> {
     type State<C: Cost> = Archipelago<A::State<C>>;
 
@@ -170,20 +209,25 @@ impl<S: SearchSpace, A: Optimizer<S>> Optimizer<S> for Islands<A> {
         round: &mut impl Round<S, C>,
         rng: &mut Rng,
     ) -> Result<Self::State<C>, Halt> {
-        if let [lone] = &state.islands[..] {
-            let islands = vec![self.optimizer.advance(space, lone, round, rng)?];
-            return Ok(Archipelago { islands, apart_for: 0 });
+        match &state.islands[..] {
+            [lone] => self.optimizer.advance(space, lone, round, rng).map(Archipelago::of_one),
+            _ => self.advance_interval(space, state, round, rng),
         }
-        let usual = if round.is_tracked() { 8 * round.stride() } else { 2_000 };
-        let (interval, before) = (self.interval.unwrap_or(usual), round.spent());
-        let due_in = interval.saturating_sub(state.apart_for).max(1);
-        let mut islands = round.advance_apart(&self.optimizer, &state.islands, due_in, rng)?;
-        let mut apart_for = state.apart_for + (round.spent() - before).div_ceil(self.count as u64);
-        if apart_for >= interval {
-            self.exchange(space, &mut islands, rng);
-            apart_for = 0;
+    }
+
+    fn advance_noisy<C: Cost>(
+        &self,
+        space: &S,
+        state: &Self::State<C>,
+        round: &mut impl Sampler<S, C>,
+        rng: &mut Rng,
+    ) -> Result<Self::State<C>, Halt> {
+        match &state.islands[..] {
+            [lone] => {
+                self.optimizer.advance_noisy(space, lone, round, rng).map(Archipelago::of_one)
+            }
+            _ => self.advance_interval(space, state, round, rng),
         }
-        Ok(Archipelago { islands, apart_for })
     }
 
     fn validate(&self, space: &S) -> Result<()> {

@@ -143,19 +143,7 @@ impl<S: SearchSpace> Optimizer<S> for MembranePso {
     }
 
     fn signature(&self) -> Signature {
-        Signature::new("MembranePso", 1).fields(
-            "MembranePso",
-            &[
-                ("membranes", &self.membranes),
-                ("particles", &self.particles),
-                ("inertia", &self.inertia),
-                ("cognitive", &self.cognitive),
-                ("social", &self.social),
-                ("mutation_rate", &self.mutation_rate),
-                ("communication_interval", &self.communication_interval),
-                ("patience", &self.patience),
-            ],
-        )
+        Signature::new("MembranePso", 1).settings(self)
     }
 
     fn advance<C: Cost>(
@@ -178,7 +166,7 @@ impl<S: SearchSpace> Optimizer<S> for MembranePso {
             self.fly(space, particle, leader, rng)
         })?;
         let mut positions = round.evaluate_all(positions)?;
-        if round.is_tracked() {
+        if round.capabilities().is_tracked {
             for position in positions.iter_mut().step_by(self.particles) {
                 *position = round.walk(position, round.stride(), &mut Descent(space), rng)?.end;
             }

@@ -3,7 +3,7 @@
 use std::borrow::{Borrow, BorrowMut};
 
 use super::{FIRST_SCREENING, GLANCE, Hazard, Retreat, left, tests_per_point};
-use crate::optimizer::{Halt, Round};
+use crate::optimizer::{Halt, Sampler};
 use crate::space::{Axis, place_at_shares};
 use crate::{Cost, Owned, Rng, Score, SearchSpace};
 
@@ -53,7 +53,7 @@ impl<S: SearchSpace> Retreat<'_, S> {
     /// The direction in which the hazard falls, from mirrored pairs that share a scenario.
     pub(super) fn downhill<C: Cost>(
         &self,
-        round: &mut impl Round<S, C>,
+        round: &mut impl Sampler<S, C>,
         rng: &mut Rng,
     ) -> Result<Option<Vec<f64>>, Halt> {
         let axes = self.space.axes(self.point.borrow()).len();
@@ -106,7 +106,7 @@ impl<S: SearchSpace> Retreat<'_, S> {
     pub(super) fn search_line<C: Cost>(
         &mut self,
         direction: &[f64],
-        round: &mut impl Round<S, C>,
+        round: &mut impl Sampler<S, C>,
         rng: &mut Rng,
     ) -> Result<Option<Owned<S>>, Halt> {
         let line = Line { direction, scenarios: self.test_scenarios(tests_per_point(round), rng) };
@@ -131,7 +131,7 @@ impl<S: SearchSpace> Retreat<'_, S> {
         &self,
         step: f64,
         line: &Line<'_>,
-        round: &mut impl Round<S, C>,
+        round: &mut impl Sampler<S, C>,
         rng: &mut Rng,
     ) -> Result<Vec<Score<C>>, Halt> {
         self.sample_briefly(self.moved(line.direction, step, rng).borrow(), &line.scenarios, round)
@@ -141,7 +141,7 @@ impl<S: SearchSpace> Retreat<'_, S> {
     fn find_edge<C: Cost>(
         &self,
         line: &Line<'_>,
-        round: &mut impl Round<S, C>,
+        round: &mut impl Sampler<S, C>,
         rng: &mut Rng,
     ) -> Result<Option<Edge>, Halt> {
         let (mut shoulder, mut struck) = ((self.strike_rate > 0.5).then_some(0.0), 0.0);
@@ -183,7 +183,7 @@ impl<S: SearchSpace> Retreat<'_, S> {
         &self,
         edge: Edge,
         line: &Line<'_>,
-        round: &mut impl Round<S, C>,
+        round: &mut impl Sampler<S, C>,
         rng: &mut Rng,
     ) -> Result<f64, Halt> {
         let shoulder = match edge.shoulder {
@@ -207,7 +207,7 @@ impl<S: SearchSpace> Retreat<'_, S> {
     fn shoulder_behind<C: Cost>(
         &self,
         line: &Line<'_>,
-        round: &mut impl Round<S, C>,
+        round: &mut impl Sampler<S, C>,
         rng: &mut Rng,
     ) -> Result<f64, Halt> {
         let few = Line { scenarios: line.scenarios[..GLANCE].to_vec(), ..*line };

@@ -11,7 +11,7 @@ use std::borrow::{Borrow, BorrowMut};
 pub use hazard::Hazard;
 
 use crate::optimizer::race::{Scenarios, sample_each, sample_point};
-use crate::optimizer::{Halt, Round};
+use crate::optimizer::{Halt, Sampler};
 use crate::{Cost, Owned, Rng, Score, SearchSpace};
 
 /// The samples that a point is first screened with.
@@ -72,7 +72,7 @@ impl<'a, S: SearchSpace> Retreat<'a, S> {
     /// a rare one takes many samples to show.
     pub fn run<C: Cost>(
         &mut self,
-        round: &mut impl Round<S, C>,
+        round: &mut impl Sampler<S, C>,
         rng: &mut Rng,
     ) -> Result<(), Halt> {
         if self.hazard == Hazard::Violation {
@@ -97,7 +97,7 @@ impl<'a, S: SearchSpace> Retreat<'a, S> {
     }
 
     /// Moves the point in the first way that works, from the gentlest to the most drastic.
-    fn step<C: Cost>(&mut self, round: &mut impl Round<S, C>, rng: &mut Rng) -> Result<(), Halt> {
+    fn step<C: Cost>(&mut self, round: &mut impl Sampler<S, C>, rng: &mut Rng) -> Result<(), Halt> {
         if self.hazard == Hazard::Violation || left(round) >= FEWEST_FOR_FAILURE_SLOPE {
             if let Some(direction) = self.downhill(round, rng)?
                 && let Some(safer) = self.search_line(&direction, round, rng)?
@@ -123,7 +123,7 @@ impl<'a, S: SearchSpace> Retreat<'a, S> {
     /// Finds out how often the hazard strikes the point, and in which scenarios.
     fn measure_hazard<C: Cost>(
         &mut self,
-        round: &mut impl Round<S, C>,
+        round: &mut impl Sampler<S, C>,
         rng: &mut Rng,
     ) -> Result<(), Halt> {
         let scenarios = Scenarios::fresh(tests_per_point(round), rng).seeds();
@@ -159,7 +159,7 @@ impl<'a, S: SearchSpace> Retreat<'a, S> {
     /// Samples the point until a hazard shows, or until it is known to be clear.
     fn passes_screening<C: Cost>(
         &mut self,
-        round: &mut impl Round<S, C>,
+        round: &mut impl Sampler<S, C>,
         rng: &mut Rng,
     ) -> Result<bool, Halt> {
         let mut taken = 0;
@@ -182,7 +182,7 @@ impl<'a, S: SearchSpace> Retreat<'a, S> {
         &self,
         point: &S::Point,
         scenarios: &[u64],
-        round: &mut impl Round<S, C>,
+        round: &mut impl Sampler<S, C>,
     ) -> Result<Vec<Score<C>>, Halt> {
         let mut samples = sample_point(round, point, &scenarios[..GLANCE])?;
         if self.hazard.share(&samples) <= 0.5 {
@@ -194,7 +194,7 @@ impl<'a, S: SearchSpace> Retreat<'a, S> {
     /// A random point that the hazard spares, if one is soon found.
     fn refuge<C: Cost>(
         &self,
-        round: &mut impl Round<S, C>,
+        round: &mut impl Sampler<S, C>,
         rng: &mut Rng,
     ) -> Result<Option<Owned<S>>, Halt> {
         let wanted = (REFUGE_STRIKES / self.strike_rate) as usize;
@@ -212,7 +212,7 @@ impl<'a, S: SearchSpace> Retreat<'a, S> {
     /// The best of some neighbours, if it suffers less from the hazard than the point does.
     fn safer_neighbour<C: Cost>(
         &self,
-        round: &mut impl Round<S, C>,
+        round: &mut impl Sampler<S, C>,
         rng: &mut Rng,
     ) -> Result<Option<Owned<S>>, Halt> {
         let mut points = vec![self.point.clone(); 1 + NEIGHBOURS];
@@ -241,10 +241,10 @@ impl<'a, S: SearchSpace> Retreat<'a, S> {
     }
 }
 
-fn tests_per_point<S: SearchSpace, C: Cost>(round: &impl Round<S, C>) -> usize {
+fn tests_per_point<S: SearchSpace, C: Cost>(round: &impl Sampler<S, C>) -> usize {
     FIRST_SCREENING.max((TEST_SHARE * left(round) as f64) as usize)
 }
 
-fn left<S: SearchSpace, C: Cost>(round: &impl Round<S, C>) -> usize {
-    round.left().map_or(usize::MAX, |left| left.try_into().unwrap_or(usize::MAX))
+fn left<S: SearchSpace, C: Cost>(round: &impl Sampler<S, C>) -> usize {
+    round.budget().left.map_or(usize::MAX, |left| left.try_into().unwrap_or(usize::MAX))
 }

@@ -15,15 +15,15 @@ use super::envelope::{Envelope, Heading, Member, StoredRecord};
 use crate::optimizer::{room_for, sort_best_first};
 use crate::search::config::Config;
 use crate::search::evaluator::{Entry, EvaluationId, ReplayLog, Witnesses};
+use crate::search::known::KnownStart;
 use crate::search::outcome::{Origin, Resumed};
 use crate::search::record::{AnswerCheck, Milestone, Record, RunState, RunStateOf, Sampling};
-use crate::search::setup::KnownStart;
 use crate::space::SharedDeclarations;
 use crate::{CheckpointFault, Cost, Estimate, MoveCounts, Optimizer, Owned, SearchSpace, Solution};
 
 /// Raise this when [`Detail`] changes, or something inside every state: a `Solution`, a `Score`
 /// or the memory of a built-in space.
-const DETAIL_REVISION: u32 = 2;
+const DETAIL_REVISION: u32 = 3;
 
 /// These stand in the place of the revision, each before its annex.
 const FIRST_ANNEX: &str = "annex";
@@ -46,7 +46,7 @@ struct Detail<T, P, C, Found> {
     left: Option<Option<u64>>,
     entries: BTreeMap<EvaluationId, Entry<C>>,
     /// The fingerprints of the warm starts that have been evaluated.
-    starts: BTreeSet<u64>,
+    starts: Vec<u64>,
     /// The fingerprints of those that are next.
     next_starts: Vec<u64>,
     /// The counts of moves in the envelope's record.

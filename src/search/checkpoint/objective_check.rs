@@ -5,9 +5,9 @@ use std::borrow::Borrow;
 use crate::cost::{IsPareto, TOLERATED_ROUNDINGS};
 use crate::front::loss;
 use crate::search::config::Config;
-use crate::search::evaluator::{Witness, Witnesses, call_in};
+use crate::search::evaluator::{Source, Witness, Witnesses};
 use crate::search::record::Record;
-use crate::{Cost, CostOf, Objective, Owned, Result, SearchSpace, Solution};
+use crate::{Cost, Owned, Result, SearchSpace, Solution};
 
 /// A float cost may have drifted by this share, as with another compiler or processor.
 const DRIFT: f64 = 1e-9;
@@ -55,21 +55,22 @@ struct Saved<'a, P: ?Sized, C> {
     cost: &'a C,
 }
 
-pub struct ObjectiveCheck<'a, O: Objective<S>, S: SearchSpace> {
-    objective: &'a O,
-    config: &'a Config<CostOf<O, S>>,
+pub struct ObjectiveCheck<'a, S: SearchSpace, C: Cost> {
+    objective: &'a dyn Source<S, C>,
+    config: &'a Config<C>,
     /// A tracked float carries the coarsest rounding of the costs that it came down from.
     past_rounding: f64,
     pub calls: u64,
 }
 
-impl<'a, O: Objective<S>, S: SearchSpace> ObjectiveCheck<'a, O, S> {
+impl<'a, S: SearchSpace, C: Cost> ObjectiveCheck<'a, S, C> {
     pub fn new(
-        objective: &'a O,
-        config: &'a Config<CostOf<O, S>>,
-        record: &Record<S::Point, CostOf<O, S>>,
+        objective: &'a dyn Source<S, C>,
+        is_tracked: bool,
+        config: &'a Config<C>,
+        record: &Record<S::Point, C>,
     ) -> Self {
-        let past = record.history.iter().filter(|_| objective.tracker().is_some());
+        let past = record.history.iter().filter(|_| is_tracked);
         let past_rounding = past.map(|gain| gain.cost.gap(&gain.cost).rounding).fold(0.0, f64::max);
         Self { objective, config, past_rounding, calls: 0 }
     }
@@ -77,9 +78,9 @@ impl<'a, O: Objective<S>, S: SearchSpace> ObjectiveCheck<'a, O, S> {
     /// Evaluates some of the record's solutions and the `witnesses` again.
     pub fn verdict(
         &mut self,
-        record: &Record<S::Point, CostOf<O, S>>,
-        witnesses: &Witnesses<Owned<S>, CostOf<O, S>>,
-    ) -> Result<Verdict<CostOf<O, S>>> {
+        record: &Record<S::Point, C>,
+        witnesses: &Witnesses<Owned<S>, C>,
+    ) -> Result<Verdict<C>> {
         // Under noise a solution's cost is a mean, which no one sample can confirm.
         let solutions = if self.config.is_noisy { Vec::new() } else { telling::<S, _>(record) };
         let mut all = Vec::from_iter(solutions.iter().filter_map(|solution| {
@@ -95,34 +96,31 @@ impl<'a, O: Objective<S>, S: SearchSpace> ObjectiveCheck<'a, O, S> {
         let is_noisy = self.config.is_noisy || record.annex.saw_noise;
         let repeats = if is_noisy { NOISY_REPEATS } else { PLAIN_REPEATS };
 
-        let mut verdict = Verdict::Same;
+        // An objective that does not repeat has changed only if every one of its costs has.
+        let mut change_under_noise = None;
         for saved in &all {
             let Some(current) = self.evaluate(saved)? else { continue };
-            let has_seen_noise = matches!(verdict, Verdict::Changed { .. });
             if self.is_near(saved.cost, &current, &scales) {
-                if has_seen_noise {
+                if change_under_noise.is_some() {
                     return Ok(Verdict::Same);
                 }
                 continue;
             }
             let cause = self.cause_of_change(saved, &current, repeats, &scales)?;
-            verdict = Verdict::Changed { saved: saved.cost.clone(), current };
+            let changed = Verdict::Changed { saved: saved.cost.clone(), current };
             match cause {
                 Cause::Noise => return Ok(Verdict::Same),
-                Cause::Objective if !has_seen_noise => return Ok(verdict),
-                Cause::Objective | Cause::MoreThanNoise => {}
+                Cause::Objective if change_under_noise.is_none() => return Ok(changed),
+                Cause::Objective | Cause::MoreThanNoise => change_under_noise = Some(changed),
             }
         }
-        Ok(verdict)
+        Ok(change_under_noise.unwrap_or(Verdict::Same))
     }
 
     /// The cost now, unless the objective fails in a way that the search tolerates.
-    fn evaluate(
-        &mut self,
-        saved: &Saved<'_, S::Point, CostOf<O, S>>,
-    ) -> Result<Option<CostOf<O, S>>> {
+    fn evaluate(&mut self, saved: &Saved<'_, S::Point, C>) -> Result<Option<C>> {
         self.calls += 1;
-        match call_in(self.objective, saved.point, saved.scenario) {
+        match self.objective.cost_of(saved.point, saved.scenario) {
             Err(error) if self.config.tolerates(&error) => Ok(None),
             answer => answer.map(Some),
         }
@@ -131,8 +129,8 @@ impl<'a, O: Objective<S>, S: SearchSpace> ObjectiveCheck<'a, O, S> {
     /// Repeats an evaluation, until that explains how its `current` cost differs from the saved one.
     fn cause_of_change(
         &mut self,
-        saved: &Saved<'_, S::Point, CostOf<O, S>>,
-        current: &CostOf<O, S>,
+        saved: &Saved<'_, S::Point, C>,
+        current: &C,
         repeats: usize,
         scales: &[f64],
     ) -> Result<Cause> {
@@ -152,11 +150,11 @@ impl<'a, O: Objective<S>, S: SearchSpace> ObjectiveCheck<'a, O, S> {
     }
 
     /// Whether each part of two costs differs by no more than drift or rounding.
-    fn is_near(&self, a: &CostOf<O, S>, b: &CostOf<O, S>, scales: &[f64]) -> bool {
+    fn is_near(&self, a: &C, b: &C, scales: &[f64]) -> bool {
         if a.is_nan() || b.is_nan() {
             return a.is_nan() == b.is_nan();
         }
-        if a == b || CostOf::<O, S>::EXACT {
+        if a == b || C::EXACT {
             return a == b;
         }
         let gap = a.gap(b);

@@ -14,9 +14,8 @@ use super::file;
 use super::objective_check::{ObjectiveCheck, Verdict};
 use super::place::Place;
 use crate::panics::{guarded, lock};
-use crate::{
-    CheckpointFault, Cost, Error, IntoCost, Objective, Optimizer, Owned, Result, SearchSpace,
-};
+use crate::search::evaluator::Source;
+use crate::{CheckpointFault, Cost, Error, Optimizer, Owned, Result, SearchSpace};
 
 /// A running search works at least this many times as long as a save took before it saves again.
 const WORK_PER_SAVE: u32 = 4;
@@ -133,11 +132,12 @@ impl<S: SearchSpace, A: Optimizer<S>, C: Cost> Checkpoint<S, A, C> {
     }
 
     /// The search in `body`, unless it is for another `objective`.
-    pub fn restore<O: Objective<S, Output: IntoCost<Cost = C>>>(
+    pub fn restore(
         &self,
         body: &[u8],
         fresh: &Snapshot<'_, S, A, C>,
-        objective: Option<&O>,
+        objective: Option<&dyn Source<S, C>>,
+        is_tracked: bool,
     ) -> Result<Restored<S, A, C>> {
         let restored = guarded(|| (self.decode)(body, fresh))?;
         let mut restored = restored.map_err(|fault| self.error(fault))?;
@@ -145,7 +145,7 @@ impl<S: SearchSpace, A: Optimizer<S>, C: Cost> Checkpoint<S, A, C> {
             return Ok(restored);
         };
         let record = restored.state.latest();
-        let mut check = ObjectiveCheck::new(objective, fresh.config, record);
+        let mut check = ObjectiveCheck::new(objective, is_tracked, fresh.config, record);
         let verdict = check.verdict(record, &restored.log.contents().witnesses)?;
         restored.origin.checks = check.calls;
         match verdict {

@@ -7,15 +7,16 @@ use serde::de::DeserializeOwned;
 
 use super::handshake;
 use super::wire::{Cause, Phase, Transport, decode, encode, is_of};
-use crate::search::evaluator::{Answer, Backend, OnAnswer, call_in};
+use crate::search::evaluator::{Answer, Backend, OnAnswer, Source};
 use crate::search::observe::Observer;
+use crate::search::run::UserParts;
 use crate::search::search_error::SearchResult;
 use crate::search::setup::Setup;
 use crate::{CostOf, Objective, Optimizer, Owned, Point, SearchSpace};
 
 pub fn run_farmed<O, S, A, W>(
-    mut setup: Setup<O, S, A>,
-    observer: W,
+    user: UserParts<O, S, W>,
+    mut setup: Setup<S, A, CostOf<O, S>>,
     ranks: &dyn Transport,
 ) -> SearchResult<S::Point, CostOf<O, S>>
 where
@@ -30,16 +31,16 @@ where
     setup.config.all_cores = false;
     setup.share_batches();
     setup.pool = None;
-    let mut run = handshake::open(setup, observer, ranks, ranks.rank() == 0)?;
+    let mut run = handshake::open(user, setup, ranks, ranks.rank() == 0)?;
     if ranks.rank() == 0 {
         let farm = |points: &[&S::Point], scenarios: &[u64], on_answer: OnAnswer<'_, _>| {
             hand_out(ranks, points, scenarios, on_answer)
         };
-        let backend = if ranks.size() > 1 { Backend::Farm(&farm) } else { run.backend };
-        while run.step_with((backend, None)) {}
+        let backend = if ranks.size() > 1 { Backend::Farm(&farm) } else { run.driver.backend };
+        while run.step_with(backend, None) {}
         (1..ranks.size()).for_each(|worker| ranks.send(worker, &encode(Phase::Parting, &())));
     } else {
-        serve(ranks, &run.setup.objective);
+        serve(ranks, &run.user.objective);
     }
     handshake::part(run, ranks)
 }
@@ -90,8 +91,7 @@ where
             return;
         }
         let task = decode::<(Owned<S>, Option<u64>)>(0, &bytes);
-        let answer =
-            task.and_then(|(point, scenario)| call_in::<O, S>(objective, point.borrow(), scenario));
+        let answer = task.and_then(|(point, scenario)| objective.cost_of(point.borrow(), scenario));
         ranks.send(0, &encode(Phase::Playing, &answer.as_ref().map_err(Cause::of)));
     }
 }

@@ -13,12 +13,12 @@ use crate::search::checkpoint::{Checkpoint, Tries};
 use crate::search::evaluator::{Entry, EvaluationId};
 use crate::search::observe::Observer;
 use crate::search::outcome::Origin;
-use crate::search::run::Run;
+use crate::search::run::{Run, UserParts};
 use crate::search::search_error::SearchResult;
 use crate::search::setup::Setup;
 use crate::search::termination::Ending;
 use crate::space::hash_words;
-use crate::{CostOf, Objective, Optimizer, Owned, Result, SearchSpace};
+use crate::{Cost, CostOf, Objective, Optimizer, Owned, Result, SearchSpace};
 
 #[derive(Serialize, Deserialize)]
 struct Greeting {
@@ -42,21 +42,22 @@ struct Farewell<P, C, Logged = P> {
 
 /// Starts the search if all ranks can and agree on it. A rank that `plays` takes up the checkpoint.
 pub fn open<O: Objective<S>, S: SearchSpace, A: Optimizer<S>, W>(
-    mut setup: Setup<O, S, A>,
-    observer: W,
+    user: UserParts<O, S, W>,
+    mut setup: Setup<S, A, CostOf<O, S>>,
     ranks: &dyn Transport,
     plays: bool,
 ) -> Result<Run<O, S, A, W>> {
     // Ranks must play the same rounds, whatever cores and clocks they have.
     setup.config.all_cores = false;
-    let (leads, backend) = (ranks.rank() == 0, setup.backend());
-    let mut run = Run::new(setup, observer, backend).inspect_err(|error| {
+    let leads = ranks.rank() == 0;
+    let mut run = Run::new(user, setup).inspect_err(|error| {
         ranks.all_gather(&encode(Phase::Opening, &Err::<(), _>(Cause::of(error))));
     })?;
-    let saved = run.setup.checkpoint.as_mut().filter(|_| leads).map(Checkpoint::open).transpose();
+    let saved =
+        run.driver.setup.checkpoint.as_mut().filter(|_| leads).map(Checkpoint::open).transpose();
     let greet = |saved: Option<_>| Greeting {
-        terms: terms(&run.setup),
-        seed: run.setup.config.seed,
+        terms: terms(&run.driver.setup),
+        seed: run.driver.setup.config.seed,
         saved: saved.flatten(),
     };
     let greetings = gather_all(ranks, Phase::Opening, saved.map(greet))?;
@@ -70,23 +71,23 @@ pub fn open<O: Objective<S>, S: SearchSpace, A: Optimizer<S>, W>(
         }
     }
 
-    run.setup.config.seed = greetings[0].seed;
+    run.driver.setup.config.seed = greetings[0].seed;
     let taken_up = match &greetings[0].saved {
-        Some(body) if plays => run.resume(body),
-        None if leads => run.save(Tries::One),
+        Some(body) if plays => run.driver.resume(body, &run.user.objective),
+        None if leads => run.driver.save(Tries::One),
         _ => Ok(()),
     };
     gather_all(ranks, Phase::Opening, taken_up)?;
-    run.setup.checkpoint.take_if(|_| !leads);
+    run.driver.setup.checkpoint.take_if(|_| !leads);
     #[cfg(feature = "progress")]
     if leads {
-        run.show_bar();
+        run.driver.show_bar();
     }
     Ok(run)
 }
 
-fn terms<O: Objective<S>, S: SearchSpace, A: Optimizer<S>>(
-    setup @ Setup { space, optimizer, config, checkpoint, .. }: &Setup<O, S, A>,
+fn terms<S: SearchSpace, A: Optimizer<S>, C: Cost>(
+    setup @ Setup { space, optimizer, config, checkpoint, .. }: &Setup<S, A, C>,
 ) -> Vec<(String, String)> {
     let (signature, limits) = (optimizer.signature(), &config.limits);
     let counted =
@@ -122,15 +123,20 @@ where
     CostOf<O, S>: Serialize + DeserializeOwned,
 {
     if ranks.rank() == 0 {
-        run.ensure_answer();
+        run.with_host(&mut |driver, host| driver.ensure_answer(host));
     }
     let farewell = Farewell {
-        record: SentRecord::of(run.state.latest()),
-        end: End::of(&run.ending),
-        entries: run.log.as_ref().map(|log| log.contents().entries.clone()).unwrap_or_default(),
-        seed: run.setup.config.seed,
-        elapsed: run.setup.config.clock.elapsed(),
-        origin: run.origin,
+        record: SentRecord::of(run.driver.state.latest()),
+        end: End::of(&run.driver.ending),
+        entries: run
+            .driver
+            .log
+            .as_ref()
+            .map(|log| log.contents().entries.clone())
+            .unwrap_or_default(),
+        seed: run.driver.setup.config.seed,
+        elapsed: run.driver.setup.config.clock.elapsed(),
+        origin: run.driver.origin,
     };
     let farewell = encode(Phase::Parting, &farewell);
     let mut all = ranks.all_gather(&farewell);
@@ -139,38 +145,42 @@ where
     }
 
     // A failure of its own is better known to a rank than by hearsay.
-    run.ending.take_if(|ending| !ending.is_failure());
+    run.driver.ending.take_if(|ending| !ending.is_failure());
     let mut furthest = None;
     for (rank, bytes) in all.iter().enumerate() {
         let heard = decode(rank, bytes).and_then(|farewell: Farewell<Owned<S>, CostOf<O, S>>| {
             if rank == 0 && ranks.rank() != 0 {
-                (run.setup.config.seed, run.origin) = (farewell.seed, farewell.origin);
-                run.setup.config.clock.set(farewell.elapsed);
+                (run.driver.setup.config.seed, run.driver.origin) =
+                    (farewell.seed, farewell.origin);
+                run.driver.setup.config.clock.set(farewell.elapsed);
             }
-            run.log.iter().for_each(|log| log.contents().entries.extend(farewell.entries.clone()));
-            farewell.end.into_iter().for_each(|end| run.end(end.into_ending(rank)));
+            run.driver
+                .log
+                .iter()
+                .for_each(|log| log.contents().entries.extend(farewell.entries.clone()));
+            farewell.end.into_iter().for_each(|end| run.driver.end(end.into_ending(rank)));
             let record = farewell
                 .record
-                .open(&run.setup.space, &run.setup.config)
+                .open(&run.driver.setup.space, &run.driver.setup.config)
                 .map_err(|f| blame(rank, f))?;
             let evaluations = record.counts.evaluations;
             if furthest < Some(evaluations) {
                 furthest = Some(evaluations);
                 // Rank 0 saves, so it must not pass off a whole round of its own as a part.
                 if rank != 0 || ranks.rank() != 0 {
-                    run.state.partial = Some(record);
+                    run.driver.state.partial = Some(record);
                 }
             }
             Ok(())
         });
-        heard.unwrap_or_else(|error| run.end(Ending::Failed(error, None)));
+        heard.unwrap_or_else(|error| run.driver.end(Ending::Failed(error, None)));
     }
     // Each rank checks the answer for itself, so under noise only some may have met the target.
-    let is_met = run.setup.config.stop_for(run.state.latest()).is_some();
-    run.ending.take_if(|ending| ending.is_success() && !is_met);
+    let is_met = run.driver.setup.config.stop_for(run.driver.state.latest()).is_some();
+    run.driver.ending.take_if(|ending| ending.is_success() && !is_met);
     run.recount_prices();
-    if let Err(error) = gather_all(ranks, Phase::Closing, run.save(Tries::Several)) {
-        run.end(Ending::Failed(error, None));
+    if let Err(error) = gather_all(ranks, Phase::Closing, run.driver.save(Tries::Several)) {
+        run.driver.end(Ending::Failed(error, None));
     }
-    run.conclude()
+    run.driver.conclude()
 }

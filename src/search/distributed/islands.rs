@@ -11,6 +11,7 @@ use super::wire::{End, Phase, SentRecord, Transport, blame, decode, encode, is_o
 use crate::search::config::Config;
 use crate::search::evaluator::{AnyLane, Lane, Peers};
 use crate::search::observe::Observer;
+use crate::search::run::UserParts;
 use crate::search::search_error::SearchResult;
 use crate::search::setup::Setup;
 use crate::search::termination::Ending;
@@ -18,8 +19,8 @@ use crate::sorting::sort_by_key;
 use crate::{Cost, CostOf, Islands, Objective, Optimizer, Owned, Result, SearchSpace};
 
 pub fn run_spread<O, S, A, W>(
-    setup: Setup<O, S, Islands<A>>,
-    observer: W,
+    user: UserParts<O, S, W>,
+    setup: Setup<S, Islands<A>, CostOf<O, S>>,
     ranks: &dyn Transport,
 ) -> SearchResult<S::Point, CostOf<O, S>>
 where
@@ -30,9 +31,9 @@ where
     Owned<S>: Serialize + DeserializeOwned,
     CostOf<O, S>: Serialize + DeserializeOwned,
 {
-    let mut run = handshake::open(setup, observer, ranks, true)?;
+    let mut run = handshake::open(user, setup, ranks, true)?;
     let peers = OtherRanks::<A::State<CostOf<O, S>>> { ranks, states: PhantomData };
-    while run.step_with((run.backend, (ranks.size() > 1).then_some(&peers))) {}
+    while run.step_with(run.driver.backend, (ranks.size() > 1).then_some(&peers)) {}
     handshake::part(run, ranks)
 }
 

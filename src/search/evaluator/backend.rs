@@ -1,10 +1,8 @@
 //! The ways to get a cost.
 
+use super::source::{Answer, Local, Source, Workers};
 use crate::panics::guarded;
-use crate::threads::{self, Local, ThreadPool};
-use crate::{CostOf, Error, IntoCost, Objective, SearchSpace};
-
-pub type Answer<C> = Result<C, Error>;
+use crate::{Error, SearchSpace};
 
 /// Hears each answer as it comes, with its index, and says whether the rest are still wanted.
 pub type OnAnswer<'a, C> = &'a dyn Fn(usize, &Answer<C>) -> bool;
@@ -38,7 +36,7 @@ impl<P: ?Sized + Sync, C: Send> Backend<'_, P, C> {
         matches!(self, Self::External)
     }
 
-    /// Whether a lone point is simply handed to [`call`].
+    /// Whether a lone point is simply handed to the objective.
     #[inline]
     pub fn calls_singly(self) -> bool {
         matches!(self, Self::Inline | Self::Threads)
@@ -46,31 +44,26 @@ impl<P: ?Sized + Sync, C: Send> Backend<'_, P, C> {
 
     /// The answers for the first few of `points`: all, unless `on_answer` calls them off. If the
     /// objective is noisy, each has one of the `scenarios`.
-    pub fn fetch<O, S>(
+    pub fn fetch<S: SearchSpace<Point = P>>(
         self,
-        pool: Option<&ThreadPool<O>>,
-        local: Local<'_, O>,
+        workers: Option<Workers<'_, S, C>>,
+        local: Local<'_, S, C>,
         points: &[&P],
         scenarios: &[u64],
         on_answer: &(dyn Fn(usize, &Answer<C>) -> bool + Sync),
-    ) -> Vec<Answer<C>>
-    where
-        O: Objective<S, Output: IntoCost<Cost = C>>,
-        S: SearchSpace<Point = P>,
-    {
+    ) -> Vec<Answer<C>> {
         match self {
-            Self::Inline | Self::Threads => {
-                threads::map(pool, local, points.len(), &|local, nth| {
-                    let answer =
-                        call_in::<O, S>(local.objective, points[nth], scenarios.get(nth).copied());
-                    let go_on = on_answer(nth, &answer);
-                    (local.poll)();
-                    (answer, go_on)
-                })
-            }
+            Self::Inline | Self::Threads => local.map(workers, points.len(), &|local, nth| {
+                let answer = local.objective.cost_of(points[nth], scenarios.get(nth).copied());
+                let go_on = on_answer(nth, &answer);
+                (local.poll)();
+                (answer, go_on)
+            }),
             Self::Batch => {
-                let answers = call_batch::<O, S>(local.objective, points);
-                answers.iter().enumerate().for_each(|(nth, answer)| _ = on_answer(nth, answer));
+                let answers = call_batch(local.objective, points);
+                for (nth, answer) in answers.iter().enumerate() {
+                    on_answer(nth, answer);
+                }
                 (local.poll)();
                 answers
             }
@@ -84,36 +77,19 @@ impl<P: ?Sized + Sync, C: Send> Backend<'_, P, C> {
     }
 }
 
-#[inline]
-pub fn call<O: Objective<S>, S: SearchSpace>(
-    objective: &O,
-    point: &S::Point,
-) -> Answer<CostOf<O, S>> {
-    call_in(objective, point, None)
-}
-
-/// As [`call`], but in a `scenario` if the objective is noisy.
-#[inline]
-pub fn call_in<O: Objective<S>, S: SearchSpace>(
-    objective: &O,
-    point: &S::Point,
-    scenario: Option<u64>,
-) -> Answer<CostOf<O, S>> {
-    let output = || objective.evaluate_in(point, scenario.unwrap_or(0));
-    guarded(|| output().into_cost())?.map_err(Error::of_objective)
-}
-
 /// An answer for each point, or else one error that is not the objective's.
-fn call_batch<O: Objective<S>, S: SearchSpace>(
-    objective: &O,
+fn call_batch<S: SearchSpace, C>(
+    objective: &dyn Source<S, C>,
     points: &[&S::Point],
-) -> Vec<Answer<CostOf<O, S>>> {
-    let mut answers: Vec<_> = match guarded(|| objective.evaluate_all(points)) {
-        Ok(outputs) => {
-            outputs.into_iter().map(|o| o.into_cost().map_err(Error::Objective)).collect()
-        }
+) -> Vec<Answer<C>> {
+    let costs = match guarded(|| objective.costs_of(points)) {
+        Ok(costs) => costs,
         Err(panic) => return vec![Err(panic)],
     };
+    let mut answers = Vec::with_capacity(points.len());
+    for cost in costs {
+        answers.push(cost.map_err(Error::Objective));
+    }
     // A single error fails every point.
     if let [Err(Error::Objective(cause))] = &answers[..] {
         let cause = cause.to_string();

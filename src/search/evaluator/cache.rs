@@ -69,9 +69,9 @@ pub fn new_cache<P: ?Sized + Point, C: Cost>(
     room: usize,
     is_same: IsSame<P>,
 ) -> BoxedCache<P, C> {
-    let (held, oldest_first, serial, from_lanes) = Default::default();
-    let table = Mutex::new(Table { held, oldest_first, serial, from_lanes });
-    Box::new(Latest { capacity, room, is_same, table })
+    let table =
+        Table { held: BTreeMap::new(), oldest_first: VecDeque::new(), serial: 0, from_lanes: 0 };
+    Box::new(Latest { capacity, room, is_same, table: Mutex::new(table) })
 }
 
 /// Lanes come in an order that depends on the threads. So that the hits do not, nothing is

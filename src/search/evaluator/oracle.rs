@@ -2,20 +2,22 @@
 
 use std::time::{Duration, Instant};
 
-use super::backend::{Answer, Backend};
+use super::backend::Backend;
 use super::cache::{Cache, Lookup};
 use super::peers::Peers;
 use super::replay_log::{Entry, EvaluationId, ReplayLog};
+use super::source::{Answer, Local, Workers};
+use crate::optimizer::Capabilities;
 use crate::search::config::Config;
 use crate::search::observe::{Beat, Listener};
 use crate::search::termination::StopReason;
-use crate::threads::{Local, ThreadPool};
-use crate::{Cost, CostOf, Error, Objective, Score, SearchSpace, Solution};
+use crate::{Cost, Error, Score, SearchSpace, Solution};
 
 /// What all the lanes and threads of a round share.
 pub struct Context<'a, S: SearchSpace, C> {
     pub space: &'a S,
     pub config: &'a Config<C>,
+    pub capabilities: Capabilities,
     pub backend: Backend<'a, S::Point, C>,
     pub log: Option<&'a ReplayLog<S::Point, C>>,
     pub cache: Option<&'a dyn Cache<S::Point, C>>,
@@ -39,15 +41,15 @@ impl<S: SearchSpace, C: Cost> Context<'_, S, C> {
 }
 
 /// One lane's source of answers.
-pub struct Oracle<'a, O: Objective<S>, S: SearchSpace> {
-    pub context: Context<'a, S, CostOf<O, S>>,
-    pub local: Local<'a, O>,
-    /// Tells this lane from the round's others. The driver's own is 0, and it alone has a pool or peers.
+pub struct Oracle<'a, S: SearchSpace, C: Cost> {
+    pub context: Context<'a, S, C>,
+    pub local: Local<'a, S, C>,
+    /// Tells this lane from the round's others. The driver's own is 0, and it alone has workers or peers.
     pub lane: u64,
-    pub pool: Option<&'a ThreadPool<O>>,
-    pub peers: Option<&'a dyn Peers<S, CostOf<O, S>>>,
+    pub workers: Option<Workers<'a, S, C>>,
+    pub peers: Option<&'a dyn Peers<S, C>>,
     /// In ask and tell, this lane's first answers, which a replay has already matched to their points.
-    pub told: Vec<Entry<CostOf<O, S>>>,
+    pub told: Vec<Entry<C>>,
 }
 
 pub struct Reply<C> {
@@ -63,32 +65,22 @@ impl<C> From<Entry<C>> for Reply<C> {
     }
 }
 
-impl<'a, O: Objective<S>, S: SearchSpace> Oracle<'a, O, S> {
-    /// Whether there can be a replay log. Unless there can, its code is not compiled.
-    pub const MAY_REPLAY: bool = O::IS_EXTERNAL || cfg!(feature = "checkpoint");
-
-    /// The oracle of `lane`, with no pool and no peers.
-    pub fn new(context: Context<'a, S, CostOf<O, S>>, local: Local<'a, O>, lane: u64) -> Self {
-        let mut told = Vec::new();
-        if Self::MAY_REPLAY
-            && let Some(log) = context.log
-        {
-            told = log.contents().told.remove(&lane).unwrap_or_default();
-        }
-        Self { context, local, lane, pool: None, peers: None, told }
+impl<'a, S: SearchSpace, C: Cost> Oracle<'a, S, C> {
+    /// The oracle of `lane`, with no workers and no peers.
+    pub fn new(context: Context<'a, S, C>, local: Local<'a, S, C>, lane: u64) -> Self {
+        let told = context.log.map_or(Vec::new(), |log| log.take_told(lane));
+        Self { context, local, lane, workers: None, peers: None, told }
     }
 
-    /// Leaves what it was told in the log, for the next replay.
+    /// Leaves what the oracle was told in the log, for the next replay.
     pub fn close(self) {
-        if Self::MAY_REPLAY
-            && let Some(log) = self.context.log.filter(|_| !self.told.is_empty())
-        {
-            log.contents().told.insert(self.lane, self.told);
+        if let Some(log) = self.context.log.filter(|_| !self.told.is_empty()) {
+            log.keep_told(self.lane, self.told);
         }
     }
 
     #[inline]
-    fn open_log(&self) -> Option<&'a ReplayLog<S::Point, CostOf<O, S>>> {
+    fn open_log(&self) -> Option<&'a ReplayLog<S::Point, C>> {
         self.context.log.filter(|log| log.is_open() || self.context.backend.is_external())
     }
 
@@ -102,12 +94,7 @@ impl<'a, O: Objective<S>, S: SearchSpace> Oracle<'a, O, S> {
 
     /// A reply for each of `points`, which follow this lane's first `position` full evaluations,
     /// unless the search is about to end or must ask for it.
-    pub fn answer(
-        &mut self,
-        position: u64,
-        points: &[&S::Point],
-        scenarios: &[u64],
-    ) -> Replies<CostOf<O, S>> {
+    pub fn answer(&mut self, position: u64, points: &[&S::Point], scenarios: &[u64]) -> Replies<C> {
         let Context { config, backend, cache, outer_lane, .. } = self.context;
         let log = self.open_log();
         let ids = self.identify(position, points, log);
@@ -142,15 +129,13 @@ impl<'a, O: Objective<S>, S: SearchSpace> Oracle<'a, O, S> {
         wanted: &[usize],
         (points, scenarios): (&[&S::Point], &[u64]),
         ids: &[EvaluationId],
-        log: Option<&ReplayLog<S::Point, CostOf<O, S>>>,
+        log: Option<&ReplayLog<S::Point, C>>,
         retry: bool,
-        replies: &mut Replies<CostOf<O, S>>,
+        replies: &mut Replies<C>,
     ) -> bool {
         let context @ Context { config, backend, cache, outer_lane, .. } = &self.context;
         let record = |index: usize, entry| {
-            if Self::MAY_REPLAY
-                && let Some(log) = log
-            {
+            if let Some(log) = log {
                 log.record(ids[index], points[index], scenarios.get(index).copied(), entry);
             }
         };
@@ -165,7 +150,7 @@ impl<'a, O: Objective<S>, S: SearchSpace> Oracle<'a, O, S> {
             }
         }
 
-        let on_answer = |nth: usize, answer: &Answer<CostOf<O, S>>| {
+        let on_answer = |nth: usize, answer: &Answer<C>| {
             let ((index, claim), cost) = (&ours[nth], answer.as_ref().ok());
             if answer.as_ref().err().is_none_or(|error| config.tolerates(error)) {
                 record(*index, Entry { cost: cost.cloned(), cached: false });
@@ -173,14 +158,12 @@ impl<'a, O: Objective<S>, S: SearchSpace> Oracle<'a, O, S> {
             claim.iter().for_each(|claim| claim.fill(cost.cloned()));
             if let Some(listener) = context.listener {
                 let score =
-                    &Score::of(cost.filter(|_| !config.is_noisy).cloned(), config.direction);
+                    &Score::of(cost.filter(|_| scenarios.is_empty()).cloned(), config.direction);
                 listener(Beat { now: Instant::now(), evaluations: 1, score }, Some(points[*index]));
             }
             !config.is_ended_by(answer) && context.interruption().is_none()
         };
-        if Self::MAY_REPLAY
-            && let Some(log) = log.filter(|_| backend.is_external())
-        {
+        if let Some(log) = log.filter(|_| backend.is_external()) {
             let wanted = ours.iter().map(|&(index, _)| {
                 (ids[index], points[index].to_owned(), scenarios.get(index).copied())
             });
@@ -189,8 +172,7 @@ impl<'a, O: Objective<S>, S: SearchSpace> Oracle<'a, O, S> {
             let unknown: Vec<_> = ours.iter().map(|&(index, _)| points[index]).collect();
             let scenarios =
                 Vec::from_iter(ours.iter().filter_map(|&(index, _)| scenarios.get(index).copied()));
-            let answers =
-                backend.fetch::<O, S>(self.pool, self.local, &unknown, &scenarios, &on_answer);
+            let answers = backend.fetch(self.workers, self.local, &unknown, &scenarios, &on_answer);
             for (answer, (index, _)) in answers.into_iter().zip(&ours) {
                 replies[*index] = Some(Reply { answer, cached: false });
             }
@@ -211,7 +193,7 @@ impl<'a, O: Objective<S>, S: SearchSpace> Oracle<'a, O, S> {
         &self,
         position: u64,
         points: &[&S::Point],
-        log: Option<&ReplayLog<S::Point, CostOf<O, S>>>,
+        log: Option<&ReplayLog<S::Point, C>>,
     ) -> Vec<EvaluationId> {
         if log.is_none() && self.context.cache.is_none() {
             return Vec::new();

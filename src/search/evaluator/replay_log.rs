@@ -65,15 +65,14 @@ pub struct ReplayLog<P: ?Sized + Point, C> {
 
 impl<P: ?Sized + Point, C: Cost> ReplayLog<P, C> {
     pub fn new() -> Self {
-        let (entries, wanted, bookmarks, told) = Default::default();
         Self {
             contents: Mutex::new(Contents {
-                entries,
+                entries: BTreeMap::new(),
                 left: None,
                 witnesses: Witnesses::NONE,
-                wanted,
-                bookmarks,
-                told,
+                wanted: Vec::new(),
+                bookmarks: BTreeMap::new(),
+                told: BTreeMap::new(),
             }),
             replaying: false,
             affordable: AtomicBool::new(true),
@@ -99,6 +98,15 @@ impl<P: ?Sized + Point, C: Cost> ReplayLog<P, C> {
             contents.entries.values().filter(|entry| !entry.cached).count() as u64
         };
         if self.replaying { paid(&self.contents()) } else { 0 }
+    }
+
+    /// Takes the first answers of `lane`, which an earlier replay has matched to their points.
+    pub fn take_told(&self, lane: u64) -> Vec<Entry<C>> {
+        self.contents().told.remove(&lane).unwrap_or_default()
+    }
+
+    pub fn keep_told(&self, lane: u64, told: Vec<Entry<C>>) {
+        self.contents().told.insert(lane, told);
     }
 
     /// Forgets a round that has been played to its end.

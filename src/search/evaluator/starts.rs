@@ -1,13 +1,11 @@
 //! Taking in warm starts.
 
-use std::collections::BTreeSet;
-
 use super::evaluate::{Evaluator, Found};
 use crate::cost::{IsPareto, TOLERATED_ROUNDINGS};
 use crate::front::Cloud;
-use crate::optimizer::{Halt, Round};
+use crate::optimizer::Halt;
 use crate::sorting::sort_by_key;
-use crate::{Cost, CostOf, Objective, Owned, Score, SearchSpace, Solution};
+use crate::{Cost, Score, SearchSpace};
 
 /// A known cost is far off if it errs by this share of the spread of all. Less may be mild noise.
 const STALE_SHARE: f64 = 0.1;
@@ -21,27 +19,27 @@ fn spread<'a, C: Cost>(scores: impl Iterator<Item = &'a Score<C>>) -> f64 {
     costs.first().map_or(0.0, |best| best.gap(costs[costs.len() * 9 / 10]).size)
 }
 
-impl<O: Objective<S>, S: SearchSpace> Evaluator<'_, O, S> {
+impl<S: SearchSpace, C: Cost> Evaluator<'_, S, C> {
     /// Takes in points whose costs are said to be `known`, and gives those that an optimizer may
     /// start from. Only an evaluation enters the record, so those that would win are evaluated.
-    pub fn enter_known(&mut self, known: &[Found<O, S>]) -> Result<Vec<Found<O, S>>, Halt> {
+    pub fn enter_known(&mut self, known: &[Found<S, C>]) -> Result<Vec<Found<S, C>>, Halt> {
         if known.is_empty() {
             return Ok(Vec::new());
         }
         let mut starts = known.to_vec();
         let mut unchecked = Vec::from_iter(0..starts.len());
-        // Under noise only an audit sets a record.
-        let are_stale =
-            if self.is_noisy() { Ok(false) } else { self.check_known(&mut starts, &mut unchecked) };
-        if let Some(log) = &mut self.record.annex.log {
-            log.add_known(&starts);
-        }
+        let are_stale = self.check_known(&mut starts, &mut unchecked);
+        self.log_known(&starts);
         if are_stale? {
-            let unchecked = BTreeSet::from_iter(unchecked);
-            let checked = starts.into_iter().enumerate().filter(|(at, _)| !unchecked.contains(at));
-            return Ok(checked.map(|(_, start)| start).collect());
+            let mut is_checked = vec![true; starts.len()];
+            for index in unchecked {
+                is_checked[index] = false;
+            }
+            let mut is_checked = is_checked.into_iter();
+            starts.retain(|_| is_checked.next() == Some(true));
+            return Ok(starts);
         }
-        if self.is_tracked() {
+        if self.oracle.context.capabilities.is_tracked {
             // A tracker would carry a wrong cost into every price of its walk.
             let unknown = Score::last(self.record.best_score.direction());
             for index in unchecked {
@@ -55,12 +53,12 @@ impl<O: Objective<S>, S: SearchSpace> Evaluator<'_, O, S> {
     /// of the budget is gone. It says whether most of their costs were far off.
     fn check_known(
         &mut self,
-        starts: &mut [Found<O, S>],
+        starts: &mut [Found<S, C>],
         unchecked: &mut Vec<usize>,
     ) -> Result<bool, Halt> {
         sort_by_key(unchecked, |&index| starts[index].score());
         let tolerance = STALE_SHARE * spread(unchecked.iter().map(|&index| starts[index].score()));
-        let mut allowance = self.left().map_or(u64::MAX, |left| (left / 2).max(1));
+        let mut allowance = self.budget().left.map_or(u64::MAX, |left| (left / 2).max(1));
         let (mut checked, mut far_off) = (0, 0);
         loop {
             let are_stale = 2 * far_off > checked;
@@ -92,7 +90,7 @@ impl<O: Objective<S>, S: SearchSpace> Evaluator<'_, O, S> {
 
     /// The positions among `unchecked`, which is in order of rank, of at `most` so many starts that
     /// would be reported if their costs were true. A front with more is thinned evenly.
-    fn winners(&self, starts: &[Found<O, S>], unchecked: &[usize], most: u64) -> Vec<usize> {
+    fn winners(&self, starts: &[Found<S, C>], unchecked: &[usize], most: u64) -> Vec<usize> {
         let (space, mut kept) = (self.oracle.context.space, self.record.kept.clone());
         let (mut best, mut winners) = (&self.record.best_score, Vec::new());
         for (at, start) in unchecked.iter().map(|&index| &starts[index]).enumerate() {
@@ -102,12 +100,12 @@ impl<O: Objective<S>, S: SearchSpace> Evaluator<'_, O, S> {
                 winners.push(at);
                 kept.offer(space, point, score);
                 best = best.min(score);
-            } else if !is_admitted && !CostOf::<O, S>::IS_PARETO {
+            } else if !is_admitted && !C::IS_PARETO {
                 break;
             }
         }
         let most = most.min(winners.len() as u64) as usize;
-        if CostOf::<O, S>::IS_PARETO && (2..winners.len()).contains(&most) {
+        if C::IS_PARETO && (2..winners.len()).contains(&most) {
             let front = winners.iter().map(|&at| &starts[unchecked[at]]);
             let mut is_kept = Cloud::of(front).thinned(most).into_iter();
             winners.retain(|_| is_kept.next() == Some(true));
@@ -116,16 +114,10 @@ impl<O: Objective<S>, S: SearchSpace> Evaluator<'_, O, S> {
         winners
     }
 
-    /// Evaluates `starts`. Under noise they get at most half of the budget, which leaves room for an audit.
-    pub fn evaluate_starts(&mut self, starts: &[Owned<S>]) -> Result<Vec<Found<O, S>>, Halt> {
-        let affordable = match self.left().filter(|_| self.is_noisy()) {
-            Some(left) => left / 2 / self.budget.scenarios.count as u64,
-            None => u64::MAX,
-        };
-        let (paid, rest) = starts.split_at(affordable.min(starts.len() as u64) as usize);
-        let mut found = self.evaluate_all(paid.to_vec())?;
-        let unknown = Score::last(self.record.best_score.direction());
-        found.extend(rest.iter().map(|start| Solution::new(start.clone(), unknown.clone())));
-        Ok(found)
+    /// Begins any log with the starts whose costs are `known`.
+    pub fn log_known(&mut self, known: &[Found<S, C>]) {
+        if let Some(log) = &mut self.record.annex.log {
+            log.add_known(known);
+        }
     }
 }

@@ -27,8 +27,14 @@ struct Nominee<M, C> {
 
 impl<S: SearchSpace, C: Cost> Trail<S, C> {
     pub fn new(start: Score<C>) -> Self {
-        let (best_after, copy, moves, length, nominees) = Default::default();
-        Self { best: start, best_after, copy, moves, length, nominees }
+        Self {
+            best: start,
+            best_after: None,
+            copy: None,
+            moves: Vec::new(),
+            length: 0,
+            nominees: Vec::new(),
+        }
     }
 
     /// Keeps `point` as the best, though the walker is not going there.
@@ -68,11 +74,15 @@ impl<S: SearchSpace, C: Cost> Trail<S, C> {
         self.copy(point, &self.best.clone());
         if let Some(copy) = &mut self.copy {
             let moves = &mut self.moves[after..self.length];
-            moves.iter_mut().rev().for_each(|step| space.undo((*copy).borrow_mut(), step));
+            for step in moves.iter_mut().rev() {
+                space.undo((*copy).borrow_mut(), step);
+            }
             if !self.nominees.is_empty() {
                 // Nominees will undo these moves too, and a move may only be undone once made.
                 let mut spare = copy.clone();
-                moves.iter_mut().for_each(|step| space.apply(spare.borrow_mut(), step));
+                for step in moves {
+                    space.apply(spare.borrow_mut(), step);
+                }
             }
         }
     }
@@ -113,19 +123,28 @@ impl<S: SearchSpace, C: Cost> Trail<S, C> {
         }
         let (moves, mut at) = (&mut self.moves, self.length);
         let mut go = |point: &mut S::Point, to: usize| {
-            moves[at.min(to)..at].iter_mut().rev().for_each(|step| space.undo(point, step));
-            moves[at.min(to)..to].iter_mut().for_each(|step| space.apply(point, step));
+            for step in moves[at.min(to)..at].iter_mut().rev() {
+                space.undo(point, step);
+            }
+            for step in &mut moves[at.min(to)..to] {
+                space.apply(point, step);
+            }
             at = to;
         };
-        match C::IS_PARETO {
-            true => self.nominees.reverse(),
-            false => sort_by(&mut self.nominees, |a, b| a.score.cmp(&b.score)),
+        if C::IS_PARETO {
+            self.nominees.reverse();
+        } else {
+            sort_by(&mut self.nominees, |a, b| a.score.cmp(&b.score));
         }
         for Nominee { after, mut step, score } in self.nominees.drain(..) {
             go(point, after);
-            step.iter_mut().for_each(|step| space.apply(point, step));
+            if let Some(step) = &mut step {
+                space.apply(point, step);
+            }
             let wants_more = offer(point, &score);
-            step.iter_mut().for_each(|step| space.undo(point, step));
+            if let Some(step) = &mut step {
+                space.undo(point, step);
+            }
             if !wants_more && !C::IS_PARETO {
                 break;
             }

@@ -5,7 +5,7 @@ use std::borrow::Borrow;
 use crate::optimizer::Halt;
 use crate::optimizer::race::Scenarios;
 use crate::search::evaluator::{Evaluator, Witness};
-use crate::{CostOf, Estimate, Objective, Owned, Rng, Score, SearchSpace, Solution};
+use crate::{Cost, Estimate, Owned, Rng, Score, SearchSpace, Solution};
 
 /// An audit that is cut short is as good as a whole one once it has this many samples.
 const ENOUGH_SAMPLES: u64 = 30;
@@ -24,17 +24,17 @@ impl<S: SearchSpace> Audit<S> {
     /// Takes `count` samples, adds any `earlier` ones, and recommends the point on their strength.
     /// If it is cut short, it does so only if it has as many as the standing estimate. A point that
     /// mostly fails does not displace one that does not.
-    pub fn sample<O: Objective<S>>(
+    pub fn sample<C: Cost>(
         &self,
         count: u64,
         earlier: Option<Estimate>,
-        round: &mut Evaluator<'_, O, S>,
+        evaluator: &mut Evaluator<'_, S, C>,
         rng: &mut Rng,
     ) -> Result<(), Halt> {
         let scenarios = Scenarios::fresh(count as usize, rng).seeds();
         let (points, mut samples) = (vec![self.point.borrow(); scenarios.len()], Vec::new());
-        let measured = round.measure_in(&points, &scenarios, &mut samples);
-        let standing = round.record.annex.estimate.or(self.standing);
+        let measured = evaluator.measure_together(&points, &scenarios, &mut samples);
+        let standing = evaluator.record.annex.estimate.or(self.standing);
         let needed = standing.filter(|_| measured.is_err());
         let needed = needed.map_or(0, |standing| standing.samples().min(ENOUGH_SAMPLES));
         let estimate = earlier.into_iter().chain(Estimate::of(&samples)).reduce(Estimate::pooled);
@@ -42,24 +42,24 @@ impl<S: SearchSpace> Audit<S> {
             && estimate.samples() >= needed
             && !standing.is_some_and(|standing| is_safer(&standing, &estimate))
         {
-            let score = estimate.score::<CostOf<O, S>>(0.0, round.record.best_score.direction());
+            let score = estimate.score::<C>(0.0, evaluator.record.best_score.direction());
             if score.cost().is_some() {
-                round.record.best = Some(Solution::new(self.point.clone(), score));
-                round.record.annex.estimate = Some(estimate);
-                self.leave_witnesses(&samples, &scenarios, round);
+                evaluator.record.best = Some(Solution::new(self.point.clone(), score));
+                evaluator.record.annex.estimate = Some(estimate);
+                self.leave_witnesses(&samples, &scenarios, evaluator);
             }
         }
         measured
     }
 
     /// Gives any checkpoint the best and the worst of these `samples`, to know the objective by.
-    fn leave_witnesses<O: Objective<S>>(
+    fn leave_witnesses<C: Cost>(
         &self,
-        samples: &[Score<CostOf<O, S>>],
+        samples: &[Score<C>],
         scenarios: &[u64],
-        round: &Evaluator<'_, O, S>,
+        evaluator: &Evaluator<'_, S, C>,
     ) {
-        let Some(log) = round.oracle.context.log else { return };
+        let Some(log) = evaluator.oracle.context.log else { return };
         let costed = samples.iter().zip(scenarios).filter(|(sample, _)| sample.cost().is_some());
         let extremes = [costed.clone().min(), costed.max()].into_iter().flatten();
         let witnesses = extremes.filter_map(|(sample, &scenario)| {

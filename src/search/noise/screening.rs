@@ -2,13 +2,14 @@
 
 use std::borrow::Borrow;
 
-use super::reserve;
+use super::reserve::reserve;
+use super::round::NoisyRound;
 use crate::optimizer::race::{Scenarios, sample_point};
 use crate::optimizer::retreat::{FIRST_SCREENING, Hazard, Retreat};
-use crate::optimizer::{Halt, Round};
-use crate::search::evaluator::{Evaluator, Found};
+use crate::optimizer::{Budget, Evaluate, Halt};
+use crate::search::evaluator::Found;
 use crate::search::record::{Record, Screening};
-use crate::{Cost, Objective, Owned, Point, Rng, Score, SearchSpace, Solution};
+use crate::{Cost, Owned, Point, Rng, Score, SearchSpace, Solution};
 
 /// The screening, any retreat and the last audit have this share of the budget.
 const LATE_SHARE: f64 = 0.3;
@@ -24,8 +25,8 @@ fn late_samples(evaluations: f64) -> u64 {
 }
 
 /// Whether no more of the budget is left than a retreat may need.
-pub fn is_late<S: SearchSpace, C: Cost>(round: &impl Round<S, C>) -> bool {
-    round.left().is_some_and(|left| left <= late_samples(left as f64 + round.spent() as f64))
+pub fn is_late(budget: Budget) -> bool {
+    budget.left.is_some_and(|left| left <= late_samples(left as f64 + budget.spent as f64))
 }
 
 /// Whether a sample has failed, or one can be infeasible.
@@ -35,12 +36,12 @@ pub fn may_have_hazards<P: ?Sized + Point, C: Cost>(record: &Record<P, C>) -> bo
 }
 
 /// What so many samples of `point` show, unless they are too few to tell.
-pub fn screen<O: Objective<S>, S: SearchSpace>(
+pub fn screen<S: SearchSpace, C: Cost>(
     point: Owned<S>,
     count: u64,
-    round: &mut Evaluator<'_, O, S>,
+    round: &mut NoisyRound<'_, '_, S, C>,
     rng: &mut Rng,
-) -> Result<Option<Screening<Found<O, S>>>, Halt> {
+) -> Result<Option<Screening<Found<S, C>>>, Halt> {
     if count < FIRST_SCREENING as u64 {
         return Ok(None);
     }
@@ -53,18 +54,19 @@ pub fn screen<O: Objective<S>, S: SearchSpace>(
 }
 
 /// Moves `point` away from a `hazard`, if it can, and leaves the samples of the last audit.
-pub fn retreat<O: Objective<S>, S: SearchSpace>(
+pub fn retreat<S: SearchSpace, C: Cost>(
     point: Owned<S>,
     hazard: Hazard,
-    round: &mut Evaluator<'_, O, S>,
+    round: &mut NoisyRound<'_, '_, S, C>,
     rng: &mut Rng,
 ) -> Result<Option<Owned<S>>, Halt> {
-    let mut retreat = Retreat::new(round.oracle.context.space, hazard, point);
-    let most = late_samples(round.spent() as f64 / (1.0 - LARGEST_LATE_SHARE));
-    let spare =
-        round.left().map(|left| left.saturating_sub(reserve(left.saturating_add(round.spent()))));
-    round.within(Some(spare.map_or(most / 2, |spare| spare.min(most))), |round| {
-        retreat.run(round, rng)
-    })?;
+    let budget = round.budget();
+    let most = late_samples(budget.spent as f64 / (1.0 - LARGEST_LATE_SHARE));
+    let samples = match budget.left.zip(budget.total()) {
+        Some((left, total)) => left.saturating_sub(reserve(total)).min(most),
+        None => most / 2,
+    };
+    let mut retreat = Retreat::new(round.evaluator.space(), hazard, point);
+    round.within(Some(samples), |round| retreat.run(round, rng))?;
     Ok(retreat.has_moved.then_some(retreat.point))
 }

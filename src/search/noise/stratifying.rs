@@ -9,7 +9,7 @@ use super::partition::divide;
 use super::tails::Sampled;
 use crate::optimizer::noise::median;
 use crate::optimizer::race::{Scenarios, sample_each, sample_point};
-use crate::optimizer::{Halt, Round};
+use crate::optimizer::{Budget, Halt, Sampler};
 use crate::search::record::Strata;
 use crate::{Cost, Estimate, Rng, SearchSpace};
 
@@ -43,14 +43,14 @@ const ROUNDING: f64 = 1e-18;
 pub fn stratify<S: SearchSpace, C: Cost>(
     space: &S,
     reference: Sampled<S, C>,
-    round: &mut impl Round<S, C>,
+    round: &mut impl Sampler<S, C>,
     rng: &mut Rng,
 ) -> Result<Option<Strata>, Halt> {
     let Sampled { point, scenarios, mut samples } = reference;
     if !do_strata_help(space, &divide(scenarios, &samples), round, rng)? {
         return Ok(None);
     }
-    let pool = Scenarios { count: scenarios.count + affordable_pool(round), ..scenarios };
+    let pool = Scenarios { count: scenarios.count + affordable_pool(round.budget()), ..scenarios };
     for seeds in pool.seeds()[scenarios.count..].chunks(POOL_BATCH) {
         samples.append(&mut sample_point(round, point.borrow(), seeds)?);
     }
@@ -58,20 +58,19 @@ pub fn stratify<S: SearchSpace, C: Cost>(
 }
 
 /// Whether the search has become so long that the luck of this pool would limit its answer.
-pub fn is_outgrown<S: SearchSpace, C: Cost>(strata: &Strata, round: &impl Round<S, C>) -> bool {
-    affordable_pool(round) >= POOL_GROWTH * strata.pool.count
+pub fn is_outgrown(strata: &Strata, budget: Budget) -> bool {
+    affordable_pool(budget) >= POOL_GROWTH * strata.pool.count
 }
 
-fn affordable_pool<S: SearchSpace, C: Cost>(round: &impl Round<S, C>) -> usize {
-    let share = round.left().map_or(u64::MAX, |left| (POOL_SHARE * left as f64) as u64);
-    share.min(round.spent().clamp(FIRST_POOL, LARGEST_POOL)) as usize
+fn affordable_pool(budget: Budget) -> usize {
+    budget.share_of_left(POOL_SHARE).min(budget.spent.clamp(FIRST_POOL, LARGEST_POOL)) as usize
 }
 
 /// Whether `strata` help most of the random pairs that show any noise. One pair may do so by luck.
 fn do_strata_help<S: SearchSpace, C: Cost>(
     space: &S,
     strata: &Strata,
-    round: &mut impl Round<S, C>,
+    round: &mut impl Sampler<S, C>,
     rng: &mut Rng,
 ) -> Result<bool, Halt> {
     if strata.count() < 2 {

@@ -4,7 +4,7 @@ use std::borrow::Borrow;
 
 use crate::optimizer::noise::{Noise, has_outliers_on_both_sides, is_skewed, median};
 use crate::optimizer::race::{Scenarios, sample_point};
-use crate::optimizer::{Halt, Round};
+use crate::optimizer::{Halt, Sampler};
 use crate::{Cost, Estimate, Owned, Rng, Score, SearchSpace};
 
 /// The probe takes this share of the budget.
@@ -57,7 +57,7 @@ impl<S: SearchSpace, C: Cost> Sampled<S, C> {
     fn at_random(
         space: &S,
         scenarios: Scenarios,
-        round: &mut impl Round<S, C>,
+        round: &mut impl Sampler<S, C>,
         rng: &mut Rng,
     ) -> Result<Self, Halt> {
         let point = space.sample(rng);
@@ -79,10 +79,10 @@ impl<S: SearchSpace, C: Cost> Sampled<S, C> {
 /// Measures the noise between random points, unless the budget is too small.
 pub fn probe<S: SearchSpace, C: Cost>(
     space: &S,
-    round: &mut impl Round<S, C>,
+    round: &mut impl Sampler<S, C>,
     rng: &mut Rng,
 ) -> Result<Option<Tails<S, C>>, Halt> {
-    let affordable = round.left().map(|left| (SHARE * left as f64 / 2.0) as usize);
+    let affordable = round.budget().left.map(|left| (SHARE * left as f64 / 2.0) as usize);
     let scenarios = affordable.unwrap_or(USUAL_SCENARIOS).min(MOST_SCENARIOS);
     if scenarios < FEWEST_SCENARIOS {
         return Ok(None);
@@ -99,7 +99,7 @@ impl<S: SearchSpace, C: Cost> Tails<S, C> {
     fn between_pairs(
         space: &S,
         scenarios: usize,
-        round: &mut impl Round<S, C>,
+        round: &mut impl Sampler<S, C>,
         rng: &mut Rng,
     ) -> Result<Self, Halt> {
         let pairs = (scenarios / SCENARIOS_PER_PAIR).clamp(1, MOST_PAIRS);
@@ -129,19 +129,20 @@ impl<S: SearchSpace, C: Cost> Tails<S, C> {
         &mut self,
         space: &S,
         seen: usize,
-        round: &mut impl Round<S, C>,
+        round: &mut impl Sampler<S, C>,
         rng: &mut Rng,
     ) -> Result<(), Halt> {
         let mut wanted = WATCHED_SCENARIOS;
-        if let Some(left) = round.left().map(|left| left as f64) {
+        if let Some(left) = round.budget().left.map(|left| left as f64) {
             if !self.noise.was_seen() {
                 wanted = wanted.max(SILENT_WATCH_SHARE * left).min(MOST_SCENARIOS as f64);
             }
             wanted = wanted.min(seen as f64 + WATCH_SHARE * left);
         }
         let allowance = (wanted as usize).saturating_sub(seen);
-        let (each, began) = (SCENARIOS_PER_POINT.max(allowance / MOST_POINTS), round.spent());
-        while (round.spent() - began) as usize + each <= allowance {
+        let (each, began) =
+            (SCENARIOS_PER_POINT.max(allowance / MOST_POINTS), round.budget().spent);
+        while (round.budget().spent - began) as usize + each <= allowance {
             let watched = Sampled::at_random(space, Scenarios::fresh(each, rng), round, rng)?;
             if !watched.shows_a_rare_event() {
                 continue;

@@ -54,8 +54,8 @@ pub struct Record<P: ?Sized + Point, C> {
     pub first_failure: Option<Arc<Failure>>,
 }
 
-/// What a record's gains are measured against.
-pub struct Standard<C> {
+/// A record's best score and last gain as a walk begins, against which the walk's gains are measured.
+pub struct Baseline<C> {
     pub best: Score<C>,
     last_gain: (Score<C>, u64),
 }
@@ -80,11 +80,11 @@ impl<P: ?Sized + Point, C: Cost> Clone for Record<P, C> {
 
 impl<P: ?Sized + Point, C: Cost> Record<P, C> {
     pub fn new(direction: Direction, kept: Kept<P, C>, log: Option<EvaluationLog<P, C>>) -> Self {
-        let (none, (counts, history)) = (Score::last(direction), Default::default());
+        let none = Score::last(direction);
         Self {
-            counts,
+            counts: Counts::default(),
             moves: Vec::new(),
-            history,
+            history: Vec::new(),
             best: None,
             best_score: none.clone(),
             last_gain: (none, 0),
@@ -203,7 +203,9 @@ impl<P: ?Sized + Point, C: Cost> Record<P, C> {
     }
 
     fn take_solutions(&mut self, best: Option<Solution<P, C>>, kept: Kept<P, C>) {
-        best.iter().for_each(|best| self.offer(best));
+        if let Some(best) = &best {
+            self.offer(best);
+        }
         self.kept.merge(kept);
     }
 
@@ -220,12 +222,12 @@ impl<P: ?Sized + Point, C: Cost> Record<P, C> {
         self.best_score = score;
     }
 
-    pub fn standard(&self) -> Standard<C> {
-        Standard { best: self.best_score.clone(), last_gain: self.last_gain.clone() }
+    pub fn baseline(&self) -> Baseline<C> {
+        Baseline { best: self.best_score.clone(), last_gain: self.last_gain.clone() }
     }
 
     /// Takes back the gains since `before` that no point has been offered for.
-    pub fn retract_unshown(&mut self, before: Standard<C>) {
+    pub fn retract_unshown(&mut self, before: Baseline<C>) {
         let shown = self.best.iter().map(Solution::score).fold(&before.best, Ord::min).clone();
         if self.best_score >= shown {
             return;

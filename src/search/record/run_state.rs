@@ -1,7 +1,5 @@
 //! Where a search stands.
 
-use std::collections::BTreeSet;
-
 use super::milestone::Milestone;
 use super::round_record::Record;
 use super::sampling::Sampling;
@@ -17,7 +15,7 @@ pub struct RunState<T, P: ?Sized + Point, C> {
     /// The furthest that the next round has come, if it was begun and cut short.
     pub partial: Option<Record<P, C>>,
     /// The fingerprints of the warm starts that have been evaluated, if there is a checkpoint.
-    pub starts: BTreeSet<u64>,
+    pub starts: Vec<u64>,
     /// Where the front stood when it was last seen to have grown, if the search can stall.
     pub milestone: Option<Milestone>,
     /// There is one once a noisy search has played a round.
@@ -47,7 +45,7 @@ impl<T, P: ?Sized + Point, C: Cost> RunState<T, P, C> {
             whole,
             idle_rounds: 0,
             partial: None,
-            starts: BTreeSet::new(),
+            starts: Vec::new(),
             milestone: None,
             sampling: None,
             answer_check: AnswerCheck::Due,

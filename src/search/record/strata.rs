@@ -1,5 +1,7 @@
 //! Scenarios that have been sorted by their events, for stratified sampling.
 
+use std::sync::Arc;
+
 use crate::Rng;
 use crate::optimizer::race::Scenarios;
 
@@ -32,4 +34,9 @@ impl Strata {
         let indices = self.members.iter().map(|members| members[rng.below(members.len())]);
         indices.map(|index| self.pool.nth(index as usize)).collect()
     }
+}
+
+/// The calls of the objective that one sample takes, if it is taken by these `strata`.
+pub fn calls_per_sample(strata: &Option<Arc<Strata>>) -> u64 {
+    strata.as_ref().map_or(1, |strata| strata.count() as u64)
 }

@@ -1,33 +1,36 @@
-//! A round as it looks to a colony that minimises the mean over some fixed scenarios.
+//! A view of a noisy round, for phases that minimise the mean over some fixed scenarios.
 
 use std::borrow::Borrow;
 
-use super::super::constants::noise::ALLOWANCE;
-use crate::front::Front;
-use crate::optimizer::hybrid::wrapping::{forward_round, neighbours};
-use crate::optimizer::race::{Duel, Scenarios, sample_each};
-use crate::optimizer::{Halt, Round, Sealed, Walked, Walker};
+use crate::optimizer::hybrid::colony::Bat;
+use crate::optimizer::race::{Duel, Scenarios, sample_each, sample_point};
+use crate::optimizer::walk::{Pricer, Walk};
+use crate::optimizer::{Budget, Capabilities, Evaluate, Halt, Sampler, Sealed, Walked, Walker};
 use crate::{Cost, Owned, Rng, Score, SearchSpace, Solution};
 
-type Found<S, C> = Solution<<S as SearchSpace>::Point, C>;
+/// A neighbour is dropped once its differences add up to this many deviations.
+const ALLOWED_DEVIATIONS: f64 = 2.5;
 
-/// A neighbour's score, and its samples.
-type Priced<C> = (Score<C>, Vec<Score<C>>);
+/// A neighbour's next batch of samples is one more than its samples so far divided by this.
+const SAMPLES_PER_EXTRA: usize = 4;
 
-/// How one colony's points are priced.
+/// The guess at how many samples a point takes counts for as much as so many points that were priced.
+const PRIOR_POINTS: f64 = 20.0;
+
+/// How the points of one stage are priced.
 #[derive(Clone, Debug)]
 #[cfg_attr(feature = "checkpoint", derive(serde::Serialize, serde::Deserialize))]
-pub struct Pricing {
+pub struct Means {
     pub scenarios: Scenarios,
     /// The deviation of the difference between two neighbours in one scenario.
     noise: f64,
-    /// The search's evaluations at which the colony began.
+    /// The search's samples at which the stage began.
     began: u64,
-    /// The points that have been priced, which are the colony's evaluations.
+    /// The points that have been priced, which are the stage's evaluations.
     priced: u64,
 }
 
-impl Pricing {
+impl Means {
     pub fn new(scenarios: Scenarios, noise: f64, began: u64) -> Self {
         Self { scenarios, noise, began, priced: 0 }
     }
@@ -36,84 +39,35 @@ impl Pricing {
 pub struct Averaged<'a, S, R> {
     pub space: &'a S,
     pub round: &'a mut R,
-    pub pricing: &'a mut Pricing,
-    /// The search's evaluations at which the colony is to end.
+    pub means: &'a mut Means,
+    /// The search's samples at which the stage is to end.
     pub until: u64,
-}
-
-impl<S: SearchSpace, R> Averaged<'_, S, R> {
-    /// The scores of `neighbours` beside a point that has the `held` samples and this `score`, each
-    /// with its samples. One is sampled only while it may be the better, so most cost a few.
-    fn price<C: Cost>(
-        &mut self,
-        neighbours: &[Owned<S>],
-        (held, score): (&[Score<C>], &Score<C>),
-        first: usize,
-    ) -> Result<Vec<Priced<C>>, Halt>
-    where
-        R: Round<S, C>,
-    {
-        let (count, mut taken) = (held.len(), 0);
-        let mut duels = vec![(Duel::default(), Vec::new()); neighbours.len()];
-        let mut running = Vec::from_iter(0..neighbours.len());
-        while taken < count && !running.is_empty() {
-            let more = (self.round.batch() / running.len()).max(1 + taken / 4).min(count - taken);
-            let indices = Vec::from_iter((taken..taken + more).map(|nth| (first + nth) % count));
-            let scenarios =
-                Vec::from_iter(indices.iter().map(|&index| self.pricing.scenarios.nth(index)));
-            let points = Vec::from_iter(running.iter().map(|&slot| neighbours[slot].borrow()));
-            for (&slot, samples) in
-                running.iter().zip(sample_each(self.round, &points, &scenarios)?)
-            {
-                let (duel, all) = &mut duels[slot];
-                samples
-                    .iter()
-                    .zip(&indices)
-                    .for_each(|(sample, &index)| duel.add(sample, &held[index]));
-                all.extend(samples);
-            }
-            taken += more;
-            let allowance = ALLOWANCE * self.pricing.noise / taken as f64;
-            running.retain(|&slot| duels[slot].0.bound(0.0) <= allowance);
-        }
-        self.pricing.priced += neighbours.len() as u64;
-        let priced = |(duel, mut samples): (Duel, Vec<Score<C>>)| {
-            if samples.len() == count {
-                samples.rotate_right(first);
-            }
-            let is_plain = samples.len() == count || duel.bound(0.0).is_infinite();
-            (if is_plain { Score::mean(&samples) } else { score.raised(duel.bound(0.0)) }, samples)
-        };
-        Ok(duels.into_iter().map(priced).collect())
-    }
-
-    fn sample_all<C: Cost>(&mut self, points: &[&S::Point]) -> Result<Vec<Vec<Score<C>>>, Halt>
-    where
-        R: Round<S, C>,
-    {
-        sample_each(self.round, points, &self.pricing.scenarios.seeds())
-    }
 }
 
 impl<S, R> Sealed for Averaged<'_, S, R> {}
 
-impl<S: SearchSpace, C: Cost, R: Round<S, C>> Round<S, C> for Averaged<'_, S, R> {
-    forward_round!(C);
-
-    fn spent(&self) -> u64 {
-        self.pricing.priced
+impl<S: SearchSpace, C: Cost, R: Sampler<S, C>> Evaluate<S, C> for Averaged<'_, S, R> {
+    /// The budget of the stage, in points. How many are left goes by the samples that each has taken.
+    fn budget(&self) -> Budget {
+        let (Means { began, priced, scenarios, .. }, samples) = (&*self.means, self.round.budget());
+        let guess = libm::sqrt(scenarios.count as f64);
+        let taken = samples.spent.saturating_sub(*began) as f64;
+        let samples_each = (taken + PRIOR_POINTS * guess) / (*priced as f64 + PRIOR_POINTS);
+        let left = (self.until.saturating_sub(samples.spent) as f64 / samples_each) as u64;
+        Budget { spent: *priced, left: Some(left), ..samples }
     }
 
-    fn left(&self) -> Option<u64> {
-        let (Pricing { began, priced, scenarios, .. }, spent) =
-            (&*self.pricing, self.round.spent());
-        let usual = libm::sqrt(scenarios.count as f64);
-        let price = (spent.saturating_sub(*began) as f64 + 20.0 * usual) / (*priced as f64 + 20.0);
-        Some((self.until.saturating_sub(spent) as f64 / price) as u64)
+    fn capabilities(&self) -> Capabilities {
+        self.round.capabilities()
     }
 
-    fn front(&self) -> Option<&Front<S::Point, C>> {
-        None
+    fn build<T: Send>(
+        &mut self,
+        count: usize,
+        rng: &mut Rng,
+        make: impl Fn(usize, &mut Rng) -> T + Sync,
+    ) -> Result<Vec<T>, Halt> {
+        self.round.build(count, rng, make)
     }
 
     fn build_and_evaluate(
@@ -121,57 +75,141 @@ impl<S: SearchSpace, C: Cost, R: Round<S, C>> Round<S, C> for Averaged<'_, S, R>
         count: usize,
         rng: &mut Rng,
         make: impl Fn(usize, &mut Rng) -> Owned<S> + Sync,
-    ) -> Result<Vec<Found<S, C>>, Halt> {
+    ) -> Result<Vec<Bat<S, C>>, Halt> {
         let points = self.build(count, rng, make)?;
         self.evaluate_all(points)
     }
 
-    fn spawn(&mut self, count: usize, rng: &mut Rng) -> Result<Vec<Found<S, C>>, Halt> {
+    fn spawn(&mut self, count: usize, rng: &mut Rng) -> Result<Vec<Bat<S, C>>, Halt> {
         let space = self.space;
         self.build_and_evaluate(count, rng, |_, rng| space.sample(rng))
     }
 
-    fn evaluate(&mut self, point: Owned<S>) -> Result<Found<S, C>, Halt> {
-        Ok(self.evaluate_all(vec![point])?.remove(0))
-    }
-
-    fn evaluate_all(&mut self, points: Vec<Owned<S>>) -> Result<Vec<Found<S, C>>, Halt> {
-        let samples = self.sample_all(&Vec::from_iter(points.iter().map(Borrow::borrow)))?;
-        self.pricing.priced += points.len() as u64;
-        Ok(points
-            .into_iter()
-            .zip(samples)
-            .map(|(point, it)| Solution::new(point, Score::mean(&it)))
-            .collect())
+    fn evaluate_all(&mut self, points: Vec<Owned<S>>) -> Result<Vec<Bat<S, C>>, Halt> {
+        let borrowed = Vec::from_iter(points.iter().map(Borrow::borrow));
+        let samples = sample_each(self.round, &borrowed, &self.means.scenarios.seeds())?;
+        self.means.priced += points.len() as u64;
+        let with_mean = |(point, samples): (_, Vec<_>)| Solution::new(point, Score::mean(&samples));
+        Ok(points.into_iter().zip(samples).map(with_mean).collect())
     }
 
     fn walk(
         &mut self,
-        start: &Found<S, C>,
+        start: &Bat<S, C>,
         steps: u64,
         walker: &mut impl Walker<S, C>,
         rng: &mut Rng,
     ) -> Result<Walked<S::Point, C>, Halt> {
-        let (space, until) = (self.space, self.pricing.priced + steps);
-        let mut held = self.sample_all(&[start.point()])?.remove(0);
-        let (mut end, mut best) = (start.clone(), start.clone());
-        let mut moves = Vec::from_iter(std::iter::repeat_with(S::Move::default).take(self.batch()));
-        loop {
-            let neighbours = neighbours(space, end.point(), &mut moves, walker, rng);
-            let priced = self.price(&neighbours, (&held, end.score()), rng.below(held.len()))?;
-            let (scores, mut samples): (Vec<_>, Vec<_>) = priced.into_iter().unzip();
-            if let Some(slot) = walker.choose(end.point(), end.score(), &moves, &scores, rng) {
-                held = match samples.swap_remove(slot) {
-                    all if all.len() == held.len() => all,
-                    _ => self.sample_all(&[neighbours[slot].borrow()])?.remove(0),
-                };
-                end = Solution::new(neighbours[slot].clone(), Score::mean(&held));
-                best = std::cmp::min_by(end.clone(), best, |a, b| a.score().cmp(b.score()));
+        let mut walk = Walk::new(self.space, start, self.round.budget().batch);
+        let mut pricer = RacingPricer {
+            held: sample_point(self.round, start.point(), &self.means.scenarios.seeds())?,
+            neighbours: Vec::new(),
+            best: start.clone(),
+            until: self.means.priced + steps,
+            view: self,
+        };
+        walk.run(&mut pricer, walker, rng)?;
+        let best = pricer.best;
+        self.round.count_moves(walker.moves());
+        Ok(Walked { end: walk.into_solution(), best })
+    }
+}
+
+/// Prices a neighbour by a race against the walk's point. The neighbour is sampled only while it may
+/// be the better, so most cost a few samples.
+struct RacingPricer<'v, 'a, S: SearchSpace, C, R> {
+    view: &'v mut Averaged<'a, S, R>,
+    /// The samples of the walk's point, in every scenario.
+    held: Vec<Score<C>>,
+    /// This turn's neighbours.
+    neighbours: Vec<Neighbour<Owned<S>, C>>,
+    best: Bat<S, C>,
+    /// The count of priced points at which the walk ends.
+    until: u64,
+}
+
+struct Neighbour<P, C> {
+    point: P,
+    duel: Duel,
+    /// Its samples so far. Once it has them all, they are in the order of the scenarios.
+    samples: Vec<Score<C>>,
+}
+
+impl<S: SearchSpace, C: Cost, R: Sampler<S, C>> RacingPricer<'_, '_, S, C, R> {
+    /// Samples the neighbours in the scenarios from the `first` on, and drops each that falls behind.
+    fn race(&mut self, first: usize) -> Result<(), Halt> {
+        let Averaged { round, means, .. } = self.view;
+        let (count, batch) = (self.held.len(), round.budget().batch);
+        let (mut running, mut taken) = (Vec::from_iter(0..self.neighbours.len()), 0);
+        while taken < count && !running.is_empty() {
+            let more =
+                (batch / running.len()).max(1 + taken / SAMPLES_PER_EXTRA).min(count - taken);
+            let indices = Vec::from_iter((taken..taken + more).map(|nth| (first + nth) % count));
+            let scenarios = Vec::from_iter(indices.iter().map(|&index| means.scenarios.nth(index)));
+            let points =
+                Vec::from_iter(running.iter().map(|&slot| self.neighbours[slot].point.borrow()));
+            for (&slot, samples) in running.iter().zip(sample_each(*round, &points, &scenarios)?) {
+                let neighbour = &mut self.neighbours[slot];
+                for (sample, &index) in samples.into_iter().zip(&indices) {
+                    neighbour.duel.add(&sample, &self.held[index]);
+                    neighbour.samples.push(sample);
+                }
             }
-            if self.pricing.priced >= until || self.round.spent() >= self.until {
-                self.round.count_moves(walker.moves());
-                return Ok(Walked { end, best });
-            }
+            taken += more;
+            let allowance = ALLOWED_DEVIATIONS * means.noise / taken as f64;
+            running.retain(|&slot| self.neighbours[slot].duel.bound(0.0) <= allowance);
         }
+        Ok(())
+    }
+}
+
+impl<S: SearchSpace, C: Cost, R: Sampler<S, C>> Pricer<S, C> for RacingPricer<'_, '_, S, C, R> {
+    fn price(
+        &mut self,
+        walk: &mut Walk<'_, S, C>,
+        walker: &mut impl Walker<S, C>,
+        rng: &mut Rng,
+    ) -> Result<(), Halt> {
+        self.neighbours.clear();
+        for point in walk.draw_neighbours(0..walk.moves.len(), walker, rng) {
+            self.neighbours.push(Neighbour { point, duel: Duel::default(), samples: Vec::new() });
+        }
+        let first = rng.below(self.held.len());
+        self.race(first)?;
+        self.view.means.priced += self.neighbours.len() as u64;
+        for Neighbour { duel, samples, .. } in &mut self.neighbours {
+            let (is_whole, rise) = (samples.len() == self.held.len(), duel.bound(0.0));
+            if is_whole {
+                samples.rotate_right(first);
+            }
+            // A few samples have the luck of their scenarios, which their mean rise does not.
+            let has_own_mean = is_whole || rise.is_infinite();
+            walk.scores.push(if has_own_mean {
+                Score::mean(samples)
+            } else {
+                walk.score.raised(rise)
+            });
+        }
+        Ok(())
+    }
+
+    fn follow(&mut self, walk: &mut Walk<'_, S, C>, chosen: Option<usize>) -> Result<(), Halt> {
+        let Some(slot) = chosen else { return Ok(()) };
+        let Neighbour { point, samples, .. } = self.neighbours.swap_remove(slot);
+        self.held = if samples.len() == self.held.len() {
+            samples
+        } else {
+            sample_point(self.view.round, point.borrow(), &self.view.means.scenarios.seeds())?
+        };
+        let reached = Solution::new(point, Score::mean(&self.held));
+        walk.jump_to(&reached);
+        if reached.score() <= self.best.score() {
+            self.best = reached;
+        }
+        Ok(())
+    }
+
+    fn is_done(&self) -> bool {
+        self.view.means.priced >= self.until || self.view.round.budget().spent >= self.view.until
     }
 }

@@ -1,10 +1,24 @@
 //! Judging a generation by noisy samples.
 
-use super::super::constants::population::*;
 use crate::optimizer::race::{Scenarios, crossed};
-use crate::optimizer::{Halt, Round};
+use crate::optimizer::{Halt, Sampler};
 use crate::sorting::sort_by;
 use crate::{Cost, Estimate, Rng, Score, SearchSpace};
+
+/// The children that share their scenarios.
+pub const GROUP: usize = 16;
+
+/// The weight of earlier generations in the variance of the noise.
+const MEMORY: f64 = 0.7;
+
+/// In a stall, proportional weights count for this many times the share of noise.
+const PROPORTION_PER_NOISE: f64 = 3.0;
+
+/// They count for at most this share. More is less efficient where the noise grows with the cost.
+const LARGEST_PROPORTION: f64 = 0.65;
+
+/// Their share falls by half once the children's own noise is only this many times their common luck.
+const NOISE_PER_LUCK: f64 = 10.0;
 
 /// So many `repeats` for each of `points` in turn.
 ///
@@ -13,7 +27,7 @@ use crate::{Cost, Estimate, Rng, Score, SearchSpace};
 pub fn sample_in_groups<S: SearchSpace, C: Cost>(
     points: &[&S::Point],
     repeats: usize,
-    round: &mut impl Round<S, C>,
+    round: &mut impl Sampler<S, C>,
     rng: &mut Rng,
 ) -> Result<Vec<Score<C>>, Halt> {
     let (mut repeated, mut scenarios) = (Vec::new(), Vec::new());
@@ -32,7 +46,9 @@ pub fn remove_luck<C: Cost>(samples: &mut [Score<C>], repeats: usize) -> f64 {
         for scenario in 0..repeats {
             let luck = overall - level(group.iter().skip(scenario).step_by(repeats));
             squares += luck * luck;
-            group.iter_mut().skip(scenario).step_by(repeats).for_each(|it| *it = it.raised(luck));
+            for sample in group.iter_mut().skip(scenario).step_by(repeats) {
+                *sample = sample.raised(luck);
+            }
         }
     }
     squares / (samples.len().div_ceil(GROUP * repeats) * repeats) as f64
@@ -94,8 +110,8 @@ impl Variance {
         let unit = 1.0 / count / libm::sqrt(self.of_means);
         let weights = children.iter().map(|child| unit * (all.mean() - child.mean()));
         self.of_luck = kept * self.of_luck + (1.0 - kept) * luck / samples[0].len() as f64;
-        let own = self.of_noise / (self.of_noise + LUCK * self.of_luck);
-        let share = own * (PROPORTION[0] * self.share_of_noise()).min(PROPORTION[1]);
+        let own = self.of_noise / (self.of_noise + NOISE_PER_LUCK * self.of_luck);
+        let share = own * (PROPORTION_PER_NOISE * self.share_of_noise()).min(LARGEST_PROPORTION);
         (unit * share).is_finite().then(|| (weights.collect(), share))
     }
 }

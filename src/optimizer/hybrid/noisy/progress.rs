@@ -1,9 +1,14 @@
 //! Whether a population is still getting better, for all the noise.
 
-use super::super::constants::population::{CREDIT, PROGRESS};
 use crate::optimizer::noise::Noise;
 use crate::sorting::sort_by;
 use crate::{Cost, Estimate, Score};
+
+/// A generation sets a record if its median is below the last by this many standard errors.
+const RECORD_ERRORS: f64 = 1.0;
+
+/// A record takes this share off the samples that count as stalled.
+const RECORD_CREDIT: f64 = 0.5;
 
 /// A fall of the median is marked if it is this share of the deviation of the noise.
 const MARKED_GAIN: f64 = 0.15;
@@ -39,12 +44,12 @@ impl Progress {
         let count = losses.len() as f64;
         // The rank of the true median has a deviation of half the root of the count.
         let bound =
-            losses[(0.5 * (count + PROGRESS * libm::sqrt(count))).min(count - 1.0) as usize];
+            losses[(0.5 * (count + RECORD_ERRORS * libm::sqrt(count))).min(count - 1.0) as usize];
         self.watch_for_marked_gain(&losses, noise);
         self.stalled += count;
         match self.record {
             Some(record) if bound >= record => return,
-            Some(_) => self.stalled *= 1.0 - CREDIT,
+            Some(_) => self.stalled *= 1.0 - RECORD_CREDIT,
             None => {}
         }
         self.record = Some(losses[losses.len() / 2]).filter(|median| median.is_finite());

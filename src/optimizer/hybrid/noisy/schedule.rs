@@ -1,14 +1,13 @@
 //! The stages of an epoch under noise: their order and their lengths.
 
 use super::super::Tuning;
-use crate::optimizer::Round;
-use crate::{Cost, SearchSpace};
+use crate::optimizer::Budget;
 
 /// An epoch of fewer samples is too short to give every method a fair turn on quantities.
 const SHORT_EPOCH: u64 = 5_000;
 
-/// In an epoch of fewer samples the colony has no stage but the last.
-const FEWEST_FOR_COLONY: u64 = 2_000;
+/// In an epoch of fewer samples the phases have no stage but the last.
+const FEWEST_FOR_PHASES: u64 = 2_000;
 
 /// An epoch of fewer samples has only one stage.
 const TINY_EPOCH: u64 = 1_200;
@@ -16,11 +15,33 @@ const TINY_EPOCH: u64 = 1_200;
 /// The descent is not begun with less than this share of the epoch left.
 const LEAST_FOR_DESCENT: f64 = 0.3;
 
+/// The most that each of the first three stages takes of the epoch.
+const OPENING_SHARE: f64 = 0.04;
+const RANKING_SHARE: f64 = 0.2;
+const CONVERGING_SHARE: f64 = 0.25;
+
+/// The most that each later stage takes of what is left of the epoch.
+const DESCENDING_PART: f64 = 0.22;
+const BREEDING_PART: f64 = 0.28;
+const ANNEALING_PART: f64 = 0.18;
+
+/// In a short epoch the descent takes this part of what is left.
+const SHORT_DESCENDING_PART: f64 = 0.55;
+
+/// Under outliers on both sides the annealing takes this part of what is left.
+const OUTLIER_ANNEALING_PART: f64 = 0.4;
+
+/// The annealing takes this share of the epoch if no other method can search the space.
+const LONE_ANNEALING_SHARE: f64 = 0.48;
+
+/// It takes only this share if ranks mislead.
+const SKEWED_ANNEALING_SHARE: f64 = 0.03;
+
 /// What a stretch of an epoch is spent on, in order.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "checkpoint", derive(serde::Serialize, serde::Deserialize))]
 pub enum Stage {
-    /// The colony on one scenario, which is enough while differences are large.
+    /// The phases on one scenario, which is enough while differences are large.
     Opening,
     /// The population, for as long as the typical sample falls by more than the noise.
     Ranking,
@@ -30,7 +51,7 @@ pub enum Stage {
     Descending,
     /// The population again.
     Breeding,
-    /// The colony on the mean of some scenarios.
+    /// The phases on the mean of some scenarios.
     Annealing,
     /// Whichever of the three methods has done best.
     Closing,
@@ -39,7 +60,7 @@ pub enum Stage {
 /// What decides which stages an epoch has.
 #[derive(Clone, Copy)]
 pub struct Situation {
-    /// Whether points have features. Only the colony can search those that have none, such as orders.
+    /// Whether points have features. Only the phases can search those that have none, such as orders.
     pub has_features: bool,
     /// Whether every variable is a quantity, on which the population can tell when it has stalled.
     pub is_numeric: bool,
@@ -65,12 +86,8 @@ pub struct Schedule {
 }
 
 impl Schedule {
-    pub fn epoch_length<S: SearchSpace, C: Cost>(
-        &self,
-        tuning: &Tuning,
-        round: &impl Round<S, C>,
-    ) -> u64 {
-        tuning.epoch(self.epoch_began, round.spent(), round.left())
+    pub fn epoch_length(&self, tuning: &Tuning, budget: Budget) -> u64 {
+        tuning.epoch(self.epoch_began, budget)
     }
 
     /// The evaluations at which an epoch of this `length` ends.
@@ -84,21 +101,16 @@ impl Schedule {
     }
 
     /// Begins the next stage that suits the `situation`.
-    pub fn advance<S: SearchSpace, C: Cost>(
-        &mut self,
-        situation: Situation,
-        tuning: &Tuning,
-        round: &impl Round<S, C>,
-    ) -> Stage {
+    pub fn advance(&mut self, situation: Situation, tuning: &Tuning, budget: Budget) -> Stage {
         if self.stage.is_none_or(|stage| stage == Stage::Closing) {
-            self.epoch_began = round.spent();
+            self.epoch_began = budget.spent;
         }
-        let length = self.epoch_length(tuning, round);
-        let left = self.epoch_end(length).saturating_sub(round.spent()) as f64 / length as f64;
+        let length = self.epoch_length(tuning, budget);
+        let left = self.epoch_end(length).saturating_sub(budget.spent) as f64 / length as f64;
         let mut stage = self.stage.map_or(Stage::Opening, Stage::next);
         loop {
             if let Some(share) = stage.share(situation, length, left) {
-                (self.stage, self.stage_began, self.share) = (Some(stage), round.spent(), share);
+                *self = Self { stage: Some(stage), stage_began: budget.spent, share, ..*self };
                 return stage;
             }
             stage = stage.next();
@@ -123,23 +135,31 @@ impl Stage {
     fn share(self, situation: Situation, length: u64, left: f64) -> Option<f64> {
         let has_room = situation.has_features && length >= TINY_EPOCH;
         let is_short = situation.is_numeric && length < SHORT_EPOCH;
-        let has_colony = length >= FEWEST_FOR_COLONY && !is_short;
+        let has_phases = length >= FEWEST_FOR_PHASES && !is_short;
         let may_descend = has_room && left >= LEAST_FOR_DESCENT;
         match self {
-            Self::Opening if has_colony => Some(0.04),
-            Self::Ranking if has_room && situation.is_numeric => Some(0.2),
-            Self::Converging if situation.is_converging => Some(if is_short { 1.0 } else { 0.25 }),
+            Self::Opening if has_phases => Some(OPENING_SHARE),
+            Self::Ranking if has_room && situation.is_numeric => Some(RANKING_SHARE),
+            Self::Converging if situation.is_converging => {
+                Some(if is_short { 1.0 } else { CONVERGING_SHARE })
+            }
             Self::Descending if situation.has_even_outliers && situation.is_numeric => None,
             Self::Descending if is_short && situation.is_symmetric => None,
-            Self::Descending if may_descend && length < SHORT_EPOCH => Some(0.55 * left),
-            Self::Descending if may_descend => Some(0.22 * left),
-            Self::Breeding if has_room && !is_short && !situation.do_ranks_mislead => {
-                Some(0.28 * left)
+            Self::Descending if may_descend && length < SHORT_EPOCH => {
+                Some(SHORT_DESCENDING_PART * left)
             }
-            Self::Annealing if has_colony && !situation.has_features => Some(0.48),
-            Self::Annealing if has_colony && situation.do_ranks_mislead => Some(0.03),
-            Self::Annealing if has_colony && situation.has_even_outliers => Some(0.4 * left),
-            Self::Annealing if has_colony => Some(0.18 * left),
+            Self::Descending if may_descend => Some(DESCENDING_PART * left),
+            Self::Breeding if has_room && !is_short && !situation.do_ranks_mislead => {
+                Some(BREEDING_PART * left)
+            }
+            Self::Annealing if has_phases && !situation.has_features => Some(LONE_ANNEALING_SHARE),
+            Self::Annealing if has_phases && situation.do_ranks_mislead => {
+                Some(SKEWED_ANNEALING_SHARE)
+            }
+            Self::Annealing if has_phases && situation.has_even_outliers => {
+                Some(OUTLIER_ANNEALING_PART * left)
+            }
+            Self::Annealing if has_phases => Some(ANNEALING_PART * left),
             Self::Closing => Some(1.0),
             _ => None,
         }

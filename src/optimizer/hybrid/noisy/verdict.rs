@@ -1,7 +1,7 @@
 //! Choosing between the point that follows the mean and the one that follows ranks.
 
 use crate::optimizer::race::{Duel, Scenarios, sample_each, sample_point};
-use crate::optimizer::{Halt, Round, noise};
+use crate::optimizer::{Halt, Sampler, noise};
 use crate::{Cost, Estimate, Rng, Score, SearchSpace};
 
 /// Noise has faded once its deviation is this share of that between random points.
@@ -39,7 +39,7 @@ pub enum Shape {
 pub fn shape_at<S: SearchSpace, C: Cost>(
     point: &S::Point,
     length: u64,
-    round: &mut impl Round<S, C>,
+    round: &mut impl Sampler<S, C>,
     rng: &mut Rng,
 ) -> Result<Shape, Halt> {
     let count = (SKEW_TEST * length as f64).max(FEWEST_FOR_SKEW) as usize;
@@ -63,7 +63,7 @@ pub fn prefers_mean<S: SearchSpace, C: Cost>(
     points: [&S::Point; 2],
     shape: Shape,
     length: u64,
-    round: &mut impl Round<S, C>,
+    round: &mut impl Sampler<S, C>,
     rng: &mut Rng,
 ) -> Result<bool, Halt> {
     let (mut by_mean, mut by_rank, mut duel) = (Vec::new(), Vec::new(), Duel::default());

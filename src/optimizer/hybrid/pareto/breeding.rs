@@ -2,12 +2,14 @@
 
 use std::borrow::{Borrow, BorrowMut};
 
-use super::super::constants::filling::NEAREST_MATE;
 use super::normalisation::Normalisation;
 use super::weights::any_reference;
 use crate::front::Front;
 use crate::space::Axis;
 use crate::{Cost, Owned, Point, Rng, SearchSpace, Solution};
+
+/// A mate is from 2 to this power of the way across the front, to all of it.
+const NEAREST_MATE: f64 = -6.0;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Operator {
@@ -29,10 +31,9 @@ pub fn family<P: ?Sized + Point, C: Cost>(
     let member = |nth: usize| {
         let share = if nth == 0 { 0.0 } else { libm::exp2(NEAREST_MATE * rng.unit()) };
         let mut there = any_reference(C::OBJECTIVES, rng);
-        there
-            .iter_mut()
-            .zip(&here)
-            .for_each(|(there, here)| *there = here + share * (*there - here));
+        for (there, here) in there.iter_mut().zip(&here) {
+            *there = here + share * (*there - here);
+        }
         Some(scale.chebyshev(&there).least_on(front)?.1.clone())
     };
     (0..=mates).filter_map(member).collect()
@@ -74,9 +75,10 @@ pub fn breed<S: SearchSpace, C: Cost>(
 /// The position on `axis` after a `share` of the way between two other points.
 fn shifted(axis: Axis, [from, to]: [Axis; 2], share: f64) -> f64 {
     // A whole number is measured from its own point, so only the bounds are in common.
-    let position = match axis.is_whole {
-        true => (axis.at + share * ((to.at - to.low) - (from.at - from.low))).round(),
-        false => axis.at + (share * to.at - share * from.at),
+    let position = if axis.is_whole {
+        (axis.at + share * ((to.at - to.low) - (from.at - from.low))).round()
+    } else {
+        axis.at + (share * to.at - share * from.at)
     };
     position.max(axis.low).min(axis.high)
 }

@@ -1,15 +1,40 @@
 //! Filling in the front from its own points.
 
-use super::super::constants::filling::*;
-use super::super::walker::{Experience, MoveControl};
-use super::super::{HybridPart, Tuning};
 use super::breeding::{Operator, breed, family};
 use super::normalisation::Normalisation;
 use super::scalarisation::Scalarisation;
 use super::subproblem::Subproblem;
 use super::{growth, weights};
-use crate::optimizer::{Halt, Round};
+use crate::optimizer::hybrid::moves::{Experience, MoveControl};
+use crate::optimizer::hybrid::small::Memoised;
+use crate::optimizer::hybrid::{HybridPart, Tuning};
+use crate::optimizer::{Evaluate, Halt, Round};
 use crate::{Cost, Rng, SearchSpace};
+
+/// The steps of a descent.
+const DESCENT_STEPS: u64 = 30;
+
+/// A tracker is reset for each walk, so its descent has this share of a stride.
+const TRACKED_DESCENT_SHARE: f64 = 0.125;
+
+/// A tracker prices no child, which is then as dear as this many steps for each variable.
+const TRACKED_CHILD_SWEEPS: f64 = 0.25;
+
+/// The children of one family.
+const BROOD: usize = 8;
+
+/// The most evaluations of a round without a tracker.
+const LONGEST_ROUND: u64 = 300;
+
+/// Past a corner, the lesser weight is 2 to a random power between these.
+const LEAST_END_EXPONENT: f64 = -13.0;
+const LARGEST_END_EXPONENT: f64 = -3.0;
+
+/// The turns that are remembered.
+const HORIZON: f64 = 160.0;
+
+/// The odds of a way that earns nothing, beside those of an average one.
+const EXPLORATION: f64 = 0.05;
 
 /// A way to get new points from a place on the front: a short descent, or a brood.
 #[derive(Clone, Copy)]
@@ -27,10 +52,11 @@ const WAYS: [Way; 7] = [
     Way::Descent(|scale, objectives, rng| scale.sum(&weights::any(objectives, rng))),
     // Past a corner.
     Way::Descent(|scale, objectives, rng| {
-        let [least, most] = END_WEIGHTS;
-        let mut pair = [1.0, libm::exp2(least + (most - least) * rng.unit())];
+        let exponent =
+            LEAST_END_EXPONENT + (LARGEST_END_EXPONENT - LEAST_END_EXPONENT) * rng.unit();
+        let mut pair = [1.0, libm::exp2(exponent)];
         rng.shuffle(&mut pair);
-        scale.sum(&weights::corner(objectives, rng.below(objectives), pair))
+        scale.sum(&weights::corner(objectives, rng.below(objectives), pair[0], pair[1]))
     }),
     Way::Brood(Operator::Crossover),
     Way::Brood(Operator::Graft),
@@ -42,10 +68,11 @@ const WAYS: [Way; 7] = [
 #[derive(Clone, Debug, Default)]
 #[cfg_attr(feature = "checkpoint", derive(serde::Serialize, serde::Deserialize))]
 pub struct Filling<M> {
-    /// It starts as the colony's.
+    /// What filling has learnt about moves. It starts as a copy of what the phases have.
     experience: Option<Experience<M>>,
+    /// How much each way has lately grown the front.
     growth: [f64; WAYS.len()],
-    /// In steps of a walk.
+    /// What each has lately spent, in steps of a walk.
     effort: [f64; WAYS.len()],
 }
 
@@ -56,62 +83,55 @@ impl<M: Default + Clone> Filling<M> {
         tuning: &Tuning,
         scale: &Normalisation,
         learnt: Option<&Experience<M>>,
-        round: &mut impl Round<S, C>,
+        round: &mut Memoised<'_, S, C, impl Round<S, C>>,
         rng: &mut Rng,
     ) -> Result<(), Halt> {
-        let (is_tracked, stride) = (round.is_tracked(), round.stride());
-        let brood = round.batch().max(BROOD).min(tuning.most_children).max(2);
-        // A tracker is reset for each walk, and prices no child.
-        let (steps, child, mut left) = match is_tracked {
-            true => (
-                (TRACKED_STEPS * stride as f64) as u64,
-                (TRACKED_CHILD * tuning.size as f64).max(1.0),
-                stride as f64,
-            ),
-            false => (STEPS, 1.0, stride.min(ROUND) as f64),
-        };
-        let [walk, brood_effort] = [steps as f64, child * brood as f64];
+        let (is_tracked, stride) = (round.capabilities().is_tracked, round.stride());
+        let brood = round.budget().batch.max(BROOD).min(tuning.most_children).max(2);
+        let steps =
+            if is_tracked { (TRACKED_DESCENT_SHARE * stride as f64) as u64 } else { DESCENT_STEPS };
+        let child_effort =
+            if is_tracked { (TRACKED_CHILD_SWEEPS * tuning.size as f64).max(1.0) } else { 1.0 };
+        let (walk_effort, brood_effort) = (steps as f64, child_effort * brood as f64);
+
+        let mut left = if is_tracked { stride } else { stride.min(LONGEST_ROUND) } as f64;
         while left > 0.0 {
-            let nth = self.draw(tuning, [walk, brood_effort], rng);
-            let (before, spent) = (growth(round), round.spent());
-            let effort = match WAYS[nth] {
-                Way::Descent(function) => {
-                    let function = &function(scale, C::OBJECTIVES, rng);
+            let way = self.draw(tuning, walk_effort, brood_effort, rng);
+            let (growth_before, spent) = (growth(round.front()), round.budget().spent);
+            let effort = match WAYS[way] {
+                Way::Descent(draw_function) => {
+                    let function = &draw_function(scale, C::OBJECTIVES, rng);
                     let Some(start) = function.start_on(round.front()) else { return Ok(()) };
-                    let experience = self.experience.get_or_insert_with(|| {
-                        learnt.map_or_else(
-                            || Experience::new(space, tuning, is_tracked),
-                            Experience::at_rest,
-                        )
+                    let experience = self.experience.get_or_insert_with(|| match learnt {
+                        Some(learnt) => learnt.at_rest(),
+                        None => Experience::new(space, tuning, round),
                     });
-                    let round = &mut Subproblem { round, function, span: [spent, spent + steps] };
-                    round.walk(
-                        &start,
-                        steps,
-                        &mut MoveControl::new(space, tuning, experience, round),
-                        rng,
-                    )?;
-                    round.spent() as f64
+                    let walker = &mut MoveControl::new(space, tuning, experience, round);
+                    let mut subproblem = Subproblem { round, function, span: spent..spent + steps };
+                    subproblem.walk(&start, steps, walker, rng)?;
+                    subproblem.budget().spent as f64
                 }
                 Way::Brood(operator) => {
                     let Some(front) = round.front() else { return Ok(()) };
                     let children =
                         breed(operator, space, &family(front, scale, brood / 2, rng), rng);
                     // A child that is dropped as a copy has still taken some time.
-                    child * round.evaluate_all(children)?.len().max(brood / 2) as f64
+                    child_effort * round.evaluate_all(children)?.len().max(brood / 2) as f64
                 }
             };
-            let kept = 1.0 - effort / (effort + HORIZON * walk.max(brood_effort));
-            self.growth.iter_mut().chain(&mut self.effort).for_each(|sum| *sum *= kept);
-            self.growth[nth] += growth(round) - before;
-            self.effort[nth] += effort;
+            let kept = 1.0 - effort / (effort + HORIZON * walk_effort.max(brood_effort));
+            for sum in self.growth.iter_mut().chain(&mut self.effort) {
+                *sum *= kept;
+            }
+            self.growth[way] += growth(round.front()) - growth_before;
+            self.effort[way] += effort;
             left -= effort;
         }
         Ok(())
     }
 
-    /// Shares out effort by the cube of each way's rate, given what a `walk` and a `brood` take.
-    fn draw(&self, tuning: &Tuning, [walk, brood]: [f64; 2], rng: &mut Rng) -> usize {
+    /// Draws a way, so that effort is shared out by the cube of each way's rate, given what a `walk` and a `brood` take.
+    fn draw(&self, tuning: &Tuning, walk: f64, brood: f64, rng: &mut Rng) -> usize {
         let usual =
             (self.growth.iter().sum::<f64>() + 1e-100) / (self.effort.iter().sum::<f64>() + 1.0);
         let odds: [f64; WAYS.len()] = std::array::from_fn(|nth| {

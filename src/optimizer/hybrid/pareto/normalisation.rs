@@ -1,11 +1,25 @@
 //! Making objectives of any units comparable.
 
-use super::super::constants::front::*;
 use super::scalarisation::Scalarisation;
 use super::weights;
 use crate::front::{Cloud, Front, Scale, loss};
 use crate::sorting::sort_by;
 use crate::{Cost, Point, Rng, Solution};
+
+/// A range below this counts as none.
+const NO_RANGE: f64 = 1e-300;
+
+/// A sample that is this many times as far from the best as the one before is taken for a penalty.
+const PENALTY_RATIO: f64 = 1e6;
+
+/// The weight of the other objectives at a corner of the front.
+const CORNER_WEIGHT: f64 = 0.001;
+
+/// A range shrinks to no less than this share at a time, as the front may be a mere cluster.
+const LEAST_SHRUNK: f64 = 0.03;
+
+/// A point within this share of the best in an objective is at an end.
+const NEAR_END: f64 = 0.001;
 
 #[derive(Clone, Debug, Default)]
 #[cfg_attr(feature = "checkpoint", derive(serde::Serialize, serde::Deserialize))]
@@ -25,7 +39,8 @@ impl Normalisation {
             let mut radii =
                 Vec::from_iter(samples.rows().map(|row| row[objective] / 2.0 - low / 2.0));
             sort_by(&mut radii, f64::total_cmp);
-            let below = radii.windows(2).find(|pair| pair[0] > 0.0 && pair[1] > PENALTY * pair[0]);
+            let below =
+                radii.windows(2).find(|pair| pair[0] > 0.0 && pair[1] > PENALTY_RATIO * pair[0]);
             *radius = below.map_or(*radius, |pair| pair[0]);
             *radius = [*radius, low.abs()].into_iter().find(|size| *size > NO_RANGE).unwrap_or(1.0);
         }
@@ -45,10 +60,8 @@ impl Normalisation {
     /// The Chebyshev function whose `reference` is at these shares of the scale.
     pub fn chebyshev(&self, reference: &[f64]) -> Scalarisation {
         let (Scale { low, radius }, unit) = (&self.scale, self.unit(|_| 1.0));
-        let (origin, unit) = (
-            |i: usize| low[i] + 2.0 * (reference[i] * radius[i]),
-            unit * libm::sqrt(low.len() as f64),
-        );
+        let origin = |i: usize| low[i] + 2.0 * (reference[i] * radius[i]);
+        let unit = unit * libm::sqrt(low.len() as f64);
         Scalarisation::chebyshev((0..low.len()).map(|i| [origin(i), unit / radius[i]]))
     }
 
@@ -83,16 +96,18 @@ impl Normalisation {
     /// in all but one. The others count a little, so that a point which is far worse for next to
     /// nothing cannot stretch the scale.
     pub fn rescale<P: ?Sized + Point, C: Cost>(&mut self, front: &Front<P, C>) {
-        let pairs = [[1.0, CORNER_WEIGHT], [CORNER_WEIGHT, 1.0]];
-        let corners = (0..C::OBJECTIVES).flat_map(|objective| {
-            pairs.map(|pair| weights::corner(C::OBJECTIVES, objective, pair))
-        });
-        let corners = corners.filter_map(|weights| self.sum(&weights).least_on(front));
-        let Scale { low, radius } = Cloud::of::<P, C>(corners.map(|(_, corner)| corner)).scale();
+        let mut corners = Vec::new();
+        for objective in 0..C::OBJECTIVES {
+            for (one, others) in [(1.0, CORNER_WEIGHT), (CORNER_WEIGHT, 1.0)] {
+                let function = self.sum(&weights::corner(C::OBJECTIVES, objective, one, others));
+                corners.extend(function.least_on(front).map(|(_, corner)| corner));
+            }
+        }
+        let Scale { low, radius } = Cloud::of::<P, C>(corners).scale();
         for (ours, found) in
             self.scale.radius.iter_mut().zip(radius).filter(|(_, found)| *found > NO_RANGE)
         {
-            *ours = found.max(SHRINKING * *ours);
+            *ours = found.max(LEAST_SHRUNK * *ours);
         }
         self.scale.low = low;
     }

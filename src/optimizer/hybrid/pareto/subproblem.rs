@@ -1,44 +1,52 @@
-//! A round as it looks to a search for one scalarisation, with a budget of its own.
+//! A view of a round for the search of one scalarisation, with a budget of its own.
+
+use std::ops::Range;
 
 use super::scalarisation::{Scalarisation, Scalarised, original};
-use crate::front::Front;
-use crate::optimizer::hybrid::wrapping::forward_round;
-use crate::optimizer::{Halt, MoveCounts, Proposal, Round, Sealed, Walked, Walker};
-use crate::{Cost, Direction, Owned, Point, Rng, Score, SearchSpace, Solution};
+use crate::optimizer::hybrid::colony::Bat;
+use crate::optimizer::hybrid::small::Memoised;
+use crate::optimizer::{
+    Budget, Capabilities, Evaluate, Halt, MoveCounts, Proposal, Round, Sealed, Walked, Walker,
+};
+use crate::{Cost, Direction, Owned, Rng, Score, SearchSpace};
 
-type Found<S, C> = Solution<<S as SearchSpace>::Point, Scalarised<C>>;
+type Found<S, C> = Bat<S, Scalarised<C>>;
 
-pub struct Subproblem<'a, R> {
-    pub round: &'a mut R,
+pub struct Subproblem<'a, 'm, S: SearchSpace, C, R> {
+    pub round: &'a mut Memoised<'m, S, C, R>,
     pub function: &'a Scalarisation,
-    /// The search's evaluations at which it begins and ends.
-    pub span: [u64; 2],
+    /// The search's evaluations that the subproblem may take.
+    pub span: Range<u64>,
 }
 
-impl<R> Subproblem<'_, R> {
-    fn scalarised<P: ?Sized + Point, C: Cost>(
-        &self,
-        found: Vec<Solution<P, C>>,
-    ) -> Vec<Solution<P, Scalarised<C>>> {
+impl<S: SearchSpace, C: Cost, R> Subproblem<'_, '_, S, C, R> {
+    fn scalarised(&self, found: Vec<Bat<S, C>>) -> Vec<Found<S, C>> {
         found.iter().map(|solution| self.function.solution(solution)).collect()
     }
 }
 
-impl<R> Sealed for Subproblem<'_, R> {}
+impl<S: SearchSpace, C, R> Sealed for Subproblem<'_, '_, S, C, R> {}
 
-impl<S: SearchSpace, C: Cost, R: Round<S, C>> Round<S, Scalarised<C>> for Subproblem<'_, R> {
-    forward_round!(Scalarised<C>);
-
-    fn spent(&self) -> u64 {
-        self.round.spent().saturating_sub(self.span[0])
+impl<S: SearchSpace, C: Cost, R: Round<S, C>> Evaluate<S, Scalarised<C>>
+    for Subproblem<'_, '_, S, C, R>
+{
+    fn budget(&self) -> Budget {
+        let whole = self.round.budget();
+        let left = self.span.end.saturating_sub(whole.spent);
+        Budget { spent: whole.spent.saturating_sub(self.span.start), left: Some(left), ..whole }
     }
 
-    fn left(&self) -> Option<u64> {
-        Some(self.span[1].saturating_sub(self.round.spent()))
+    fn capabilities(&self) -> Capabilities {
+        self.round.capabilities()
     }
 
-    fn front(&self) -> Option<&Front<S::Point, Scalarised<C>>> {
-        None
+    fn build<T: Send>(
+        &mut self,
+        count: usize,
+        rng: &mut Rng,
+        make: impl Fn(usize, &mut Rng) -> T + Sync,
+    ) -> Result<Vec<T>, Halt> {
+        self.round.build(count, rng, make)
     }
 
     fn build_and_evaluate(
@@ -54,10 +62,6 @@ impl<S: SearchSpace, C: Cost, R: Round<S, C>> Round<S, Scalarised<C>> for Subpro
         self.round.spawn(count, rng).map(|found| self.scalarised(found))
     }
 
-    fn evaluate(&mut self, point: Owned<S>) -> Result<Found<S, C>, Halt> {
-        self.round.evaluate(point).map(|found| self.function.solution(&found))
-    }
-
     fn evaluate_all(&mut self, points: Vec<Owned<S>>) -> Result<Vec<Found<S, C>>, Halt> {
         self.round.evaluate_all(points).map(|found| self.scalarised(found))
     }
@@ -70,22 +74,30 @@ impl<S: SearchSpace, C: Cost, R: Round<S, C>> Round<S, Scalarised<C>> for Subpro
         walker: &mut impl Walker<S, Scalarised<C>>,
         rng: &mut Rng,
     ) -> Result<Walked<S::Point, Scalarised<C>>, Halt> {
-        let before = self.function.start_on(self.round.front());
-        let mut walker = ScalarisedWalker { walker, function: self.function, scores: Vec::new() };
+        let function = self.function;
+        let least_before = function.start_on(self.round.front());
+        let mut walker = ScalarisedWalker { walker, function, scores: Vec::new() };
         let from =
             original(start).unwrap_or_else(|| start.rescored(Score::last(Direction::Minimize)));
         let walked = self.round.walk(&from, steps, &mut walker, rng)?;
-        let [end, by_rank] = [walked.end, walked.best].map(|it| self.function.solution(&it));
-        let gained = self
-            .function
-            .start_on(self.round.front())
-            .filter(|now| before.is_none_or(|then| now.score() < then.score()));
-        let others = gained.into_iter().chain([by_rank, start.clone()]);
-        let best = others.fold(end.clone(), |a, b| if b.score() < a.score() { b } else { a });
+
+        let least_now = function.start_on(self.round.front());
+        let new_on_front =
+            least_now.filter(|now| least_before.is_none_or(|then| now.score() < then.score()));
+        let end = function.solution(&walked.end);
+        let mut best = end.clone();
+        for other in
+            new_on_front.into_iter().chain([function.solution(&walked.best), start.clone()])
+        {
+            if other.score() < best.score() {
+                best = other;
+            }
+        }
         Ok(Walked { end, best })
     }
 }
 
+/// Shows a walker the scalarised scores of a walk on several objectives.
 struct ScalarisedWalker<'a, W, C> {
     walker: &'a mut W,
     function: &'a Scalarisation,
@@ -122,9 +134,5 @@ impl<S: SearchSpace, C: Cost, W: Walker<S, Scalarised<C>>> Walker<S, C>
 
     fn moves(&self) -> &[MoveCounts] {
         self.walker.moves()
-    }
-
-    fn repair_memory(&self) -> u32 {
-        self.walker.repair_memory()
     }
 }

@@ -1,7 +1,9 @@
 //! Drawing places on a front: weights for a sum, and references for a Chebyshev function.
 
-use super::super::constants::front::STRETCH;
 use crate::Rng;
+
+/// References reach this many times as far as the ends.
+const STRETCH: f64 = 1.1;
 
 pub fn even(objectives: usize) -> Vec<f64> {
     vec![1.0; objectives]
@@ -21,8 +23,8 @@ pub fn spread(objectives: usize, nth: usize, rng: &mut Rng) -> Vec<f64> {
     if objectives == 2 { vec![share, 1.0 - share] } else { any(objectives, rng) }
 }
 
-/// Weights of `[one, others]`, where the one is for this `objective`.
-pub fn corner(objectives: usize, objective: usize, [one, others]: [f64; 2]) -> Vec<f64> {
+/// The weight `one` for this `objective`, and `others` for the rest.
+pub fn corner(objectives: usize, objective: usize, one: f64, others: f64) -> Vec<f64> {
     (0..objectives).map(|index| if index == objective { one } else { others }).collect()
 }
 

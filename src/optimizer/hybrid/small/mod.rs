@@ -1,236 +1,196 @@
 //! The default hybrid on a small budget, where no point is to be paid for twice.
 //!
-//! If the space has features, a [model](surrogate) chooses the points. Otherwise, and once a larger
-//! budget has had enough of that, the usual search runs, with its repeats answered [from memory](recalling).
+//! If the space has features, a [surrogate] chooses the points. Otherwise, and once a larger budget
+//! has had enough of that, the usual search runs, with its repeats [answered from a memo](memoised).
 
 mod candidates;
+mod memoised;
 mod process;
-mod recalling;
+mod proposal;
 mod surrogate;
 mod view;
 
 use std::borrow::Borrow;
+use std::collections::BTreeMap;
 
-use super::constants::small::*;
+use super::{HybridPart, Tuning};
 use crate::cost::IsPareto;
-use crate::optimizer::race::{Scenarios, sample_each};
-use crate::optimizer::{Halt, Round};
-use crate::space::{Axis, Fingerprints};
+use crate::optimizer::{Budget, Halt, Round};
+use crate::space::Axis;
 use crate::{Cost, Owned, Point, Rng, SearchSpace, Solution};
 use candidates::Candidates;
-pub use recalling::Recalling;
+pub use memoised::Memoised;
 use surrogate::Surrogate;
+
+/// Trials are kept only in a space of up to so many variables.
+const MOST_VARIABLES_KEPT: u64 = 1_000;
+
+/// The surrogate models only a space of up to so many.
+const MOST_VARIABLES_MODELLED: usize = 40;
+
+/// The most warm starts that are kept.
+const MOST_STARTS: usize = 2_000;
+
+/// The surrogate's part of a budget. Past a few hundred evaluations, the usual search makes more of them.
+struct Share {
+    /// It has all of a budget of up to this many evaluations.
+    whole: u64,
+    /// It has this many of a larger budget.
+    opening: u64,
+}
+
+const SHARE_FOR_ONE_OBJECTIVE: Share = Share { whole: 500, opening: 250 };
+const SHARE_FOR_A_FRONT: Share = Share { whole: 150, opening: 60 };
+
+/// How many trials are offered as the answer of a noisy search.
+const FAVOURITES: usize = 3;
 
 /// Every point that has been evaluated, and what has been learnt from them.
 #[derive(Clone, Debug)]
 #[cfg_attr(feature = "checkpoint", derive(serde::Serialize, serde::Deserialize))]
 pub struct Trials<Found> {
-    /// Best first.
-    all: Vec<Found>,
-    /// The same as they came, where each is in that list, and the repeats that have been answered from it.
+    /// The trials, best first.
+    ranked: Vec<Found>,
+    /// The same, in the order in which they came.
     arrivals: Vec<Found>,
-    seen: Fingerprints,
+    /// The index among the arrivals of the trial with each fingerprint.
+    by_fingerprint: BTreeMap<u64, usize>,
+    /// The repeats that have been answered from these trials.
     repeats: u64,
     surrogate: Surrogate,
-    /// Whether noise has been found too quiet to upset the ranks.
-    pub is_quiet: bool,
-    /// The trials that there were when a poor one was last sampled again.
-    retried_at: usize,
-}
-
-/// What came of the model's turn.
-pub enum Turn {
-    /// It has evaluated a batch.
-    Taken,
-    /// It has had its share of the budget, or the space does not suit it.
-    Over,
-    /// It has found no new point, or too much noise.
-    GivenUp,
 }
 
 impl<P: ?Sized + Point, C: Cost> Trials<Solution<P, C>> {
-    pub fn new<S: SearchSpace<Point = P>>(space: &S, starts: &[Solution<P, C>]) -> Self {
+    /// The trials that the warm `starts` make, unless none are to be kept even on a small budget.
+    pub fn if_kept<S: SearchSpace<Point = P>>(
+        space: &S,
+        tuning: &Tuning,
+        starts: &[Solution<P, C>],
+    ) -> Option<Self> {
+        if !tuning.uses(HybridPart::Surrogate) || tuning.size > MOST_VARIABLES_KEPT {
+            return None;
+        }
         let mut trials = Self {
-            all: Vec::new(),
+            ranked: Vec::new(),
             arrivals: Vec::new(),
-            seen: Fingerprints::default(),
+            by_fingerprint: BTreeMap::new(),
             repeats: 0,
             surrogate: Surrogate::default(),
-            is_quiet: false,
-            retried_at: 0,
         };
-        starts.iter().take(MOST_STARTS).for_each(|start| trials.note(space, start));
-        trials
+        for start in &starts[..starts.len().min(MOST_STARTS)] {
+            trials.note(space, start);
+        }
+        Some(trials)
     }
 
-    /// Best first.
-    pub fn all(&self) -> &[Solution<P, C>] {
-        &self.all
+    /// All trials, best first.
+    pub fn ranked(&self) -> &[Solution<P, C>] {
+        &self.ranked
     }
 
+    /// All trials, in the order in which they came.
+    pub fn arrivals(&self) -> &[Solution<P, C>] {
+        &self.arrivals
+    }
+
+    /// The best trials, up to this `count`.
+    pub fn best(&self, count: usize) -> &[Solution<P, C>] {
+        &self.ranked[..count.min(self.ranked.len())]
+    }
+
+    /// Keeps `trial`, unless its point has been tried.
     pub fn note<S: SearchSpace<Point = P>>(&mut self, space: &S, trial: &Solution<P, C>) {
-        let fingerprint = space.fingerprint(trial.point());
-        if self.seen.first(fingerprint).is_none() {
-            self.seen.insert(fingerprint, self.arrivals.len());
+        let arrival = self.arrivals.len();
+        if *self.by_fingerprint.entry(space.fingerprint(trial.point())).or_insert(arrival)
+            == arrival
+        {
             self.arrivals.push(trial.clone());
-            self.all
-                .insert(self.all.partition_point(|it| it.score() <= trial.score()), trial.clone());
+            let rank = self.ranked.partition_point(|other| other.score() <= trial.score());
+            self.ranked.insert(rank, trial.clone());
         }
     }
 
-    /// Has the model choose a batch, if it is still to.
-    pub fn model<S: SearchSpace<Point = P>, R: Round<S, C>>(
-        &mut self,
-        space: &S,
-        round: &mut R,
-        rng: &mut Rng,
-    ) -> Result<Turn, Halt> {
-        if !self.is_modelling(space, round) {
-            return Ok(Turn::Over);
-        }
-        let is_drowned = R::MAY_BE_NOISY && round.is_noisy() && self.is_drowned(round, rng)?;
-        let is_taken = !is_drowned && self.explore(space, true, round, rng)?;
-        Ok(if is_taken { Turn::Taken } else { Turn::GivenUp })
-    }
-
-    fn is_modelling<S: SearchSpace<Point = P>>(&self, space: &S, round: &impl Round<S, C>) -> bool {
-        if round.spent() >= modelled(round) || space.size() > MOST_MODELLED {
+    /// Whether the surrogate is to choose the next batch.
+    pub fn suit_surrogate<S: SearchSpace<Point = P>>(&self, space: &S, budget: Budget) -> bool {
+        let has_budget = budget.is_small && budget.spent < surrogate_budget::<C>(budget);
+        if !has_budget || space.size() > MOST_VARIABLES_MODELLED {
             return false;
         }
         let any = space.sample(&mut Rng::new(0));
-        let best = self.all.first().map_or(any.borrow(), Solution::point);
+        let best = self.ranked.first().map_or(any.borrow(), Solution::point);
         // Within bounds that only stand for none, all good points have the same features.
         !space.features(best).is_empty() && !space.axes(best).iter().any(Axis::is_vast)
     }
 
-    /// Evaluates a batch of new points, by the model if it `is_modelling` and otherwise near the best.
-    /// It says whether there were any.
-    pub fn explore<S: SearchSpace<Point = P>, R: Round<S, C>>(
+    /// The surrogate's next batch of new points. It is empty if there are none.
+    pub fn propose<S: SearchSpace<Point = P>>(
         &mut self,
         space: &S,
-        is_modelling: bool,
-        round: &mut R,
-        rng: &mut Rng,
-    ) -> Result<bool, Halt> {
-        let mut candidates = Candidates::new(space, &self.seen, self.all.len());
-        let wanted = round.batch().min(affordable(round));
-        if is_modelling {
-            let start = if round.spent() == 0 { round.construct(rng)? } else { None };
-            start.into_iter().for_each(|start| candidates.take_if_new(start));
-            self.surrogate.choose(
-                &self.all,
-                [round.spent(), modelled(round)],
-                wanted,
-                &mut candidates,
-                rng,
-            );
-        } else if let Some(best) = self.all.first() {
-            candidates.fill(best.point(), wanted, rng);
-        }
-        let (batch, record) = (candidates.taken, self.all.first().map(|best| best.score().clone()));
-        let has_new = !batch.is_empty();
-        for trial in evaluate_once(batch, round, rng)? {
-            self.note(space, &trial);
-        }
-        self.surrogate.learn(self.all.first().map(Solution::score) < record.as_ref());
-        Ok(has_new)
-    }
-
-    /// Whether there is too much noise for the ranks of single samples, which favour a point whose cost varies
-    /// much. That is tested once, by sampling the best trials again when the model has had a part of its budget.
-    fn is_drowned<S: SearchSpace<Point = P>>(
-        &mut self,
         round: &mut impl Round<S, C>,
         rng: &mut Rng,
-    ) -> Result<bool, Halt> {
-        let (share, points, repeats) = NOISE_TEST;
-        if round.noise().has_rare_events() {
-            return Ok(true);
-        }
-        if self.all.len() < points || (round.spent() as f64) < share * modelled(round) as f64 {
-            return Ok(false);
-        }
-        if self.has_rare_loss(round, rng)? {
-            self.is_quiet = false;
-            return Ok(true);
-        }
-        if self.is_quiet {
-            return Ok(false);
-        }
-        let best = Vec::from_iter(self.all[..points].iter().map(Solution::point));
-        let mut noise = 0.0;
-        for (trial, samples) in
-            self.all.iter().zip(sample_each(round, &best, &Scenarios::fresh(repeats, rng).seeds())?)
+    ) -> Result<Vec<Owned<S>>, Halt> {
+        let (budget, mut candidates) =
+            (round.budget(), Candidates::new(space, &self.by_fingerprint));
+        if budget.spent == 0
+            && let Some(start) = round.construct(rng)?
         {
-            let gaps = samples
-                .iter()
-                .map(|sample| sample.gap(trial.score()).size)
-                .filter(|gap| gap.is_finite());
-            noise += gaps.sum::<f64>() / (points * repeats) as f64;
+            candidates.take_if_new(start);
         }
-        self.is_quiet =
-            noise <= QUIET * self.all[0].score().gap(self.all[self.all.len() / 2].score()).size;
-        Ok(!self.is_quiet)
-    }
-
-    /// Whether the worst of the latest trials was only unlucky, which ranks would all but ignore. It
-    /// is sampled again each time that the trials have grown by half.
-    fn has_rare_loss<S: SearchSpace<Point = P>>(
-        &mut self,
-        round: &mut impl Round<S, C>,
-        rng: &mut Rng,
-    ) -> Result<bool, Halt> {
-        if 2 * self.arrivals.len() < 3 * self.retried_at {
-            return Ok(false);
-        }
-        let latest = &self.arrivals[std::mem::replace(&mut self.retried_at, self.arrivals.len())..];
-        let with_loss =
-            latest.iter().filter_map(|trial| Some((trial, trial.score().feasible_loss()?)));
-        let worst = with_loss.max_by(|a, b| a.1.total_cmp(&b.1));
-        let loss_at = |rank: usize| self.all[rank].score().feasible_loss();
-        let (Some((worst, loss)), Some(least), Some(median)) =
-            (worst, loss_at(0), loss_at(self.all.len() / 2))
-        else {
-            return Ok(false);
+        let plan = Budget {
+            left: Some(surrogate_budget::<C>(budget) - budget.spent),
+            batch: affordable_batch(budget),
+            ..budget
         };
-        let again = round.sample(&[worst.point()], &[rng.bits()])?[0].feasible_loss();
-        let fall = again.map_or(0.0, |again| loss - again);
-        Ok(fall > RECOVERED * (loss - least) && fall > OUTLYING * (median - least))
+        self.surrogate.choose(&self.ranked, plan, &mut candidates, rng);
+        Ok(candidates.taken)
     }
 
-    /// The trials that the model thinks best, as it sees through noise.
+    /// A batch of new points near the best trial. It is empty if there are none.
+    pub fn near_best<S: SearchSpace<Point = P>>(
+        &self,
+        space: &S,
+        budget: Budget,
+        rng: &mut Rng,
+    ) -> Vec<Owned<S>> {
+        let mut candidates = Candidates::new(space, &self.by_fingerprint);
+        if let Some(best) = self.ranked.first() {
+            candidates.fill(best.point(), affordable_batch(budget), rng);
+        }
+        candidates.taken
+    }
+
+    /// Keeps a `batch` that has been evaluated, and tells the surrogate whether it has gained.
+    pub fn learn<S: SearchSpace<Point = P>>(&mut self, space: &S, batch: &[Solution<P, C>]) {
+        let record = self.ranked.first().map(|best| best.score().clone());
+        for trial in batch {
+            self.note(space, trial);
+        }
+        self.surrogate.learn(record.is_some_and(|record| *self.ranked[0].score() < record));
+    }
+
+    /// The trials that the surrogate thinks best, as it sees through noise.
     pub fn favourites<S: SearchSpace<Point = P>>(&self, space: &S) -> Vec<P::Owned> {
-        let order = self.surrogate.by_mean(space, &self.all);
-        order.into_iter().take(3).map(|trial| self.all[trial].point().to_owned()).collect()
+        let order = self.surrogate.by_mean(space, &self.ranked);
+        order
+            .into_iter()
+            .take(FAVOURITES)
+            .map(|trial| self.ranked[trial].point().to_owned())
+            .collect()
     }
 }
 
 /// How many points are worth building: those that the budget allows, or one to learn that it is spent.
-fn affordable<S: SearchSpace, C: Cost>(round: &impl Round<S, C>) -> usize {
-    round.left().map_or(usize::MAX, |left| left.max(1).try_into().unwrap_or(usize::MAX))
+fn affordable(budget: Budget) -> usize {
+    budget.left.map_or(usize::MAX, |left| left.max(1).try_into().unwrap_or(usize::MAX))
 }
 
-/// The evaluations for which the model chooses. Past a few hundred, the usual search makes more of them.
-fn modelled<S: SearchSpace, C: Cost>(round: &impl Round<S, C>) -> u64 {
-    let (most, opening) = MODELLED[usize::from(C::IS_PARETO)];
-    let budget = round.left().map_or(most, |left| left.saturating_add(round.spent()));
-    if budget <= most { budget.max(round.spent() + 1) } else { opening }
+fn affordable_batch(budget: Budget) -> usize {
+    budget.batch.min(affordable(budget))
 }
 
-/// Under noise a point gets one sample, as the model averages over its neighbours.
-fn evaluate_once<S: SearchSpace, C: Cost, R: Round<S, C>>(
-    points: Vec<Owned<S>>,
-    round: &mut R,
-    rng: &mut Rng,
-) -> Result<Vec<Solution<S::Point, C>>, Halt> {
-    if !R::MAY_BE_NOISY || !round.is_noisy() {
-        return round.evaluate_all(points);
-    }
-    let scenarios = Scenarios::fresh(points.len(), rng).seeds();
-    let samples = round.sample(&Vec::from_iter(points.iter().map(Borrow::borrow)), &scenarios)?;
-    Ok(points
-        .into_iter()
-        .zip(samples)
-        .map(|(point, sample)| Solution::new(point, sample))
-        .collect())
+/// The evaluations for which the surrogate chooses the points.
+pub fn surrogate_budget<C: Cost>(budget: Budget) -> u64 {
+    let share = if C::IS_PARETO { SHARE_FOR_A_FRONT } else { SHARE_FOR_ONE_OBJECTIVE };
+    let total = budget.total().unwrap_or(share.whole);
+    if total <= share.whole { total.max(budget.spent + 1) } else { share.opening }
 }

@@ -1,17 +1,67 @@
 //! A Gaussian process: a guess at the rank of any point, and how far to trust it.
 
-use super::super::constants::process::*;
+/// The likeliest weighted squared distance between two points.
+const LIKELY_REACH: f64 = 1.8;
+
+/// The likeliest variance of the noise.
+const LIKELY_NOISE: f64 = 1e-4;
+
+/// The prior variance of the logarithm of a weight, or of the noise.
+const PRIOR_VARIANCE: f64 = 2.0;
+
+/// The first, the least and the largest step in such a logarithm.
+const FIRST_STEP: f64 = 0.3;
+const LEAST_STEP: f64 = 0.03;
+const LARGEST_STEP: f64 = 0.6;
+
+/// A step grows by the first factor while its slope keeps its sign, and otherwise shrinks by the second.
+const STEP_GROWTH: f64 = 1.2;
+const STEP_SHRINKAGE: f64 = 0.5;
+
+/// A logarithm stays within this far below its prior, and this far above.
+const FARTHEST_BELOW: f64 = 12.0;
+const FARTHEST_ABOVE: f64 = 8.0;
+
+/// The steps of a kernel's first fit.
+const FIRST_FIT_STEPS: usize = 10;
+
+/// The steps of a later fit to fewer than [`FEW_POINTS`], which is cheap. Any other fit takes one.
+const CHEAP_FIT_STEPS: usize = 3;
+const FEW_POINTS: usize = 32;
+
+/// Far from all points, the process expects this share of the way from the mean to the worst.
+const PESSIMISM: f64 = 0.45;
+
+/// The share of the deviation that counts towards an improvement.
+const BOLDNESS: f64 = 0.6;
 
 /// How much each feature matters, and how rough the ranks are. Each fit improves it by one step.
 #[derive(Clone, Debug, Default)]
 #[cfg_attr(feature = "checkpoint", derive(serde::Serialize, serde::Deserialize))]
 pub struct Kernel {
-    /// The logarithm of each feature's weight and then of the noise, with the last step in each.
-    logs: Vec<[f64; 2]>,
+    /// The weight of each feature, and then the noise.
+    parameters: Vec<Parameter>,
+}
+
+#[derive(Clone, Copy, Debug)]
+#[cfg_attr(feature = "checkpoint", derive(serde::Serialize, serde::Deserialize))]
+struct Parameter {
+    log: f64,
+    /// The last step in that logarithm, with its sign.
+    step: f64,
+}
+
+impl Parameter {
+    /// Takes a step of Rprop (Riedmiller and Braun, 1993), which heeds only the sign of the slope.
+    fn climb(&mut self, likelihood_slope: f64, prior: f64) {
+        let slope = likelihood_slope - (self.log - prior) / PRIOR_VARIANCE;
+        let growth = if slope * self.step > 0.0 { STEP_GROWTH } else { STEP_SHRINKAGE };
+        self.step = (growth * self.step.abs()).clamp(LEAST_STEP, LARGEST_STEP).copysign(slope);
+        self.log = (self.log + self.step).clamp(prior - FARTHEST_BELOW, prior + FARTHEST_ABOVE);
+    }
 }
 
 /// The squared difference of two features. Labels are just the same or different.
-#[inline]
 pub fn apart(a: f64, b: f64) -> f64 {
     let square = (a - b) * (a - b);
     if square < 1.0 { square } else { 1.0 }
@@ -23,13 +73,11 @@ pub fn distance(a: &[f64], b: &[f64], weights: &[f64]) -> f64 {
 }
 
 /// The rational quadratic covariance, which sees several scales at once and takes no exponential.
-#[inline]
 fn covariance(distance: f64) -> f64 {
     1.0 / ((1.0 + distance) * (1.0 + distance))
 }
 
 /// A sum in four lanes, which the compiler may not reorder a plain one into.
-#[inline]
 fn dot(a: &[f64], b: &[f64]) -> f64 {
     let (length, mut sums) = (a.len().min(b.len()), [0.0; 4]);
     let ((a, rest_a), (b, rest_b)) = (a[..length].as_chunks::<4>(), b[..length].as_chunks::<4>());
@@ -48,7 +96,8 @@ impl Kernel {
     /// The weight of each of so many `features`; all alike before the first fit.
     pub fn weights(&self, features: usize) -> Vec<f64> {
         Vec::from_iter(
-            (0..features).map(|at| self.logs.get(at).map_or(1.0, |log| libm::exp(log[0]))),
+            (0..features)
+                .map(|at| self.parameters.get(at).map_or(1.0, |weight| libm::exp(weight.log))),
         )
     }
 }
@@ -72,39 +121,40 @@ impl Process {
     /// several, if it is new or they are cheap.
     pub fn fit(kernel: &mut Kernel, points: &[&[f64]], targets: &[f64]) -> Self {
         let priors = priors(points);
-        let mut steps = if points.len() < FEW_POINTS { STEPS[1] } else { 1 };
-        if kernel.logs.len() != priors.len() {
-            steps = STEPS[0];
-            kernel.logs = priors.iter().map(|&prior| [prior, 0.3]).collect();
+        let mut steps = if points.len() < FEW_POINTS { CHEAP_FIT_STEPS } else { 1 };
+        if kernel.parameters.len() != priors.len() {
+            steps = FIRST_FIT_STEPS;
+            kernel.parameters =
+                priors.iter().map(|&prior| Parameter { log: prior, step: FIRST_STEP }).collect();
         }
         let mut process = Self::through(kernel, points, targets);
         for step in 0..steps {
             if step > 0 {
                 process = Self::through(kernel, points, targets);
             }
-            // Rprop (Riedmiller and Braun, 1993) heeds only the sign of each slope.
-            for (([log, step], slope), prior) in
-                kernel.logs.iter_mut().zip(process.slopes(points)).zip(&priors)
-            {
-                let slope = slope - (*log - prior) / PRIOR_VARIANCE;
-                let growth = if slope * *step > 0.0 { 1.2 } else { 0.5 };
-                *step = (growth * step.abs()).clamp(STEP[0], STEP[1]).copysign(slope);
-                *log = (*log + *step).clamp(prior - 12.0, prior + 8.0);
+            for (index, slope) in process.slopes(points).into_iter().enumerate() {
+                kernel.parameters[index].climb(slope, priors[index]);
             }
         }
         process
     }
 
     fn through(kernel: &Kernel, points: &[&[f64]], targets: &[f64]) -> Self {
-        let mut weights = kernel.weights(kernel.logs.len());
+        let mut weights = kernel.weights(kernel.parameters.len());
         let noise = weights.pop().unwrap_or(1.0) + 1e-7;
         let mean = targets.iter().sum::<f64>() / targets.len() as f64;
         let worst = targets.iter().copied().fold(mean, f64::max);
         let level = mean + PESSIMISM * (worst - mean);
         let columns = weights.into_iter().map(|weight| (weight, Vec::new())).collect();
-        let (factor, whitened) = Default::default();
-        let mut process =
-            Self { columns, noise, factor, whitened, level, deviation: 0.0, least: f64::INFINITY };
+        let mut process = Self {
+            columns,
+            noise,
+            factor: Vec::new(),
+            whitened: Vec::new(),
+            level,
+            deviation: 0.0,
+            least: f64::INFINITY,
+        };
         for (point, &target) in points.iter().zip(targets) {
             process.add(point, Some(target));
         }
@@ -232,6 +282,7 @@ fn priors(points: &[&[f64]]) -> Vec<f64> {
     };
     let spreads = Vec::from_iter((0..features).map(spread));
     let mean = spreads.iter().sum::<f64>() / features as f64 + 1e-24;
-    let weight = |spread: &f64| REACH / features as f64 / libm::sqrt((spread + 1e-3 * mean) * mean);
-    spreads.iter().map(weight).chain([NOISE]).map(libm::log).collect()
+    let weight =
+        |spread: &f64| LIKELY_REACH / features as f64 / libm::sqrt((spread + 1e-3 * mean) * mean);
+    spreads.iter().map(weight).chain([LIKELY_NOISE]).map(libm::log).collect()
 }

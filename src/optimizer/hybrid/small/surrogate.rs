@@ -7,43 +7,89 @@
 //! As that stops paying, some turns go to a model of one other [`Region`] alone, whose best
 //! trials may be poor only because their other settings are.
 
-use std::borrow::{Borrow, BorrowMut};
+use std::borrow::Borrow;
 
-use super::super::constants::small::*;
 use super::candidates::Candidates;
-use super::process::{Kernel, apart, distance};
-use super::view::{Ranked, Region, View, ranked};
-use crate::sorting::sort_by;
-use crate::space::place_at_shares;
-use crate::{Cost, Owned, Rng, SearchSpace, Solution};
+use super::process::{Kernel, Process, distance};
+use super::proposal::{least_crowded, most_promising};
+use super::view::{MOST_FITTED, Ranked, Region, View, ranked};
+use crate::optimizer::Budget;
+use crate::{Cost, Rng, SearchSpace, Solution};
+
+/// The first points are spread over the space. There are this many, and more by the two rates below.
+const DESIGN_POINTS: f64 = 4.0;
+const DESIGN_POINTS_PER_VARIABLE: f64 = 0.5;
+const DESIGN_POINTS_PER_EVALUATION: f64 = 0.12;
+
+/// Those points take at most one of each so many evaluations.
+const EVALUATIONS_PER_DESIGN_POINT: f64 = 3.0;
+
+/// A candidate keeps its spacing from so many of the best trials.
+const SHUNNED: usize = 8;
+
+/// The chance of a wide view at the start of the budget, and at its end.
+const FIRST_WIDE_CHANCE: f64 = 0.8;
+const LAST_WIDE_CHANCE: f64 = 0.15;
+
+/// The first spacing of each view, as a mean square of shares.
+const FINE_SPACING: f64 = 0.003;
+const WIDE_SPACING: f64 = 0.01;
+
+/// The wide spacing falls to this share of itself over the budget.
+const WIDE_NARROWING: f64 = 0.2;
+
+/// The fine spacing is doubled this many times after a batch that gains.
+const DOUBLINGS_AFTER_GAIN: f64 = 1.0;
+
+/// It is halved this many times after one that does not, up to the most.
+const HALVINGS_AFTER_NONE: f64 = 0.4;
+const MOST_HALVINGS: f64 = 100.0;
+
+/// The chance that a wide view is of one other region alone.
+const REGION_CHANCE: f64 = 0.4;
+
+/// That chance is reached once the fine spacing has been halved this many times.
+const HALVINGS_FOR_REGIONS: f64 = 5.0;
+
+/// No other region is tried after this share of the budget.
+const LAST_REGION_SHARE: f64 = 0.85;
 
 #[derive(Clone, Debug, Default)]
 #[cfg_attr(feature = "checkpoint", derive(serde::Serialize, serde::Deserialize))]
 pub struct Surrogate {
-    /// For the `[fine, wide]` view.
-    kernels: [Kernel; 2],
+    fine_kernel: Kernel,
+    wide_kernel: Kernel,
     /// How many times the fine spacing has been halved.
     halvings: f64,
+    /// Whether the last batch came from the fine view.
     was_fine: bool,
 }
 
+/// A model of some trials, and the points that it may not propose.
+struct Fit {
+    process: Process,
+    view: View,
+    region: Option<Region>,
+    spacing: f64,
+    /// The features of the points from which a candidate must keep its spacing.
+    shunned: Vec<Vec<f64>>,
+}
+
 impl Surrogate {
-    /// Takes points until there are as many as `wanted`, with this much `spent` of the model's `budget`.
+    /// Takes points until there is a batch. The `budget` is the surrogate's own.
     pub fn choose<S: SearchSpace, C: Cost>(
         &mut self,
         trials: &[Solution<S::Point, C>],
-        [spent, budget]: [u64; 2],
-        wanted: usize,
+        budget: Budget,
         candidates: &mut Candidates<S>,
         rng: &mut Rng,
     ) {
-        let space = candidates.space;
-        let mut features = Vec::from_iter(trials.iter().map(|trial| space.features(trial.point())));
-        let design = DESIGN.0 + DESIGN.1 * space.size() as f64 + DESIGN.2 * budget as f64;
+        let (space, left) = (candidates.space, budget.left.unwrap_or(0));
+        let mut features = features_of(space, trials);
         let is_flat = trials.first().map(Solution::score) == trials.last().map(Solution::score);
         self.was_fine = false;
-        if is_flat || (trials.len() as f64) < design.min(budget as f64 / 3.0) {
-            while candidates.taken.len() < wanted
+        if is_flat || (trials.len() as f64) < design_points(space.size(), budget.spent + left) {
+            while candidates.taken.len() < budget.batch
                 && let Some(point) = least_crowded(candidates, &features, rng)
             {
                 features.push(space.features(point.borrow()));
@@ -51,65 +97,79 @@ impl Surrogate {
             }
             return;
         }
+
         // Trials of known cost stand for a part of the budget that has been used already.
-        let used = trials.len() as f64 / (trials.len() as u64 + budget - spent) as f64;
-        let is_wide = rng.chance(WIDE[0] + (WIDE[1] - WIDE[0]) * used);
-        let wide = SPACING[1] * libm::pow(NARROWING, used);
-        let spacing = if is_wide { wide } else { SPACING[0] * libm::exp2(-self.halvings) };
-        let (mut order, own) = (ranked(trials, rng), &mut Kernel::default());
-        let may_stray = is_wide && used < STRAYING.2;
-        let region = may_stray.then(|| self.stray(&mut order, &features, space, rng)).flatten();
-        let kernel = if region.is_some() { own } else { &mut self.kernels[usize::from(is_wide)] };
-        let view = View::new(order, &features, kernel, spacing, is_wide);
-        let mut model = view.fit(kernel, &features);
-        let parents = Vec::from_iter(view.trials.iter().map(|&(trial, _)| trials[trial].point()));
-        let mut shunned = Vec::from_iter(
-            view.trials.iter().take(SHUNNED).map(|&(trial, _)| features[trial].clone()),
-        );
-        self.was_fine = !is_wide;
-        while candidates.taken.len() < wanted {
-            let promise = |point: &S::Point| {
-                let features = space.features(point);
-                let is_clear = region.is_none_or(|region| region.holds(&features))
-                    && shunned.iter().all(|it| distance(&features, it, &view.metric) >= spacing);
-                is_clear.then(|| model.promise(&features))
-            };
-            let Some(point) =
-                climb(candidates, &parents, promise, rng).or_else(|| candidates.sample(rng))
-            else {
-                return;
-            };
-            if model.len() < 2 * FITTED {
-                shunned.push(space.features(point.borrow()));
-                model.add(&shunned[shunned.len() - 1], None);
-            }
+        let used = trials.len() as f64 / (trials.len() as u64 + left) as f64;
+        let is_wide = rng.chance(FIRST_WIDE_CHANCE + (LAST_WIDE_CHANCE - FIRST_WIDE_CHANCE) * used);
+        let order = ranked(trials, rng);
+        let sample_features = &|rng: &mut Rng| space.features(space.sample(rng).borrow());
+        let mut fit = self.fit(order, &features, used, is_wide, sample_features, rng);
+        let mut parents = Vec::new();
+        for trial in &fit.view.trials {
+            parents.push(trials[trial.index].point());
+        }
+        while candidates.taken.len() < budget.batch {
+            let promising =
+                most_promising(candidates, &parents, |features| fit.promise(features), rng);
+            let Some(point) = promising.or_else(|| candidates.sample(rng)) else { return };
+            fit.add_pending(space.features(point.borrow()));
             candidates.take_if_new(point);
         }
     }
 
-    /// Perhaps picks a region away from the best of `order`, and keeps only the trials there.
-    fn stray(
-        &self,
-        order: &mut Vec<Ranked>,
+    /// Fits a model to the trials in this `order`, once a share of the budget is `used`.
+    fn fit(
+        &mut self,
+        mut order: Vec<Ranked>,
         features: &[Vec<f64>],
-        space: &impl SearchSpace,
+        used: f64,
+        is_wide: bool,
+        sample_features: &dyn Fn(&mut Rng) -> Vec<f64>,
         rng: &mut Rng,
-    ) -> Option<Region> {
-        if !rng.chance(STRAYING.0 * (self.halvings / STRAYING.1).min(1.0)) {
-            return None;
+    ) -> Fit {
+        let spacing = if is_wide {
+            WIDE_SPACING * libm::pow(WIDE_NARROWING, used)
+        } else {
+            FINE_SPACING * libm::exp2(-self.halvings)
+        };
+        let region_chance = REGION_CHANCE * (self.halvings / HALVINGS_FOR_REGIONS).min(1.0);
+        let mut region = None;
+        if is_wide && used < LAST_REGION_SHARE && rng.chance(region_chance) {
+            region = Region::away_from(
+                &features[order[0].index],
+                &self.wide_kernel,
+                sample_features,
+                rng,
+            );
         }
-        let region = Region::away_from(&features[order[0].0], &self.kernels[1], space, rng)?;
-        let is_inside = |&(trial, _): &Ranked| region.holds(&features[trial]);
-        order.iter().filter(|it| is_inside(it)).nth(1)?;
-        order.retain(is_inside);
-        Some(region)
+        // A model of a region needs two trials there.
+        let trials_in = |region: &Region| {
+            order.iter().filter(|trial| region.holds(&features[trial.index])).count()
+        };
+        let region = region.filter(|region| trials_in(region) >= 2);
+
+        let mut region_kernel = Kernel::default();
+        let kernel = match region {
+            Some(region) => {
+                order.retain(|trial| region.holds(&features[trial.index]));
+                &mut region_kernel
+            }
+            None if is_wide => &mut self.wide_kernel,
+            None => &mut self.fine_kernel,
+        };
+        let view = View::new(order, features, kernel, spacing, is_wide);
+        let process = view.fit(kernel, features);
+        let shunned =
+            view.trials.iter().take(SHUNNED).map(|trial| features[trial.index].clone()).collect();
+        self.was_fine = !is_wide;
+        Fit { process, view, region, spacing, shunned }
     }
 
-    /// Widens the fine spacing if its last batch `gained`, and otherwise narrows it.
-    pub fn learn(&mut self, gained: bool) {
+    /// Widens the fine spacing if its last batch `has_gained`, and otherwise narrows it.
+    pub fn learn(&mut self, has_gained: bool) {
         if std::mem::take(&mut self.was_fine) {
-            self.halvings =
-                (self.halvings + if gained { -HALVINGS[0] } else { HALVINGS[1] }).clamp(0.0, 100.0);
+            let change = if has_gained { -DOUBLINGS_AFTER_GAIN } else { HALVINGS_AFTER_NONE };
+            self.halvings = (self.halvings + change).clamp(0.0, MOST_HALVINGS);
         }
     }
 
@@ -119,89 +179,55 @@ impl Surrogate {
         space: &S,
         trials: &[Solution<S::Point, C>],
     ) -> Vec<usize> {
-        let features = Vec::from_iter(trials.iter().map(|trial| space.features(trial.point())));
         if trials.len() < 2 {
             return Vec::from_iter(0..trials.len());
         }
-        let kernel = &mut self.kernels[0].clone();
+        let (features, kernel) = (features_of(space, trials), &mut self.fine_kernel.clone());
         let mut view = View::new(ranked(trials, &mut Rng::new(0)), &features, kernel, 0.0, false);
-        let model = view.fit(kernel, &features);
-        view.trials.iter_mut().for_each(|(trial, mean)| *mean = model.predict(&features[*trial]).0);
-        sort_by(&mut view.trials, |a, b| a.1.total_cmp(&b.1));
-        view.trials.into_iter().map(|(trial, _)| trial).collect()
+        let process = view.fit(kernel, &features);
+        for trial in &mut view.trials {
+            (trial.key, _) = process.predict(&features[trial.index]);
+        }
+        Ranked::sort(&mut view.trials);
+        view.trials.into_iter().map(|trial| trial.index).collect()
     }
 }
 
-/// Of some new samples, the one that crowds the `earlier` points least in any one feature. That
-/// comes near a Latin hypercube, in any space and for any number of points.
-fn least_crowded<S: SearchSpace>(
-    candidates: &Candidates<S>,
-    earlier: &[Vec<f64>],
-    rng: &mut Rng,
-) -> Option<Owned<S>> {
-    let earlier = &earlier[earlier.len().saturating_sub(FITTED)..];
-    let crowding = |point: &Owned<S>| -> f64 {
-        let features = candidates.space.features(point.borrow());
-        let pairs = earlier.iter().flat_map(|other| other.iter().zip(&features));
-        pairs.map(|(&a, &b)| 1.0 / (1.0 + 100.0 * apart(a, b))).sum()
-    };
-    let samples = (0..DESIGN_SAMPLES).map_while(|_| candidates.sample(rng));
-    samples
-        .map(|point| (crowding(&point), point))
-        .min_by(|a, b| a.0.total_cmp(&b.0))
-        .map(|(_, point)| point)
-}
+impl Fit {
+    /// How promising a point with these `features` is, unless it may not be proposed.
+    fn promise(&self, features: &[f64]) -> Option<f64> {
+        let is_apart =
+            |other: &Vec<f64>| distance(features, other, &self.view.metric) >= self.spacing;
+        let is_allowed = self.region.is_none_or(|region| region.holds(features))
+            && self.shunned.iter().all(is_apart);
+        is_allowed.then(|| self.process.promise(features))
+    }
 
-/// The new point of most `promise` that a short climb finds, from `parents` that are best first.
-fn climb<S: SearchSpace>(
-    candidates: &Candidates<S>,
-    parents: &[&S::Point],
-    promise: impl Fn(&S::Point) -> Option<f64>,
-    rng: &mut Rng,
-) -> Option<Owned<S>> {
-    let (space, mut champion): (_, Option<(f64, Owned<S>)>) = (candidates.space, None);
-    for tried in 0..TRIES {
-        let mut point = match &champion {
-            Some((_, champion)) if rng.chance(tried as f64 / TRIES as f64) => champion.clone(),
-            _ if rng.chance(FRESH) => space.sample(rng),
-            _ => parents[rng.heavy_tailed(parents.len().min(PARENTS)) - 1].to_owned(),
-        };
-        vary(space, point.borrow_mut(), parents[rng.heavy_tailed(parents.len()) - 1], rng);
-        if candidates.is_new(point.borrow())
-            && let Some(promise) = promise(point.borrow())
-            && champion.as_ref().is_none_or(|(best, _)| promise > *best)
-        {
-            champion = Some((promise, point));
+    /// Keeps the rest of a batch away from a point with these `features`, whose cost is not known yet.
+    fn add_pending(&mut self, features: Vec<f64>) {
+        if self.process.len() < 2 * MOST_FITTED {
+            self.process.add(&features, None);
+            self.shunned.push(features);
         }
     }
-    champion.map(|(_, point)| point)
 }
 
-/// Takes a piece of `other`, or a move of the space, or a step along some axes that is about as long
-/// as the way to `other`.
-fn vary<S: SearchSpace>(space: &S, point: &mut S::Point, other: &S::Point, rng: &mut Rng) {
-    let axes = space.axes(other);
-    if rng.chance(VARIATION[0]) {
-        return space.approach(point, other, 0.6 * rng.unit(), rng);
+/// How many points are spread over a space of this `size` before any model, given the `evaluations`.
+fn design_points(size: usize, evaluations: u64) -> f64 {
+    let (size, evaluations) = (size as f64, evaluations as f64);
+    let wanted = DESIGN_POINTS
+        + DESIGN_POINTS_PER_VARIABLE * size
+        + DESIGN_POINTS_PER_EVALUATION * evaluations;
+    wanted.min(evaluations / EVALUATIONS_PER_DESIGN_POINT)
+}
+
+fn features_of<S: SearchSpace, C: Cost>(
+    space: &S,
+    trials: &[Solution<S::Point, C>],
+) -> Vec<Vec<f64>> {
+    let mut features = Vec::with_capacity(trials.len());
+    for trial in trials {
+        features.push(space.features(trial.point()));
     }
-    if axes.is_empty() || rng.chance(VARIATION[1]) {
-        return space.mutate(point, rng);
-    }
-    let gaps = Vec::from_iter(
-        axes.iter().zip(space.axes(point)).map(|(theirs, ours)| ours.share() - theirs.share()),
-    );
-    let usual = gaps.iter().map(|gap| gap.abs()).sum::<f64>() / gaps.len() as f64;
-    let usual = if usual > 0.0 { usual } else { libm::exp2(-2.0 - 8.0 * rng.unit()) };
-    let (sure, rate) =
-        (rng.below(axes.len()), rng.heavy_tailed(axes.len()) as f64 / axes.len() as f64);
-    let (length, is_along) = (libm::exp2(1.0 - 3.0 * rng.unit()), rng.chance(VARIATION[2]));
-    place_at_shares(space, point, rng, |index, axis, rng| {
-        if is_along {
-            return Some(axis.share() + length * gaps[index]);
-        }
-        let moves = index == sure || rng.chance(rate);
-        moves.then(|| {
-            axis.share() + length * (gaps[index].abs() + usual) * (rng.unit() - rng.unit())
-        })
-    });
+    features
 }

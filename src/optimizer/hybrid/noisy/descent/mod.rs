@@ -12,7 +12,7 @@ mod residuals;
 use std::borrow::{Borrow, BorrowMut};
 
 use crate::optimizer::race::Scenarios;
-use crate::optimizer::{Halt, Round, room_for};
+use crate::optimizer::{Halt, Sampler, room_for};
 use crate::space::place_at_shares;
 use crate::{Cost, Point, Rng, Score, SearchSpace, Solution};
 use labels::Labels;
@@ -72,7 +72,7 @@ impl<P: ?Sized + Point, C: Cost> MeanDescent<Solution<P, C>> {
         &mut self,
         space: &S,
         left: u64,
-        round: &mut impl Round<S, C>,
+        round: &mut impl Sampler<S, C>,
         rng: &mut Rng,
     ) -> Result<(), Halt> {
         let count = self.generation(left, round.noise().kurtosis).min(room_for(space) / 4);

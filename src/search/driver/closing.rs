@@ -5,28 +5,26 @@
 
 use std::sync::Arc;
 
-use super::config::LEAST_CHECKED_BUDGET;
-use super::evaluator::{Backend, Context, Found, Inquiry, Oracle, ReplayLog, call};
-use super::outcome::reported;
-use super::record::{AnswerCheck, Counts};
-use super::run::Run;
-use super::termination::{Ending, StopReason};
+use super::{Driver, Host};
 use crate::cost::agree;
 use crate::optimizer::{SMALL_BUDGET, sort_best_first};
 use crate::panics::guarded;
-use crate::threads::Local;
-use crate::{Cost, CostOf, Error, Objective, Optimizer, Result, Score, SearchSpace};
+use crate::search::config::LEAST_CHECKED_BUDGET;
+use crate::search::evaluator::{Context, Found, Local, Oracle, Source};
+use crate::search::record::{AnswerCheck, Counts};
+use crate::search::termination::{Ending, StopReason};
+use crate::{Cost, Error, Optimizer, Result, Score, SearchSpace};
 
 /// The lane under which ask and tell files the answer to the check.
-pub(super) const CHECK_LANE: u64 = u64::MAX;
+pub const CHECK_LANE: u64 = u64::MAX;
 
-impl<O: Objective<S>, S: SearchSpace, A: Optimizer<S>, W> Run<O, S, A, W> {
+impl<S: SearchSpace, A: Optimizer<S>, C: Cost> Driver<S, A, C> {
     /// Evaluates the best point of a search that has stopped once more, and takes the fresh cost.
     /// The search goes on if that cost no longer meets the target.
-    pub(super) fn check_answer(&mut self, backend: Backend<'_, S::Point, CostOf<O, S>>) {
+    pub fn check_answer(&mut self, host: Host<'_, S, A, C>) {
         if self.is_check_due()
             && let Some(best) = self.state.latest().best.clone()
-            && let Err(panic) = guarded(|| self.check(best, backend))
+            && let Err(panic) = guarded(|| self.check(best, host))
         {
             self.end(Ending::Failed(panic, None));
         }
@@ -51,8 +49,8 @@ impl<O: Objective<S>, S: SearchSpace, A: Optimizer<S>, W> Run<O, S, A, W> {
         is_worth_it && is_possible && is_new
     }
 
-    fn check(&mut self, best: Found<O, S>, backend: Backend<'_, S::Point, CostOf<O, S>>) {
-        let Some(answer) = self.ask_past_the_cache(best.point(), backend) else {
+    fn check(&mut self, best: Found<S, C>, host: Host<'_, S, A, C>) {
+        let Some(answer) = self.ask_past_the_cache(best.point(), host) else {
             self.ending = Some(Ending::Waiting);
             return;
         };
@@ -82,7 +80,10 @@ impl<O: Objective<S>, S: SearchSpace, A: Optimizer<S>, W> Run<O, S, A, W> {
             return;
         }
         if has_prices {
-            return self.refuse_price(&best, new);
+            if let Some(ending) = host.layer.explain_price(&self.setup, best.point(), old, new) {
+                self.end(ending);
+            }
+            return;
         }
         record.annex.saw_noise |= !agree(old, new, &mut 0.0);
         let mut solutions = record.solutions::<S>();
@@ -90,111 +91,47 @@ impl<O: Objective<S>, S: SearchSpace, A: Optimizer<S>, W> Run<O, S, A, W> {
         record.replace_solutions(&self.setup.space, &solutions);
         if config.stop_for(record).is_none() && self.ending.take_if(|it| it.is_success()).is_some()
         {
-            self.state.close_partial();
-            self.log.iter().for_each(ReplayLog::clear);
+            self.close_round();
         }
     }
 
     /// The objective's answer for `point`, unless ask and tell has yet to be told it.
-    fn ask_past_the_cache(
-        &self,
-        point: &S::Point,
-        backend: Backend<'_, S::Point, CostOf<O, S>>,
-    ) -> Option<Result<CostOf<O, S>>> {
-        let context = Context {
-            space: &self.setup.space,
-            config: &self.setup.config,
-            backend,
-            log: self.log.as_ref().filter(|_| backend.is_external()),
-            cache: None,
-            best: None,
-            first_cost: None,
-            listener: None,
-            time_limit: None,
-            outer_lane: None,
-        };
-        let local = Local { objective: &self.setup.objective, poll: &|| () };
+    fn ask_past_the_cache(&self, point: &S::Point, host: Host<'_, S, A, C>) -> Option<Result<C>> {
+        let log = self.log.as_ref().filter(|_| host.backend.is_external());
+        let context = Context { log, ..self.bare_context(host) };
+        let local = Local { objective: host.objective, poll: &|| () };
         let position = self.state.latest().counts.evaluations;
         let reply = Oracle::new(context, local, CHECK_LANE).answer(position, &[point], &[]).pop();
         Some(reply??.answer)
     }
 
     /// Whether the record may hold exact costs that only a tracker has given.
-    fn has_exact_prices(&self) -> bool {
+    pub fn has_exact_prices(&self) -> bool {
         let Counts { evaluations, full, .. } = self.state.latest().counts;
-        O::MAY_BE_TRACKED && CostOf::<O, S>::EXACT && full < evaluations
-    }
-
-    /// Recounts each exact price that the outcome would report, however the search has ended.
-    pub(super) fn recount_prices(&mut self) {
-        if O::MAY_BE_TRACKED
-            && self.has_exact_prices()
-            && let Err(panic) = guarded(|| self.recount_reported())
-        {
-            self.end(Ending::Failed(panic, None));
-        }
-    }
-
-    fn recount_reported(&mut self) {
-        if self.ending.as_ref().is_some_and(Ending::is_mispricing) || self.finds_wrong_price() {
-            self.origin.recounts += self.correct_costs();
-        }
-    }
-
-    fn finds_wrong_price(&mut self) -> bool {
-        let solutions = reported(self.state.latest(), &self.setup.space, &self.setup.config);
-        let is_best_checked = self.state.answer_check != AnswerCheck::Due;
-        for solution in solutions.iter().skip(usize::from(is_best_checked)) {
-            self.origin.recounts += 1;
-            match call(&self.setup.objective, solution.point()) {
-                Ok(cost) if Some(&cost) == solution.score().cost() => {}
-                Ok(cost) => {
-                    self.refuse_price(solution, &cost);
-                    return true;
-                }
-                Err(error) if self.setup.config.tolerates(&error) => {}
-                Err(error) => {
-                    self.end(Ending::Failed(error, Some(solution.point().to_owned())));
-                    break;
-                }
-            }
-        }
-        false
-    }
-
-    /// Ends the search, as the tracker has mispriced this `solution`.
-    #[cold]
-    fn refuse_price(&mut self, solution: &Found<O, S>, recounted: &CostOf<O, S>) {
-        let has_failed = self.ending.as_ref().is_some_and(Ending::is_failure);
-        if let Some(tracked) = solution.score().cost().filter(|_| !has_failed) {
-            let setup = &self.setup;
-            let mut inquiry = Inquiry::new(&setup.objective, &setup.space, &setup.config);
-            let ending = inquiry.explain(solution.point(), tracked, recounted);
-            self.end(ending);
-        }
+        self.capabilities.is_tracked && C::EXACT && full < evaluations
     }
 
     /// Evaluates every solution of the record afresh, and gives the calls that it made. If one was
     /// wrong or the search has failed, the optimizer starts anew from those, so that no checkpoint
     /// holds a wrong cost.
     #[cold]
-    pub(super) fn correct_costs(&mut self) -> u64 {
-        let (setup, mut solutions) = (&self.setup, self.state.latest().solutions::<S>());
+    pub fn correct_costs(&mut self, objective: &dyn Source<S, C>) -> u64 {
+        let mut solutions = self.state.latest().solutions::<S>();
         let (calls, mut was_wrong) = (solutions.len() as u64, false);
         for solution in &mut solutions {
-            if let Ok(cost) = call(&setup.objective, solution.point())
+            if let Ok(cost) = objective.cost_of(solution.point(), None)
                 && !cost.is_nan()
                 && Some(&cost) != solution.score().cost()
             {
-                *solution = solution.rescored(Score::new(cost, setup.config.direction));
+                *solution = solution.rescored(Score::new(cost, self.setup.config.direction));
                 was_wrong = true;
             }
         }
-        if !was_wrong && !self.ending.as_ref().is_some_and(Ending::is_failure) {
+        if !was_wrong && !self.has_failed() {
             return calls;
         }
-        self.state.close_partial();
-        self.log.iter().for_each(ReplayLog::clear);
+        self.close_round();
+        let setup = &self.setup;
         sort_best_first(&mut solutions);
         if was_wrong {
             self.state.whole.replace_solutions(&setup.space, &solutions);

@@ -1,33 +1,58 @@
 //! Acceptance: whether to take a move that makes the cost worse.
 
-use super::constants::acceptance::*;
 use crate::optimizer::temperature::{LEVELS, passes};
 use crate::{Gap, Rng};
+
+/// The highest temperature, in mean gains of the first descent.
+const HOTTEST: f64 = 2.7;
+
+/// The first temperature of a run, in the same unit.
+const FIRST_TEMPERATURE: f64 = 0.5;
+
+/// How far the unit of flux goes in a run, from the mean gain (0) to the geometric mean gain (1).
+const UNIT_SHIFT: f64 = 1.3;
+
+/// The temperature's settled response to a rise, times the square root of the run's length.
+const RESPONSE: f64 = 3.4;
+
+/// The response with which a run starts, to find the scale quickly. No settled one is higher.
+const FIRST_RESPONSE: f64 = 0.3;
+
+/// The most by which the response settles at one accepted rise, as a share of itself.
+const SETTLING: f64 = 0.1;
+
+/// The estimate of a small rise is multiplied by these after a smaller rise and after a larger one.
+/// It so comes to rest where about a tenth of all rises are smaller.
+const SMALL_RISE_DOWN: f64 = 0.9;
+const SMALL_RISE_UP: f64 = 1.01;
 
 /// Metropolis's rule, at a temperature that is steered by the *flux*: the sum of the accepted rises
 /// for each evaluation. A move counts by its size, so small ones cannot drag the temperature down,
 /// and ties and walls do not count at all. The flux is in units of the first descent's gains.
 #[derive(Clone, Debug, Default)]
 #[cfg_attr(feature = "checkpoint", derive(serde::Serialize, serde::Deserialize))]
-pub(super) struct Acceptance {
+pub struct Acceptance {
     /// Each level of a cost has its own units.
     levels: [Level; LEVELS],
     is_annealing: bool,
     /// Set once the first descent has ended.
-    pub calibrated: bool,
+    pub is_calibrated: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
 #[cfg_attr(feature = "checkpoint", derive(serde::Serialize, serde::Deserialize))]
 struct Level {
-    /// The first descent's gains: how many, their mean, and the mean of their logarithms.
+    /// How many gains the first descent made.
     gains: f64,
+    /// Their mean.
     mean: f64,
+    /// The mean of their logarithms.
     mean_log: f64,
     /// A rise that a tenth of that descent's were below. It counts as one gain, as there may be none.
     small_rise: f64,
     temperature: f64,
     hottest: f64,
+    /// The flux to aim for.
     flux: f64,
     /// How strongly the temperature answers. It starts high, to find the scale, and settles.
     response: f64,
@@ -45,9 +70,10 @@ impl Acceptance {
             // If gains come on several scales, the large ones set the start and the common ones the end.
             level.flux = loudness * mean * libm::pow(libm::exp(log) / mean, UNIT_SHIFT * stage);
             level.hottest = (HOTTEST * mean).min(f64::MAX);
-            level.settled_response = (RESPONSE / libm::sqrt(length)).min(0.3);
+            level.settled_response = (RESPONSE / libm::sqrt(length)).min(FIRST_RESPONSE);
             if level.temperature == 0.0 {
-                (level.temperature, level.response) = (0.5 * mean, 0.3);
+                level.temperature = FIRST_TEMPERATURE * mean;
+                level.response = FIRST_RESPONSE;
             }
         }
     }
@@ -55,7 +81,8 @@ impl Acceptance {
     /// Stops steering, and multiplies every temperature by `factor`.
     pub fn cool(&mut self, factor: f64) {
         for level in &mut self.levels {
-            (level.response, level.settled_response) = (0.0, 0.0);
+            level.response = 0.0;
+            level.settled_response = 0.0;
             level.temperature *= factor;
         }
     }
@@ -76,7 +103,7 @@ impl Acceptance {
         self.levels[level.min(LEVELS - 1)].temperature
     }
 
-    /// Notes that some `evaluations` have been made of a cost with this many `levels`.
+    /// Raises the temperature for some `evaluations` of a cost with this many `levels`. Rises lower it again.
     #[inline]
     pub fn warm(&mut self, evaluations: f64, levels: usize) {
         for level in &mut self.levels[..levels.min(LEVELS)] {
@@ -88,8 +115,9 @@ impl Acceptance {
     #[inline]
     pub fn accepts(&mut self, rise: Gap, rng: &mut Rng) -> bool {
         let level = &mut self.levels[rise.level.min(LEVELS - 1)];
-        if !self.calibrated && rise.size.is_finite() {
-            let nudged = level.small_rise * if rise.size < level.small_rise { 0.9 } else { 1.01 };
+        if !self.is_calibrated && rise.size.is_finite() {
+            let factor = if rise.size < level.small_rise { SMALL_RISE_DOWN } else { SMALL_RISE_UP };
+            let nudged = level.small_rise * factor;
             level.small_rise = if nudged > 0.0 { nudged.min(f64::MAX) } else { rise.size };
         }
         passes(rise.size, level.temperature, rng)
@@ -101,13 +129,14 @@ impl Acceptance {
         let level = &mut self.levels[rise.level.min(LEVELS - 1)];
         let weight = rise.size / level.temperature;
         level.temperature /= 1.0 + level.response * weight;
-        level.response *= 1.0 - 0.1 * weight.min(1.0);
+        level.response *= 1.0 - SETTLING * weight.min(1.0);
         level.response = level.response.max(level.settled_response);
     }
 
+    /// Notes a `gain`, from which the first descent learns the units.
     #[inline]
     pub fn gained(&mut self, gain: Gap) {
-        if !self.calibrated && gain.size.is_finite() {
+        if !self.is_calibrated && gain.size.is_finite() {
             let level = &mut self.levels[gain.level.min(LEVELS - 1)];
             level.gains += 1.0;
             level.mean += (gain.size - level.mean) / level.gains;
@@ -130,7 +159,7 @@ mod tests {
         for (scale, tiny) in [(1e-9, 0.0), (1e12, 0.0), (1.0, 0.9)] {
             let (mut acceptance, rng) = (Acceptance::default(), &mut Rng::new(0));
             assert!(!acceptance.accepts(Gap::new(scale), rng));
-            acceptance.calibrated = true;
+            acceptance.is_calibrated = true;
             acceptance.steer(0.01, 0.0, 1e5);
             let mut risen = 0.0;
             for _ in 0..100_000 {

@@ -4,11 +4,10 @@ use std::borrow::{Borrow, BorrowMut};
 use std::fmt::Debug;
 use std::time::{Duration, Instant};
 
-use super::backend::call;
-use super::evaluate::{Evaluator, Found};
 use crate::cost::agree;
 use crate::objective::{Preparation, tracker_of};
 use crate::search::config::Config;
+use crate::search::evaluator::{Evaluator, Found, Source};
 use crate::search::termination::Ending;
 use crate::{Cost, CostOf, Error, Objective, Rng, Score, SearchSpace, Tracker};
 
@@ -117,40 +116,34 @@ impl<'a, O: Objective<S>, S: SearchSpace> Inquiry<'a, O, S> {
 
     fn recount(&mut self, point: &S::Point) -> Option<CostOf<O, S>> {
         self.calls += 1;
-        call(self.objective, point).ok().filter(|cost| !cost.is_nan())
+        self.objective.cost_of(point, None).ok().filter(|cost| !cost.is_nan())
     }
 }
 
-impl<'a, O: Objective<S>, S: SearchSpace> Evaluator<'a, O, S> {
-    pub(super) fn inquiry(&self) -> Inquiry<'a, O, S> {
-        let context = &self.oracle.context;
-        Inquiry::new(self.oracle.local.objective, context.space, context.config)
+/// Ends the search if a walk from this `start` has `priced` a point far from its `recount`, and
+/// a single move is found to be wrong. Rounding errors that have piled up are no fault.
+#[cold]
+pub fn judge_float_price<O: Objective<S>, S: SearchSpace>(
+    evaluator: &mut Evaluator<'_, S, CostOf<O, S>>,
+    objective: &O,
+    start: &Score<CostOf<O, S>>,
+    priced: &Found<S, CostOf<O, S>>,
+    recount: &Score<CostOf<O, S>>,
+) {
+    let Some((tracked, recounted)) = priced.score().cost().zip(recount.cost()) else { return };
+    let context = &evaluator.oracle.context;
+    let is_far = tracked.gap(recounted).size > GROSS_ERROR * start.gap(priced.score()).size;
+    let first_here = evaluator.record.history.first().map(|gain| &gain.cost);
+    let past = [context.first_cost, first_here, start.cost()].into_iter().flatten();
+    let mut rounding = past.map(|cost| cost.gap(cost).rounding).fold(f64::MIN_POSITIVE, f64::max);
+    if !is_far || agree(tracked, recounted, &mut rounding) {
+        return;
     }
-
-    /// Ends the search if a walk from this `start` has `priced` a point far from its `recount`, and
-    /// a single move is found to be wrong. Rounding errors that have piled up are no fault.
-    #[cold]
-    pub(super) fn judge_float_price(
-        &mut self,
-        start: &Score<CostOf<O, S>>,
-        priced: &Found<O, S>,
-        recount: &Score<CostOf<O, S>>,
-    ) {
-        let Some((tracked, recounted)) = priced.score().cost().zip(recount.cost()) else { return };
-        let is_far = tracked.gap(recounted).size > GROSS_ERROR * start.gap(priced.score()).size;
-        let first_here = self.record.history.first().map(|gain| &gain.cost);
-        let past = [self.oracle.context.first_cost, first_here, start.cost()].into_iter().flatten();
-        let mut rounding =
-            past.map(|cost| cost.gap(cost).rounding).fold(f64::MIN_POSITIVE, f64::max);
-        if !is_far || agree(tracked, recounted, &mut rounding) {
-            return;
-        }
-        let mut inquiry = self.inquiry();
-        let fault = inquiry.find_fault(priced.point());
-        self.record.counts.surplus += inquiry.calls;
-        if let Some(fault) = fault {
-            self.ending.take_if(|ending| !ending.is_failure());
-            self.end(fault);
-        }
+    let mut inquiry = Inquiry::new(objective, context.space, context.config);
+    let fault = inquiry.find_fault(priced.point());
+    evaluator.record.counts.surplus += inquiry.calls;
+    if let Some(fault) = fault {
+        evaluator.ending.take_if(|ending| !ending.is_failure());
+        evaluator.end(fault);
     }
 }

@@ -1,22 +1,29 @@
 //! Saving a run, and going on from a checkpoint whatever settings have changed.
 
 use std::borrow::Borrow;
+use std::collections::BTreeSet;
 
-use super::checkpoint::{Checkpoint, Restored, Snapshot, Tries};
-use super::evaluator::{Backend, ReplayLog};
-use super::observe::Observer;
-use super::record::RunState;
-use super::run::Run;
-use super::setup::Setup;
-use super::termination::{Ending, StopReason};
+use super::{Driver, Host};
 use crate::panics::guarded;
-use crate::{CostOf, Objective, Optimizer, Owned, Result, SearchSpace};
+use crate::search::checkpoint::{Checkpoint, Restored, Snapshot, Tries};
+use crate::search::evaluator::{Backend, Source};
+use crate::search::record::RunState;
+use crate::search::setup::Setup;
+use crate::search::termination::{Ending, StopReason};
+use crate::{Cost, Optimizer, Owned, Result, SearchSpace};
 
-impl<O: Objective<S>, S: SearchSpace, A: Optimizer<S>, W> Run<O, S, A, W> {
+impl<S: SearchSpace, A: Optimizer<S>, C: Cost> Driver<S, A, C> {
+    /// Resumes from the checkpoint, or writes the first one.
+    pub fn open_checkpoint(&mut self, objective: &dyn Source<S, C>) -> Result<()> {
+        let Some(checkpoint) = &mut self.setup.checkpoint else { return Ok(()) };
+        match checkpoint.open()? {
+            Some(body) => self.resume(&body, objective),
+            None => self.save(Tries::One),
+        }
+    }
+
     #[expect(clippy::type_complexity, reason = "it is a pair")]
-    pub(super) fn saving(
-        &self,
-    ) -> Option<(&Checkpoint<S, A, CostOf<O, S>>, Snapshot<'_, S, A, CostOf<O, S>>)> {
+    pub(super) fn saving(&self) -> Option<(&Checkpoint<S, A, C>, Snapshot<'_, S, A, C>)> {
         let Setup { space, optimizer, config, checkpoint, starts, known, .. } = &self.setup;
         let (state, log) = (&self.state, self.log.as_ref()?);
         Some((
@@ -25,17 +32,18 @@ impl<O: Objective<S>, S: SearchSpace, A: Optimizer<S>, W> Run<O, S, A, W> {
         ))
     }
 
-    pub(super) fn save(&self, tries: Tries) -> Result<()> {
+    pub fn save(&self, tries: Tries) -> Result<()> {
         self.saving().map_or(Ok(()), |(checkpoint, search)| checkpoint.save(&search, tries))
     }
 
-    pub(super) fn resume(&mut self, body: &[u8]) -> Result<()> {
+    pub fn resume(&mut self, body: &[u8], objective: &dyn Source<S, C>) -> Result<()> {
         let Some((checkpoint, fresh)) = self.saving() else { return Ok(()) };
-        let objective = (!self.backend.is_external()).then_some(&self.setup.objective);
+        let callable = (!self.backend.is_external()).then_some(objective);
         let Restored { seed, elapsed, state, log, origin, batch, next_starts, has_unchecked_costs } =
-            checkpoint.restore(body, &fresh, objective)?;
+            checkpoint.restore(body, &fresh, callable, self.capabilities.is_tracked)?;
         let Setup { space, starts, known, .. } = &mut self.setup;
-        let is_new = |start: &Owned<S>| !state.starts.contains(&space.fingerprint(start.borrow()));
+        let taken_in = BTreeSet::from_iter(&state.starts);
+        let is_new = |start: &Owned<S>| !taken_in.contains(&space.fingerprint(start.borrow()));
         guarded(|| {
             starts.retain(is_new);
             known.retain(|(start, _)| is_new(start));
@@ -44,7 +52,7 @@ impl<O: Objective<S>, S: SearchSpace, A: Optimizer<S>, W> Run<O, S, A, W> {
 
         (self.state, self.log, self.origin) = (state, Some(log), origin);
         if has_unchecked_costs && !self.backend.is_external() && !self.setup.config.is_noisy {
-            self.origin.checks += guarded(|| self.correct_costs())?;
+            self.origin.checks += guarded(|| self.correct_costs(objective))?;
         }
 
         let (config, state) = (&mut self.setup.config, &self.state);
@@ -67,34 +75,32 @@ impl<O: Objective<S>, S: SearchSpace, A: Optimizer<S>, W> Run<O, S, A, W> {
             has_new_starts || batch != config.batch() || (is_tighter && self.ending.is_none());
         self.saved_batch = diverges.then_some(batch);
         if !next_starts.is_empty() && diverges {
-            self.log.iter().for_each(ReplayLog::clear);
+            self.forget_answers();
         }
         Ok(())
     }
 
     /// Closes a saved round that would now take another course, and keeps what it had found.
-    pub(super) fn close_saved_round(&mut self)
-    where
-        W: Observer<S::Point, CostOf<O, S>>,
-    {
+    pub fn close_saved_round(&mut self, host: Host<'_, S, A, C>) {
         let Some(batch) = self.saved_batch.take() else { return };
         let has_answers = self.log.as_ref().is_some_and(|log| !log.contents().entries.is_empty());
-        let is_tracked = guarded(|| self.setup.objective.tracker().is_some()).unwrap_or(true);
+        let is_tracked = self.capabilities.is_tracked;
         if has_answers && !is_tracked && self.ending.is_none() && self.state.optimizer.is_some() {
             // Only a replay as it was can tell which points the answers are for.
             let config = &mut self.setup.config;
             let now = (config.batch.replace(batch), config.limits.max_evaluations.take());
             let cache = self.cache.take();
-            self.play_round((Backend::External, None));
+            self.play_round(Host { backend: Backend::External, peers: None, ..host });
             self.cache = cache;
             (self.setup.config.batch, self.setup.config.limits.max_evaluations) = now;
             self.ending.take_if(|ending| !ending.is_success() && !ending.is_failure());
-            self.log.iter().for_each(|log| log.contents().wanted.clear());
+            if let Some(log) = &self.log {
+                log.contents().wanted.clear();
+            }
         }
         let found = self.state.partial.as_ref().and_then(|partial| partial.best.clone());
         let found = found.filter(|best| *best.score() < self.state.whole.best_score);
-        self.state.close_partial();
-        self.log.iter().for_each(ReplayLog::clear);
+        self.close_round();
         let Setup { space, optimizer, config, .. } = &self.setup;
         let RunState { whole, optimizer: state, idle_rounds, milestone, .. } = &mut self.state;
         let met = config.stop_for(whole);
@@ -102,11 +108,14 @@ impl<O: Objective<S>, S: SearchSpace, A: Optimizer<S>, W> Run<O, S, A, W> {
             // A search that had stalled has something new to try.
             (whole.last_gain.1, *idle_rounds, *milestone) = (whole.counts.evaluations, 0, None);
         }
-        let welcomed = guarded(|| {
-            state.iter_mut().for_each(|state| optimizer.welcome(space, state, found.as_slice()))
-        });
-        let ending = welcomed
-            .map_or_else(|panic| Some(Ending::Failed(panic, None)), |()| met.map(Ending::Stopped));
-        ending.into_iter().for_each(|ending| self.end(ending));
+        let welcomed = match state {
+            Some(state) => guarded(|| optimizer.welcome(space, state, found.as_slice())),
+            None => Ok(()),
+        };
+        match (welcomed, met) {
+            (Err(panic), _) => self.end(Ending::Failed(panic, None)),
+            (Ok(()), Some(reason)) => self.end(Ending::Stopped(reason)),
+            (Ok(()), None) => {}
+        }
     }
 }

@@ -1,20 +1,43 @@
-//! A flight's steps: proposing moves, judging them, and learning from how they fared.
+//! A walk's steps: proposing moves, judging them, and learning from how they fared.
 
-use super::acceptance::Acceptance;
-use super::constants::selection::{CACHE_WARMTH, DRAWS, SUGGESTION_BIAS};
-use super::move_cache::MoveCache;
-use super::selection::Selection;
+mod acceptance;
+mod move_cache;
+mod selection;
+
+pub use acceptance::Acceptance;
+use move_cache::MoveCache;
+use selection::Selection;
+
 use super::{HybridPart, Tuning};
 use crate::optimizer::penalty::Penalty;
 use crate::optimizer::temperature::passes;
-use crate::optimizer::{MoveCounts, Proposal, Round, Walker};
+use crate::optimizer::{Evaluate, MoveCounts, Proposal, Walker};
 use crate::space::Feedback;
 use crate::{Cost, Gap, Rng, Score, SearchSpace};
 
-/// What has been learnt about moves, which passes from one flight to the next.
+/// How much more often a tracker's suggestion is drawn than all of the space's moves.
+const SUGGESTION_BIAS: f64 = 10.0;
+
+/// The move cache has this many entries for each move from a point.
+const CACHE_ENTRIES_PER_MOVE: usize = 4;
+
+/// The most draws for one step, while the move cache advises against them.
+const MOST_DRAWS: usize = 4;
+
+/// The cache judges a refused move as if the temperature were this many times as high.
+const CACHE_WARMTH: f64 = 1.8;
+
+/// A tracked step is as cheap as learning from it, so the space learns from only one refusal in
+/// this many. It is a power of two.
+const TRACKED_REFUSALS_PER_LESSON: u64 = 8;
+
+/// A change of up to this many roundings is a tie.
+const TIE_ROUNDINGS: f64 = 2.0;
+
+/// What has been learnt about moves, which passes from one walk to the next.
 #[derive(Clone, Debug)]
 #[cfg_attr(feature = "checkpoint", derive(serde::Serialize, serde::Deserialize))]
-pub(super) struct Experience<M> {
+pub struct Experience<M> {
     selection: Selection,
     pub acceptance: Acceptance,
     penalty: Penalty,
@@ -22,32 +45,50 @@ pub(super) struct Experience<M> {
     move_cache: Option<MoveCache>,
 }
 
-impl<M: Default> Experience<M> {
-    pub fn new(space: &impl SearchSpace, tuning: &Tuning, tracked: bool) -> Self {
-        let kinds = 0..space.move_kinds().max(1);
-        let mut biases: Vec<_> = kinds.map(|kind| space.move_bias(kind)).collect();
-        biases.extend(tracked.then(|| SUGGESTION_BIAS * biases.iter().sum::<f64>()));
-        let moves = space.size().saturating_mul(space.branching()).saturating_mul(4);
+impl<M> Experience<M> {
+    pub fn new<S: SearchSpace<Memory = M>, C: Cost>(
+        space: &S,
+        tuning: &Tuning,
+        round: &impl Evaluate<S, C>,
+    ) -> Self
+    where
+        M: Default,
+    {
+        let is_tracked = round.capabilities().is_tracked;
+        let mut biases = Vec::new();
+        for kind in 0..space.move_kinds().max(1) {
+            biases.push(space.move_bias(kind));
+        }
+        if is_tracked {
+            biases.push(SUGGESTION_BIAS * biases.iter().sum::<f64>());
+        }
+        let moves = space.size().saturating_mul(space.branching());
         // A tracked move is priced about as quickly as it is looked up.
-        let cached = !tracked && tuning.uses(HybridPart::Echoes);
-        let (acceptance, penalty, memory) = Default::default();
-        let move_cache = cached.then(|| MoveCache::new(moves));
-        Self { selection: Selection::new(&biases), acceptance, penalty, memory, move_cache }
+        let has_cache = !is_tracked && tuning.uses(HybridPart::Echoes);
+        Self {
+            selection: Selection::new(&biases),
+            acceptance: Acceptance::default(),
+            penalty: Penalty::default(),
+            memory: M::default(),
+            move_cache: has_cache
+                .then(|| MoveCache::new(moves.saturating_mul(CACHE_ENTRIES_PER_MOVE))),
+        }
     }
 
-    /// The same, as after a flight.
+    /// A copy that is as after the end of a run: calibrated, and accepting no rise.
     pub fn at_rest(&self) -> Self
     where
         M: Clone,
     {
         let mut rested = self.clone();
         rested.acceptance.descend();
-        rested.acceptance.calibrated = true;
+        rested.acceptance.is_calibrated = true;
         rested
     }
 }
 
-pub(super) struct MoveControl<'a, S: SearchSpace> {
+/// The walker of every annealing run and descent.
+pub struct MoveControl<'a, S: SearchSpace> {
     space: &'a S,
     tuning: &'a Tuning,
     experience: &'a mut Experience<S::Memory>,
@@ -56,9 +97,10 @@ pub(super) struct MoveControl<'a, S: SearchSpace> {
     counts: Vec<MoveCounts>,
     /// How many kinds are the space's own. One more is the tracker's suggestion.
     kinds: usize,
-    /// A mask of the refusals that the memory skips: 7 in 8, if a step is as cheap as learning.
-    unlearnt: u64,
-    ties: u64,
+    /// The space learns from a refusal only if the kind's count of tries has none of these bits.
+    lesson_mask: u64,
+    /// The moves that were accepted and changed nothing.
+    pub ties: u64,
 }
 
 impl<'a, S: SearchSpace> MoveControl<'a, S> {
@@ -66,23 +108,35 @@ impl<'a, S: SearchSpace> MoveControl<'a, S> {
         space: &'a S,
         tuning: &'a Tuning,
         experience: &'a mut Experience<S::Memory>,
-        round: &impl Round<S, C>,
+        round: &impl Evaluate<S, C>,
     ) -> Self {
-        let counts = vec![MoveCounts::default(); experience.selection.kinds()];
-        let (proposed, kinds) = (vec![(0, None); round.batch()], space.move_kinds());
-        let unlearnt = if round.is_tracked() { 7 } else { 0 };
-        Self { space, tuning, experience, proposed, counts, kinds, unlearnt, ties: 0 }
+        let is_tracked = round.capabilities().is_tracked;
+        Self {
+            space,
+            tuning,
+            proposed: vec![(0, None); round.budget().batch],
+            counts: vec![MoveCounts::default(); experience.selection.kinds()],
+            experience,
+            kinds: space.move_kinds(),
+            lesson_mask: if is_tracked { TRACKED_REFUSALS_PER_LESSON - 1 } else { 0 },
+            ties: 0,
+        }
     }
 
-    pub fn gains_and_ties(&self) -> (u64, u64) {
-        (self.counts.iter().map(|kind| kind.gained).sum(), self.ties)
+    /// The moves that gained.
+    pub fn gains(&self) -> u64 {
+        self.counts.iter().map(|kind| kind.gained).sum()
     }
 
     /// Whether `score` is worse than `current`, and how far apart they are.
     #[inline(always)]
     fn compare<C: Cost>(&mut self, score: &Score<C>, current: &Score<C>) -> (bool, Gap) {
         let (order, gap) = self.experience.penalty.compare(score, current);
-        if gap.exceeds_roundings(2.0) { (order.is_gt(), gap) } else { (false, Gap::new(0.0)) }
+        if gap.exceeds_roundings(TIE_ROUNDINGS) {
+            (order.is_gt(), gap)
+        } else {
+            (false, Gap::new(0.0))
+        }
     }
 
     /// Notes an accepted move of this `kind`.
@@ -121,12 +175,12 @@ impl<S: SearchSpace, C: Cost> Walker<S, C> for MoveControl<'_, S> {
         if kind >= self.kinds {
             return Proposal::Suggested;
         }
-        for _ in 0..DRAWS {
+        for _ in 0..MOST_DRAWS {
             self.space.aim_move(kind, point, memory, step, rng);
             let Some(move_cache) = move_cache else { break };
             let key = self.space.move_key(point, step);
             self.proposed[slot].1 = key;
-            // The benefit of the doubt: it is tried as often as it would pass if it were warmer.
+            // A move that was refused is tried again as often as it would pass at a higher temperature.
             let warmer = CACHE_WARMTH * acceptance.temperature(C::LEVELS - 1);
             let refused = key.and_then(|key| move_cache.recall(key));
             if refused.is_none_or(|rise| rise <= warmer || passes(rise - warmer, warmer, rng)) {
@@ -145,16 +199,17 @@ impl<S: SearchSpace, C: Cost> Walker<S, C> for MoveControl<'_, S> {
         scores: &[Score<C>],
         rng: &mut Rng,
     ) -> Option<usize> {
-        let (mut choice, Experience { acceptance, penalty, .. }) = (None, &mut *self.experience);
-        acceptance.warm(steps.len() as f64, C::LEVELS);
-        penalty.note(current);
+        self.experience.acceptance.warm(steps.len() as f64, C::LEVELS);
+        self.experience.penalty.note(current);
+        let mut choice = None;
         for (slot, (step, score)) in steps.iter().zip(scores).enumerate() {
-            let ((worse, gap), (kind, key)) = (self.compare(score, current), self.proposed[slot]);
+            let (worse, gap) = self.compare(score, current);
+            let (kind, key) = self.proposed[slot];
             let Experience { selection, acceptance, memory, move_cache, .. } = self.experience;
             selection.tried(kind);
             let accepted = !worse || acceptance.accepts(gap, rng);
             self.counts[kind].tried += 1;
-            let is_lesson = self.counts[kind].tried & self.unlearnt == 0 || accepted;
+            let is_lesson = self.counts[kind].tried & self.lesson_mask == 0 || accepted;
             if is_lesson && self.tuning.uses(HybridPart::Memory) {
                 let change = if worse { gap.size } else { -gap.size };
                 self.space.learn(memory, point, step, Feedback::new(change, accepted));
@@ -166,7 +221,9 @@ impl<S: SearchSpace, C: Cost> Walker<S, C> for MoveControl<'_, S> {
             }
             if accepted {
                 self.credit(kind, worse, gap);
-                choice = choice.filter(|&best| scores[best] <= *score).or(Some(slot));
+                if choice.is_none_or(|best: usize| *score < scores[best]) {
+                    choice = Some(slot);
+                }
             }
         }
         choice

@@ -10,7 +10,7 @@ const TAG: u32 = (1 << 13) - 1;
 /// key evicts an older.
 #[derive(Clone, Debug)]
 #[cfg_attr(feature = "checkpoint", derive(serde::Serialize, serde::Deserialize))]
-pub(super) struct MoveCache(Vec<u32>);
+pub struct MoveCache(Vec<u32>);
 
 impl MoveCache {
     pub fn new(moves: usize) -> Self {

@@ -1,0 +1,57 @@
+//! The crossover that follows each walk: copying small pieces of other bats into the best.
+
+use std::borrow::{Borrow, BorrowMut};
+
+use super::colony::Bat;
+use super::phase::{Turn, WalkKind};
+use crate::optimizer::{Evaluate, Halt};
+use crate::{Cost, SearchSpace};
+
+/// One graft is tried for each so many evaluations of the walk.
+const EVALUATIONS_PER_GRAFT: u64 = 7;
+
+/// With a tracker it is one for each so many sweeps, as a whole evaluation costs about a tracked sweep.
+const TRACKED_SWEEPS_PER_GRAFT: u64 = 16;
+
+/// There is at most one graft for each variable, within these bounds.
+const FEWEST_GRAFTS: u64 = 4;
+const MOST_GRAFTS: u64 = 1_000;
+
+/// The chance that a piece comes from the walk that has just ended, and not from any bat.
+const NEWCOMER_CHANCE: f64 = 0.5;
+
+/// Grafts pieces of the `newcomer` and of other bats onto the best, and keeps each that is no worse.
+/// The newcomer comes from a walk of this `kind`, which has `spent` so many evaluations.
+pub fn graft_onto_best<S: SearchSpace, C: Cost>(
+    newcomer: &Bat<S, C>,
+    kind: WalkKind,
+    spent: u64,
+    turn: &mut Turn<'_, S, C, impl Evaluate<S, C>>,
+) -> Result<Bat<S, C>, Halt> {
+    let Turn { space, tuning, colony, round, rng, .. } = turn;
+    let is_tracked = round.capabilities().is_tracked;
+    let price =
+        if is_tracked { TRACKED_SWEEPS_PER_GRAFT * tuning.size } else { EVALUATIONS_PER_GRAFT };
+    let tries = (spent / price).min(tuning.size.min(MOST_GRAFTS)).max(FEWEST_GRAFTS);
+    // A restart is made only for the pieces that it brings.
+    let newcomer_chance = if kind == WalkKind::Restart { 1.0 } else { NEWCOMER_CHANCE };
+
+    let bats: Vec<&S::Point> = colony.bats.iter().map(|bat| bat.point()).collect();
+    let (mut child, batch) = (colony.best().clone(), round.budget().batch);
+    for _ in 0..tries.div_ceil(batch as u64) {
+        let mut grafts = round.build(batch, rng, |_, rng| {
+            let any_bat = bats[rng.below(bats.len())];
+            let donor = if rng.chance(newcomer_chance) { newcomer.point() } else { any_bat };
+            let mut point = child.point().to_owned();
+            space.graft(point.borrow_mut(), donor, &bats, rng);
+            point
+        })?;
+        grafts.retain(|point| point.borrow() != child.point());
+        for graft in round.evaluate_all(grafts)? {
+            if graft.score() <= child.score() {
+                child = graft;
+            }
+        }
+    }
+    Ok(child)
+}

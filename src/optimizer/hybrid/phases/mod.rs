@@ -1,0 +1,16 @@
+//! The phases of the default hybrid. Each round goes to the first in this list that is due.
+//!
+//! To add one, write a file in this folder with a type that implements [`Phase`](super::phase::Phase),
+//! and give it a line below. `polish.rs` is a short one to copy. A type takes the parameter `Bat` if it
+//! holds points, `C` if it holds scores, and `Memory` if it holds what a space has learnt.
+
+super::phase_list::phases! {
+    opening: Opening<Bat, C>,
+    repair: Repairs<Bat>,
+    averaging: Averaging<Bat>,
+    polish: Polish<Bat, C>,
+    covariance: Covariance<Bat, C>,
+    restarts: Restarts<Bat, C, Memory>,
+    // Annealing is always due, so it must come last.
+    annealing: Annealing<Bat, C>,
+}

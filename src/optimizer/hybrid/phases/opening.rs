@@ -1,0 +1,105 @@
+//! The first descent. It is all that an easy problem or a small budget needs, and its gains set the
+//! units of the temperature.
+
+use crate::optimizer::hybrid::Tuning;
+use crate::optimizer::hybrid::colony::{Bat, ColonyOf};
+use crate::optimizer::hybrid::coverage::Coverage;
+use crate::optimizer::hybrid::descent::{Descent, StopRule};
+use crate::optimizer::hybrid::phase::{Phase, Turn, WalkEnd, WalkKind};
+use crate::optimizer::{Budget, Evaluate, Halt};
+use crate::{Cost, SearchSpace};
+
+/// A window takes this share of the budget, within the sweeps below.
+const WINDOW_SHARE: f64 = 0.05;
+const SHORTEST_WINDOW: f64 = 7.7;
+const LONGEST_WINDOW: f64 = 30.0;
+
+/// On bits a window has this many sweeps, whatever the budget.
+const WINDOW_ON_BITS: f64 = 1.2;
+
+/// On a plateau a window is this many times as long, within [`WINDOW_SHARE`].
+const PLATEAU_FACTOR: f64 = 8.1;
+
+/// Any gain keeps the descent going for so many sweeps, or for this share of the budget if that is less.
+const ALLOWANCE_SWEEPS: f64 = 60.0;
+const ALLOWANCE_SHARE: f64 = 0.12;
+
+/// If a model can repair the point, the descent is not left to crawl on past so many sweeps.
+const SWEEPS_BEFORE_REPAIR: f64 = 80.0;
+
+#[derive(Clone, Debug)]
+#[cfg_attr(feature = "checkpoint", derive(serde::Serialize, serde::Deserialize))]
+pub struct Opening<Bat, C> {
+    descent: Option<Descent<Bat, C>>,
+    /// Whether the descent was planned with a budget. A time limit gives no estimate at first.
+    knows_budget: bool,
+}
+
+impl<Bat, C> Default for Opening<Bat, C> {
+    fn default() -> Self {
+        Self { descent: None, knows_budget: false }
+    }
+}
+
+impl<S: SearchSpace, C: Cost> Phase<S, C> for Opening<Bat<S, C>, C> {
+    fn is_due(&self, colony: &ColonyOf<S, C>) -> bool {
+        !colony.has_opened()
+    }
+
+    fn advance(
+        &mut self,
+        turn: &mut Turn<'_, S, C, impl Evaluate<S, C>>,
+    ) -> Result<Option<WalkEnd<S, C>>, Halt> {
+        let descent = match &mut self.descent {
+            Some(descent) => descent,
+            None => {
+                let start = match turn.colony.bats.first() {
+                    Some(warm_start) => warm_start.clone(),
+                    None => turn.fresh_start()?,
+                };
+                let can_repair = turn.round.capabilities().can_repair;
+                let rule = stop_rule(turn.tuning, turn.round.budget(), can_repair);
+                self.descent.insert(Descent::new(start, rule))
+            }
+        };
+        let budget = turn.round.budget();
+        if !self.knows_budget && budget.left.is_some() {
+            descent.rule = stop_rule(turn.tuning, budget, turn.round.capabilities().can_repair);
+            self.knows_budget = true;
+        }
+
+        let end = Descent::advance(&mut self.descent, WalkKind::Opening, None, turn)?;
+        if end.is_some() {
+            let Turn { space, tuning, colony, round, .. } = turn;
+            if let Some(experience) = &mut colony.experience {
+                experience.acceptance.is_calibrated = true;
+            }
+            let axes = || space.axes(colony.best().point());
+            colony.coverage = Coverage::of(space.size(), &axes, tuning, round.budget());
+        }
+        Ok(end)
+    }
+
+    fn best(&self) -> Option<&Bat<S, C>> {
+        self.descent.as_ref().map(|descent| &descent.track.best)
+    }
+
+    fn take_over(&mut self, migrant: &Bat<S, C>) -> bool {
+        self.descent.as_mut().is_some_and(|descent| descent.track.take_over(migrant))
+    }
+}
+
+fn stop_rule(tuning: &Tuning, budget: Budget, can_repair: bool) -> StopRule {
+    let affordable = budget.share_of_left(WINDOW_SHARE);
+    let window = if tuning.is_binary {
+        tuning.sweeps(WINDOW_ON_BITS)
+    } else {
+        affordable.clamp(tuning.sweeps(SHORTEST_WINDOW), tuning.sweeps(LONGEST_WINDOW))
+    };
+    StopRule {
+        plateau_window: affordable.min((PLATEAU_FACTOR * window as f64) as u64).max(window),
+        allowance: tuning.sweeps(ALLOWANCE_SWEEPS).min(budget.share_of_left(ALLOWANCE_SHARE)),
+        longest: if can_repair { tuning.sweeps(SWEEPS_BEFORE_REPAIR) } else { u64::MAX },
+        ..StopRule::with_window(window)
+    }
+}

@@ -1,0 +1,396 @@
+//! Pricing a walk by the objective's tracker.
+
+use std::borrow::{Borrow, BorrowMut};
+
+use super::mispricing::{Inquiry, judge_float_price, mispriced};
+use crate::cost::agree;
+use crate::objective::{Preparation, setup_time};
+use crate::optimizer::walk::{Pricer, Walk};
+use crate::optimizer::{Halt, Proposal, Walked, Walker};
+use crate::panics::guarded;
+use crate::search::evaluator::{Evaluator, Found, FullPricer};
+use crate::search::termination::Ending;
+use crate::{Cost, IntoCost, Objective, Rng, Score, SearchSpace, Solution, Tracker};
+
+/// After this many moves in a row that a tracker declines, the next is evaluated in full.
+const MOST_REFUSALS: usize = 100;
+
+/// The clock is read once in this many tracked steps, as reading it takes longer than most do.
+const STEPS_PER_CLOCK: u64 = 64;
+
+/// Exact prices are first recounted after this many strides. A recount takes a fraction of a stride.
+const STRIDES_BEFORE_RECOUNT: u64 = 32;
+
+/// A tracked walk tries one move at each turn, in this slot.
+const SLOT: usize = 0;
+
+/// Walks from `start` for so many `steps`, with this `tracker` of `objective`.
+pub fn walk_incrementally<O, S, C>(
+    evaluator: &mut Evaluator<'_, S, C>,
+    objective: &O,
+    tracker: impl Tracker<S, C>,
+    start: &Found<S, C>,
+    steps: u64,
+    walker: &mut impl Walker<S, C>,
+    rng: &mut Rng,
+) -> Result<Walked<S::Point, C>, Halt>
+where
+    O: Objective<S, Output: IntoCost<Cost = C>>,
+    S: SearchSpace,
+    C: Cost,
+{
+    let baseline = evaluator.record.baseline();
+    let mut walk = Walk::new(evaluator.space(), start, 1);
+    let mut pricer = IncrementalPricer {
+        objective,
+        tracker,
+        was_evaluated_in_full: false,
+        is_nominated: false,
+        clock_due: 0,
+        clock_mask: STEPS_PER_CLOCK - 1,
+        rounding: 0.0,
+        next_doubling: next_doubling(evaluator),
+        full: FullPricer::new(evaluator, start, steps),
+    };
+    let played = guarded(|| {
+        pricer.start_tracking(&mut walk)?;
+        walk.run(&mut pricer, walker, rng)
+    });
+    if let Err(panic) = played {
+        pricer.full.evaluator.fail(panic, None);
+    }
+    let ends = guarded(|| pricer.finish(walk, start, &baseline.best));
+    evaluator.close_walk(start, ends, baseline, walker.moves())
+}
+
+fn next_doubling<S: SearchSpace, C: Cost>(evaluator: &Evaluator<'_, S, C>) -> u64 {
+    let spent = evaluator.budget().spent;
+    evaluator.record.counts.evaluations + ((spent + 1).next_power_of_two() - spent)
+}
+
+struct IncrementalPricer<'r, 'a, O, S: SearchSpace, C: Cost, T> {
+    objective: &'r O,
+    tracker: T,
+    /// It evaluates the moves that the tracker declines, and keeps the walk's best point.
+    full: FullPricer<'r, 'a, S, C>,
+    /// Whether this turn's move was evaluated without the tracker, which then cannot commit it.
+    was_evaluated_in_full: bool,
+    /// Whether the archive may want this turn's move, which has only the tracker's price.
+    is_nominated: bool,
+    /// The evaluation count at which a step next reads the clock.
+    clock_due: u64,
+    /// One less than the steps between readings of the clock, which is a power of two.
+    clock_mask: u64,
+    /// The coarsest rounding of any cost that has been checked.
+    rounding: f64,
+    /// The evaluation count at which the lane's own evaluations next reach a power of two.
+    next_doubling: u64,
+}
+
+impl<O, S, C, T> Pricer<S, C> for IncrementalPricer<'_, '_, O, S, C, T>
+where
+    O: Objective<S, Output: IntoCost<Cost = C>>,
+    S: SearchSpace,
+    C: Cost,
+    T: Tracker<S, C>,
+{
+    #[inline]
+    fn price(
+        &mut self,
+        walk: &mut Walk<'_, S, C>,
+        walker: &mut impl Walker<S, C>,
+        rng: &mut Rng,
+    ) -> Result<(), Halt> {
+        if let Some(cost) = walk.score.cost() {
+            self.admit()?;
+            let (tracker, point, step) =
+                (&mut self.tracker, walk.point.borrow(), &mut walk.moves[SLOT]);
+            for _ in 0..MOST_REFUSALS {
+                let is_written = match walker.propose(SLOT, point, step, rng) {
+                    Proposal::Drawn => true,
+                    Proposal::Suggested => tracker.suggest(point, step, rng),
+                    Proposal::Repair { memory } => {
+                        tracker.guide().is_some_and(|guide| guide.repair(point, memory, step, rng))
+                    }
+                };
+                if !is_written || tracker.guide().is_some_and(|guide| guide.skips(point, step)) {
+                    continue;
+                }
+                if let Some(price) = tracker.peek(point, cost, step) {
+                    return self.settle(walk, price);
+                }
+                if tracker.guide().is_some_and(|guide| guide.has_failed()) {
+                    // The full evaluation of this very move names the fault.
+                    return self.evaluate_in_full(walk);
+                }
+            }
+        }
+        walk.draw(SLOT, walker, rng);
+        self.evaluate_in_full(walk)
+    }
+
+    #[inline]
+    fn follow(&mut self, walk: &mut Walk<'_, S, C>, chosen: Option<usize>) -> Result<(), Halt> {
+        match chosen {
+            None => self.full.keep_best(walk, None),
+            Some(slot) => {
+                if !self.was_evaluated_in_full {
+                    self.tracker.commit(walk.point.borrow(), &walk.moves[slot]);
+                }
+                self.full.take(walk, slot);
+                if self.was_evaluated_in_full {
+                    self.tracker.reset(walk.point.borrow());
+                }
+            }
+        }
+        self.was_evaluated_in_full = false;
+        if self.is_nominated {
+            self.nominate(walk);
+        }
+        if C::EXACT && self.full.evaluator.record.counts.evaluations >= self.next_doubling {
+            walk.scores.clear();
+            self.recount_exact_price(walk)?;
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn is_done(&self) -> bool {
+        self.full.is_done()
+    }
+}
+
+impl<O, S, C, T> IncrementalPricer<'_, '_, O, S, C, T>
+where
+    O: Objective<S, Output: IntoCost<Cost = C>>,
+    S: SearchSpace,
+    C: Cost,
+    T: Tracker<S, C>,
+{
+    fn start_tracking(&mut self, walk: &mut Walk<'_, S, C>) -> Result<(), Halt> {
+        self.full.evaluator.admit(true)?;
+        self.prepare_model()?;
+        self.tracker.reset(walk.point.borrow());
+        if self.tracker.guide().is_some_and(|guide| guide.is_slow()) {
+            self.clock_mask = 0;
+        }
+        if C::EXACT {
+            return Ok(());
+        }
+        // Rounding errors would otherwise pile up from one walk to the next.
+        let mut recount = Vec::new();
+        let measured = self.full.evaluator.measure(walk.point.borrow(), &mut recount);
+        if let Some(score) = recount.pop() {
+            self.full.trail.copy(walk.point.borrow(), &score);
+            walk.score = score;
+        }
+        measured
+    }
+
+    /// Tells a model how much work its tables must repay, and how long it has to make them.
+    fn prepare_model(&mut self) -> Result<(), Halt> {
+        let Some(guide) = self.tracker.guide() else { return Ok(()) };
+        let evaluator = &mut *self.full.evaluator;
+        let (context, budget) = (&evaluator.oracle.context, evaluator.budget());
+        // A time limit has no estimate at first.
+        let is_early = budget.spent < context.space.size() as u64;
+        let expected = budget.total().unwrap_or(if is_early { budget.spent } else { u64::MAX });
+        let elapsed = context.config.clock.elapsed();
+        let time_left = context.time_limit.map(|limit| limit.saturating_sub(elapsed));
+        let deadline = time_left.map(|left| elapsed + setup_time(left));
+        guide.prepare(&Preparation {
+            search: context.config.id.number(),
+            direction: context.config.direction,
+            budget: expected,
+            time_left,
+            stop: &|| context.config.interruption(deadline).is_some(),
+        });
+        evaluator.admit(true)
+    }
+
+    /// Ends the round if no further step may be priced.
+    #[inline]
+    fn admit(&mut self) -> Result<(), Halt> {
+        let evaluator = &mut *self.full.evaluator;
+        let made = evaluator.record.counts.evaluations;
+        let reads_clock = made >= self.clock_due;
+        if reads_clock && !evaluator.oracle.context.config.check_tracker {
+            self.clock_due = (made | self.clock_mask) + 1;
+        }
+        evaluator.admit(reads_clock)
+    }
+
+    /// Enters the tracker's `price` for this turn's move, and pushes its score.
+    #[inline]
+    fn settle(&mut self, walk: &mut Walk<'_, S, C>, price: C) -> Result<(), Halt> {
+        let config = self.full.evaluator.oracle.context.config;
+        if config.check_tracker {
+            self.check(walk, &price)?;
+        }
+        if self.full.evaluator.record.annex.log.is_some() {
+            self.log(walk, &price)?;
+        }
+        if !C::EXACT && config.is_met_by(&price) {
+            return self.confirm(walk);
+        }
+        let evaluator = &mut *self.full.evaluator;
+        let settled = evaluator.settle_score(Score::new(price, config.direction), &mut walk.scores);
+        self.is_nominated = evaluator.record.kept.admits(&walk.scores[SLOT]);
+        settled
+    }
+
+    fn evaluate_in_full(&mut self, walk: &mut Walk<'_, S, C>) -> Result<(), Halt> {
+        // Of equal points the archive keeps the earliest, so the nominees go first.
+        self.archive_nominees(walk);
+        self.was_evaluated_in_full = true;
+        self.full.evaluate(walk, SLOT)
+    }
+
+    /// Where the walk stopped, and its best point. That is recounted if it beats the `record` on a
+    /// doubtful price.
+    fn finish(
+        mut self,
+        mut walk: Walk<'_, S, C>,
+        start: &Found<S, C>,
+        record: &Score<C>,
+    ) -> (Found<S, C>, Option<Found<S, C>>) {
+        if !walk.is_torn {
+            self.full.keep_best(&mut walk, None);
+            if self.is_nominated {
+                self.nominate(&mut walk);
+            }
+            self.archive_nominees(&mut walk);
+        }
+        let FullPricer { evaluator, trail, .. } = self.full;
+        let (space, is_torn, end) = (walk.space, walk.is_torn, walk.into_solution());
+        let Some(best) = trail.finish(space, &end) else { return (end, None) };
+
+        // A price that met the target was recounted there and then, and so is in the record already.
+        let has_met_target = evaluator.ending.as_ref().is_some_and(Ending::is_success);
+        let is_record = !has_met_target && best.score() < record;
+        let is_doubtful = is_torn || (!C::EXACT && (is_record || has_met_target));
+        if !is_doubtful {
+            return (end, Some(best));
+        }
+        if !is_record || space.fault(best.point()).is_some() {
+            return (end, None);
+        }
+        let has_doubled = evaluator.record.counts.evaluations >= self.next_doubling;
+        let Some(recount) = evaluator.recount(best.point()) else { return (end, None) };
+        if has_doubled && !is_torn {
+            judge_float_price(evaluator, self.objective, start.score(), &best, &recount);
+        }
+        (end, Some(best.rescored(recount)))
+    }
+
+    /// Compares the tracker's `price` for this turn's move with a recount.
+    #[cold]
+    fn check(&mut self, walk: &mut Walk<'_, S, C>, price: &C) -> Result<(), Halt> {
+        let objective = self.full.evaluator.oracle.local.objective;
+        self.rounding = self.rounding.max(walk.score.gap(&walk.score).rounding);
+        match walk.visit(SLOT, |point, _| objective.cost_of(point, None)) {
+            Ok(recounted) if agree(price, &recounted, &mut self.rounding) => Ok(()),
+            Ok(recounted) => Err(self.refuse_price(walk, price, &recounted)),
+            Err(error) => Err(self.full.evaluator.fail(error, Some(walk.neighbour(SLOT)))),
+        }
+    }
+
+    /// Ends the search, as the tracker has mispriced this turn's move.
+    fn refuse_price(&mut self, walk: &Walk<'_, S, C>, price: &C, recounted: &C) -> Halt {
+        let rule = self.tracker.guide().and_then(|guide| guide.blame(walk.point.borrow()));
+        let step = format!("{:?}", walk.moves[SLOT]);
+        let error = rule.unwrap_or_else(|| mispriced(step, price, recounted));
+        self.full.evaluator.fail(error, Some(walk.point.clone()))
+    }
+
+    /// Recounts the walk's point, and ends the search if its exact price has gone wrong.
+    #[cold]
+    fn recount_exact_price(&mut self, walk: &Walk<'_, S, C>) -> Result<(), Halt> {
+        let evaluator = &mut *self.full.evaluator;
+        let (config, point) = (evaluator.oracle.context.config, walk.point.borrow());
+        let first_due = STRIDES_BEFORE_RECOUNT * evaluator.oracle.context.capabilities.stride;
+        self.next_doubling = next_doubling(evaluator);
+        if evaluator.budget().spent >= first_due
+            && let Some(recount) = evaluator.recount(point)
+            && let Some((price, recounted)) = walk.score.cost().zip(recount.cost())
+            && price != recounted
+        {
+            let ending = match self.tracker.guide().and_then(|guide| guide.blame(point)) {
+                Some(error) => Ending::Failed(error, Some(point.to_owned())),
+                None => Inquiry::new(self.objective, walk.space, config)
+                    .explain(point, price, recounted),
+            };
+            // The recount may itself have met a target, which the failure outranks.
+            evaluator.ending = None;
+            return Err(evaluator.end(ending));
+        }
+        Ok(())
+    }
+
+    /// Logs this turn's move. A log reports its costs, so the move is recounted if there is room.
+    #[cold]
+    fn log(&mut self, walk: &mut Walk<'_, S, C>, price: &C) -> Result<(), Halt> {
+        let evaluator = &mut *self.full.evaluator;
+        if let Some(log) = evaluator.record.annex.log.as_mut().filter(|log| !log.has_room()) {
+            log.skip();
+            return Ok(());
+        }
+        let point = walk.neighbour(SLOT);
+        evaluator.record.counts.surplus += 1;
+        let cost = match evaluator.oracle.local.objective.cost_of(point.borrow(), None) {
+            Ok(recounted) if C::EXACT && recounted != *price => {
+                return Err(self.refuse_price(walk, price, &recounted));
+            }
+            Ok(recounted) => Some(recounted),
+            Err(error) if evaluator.oracle.context.config.tolerates(&error) => None,
+            Err(error) => return Err(evaluator.fail(error, Some(point))),
+        };
+        if let Some(log) = &mut evaluator.record.annex.log {
+            log.push(|| Solution::new(point, Score::of(cost, walk.score.direction())));
+        }
+        Ok(())
+    }
+
+    /// Recounts this turn's move, whose tracked price would end the search.
+    #[cold]
+    fn confirm(&mut self, walk: &mut Walk<'_, S, C>) -> Result<(), Halt> {
+        let evaluator = &mut *self.full.evaluator;
+        evaluator.record.counts.evaluations += 1;
+        if let Some(score) = walk.visit(SLOT, |point, _| evaluator.recount(point)) {
+            walk.scores.push(score);
+        }
+        evaluator.admit(false)
+    }
+
+    /// Notes this turn's move for the archive. Its score is gone if the move was taken.
+    #[cold]
+    fn nominate(&mut self, walk: &mut Walk<'_, S, C>) {
+        self.is_nominated = false;
+        let trail = &mut self.full.trail;
+        match walk.scores.pop() {
+            Some(score) => trail.nominate(Some(std::mem::take(&mut walk.moves[SLOT])), score),
+            None => trail.nominate(None, walk.score.clone()),
+        }
+        if trail.is_full(walk.space) {
+            self.archive_nominees(walk);
+        }
+    }
+
+    fn archive_nominees(&mut self, walk: &mut Walk<'_, S, C>) {
+        let (FullPricer { evaluator, trail, .. }, space) = (&mut self.full, walk.space);
+        walk.is_torn = true;
+        trail.offer_nominees(space, walk.point.borrow_mut(), |point, score| {
+            // The last evaluation of the budget is for the walk's best.
+            let can_recount = evaluator.record.counts.evaluations + 1 < evaluator.allowance.limit;
+            let kept = &mut evaluator.record.kept;
+            let is_admitted = kept.admits(score) && (C::EXACT || can_recount);
+            if is_admitted && C::EXACT {
+                kept.offer(space, point, score);
+            } else if is_admitted && !kept.holds(space, point) {
+                evaluator.recount(point);
+            }
+            is_admitted
+        });
+        walk.is_torn = false;
+    }
+}
