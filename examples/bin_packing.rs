@@ -4,38 +4,48 @@
 //!
 //! `cargo run --release --features plot --example bin_packing -- u120.txt --svg bins.svg`
 
-#[path = "support/cell.rs"]
-mod cell;
-#[path = "support/collection.rs"]
-mod collection;
-#[path = "support/decimal.rs"]
-mod decimal;
-#[path = "support/instance.rs"]
-mod instance;
-#[path = "support/numbers/mod.rs"]
-mod numbers;
-#[path = "support/packing_file.rs"]
-mod packing_file;
-#[cfg(feature = "plot")]
-#[path = "support/picture.rs"]
-#[expect(dead_code, reason = "no board or tour is drawn")]
-mod picture;
-#[cfg(feature = "plot")]
-#[path = "support/plans.rs"]
-#[expect(dead_code, reason = "one kind of plan is drawn")]
-mod plans;
-#[cfg(feature = "plot")]
-#[path = "support/save.rs"]
-mod save;
+mod support;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::Parser;
-use instance::Report;
 use microbat::Failure;
 use microbat::prelude::*;
-use packing_file::Instance;
+use support::flags::{Choice, Limits};
+use support::input;
+use support::output::{self, Report};
+use support::readers::decimal;
+use support::readers::packing_file::{self, Instance};
+
+/// The number of bins in use, and the amount by which they overflow.
+type Bins = Constrained<usize, i128>;
+
+fn pack(
+    sizes: &[i128],
+    capacity: i128,
+    limits: &Limits,
+) -> Result<Outcome<[Vec<usize>], Bins>, Failure> {
+    let cost = |bins: &[Vec<usize>]| {
+        let used = bins.iter().filter(|bin| !bin.is_empty());
+        let overflow: i128 = used.clone().map(|bin| (load(sizes, bin) - capacity).max(0)).sum();
+        Constrained::new(used.count(), overflow)
+    };
+    let fewest = fewest_bins(sizes, capacity);
+    // No packing needs more than twice the bins that the sizes fill.
+    let space = PartitionSpace::new(sizes.len(), sizes.len().min(2 * fewest));
+    let search = Search::new(cost, space, Hybrid::default()).target(Constrained::feasible(fewest));
+    Ok(limits.apply(search).run()?)
+}
+
+fn load(sizes: &[i128], bin: &[usize]) -> i128 {
+    bin.iter().map(|&item| sizes[item]).sum()
+}
+
+/// The bins that the sizes fill. No packing has fewer.
+fn fewest_bins(sizes: &[i128], capacity: i128) -> usize {
+    (sizes.iter().sum::<i128>() as u128).div_ceil(capacity.max(1) as u128).max(1) as usize
+}
 
 /// Packs items into the fewest bins. With no limit given, it stops when gains dry up.
 #[derive(Parser)]
@@ -48,31 +58,22 @@ struct Args {
     #[arg(long, value_name = "FILE")]
     svg: Option<PathBuf>,
     #[command(flatten)]
-    choice: collection::Choice,
+    choice: Choice,
     #[command(flatten)]
-    limits: instance::Limits,
+    limits: Limits,
 }
 
 fn solve(args: Args) -> Result<Report, Failure> {
     let Instance { sizes, capacity, places } =
-        args.choice.of(instance::load(&args.file, packing_file::read)?)?;
-    let load = |bin: &[usize]| bin.iter().map(|&item| sizes[item]).sum::<i128>();
-    let cost = |bins: &[Vec<usize>]| {
-        let used = bins.iter().filter(|bin| !bin.is_empty());
-        let overflow: i128 = used.clone().map(|bin| (load(bin) - capacity).max(0)).sum();
-        Constrained::new(used.count(), overflow)
-    };
-    // No packing has fewer bins than the sizes fill, and none needs over twice as many.
-    let fewest =
-        (sizes.iter().sum::<i128>() as u128).div_ceil(capacity.max(1) as u128).max(1) as usize;
-    let space = PartitionSpace::new(sizes.len(), sizes.len().min(2 * fewest));
-    let search = Search::new(cost, space, Hybrid::default()).target(Constrained::feasible(fewest));
-    let outcome = args.limits.apply(search).run()?;
+        args.choice.of(input::load(&args.file, packing_file::read)?)?;
+    let outcome = pack(&sizes, capacity, &args.limits)?;
 
     let mut bins = Vec::from_iter(outcome.best().iter().filter(|bin| !bin.is_empty()).cloned());
-    bins.iter_mut().for_each(|bin| bin.sort_unstable());
-    bins.sort_by_key(|bin| std::cmp::Reverse(load(bin)));
-    let (mut packed, fits) = (bins.concat(), load(&bins[0]) <= capacity);
+    for bin in &mut bins {
+        bin.sort_unstable();
+    }
+    bins.sort_by_key(|bin| std::cmp::Reverse(load(&sizes, bin)));
+    let (mut packed, fits) = (bins.concat(), load(&sizes, &bins[0]) <= capacity);
     packed.sort_unstable();
     let counted = (bins.len(), fits) == (outcome.cost().value(), outcome.is_feasible());
     if !(counted && packed.into_iter().eq(0..sizes.len())) {
@@ -80,20 +81,22 @@ fn solve(args: Args) -> Result<Report, Failure> {
     }
     let show = |units| decimal::shown(units, places);
     let line = |bin: &Vec<usize>| {
-        format!("{} (load {})", instance::numbered(bin.iter().copied()), show(load(bin)))
+        format!("{} (load {})", output::numbered(bin.iter().copied()), show(load(&sizes, bin)))
     };
     let (count, lines) = (bins.len(), Vec::from_iter(bins.iter().map(line)).join("\n"));
+    let fewest = fewest_bins(&sizes, capacity);
     let verdict = if fits { "" } else { " but OVERFULL" };
-    let summary = instance::summary(&outcome, &["violation"], show);
+    let summary = output::summary(&outcome, &["violation"], show);
     let report = Report::from(format!(
         "{summary}\n\n{count} bins of at least {fewest}, recounted{verdict}, with items from 1:\n{lines}"
     ));
     #[cfg(feature = "plot")]
-    let report =
-        report.requiring(save::save(args.svg.as_deref(), || plans::bins(&bins, &sizes, capacity)));
+    let report = report.requiring(output::save(args.svg.as_deref(), || {
+        support::drawing::plans::bins(&bins, &sizes, capacity)
+    }));
     Ok(report.requiring_feasible(fits))
 }
 
 fn main() -> ExitCode {
-    instance::finish(solve(Args::parse()))
+    output::finish(solve(Args::parse()))
 }

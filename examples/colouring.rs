@@ -4,38 +4,17 @@
 //!
 //! `cargo run --release --example colouring -- DSJC250.5.col --time-limit 1`
 
-#[path = "support/cell.rs"]
-mod cell;
-#[path = "support/collection.rs"]
-mod collection;
-#[path = "support/colouring_file.rs"]
-mod colouring_file;
-#[path = "support/decimal.rs"]
-mod decimal;
-#[path = "support/instance.rs"]
-mod instance;
+mod support;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::Parser;
-use colouring_file::Instance;
 use microbat::Failure;
 use microbat::prelude::*;
-
-/// Colours a graph with ever fewer colours, until a search fails. The limits are for each search.
-#[derive(Parser)]
-struct Args {
-    /// A DIMACS graph
-    file: PathBuf,
-    /// Try only this many colours
-    #[arg(long, value_parser = clap::value_parser!(i64).range(1..=1_000_000))]
-    colours: Option<i64>,
-    #[command(flatten)]
-    choice: collection::Choice,
-    #[command(flatten)]
-    limits: instance::Limits,
-}
+use support::flags::{Choice, Limits};
+use support::readers::colouring_file::{self, Instance};
+use support::{input, output};
 
 fn rules(graph: &Instance, colours: i64) -> Model<'static, IntegerSpace> {
     let space = IntegerSpace::new(vec![0..=colours - 1; graph.vertices]);
@@ -44,6 +23,18 @@ fn rules(graph: &Instance, colours: i64) -> Model<'static, IntegerSpace> {
         model.hard("edges").term(edge, |ends| i64::from(ends[0] == ends[1]));
     }
     model
+}
+
+/// Searches for a colouring with this many `colours`, from a `known` colouring that has more.
+fn recolour(
+    graph: &Instance,
+    colours: i64,
+    known: &[i64],
+    limits: &Limits,
+) -> Result<Outcome<[i64], Constrained<i64, i64>>, Failure> {
+    let model = rules(graph, colours);
+    let start = Vec::from_iter(known.iter().map(|colour| colour % colours));
+    Ok(limits.apply(model.search(Hybrid::default())).start_from([start]).run()?)
 }
 
 /// Gives each vertex in turn the first colour that no neighbour has yet.
@@ -61,16 +52,27 @@ fn first_fit(graph: &Instance) -> Vec<i64> {
     colours
 }
 
+/// Colours a graph with ever fewer colours, until a search fails. The limits are for each search.
+#[derive(Parser)]
+struct Args {
+    /// A DIMACS graph
+    file: PathBuf,
+    /// Try only this many colours
+    #[arg(long, value_parser = clap::value_parser!(i64).range(1..=1_000_000))]
+    colours: Option<i64>,
+    #[command(flatten)]
+    choice: Choice,
+    #[command(flatten)]
+    limits: Limits,
+}
+
 fn solve(args: Args) -> Result<String, Failure> {
-    let graph = args.choice.of(instance::load(&args.file, colouring_file::read)?)?;
+    let graph = args.choice.of(input::load(&args.file, colouring_file::read)?)?;
     let count = |colours: &[i64]| colours.iter().max().map_or(0, |last| last + 1);
     let (mut best, mut report) = (first_fit(&graph), String::new());
     while count(&best) > args.colours.unwrap_or(2) {
         let colours = args.colours.unwrap_or(count(&best) - 1);
-        let model = rules(&graph, colours);
-        let start = Vec::from_iter(best.iter().map(|colour| colour % colours));
-        let outcome =
-            args.limits.apply(model.search(Hybrid::default())).start_from([start]).run()?;
+        let outcome = recolour(&graph, colours, &best, &args.limits)?;
         let (time, clashes) = (outcome.elapsed(), outcome.cost().violation());
         report += &format!("{colours} colours: {clashes} clashes after {time:.2?}\n");
         match args.colours {
@@ -84,7 +86,7 @@ fn solve(args: Args) -> Result<String, Failure> {
     if graph.edges.iter().any(|&[a, b]| best[a] == best[b]) {
         return Err("the colouring fails its recount".into());
     }
-    let colours = instance::numbered(best.iter().map(|&colour| colour as usize));
+    let colours = output::numbered(best.iter().map(|&colour| colour as usize));
     Ok(format!(
         "{report}\n{} colours, recounted, for each vertex in turn:\n{colours}",
         count(&best)
@@ -92,5 +94,5 @@ fn solve(args: Args) -> Result<String, Failure> {
 }
 
 fn main() -> ExitCode {
-    instance::finish(solve(Args::parse()))
+    output::finish(solve(Args::parse()))
 }

@@ -2,10 +2,7 @@
 //!
 //! `cargo run --release --features plot --example compare -- --svg convergence.svg`
 
-#[path = "support/instance.rs"]
-mod instance;
-#[path = "support/save.rs"]
-mod save;
+mod support;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -14,8 +11,38 @@ use clap::Parser;
 use microbat::Failure;
 use microbat::prelude::*;
 use microbat::problems::tsp::Tsp;
-use microbat::report::compare;
-use save::save;
+use microbat::report::{Comparison, compare};
+use support::output::{self, Report, save};
+
+fn search<A: Optimizer<PermutationSpace>>(
+    tsp: &Tsp,
+    target: Option<i64>,
+    optimizer: A,
+) -> Search<impl Fn(&[usize]) -> i64, PermutationSpace, A> {
+    let search = Search::new(|tour: &[usize]| tsp.length(tour), tsp.space(), optimizer);
+    match target {
+        Some(length) => search.target(length),
+        None => search,
+    }
+}
+
+fn compare_all(
+    tsp: &Tsp,
+    runs: u64,
+    evaluations: u64,
+    target: Option<i64>,
+) -> Result<Comparison<[usize], i64>, Failure> {
+    let comparison = compare(0..runs, evaluations)
+        .run("Hybrid", || search(tsp, target, Hybrid::default()))?
+        .run("SimulatedAnnealing", || search(tsp, target, SimulatedAnnealing::default()))?
+        .run("TabuSearch", || search(tsp, target, TabuSearch::default()))?
+        .run("GeneticAlgorithm", || search(tsp, target, GeneticAlgorithm::default()))?
+        .run("BatAlgorithm", || search(tsp, target, BatAlgorithm::default()))?
+        .run("AntColony", || search(tsp, target, AntColony::default()))?
+        .run("MembranePso", || search(tsp, target, MembranePso::default()))?
+        .run("RandomSearch", || search(tsp, target, RandomSearch::default()))?;
+    Ok(comparison)
+}
 
 /// Compares the optimizers on a tour of random cities, at an equal number of evaluations.
 #[derive(Parser)]
@@ -44,34 +71,13 @@ struct Args {
     svg: Option<PathBuf>,
 }
 
-fn search<A: Optimizer<PermutationSpace>>(
-    tsp: &Tsp,
-    target: Option<i64>,
-    optimizer: A,
-) -> Search<impl Fn(&[usize]) -> i64, PermutationSpace, A> {
-    let search = Search::new(|tour: &[usize]| tsp.length(tour), tsp.space(), optimizer);
-    match target {
-        Some(length) => search.target(length),
-        None => search,
-    }
-}
-
-fn report(args: Args) -> Result<instance::Report, Failure> {
+fn report(args: Args) -> Result<Report, Failure> {
     let mut rng = Rng::new(0);
     let cities = Vec::from_iter((0..args.cities).map(|_| [1e3 * rng.unit(), 1e3 * rng.unit()]));
-    let (tsp, target) = (&Tsp::from_coordinates(&cities)?, args.target);
+    let tsp = Tsp::from_coordinates(&cities)?;
+    let comparison = compare_all(&tsp, args.runs, args.evaluations, args.target)?;
 
-    let comparison = compare(0..args.runs, args.evaluations)
-        .run("Hybrid", || search(tsp, target, Hybrid::default()))?
-        .run("SimulatedAnnealing", || search(tsp, target, SimulatedAnnealing::default()))?
-        .run("TabuSearch", || search(tsp, target, TabuSearch::default()))?
-        .run("GeneticAlgorithm", || search(tsp, target, GeneticAlgorithm::default()))?
-        .run("BatAlgorithm", || search(tsp, target, BatAlgorithm::default()))?
-        .run("AntColony", || search(tsp, target, AntColony::default()))?
-        .run("MembranePso", || search(tsp, target, MembranePso::default()))?
-        .run("RandomSearch", || search(tsp, target, RandomSearch::default()))?;
-
-    let report = instance::Report::from(comparison.to_string())
+    let report = Report::from(comparison.to_string())
         .requiring(save(args.results.as_deref(), || Ok(comparison.results_csv())))
         .requiring(save(args.histories.as_deref(), || Ok(comparison.histories_csv())));
     #[cfg(feature = "plot")]
@@ -84,5 +90,5 @@ fn report(args: Args) -> Result<instance::Report, Failure> {
 }
 
 fn main() -> ExitCode {
-    instance::finish(report(Args::parse()))
+    output::finish(report(Args::parse()))
 }

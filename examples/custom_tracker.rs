@@ -4,8 +4,7 @@
 //!
 //! `cargo run --release --example custom_tracker`
 
-#[path = "support/cores.rs"]
-mod cores;
+mod support;
 
 use std::io::{self, Write};
 use std::process::ExitCode;
@@ -13,19 +12,7 @@ use std::process::ExitCode;
 use clap::Parser;
 use microbat::Failure;
 use microbat::prelude::*;
-
-/// Balances two vans, with a tracker and without.
-#[derive(Parser)]
-struct Options {
-    /// The number of parcels
-    #[arg(default_value_t = 1_000, value_parser = clap::value_parser!(u32).range(1..=100_000))]
-    parcels: u32,
-    /// The seed of the weights and of the searches
-    #[arg(long, default_value_t = 1)]
-    seed: u64,
-    #[command(flatten)]
-    cores: cores::Cores,
-}
+use support::flags::Cores;
 
 /// The parcels' weights. A point says for each whether it goes in the first van.
 struct Parcels(Vec<i64>);
@@ -80,7 +67,7 @@ impl Tracker<BitstringSpace, u64> for Scales<'_> {
     }
 }
 
-fn balance(count: usize, seed: u64, cores: cores::Cores) -> Result<(), Failure> {
+fn balance(count: usize, seed: u64, cores: Cores) -> Result<(), Failure> {
     let mut rng = Rng::new(seed);
     let parcels = Parcels((0..count).map(|_| 1 + rng.below(1_000_000_000) as i64).collect());
     let space = BitstringSpace::new(count);
@@ -97,6 +84,19 @@ fn balance(count: usize, seed: u64, cores: cores::Cores) -> Result<(), Failure> 
         "Without it\n{}",
         cores.apply(plain).seed(seed).max_evaluations(50_000).run()?
     )?)
+}
+
+/// Balances two vans, with a tracker and without.
+#[derive(Parser)]
+struct Options {
+    /// The number of parcels
+    #[arg(default_value_t = 1_000, value_parser = clap::value_parser!(u32).range(1..=100_000))]
+    parcels: u32,
+    /// The seed of the weights and of the searches
+    #[arg(long, default_value_t = 1)]
+    seed: u64,
+    #[command(flatten)]
+    cores: Cores,
 }
 
 fn main() -> ExitCode {

@@ -2,8 +2,7 @@
 //!
 //! `cargo run --release --example facilities -- --towns 200 --depots 8`
 
-#[path = "support/cores.rs"]
-mod cores;
+mod support;
 
 use std::io::{self, Write};
 use std::process::ExitCode;
@@ -11,27 +10,24 @@ use std::process::ExitCode;
 use clap::Parser;
 use microbat::Failure;
 use microbat::prelude::*;
-
-/// Solves a p-median problem on a random map, 100 km square. Exits with 2 on an error.
-#[derive(Parser)]
-struct Options {
-    /// The number of towns
-    #[arg(long, default_value_t = 100, value_parser = clap::value_parser!(u16).range(1..=2_000))]
-    towns: u16,
-    /// The number of depots, at most one a town
-    #[arg(long, default_value_t = 5, value_parser = clap::value_parser!(u16).range(1..=100))]
-    depots: u16,
-    /// The seed of the map and of the search
-    #[arg(long, default_value_t = 1)]
-    seed: u64,
-    #[command(flatten)]
-    cores: cores::Cores,
-}
+use support::flags::Cores;
 
 struct Town {
     east: f64,
     north: f64,
     people: usize,
+}
+
+/// Finds the depots with the shortest mean way from a person to the nearest one.
+fn place_depots(towns: &[Town], options: &Options) -> Result<Outcome<[usize], f64>, Failure> {
+    let everyone: usize = towns.iter().map(|town| town.people).sum();
+    let mean_way = |depots: &[usize]| {
+        let ways = towns.iter().map(|town| town.people as f64 * town.nearest(depots, towns).1);
+        ways.sum::<f64>() / everyone as f64
+    };
+    let space = SubsetSpace::new(towns.len(), options.depots.into());
+    let search = Search::new(mean_way, space, Hybrid::default()).seed(options.seed);
+    Ok(options.cores.apply(search).run()?)
 }
 
 impl Town {
@@ -50,10 +46,20 @@ impl Town {
     }
 }
 
-fn main() -> ExitCode {
-    let Err(error) = choose(&Options::parse()) else { return ExitCode::SUCCESS };
-    eprintln!("error: {error}");
-    ExitCode::from(2)
+/// Solves a p-median problem on a random map, 100 km square. Exits with 2 on an error.
+#[derive(Parser)]
+struct Options {
+    /// The number of towns
+    #[arg(long, default_value_t = 100, value_parser = clap::value_parser!(u16).range(1..=2_000))]
+    towns: u16,
+    /// The number of depots, at most one a town
+    #[arg(long, default_value_t = 5, value_parser = clap::value_parser!(u16).range(1..=100))]
+    depots: u16,
+    /// The seed of the map and of the search
+    #[arg(long, default_value_t = 1)]
+    seed: u64,
+    #[command(flatten)]
+    cores: Cores,
 }
 
 fn choose(options: &Options) -> Result<(), Failure> {
@@ -62,14 +68,7 @@ fn choose(options: &Options) -> Result<(), Failure> {
     }
     let mut rng = Rng::new(options.seed);
     let towns: Vec<_> = (0..options.towns).map(|_| Town::random(&mut rng)).collect();
-    let everyone: usize = towns.iter().map(|town| town.people).sum();
-    let mean_way = |depots: &[usize]| {
-        let ways = towns.iter().map(|town| town.people as f64 * town.nearest(depots, &towns).1);
-        ways.sum::<f64>() / everyone as f64
-    };
-    let space = SubsetSpace::new(towns.len(), options.depots.into());
-    let search = Search::new(mean_way, space, Hybrid::default()).seed(options.seed);
-    let outcome = options.cores.apply(search).run()?;
+    let outcome = place_depots(&towns, options)?;
 
     let mut out = io::stdout().lock();
     writeln!(out, "town   east  north     serves")?;
@@ -81,4 +80,10 @@ fn choose(options: &Options) -> Result<(), Failure> {
     }
     writeln!(out, "\nmean way     {:.2} km\n\n{outcome}", outcome.cost())?;
     Ok(())
+}
+
+fn main() -> ExitCode {
+    let Err(error) = choose(&Options::parse()) else { return ExitCode::SUCCESS };
+    eprintln!("error: {error}");
+    ExitCode::from(2)
 }

@@ -4,20 +4,7 @@
 //!
 //! `cargo run --release --example flow_shop -- ta051.txt --evaluations 1000000`
 
-#[path = "support/cell.rs"]
-mod cell;
-#[path = "support/collection.rs"]
-mod collection;
-#[path = "support/decimal.rs"]
-mod decimal;
-#[path = "support/flow_shop_file.rs"]
-mod flow_shop_file;
-#[path = "support/instance.rs"]
-mod instance;
-#[path = "support/numbers/mod.rs"]
-mod numbers;
-#[path = "support/shop_file.rs"]
-mod shop_file;
+mod support;
 
 use std::cell::RefCell;
 use std::path::PathBuf;
@@ -26,6 +13,33 @@ use std::process::ExitCode;
 use clap::Parser;
 use microbat::Failure;
 use microbat::prelude::*;
+use support::flags::{Choice, Limits};
+use support::readers::{decimal, flow_shop_file};
+use support::{input, output};
+
+/// When the last job leaves the last machine. `times` says how long each job takes on each machine,
+/// and `free_at` is scratch space.
+fn makespan(times: &[Vec<i64>], order: &[usize], free_at: &mut Vec<i64>) -> i64 {
+    free_at.clear();
+    free_at.resize(times[0].len(), 0);
+    let mut done = 0;
+    for &job in order {
+        done = 0;
+        for (free_at, time) in free_at.iter_mut().zip(&times[job]) {
+            done = done.max(*free_at) + time;
+            *free_at = done;
+        }
+    }
+    done
+}
+
+fn order_jobs(times: &[Vec<i64>], limits: &Limits) -> Result<Outcome<[usize], i64>, Failure> {
+    // Each thread has its own scratch space, so that all cores can call the closure at once.
+    thread_local!(static SCRATCH: RefCell<Vec<i64>> = RefCell::default());
+    let cost = |order: &[usize]| SCRATCH.with_borrow_mut(|free_at| makespan(times, order, free_at));
+    let search = Search::new(cost, PermutationSpace::new(times.len()), Hybrid::default());
+    Ok(limits.apply(search).run()?)
+}
 
 /// Orders the jobs of a flow shop. With no limit given, it stops when gains dry up.
 #[derive(Parser)]
@@ -34,59 +48,31 @@ struct Args {
     /// or the OR-Library's layout [default: 20 random jobs, 5 machines]
     file: Option<PathBuf>,
     #[command(flatten)]
-    choice: collection::Choice,
+    choice: Choice,
     #[command(flatten)]
-    limits: instance::Limits,
+    limits: Limits,
 }
 
-struct FlowShop {
-    /// How long each job takes on each machine.
-    times: Vec<Vec<i64>>,
-}
-
-impl FlowShop {
-    /// When the last job leaves the last machine. `free_at` is scratch space.
-    fn makespan(&self, order: &[usize], free_at: &mut Vec<i64>) -> i64 {
-        free_at.clear();
-        free_at.resize(self.times[0].len(), 0);
-        let mut done = 0;
-        for &job in order {
-            done = 0;
-            for (free_at, time) in free_at.iter_mut().zip(&self.times[job]) {
-                done = done.max(*free_at) + time;
-                *free_at = done;
-            }
-        }
-        done
-    }
-
-    fn random(rng: &mut Rng) -> Self {
-        let mut job = |_| (0..5).map(|_| 1 + rng.below(99) as i64).collect();
-        Self { times: (0..20).map(&mut job).collect() }
-    }
+fn random_times(rng: &mut Rng) -> Vec<Vec<i64>> {
+    let mut job = |_| (0..5).map(|_| 1 + rng.below(99) as i64).collect();
+    (0..20).map(&mut job).collect()
 }
 
 fn solve(args: Args) -> Result<String, Failure> {
-    let (shop, places) = match &args.file {
+    let (times, places) = match &args.file {
         Some(file) => {
-            let read = args.choice.of(instance::load(file, flow_shop_file::read)?)?;
-            (FlowShop { times: read.times }, read.places)
+            let shop = args.choice.of(input::load(file, flow_shop_file::read)?)?;
+            (shop.times, shop.places)
         }
-        None => (FlowShop::random(&mut Rng::new(1)), 0),
+        None => (random_times(&mut Rng::new(1)), 0),
     };
-    // One for each thread, so that all cores can call the closure at once.
-    thread_local!(static SCRATCH: RefCell<Vec<i64>> = RefCell::default());
-    let makespan =
-        |order: &[usize]| SCRATCH.with_borrow_mut(|free_at| shop.makespan(order, free_at));
-    let search = Search::new(makespan, PermutationSpace::new(shop.times.len()), Hybrid::default());
-    let outcome = args.limits.apply(search).run()?;
-    let order = instance::numbered(outcome.best().iter().copied());
+    let outcome = order_jobs(&times, &args.limits)?;
+    let order = output::numbered(outcome.best().iter().copied());
     let show = |units| decimal::shown(units, places);
-    let (summary, end) =
-        (instance::summary(&outcome, &["cost"], show), show(outcome.cost().into()));
+    let (summary, end) = (output::summary(&outcome, &["cost"], show), show(outcome.cost().into()));
     Ok(format!("{summary}\n\norder of makespan {end}, with jobs from 1:\n{order}"))
 }
 
 fn main() -> ExitCode {
-    instance::finish(solve(Args::parse()))
+    output::finish(solve(Args::parse()))
 }

@@ -5,59 +5,20 @@
 //!
 //! `cargo run --release --features plot --example job_shop -- ft10.txt --svg gantt.svg`
 
-#[path = "support/cell.rs"]
-mod cell;
-#[path = "support/collection.rs"]
-mod collection;
-#[path = "support/decimal.rs"]
-mod decimal;
-#[path = "support/instance.rs"]
-mod instance;
-#[path = "support/job_shop_file.rs"]
-mod job_shop_file;
-#[path = "support/job_shop_layout.rs"]
-mod job_shop_layout;
-#[path = "support/numbers/mod.rs"]
-mod numbers;
-#[cfg(feature = "plot")]
-#[path = "support/picture.rs"]
-#[expect(dead_code, reason = "no board or tour is drawn")]
-mod picture;
-#[cfg(feature = "plot")]
-#[path = "support/plans.rs"]
-#[expect(dead_code, reason = "one kind of plan is drawn")]
-mod plans;
-#[cfg(feature = "plot")]
-#[path = "support/save.rs"]
-mod save;
-#[path = "support/shop_file.rs"]
-mod shop_file;
+mod support;
 
 use std::ops::Range;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::Parser;
-use instance::Report;
-use job_shop_file::Instance;
 use microbat::Failure;
 use microbat::prelude::*;
-
-/// Schedules a job shop to end soonest. With no limit given, it stops when gains dry up.
-#[derive(Parser)]
-struct Args {
-    /// An instance: the numbers of jobs and machines, then for each job a line of pairs of a machine
-    /// and a time; or Taillard's layout
-    file: PathBuf,
-    /// Draw a Gantt chart in this file
-    #[cfg(feature = "plot")]
-    #[arg(long, value_name = "FILE")]
-    svg: Option<PathBuf>,
-    #[command(flatten)]
-    choice: collection::Choice,
-    #[command(flatten)]
-    limits: instance::Limits,
-}
+use support::flags::{Choice, Limits};
+use support::input;
+use support::output::{self, Report};
+use support::readers::decimal;
+use support::readers::job_shop_file::{self, Instance};
 
 /// An operation in the schedule: its machine, its job and its time.
 type Booking = (usize, usize, Range<i64>);
@@ -74,6 +35,12 @@ fn makespan(shop: &Instance, order: &[usize], mut book: impl FnMut(Booking)) -> 
         book((operation.machine, job, start..end));
     }
     free_at.into_iter().max().unwrap_or(0)
+}
+
+fn schedule(shop: &Instance, limits: &Limits) -> Result<Outcome<[usize], i64>, Failure> {
+    let cost = |order: &[usize]| makespan(shop, order, drop);
+    let space = MultisetSpace::new(shop.jobs.iter().map(Vec::len));
+    Ok(limits.apply(Search::new(cost, space, Hybrid::default())).run()?)
 }
 
 /// Whether every job is done as it must be, no machine is booked twice, and all ends at `end`.
@@ -93,34 +60,49 @@ fn is_sound(shop: &Instance, bookings: &[Booking], end: i64) -> bool {
         && bookings.iter().map(|(.., time)| time.end).max() == Some(end)
 }
 
+/// Schedules a job shop to end soonest. With no limit given, it stops when gains dry up.
+#[derive(Parser)]
+struct Args {
+    /// An instance: the numbers of jobs and machines, then for each job a line of pairs of a machine
+    /// and a time; or Taillard's layout
+    file: PathBuf,
+    /// Draw a Gantt chart in this file
+    #[cfg(feature = "plot")]
+    #[arg(long, value_name = "FILE")]
+    svg: Option<PathBuf>,
+    #[command(flatten)]
+    choice: Choice,
+    #[command(flatten)]
+    limits: Limits,
+}
+
 fn solve(args: Args) -> Result<Report, Failure> {
-    let shop = args.choice.of(instance::load(&args.file, job_shop_file::read)?)?;
-    let cost = |order: &[usize]| makespan(&shop, order, drop);
-    let space = MultisetSpace::new(shop.jobs.iter().map(Vec::len));
-    let outcome = args.limits.apply(Search::new(cost, space, Hybrid::default())).run()?;
+    let shop = args.choice.of(input::load(&args.file, job_shop_file::read)?)?;
+    let outcome = schedule(&shop, &args.limits)?;
 
     let (mut bookings, mut queues) = (Vec::new(), vec![Vec::new(); shop.machines]);
     makespan(&shop, outcome.best(), |booking| bookings.push(booking));
     if !is_sound(&shop, &bookings, outcome.cost()) {
         return Err("the schedule fails its check".into());
     }
-    bookings.iter().for_each(|&(machine, job, _)| queues[machine].push(job));
+    for &(machine, job, _) in &bookings {
+        queues[machine].push(job);
+    }
     let lines =
-        (1..).zip(queues).map(|(n, jobs)| format!("machine {n}: {}", instance::numbered(jobs)));
+        (1..).zip(queues).map(|(n, jobs)| format!("machine {n}: {}", output::numbered(jobs)));
     let (count, lines) = (bookings.len(), Vec::from_iter(lines).join("\n"));
     let show = |units| decimal::shown(units, shop.places);
-    let (summary, end) =
-        (instance::summary(&outcome, &["cost"], show), show(outcome.cost().into()));
+    let (summary, end) = (output::summary(&outcome, &["cost"], show), show(outcome.cost().into()));
     let report = Report::from(format!(
         "{summary}\n\n{count} operations of makespan {end}, checked, with all counted from 1:\n{lines}"
     ));
     #[cfg(feature = "plot")]
-    let report = report.requiring(save::save(args.svg.as_deref(), || {
-        plans::schedule(&bookings, shop.machines, &end)
+    let report = report.requiring(output::save(args.svg.as_deref(), || {
+        support::drawing::plans::schedule(&bookings, shop.machines, &end)
     }));
     Ok(report)
 }
 
 fn main() -> ExitCode {
-    instance::finish(solve(Args::parse()))
+    output::finish(solve(Args::parse()))
 }

@@ -4,18 +4,7 @@
 //!
 //! `cargo run --release --example knapsack -- knapPI_3_500_1000_1.txt --time-limit 1`
 
-#[path = "support/cell.rs"]
-mod cell;
-#[path = "support/collection.rs"]
-mod collection;
-#[path = "support/decimal.rs"]
-mod decimal;
-#[path = "support/instance.rs"]
-mod instance;
-#[path = "support/knapsack_file.rs"]
-mod knapsack_file;
-#[path = "support/numbers/mod.rs"]
-mod numbers;
+mod support;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -23,6 +12,32 @@ use std::process::ExitCode;
 use clap::Parser;
 use microbat::Failure;
 use microbat::prelude::*;
+use support::flags::{Choice, Limits};
+use support::readers::{decimal, knapsack_file};
+use support::{input, output};
+
+/// Chooses among `items`, each of which is a profit and a weight.
+fn pack(
+    items: &[[i128; 2]],
+    capacity: i128,
+    args: &Args,
+) -> Result<Outcome<[bool], Constrained<i128, i128>>, Failure> {
+    // Amounts count in the file's last decimal place, which keeps them exact and may make them huge.
+    let mut model = Model::<_, i128>::with_cost_type(BitstringSpace::new(items.len()));
+    let profits = items.iter().map(|&[profit, _]| profit).enumerate();
+    let weights = items.iter().map(|&[_, weight]| weight).enumerate();
+    model.soft("profit").sum(profits, |profit| profit);
+    model.hard("capacity").sum(weights, |weight| (weight - capacity).max(0));
+
+    // The empty knapsack is a start that always fits.
+    let empty = vec![false; items.len()];
+    let mut search =
+        args.limits.apply(model.search(Hybrid::default()).maximize().start_from([empty]));
+    if args.check_tracker {
+        search = search.check_tracker();
+    }
+    Ok(search.run()?)
+}
 
 /// Packs a knapsack. With no limit given, it stops when gains dry up.
 #[derive(Parser)]
@@ -34,41 +49,32 @@ struct Args {
     #[arg(long)]
     check_tracker: bool,
     #[command(flatten)]
-    choice: collection::Choice,
+    choice: Choice,
     #[command(flatten)]
-    limits: instance::Limits,
+    limits: Limits,
 }
 
 fn solve(args: Args) -> Result<String, Failure> {
     let knapsack_file::Instance { items, capacity, places } = match &args.file {
-        Some(file) => args.choice.of(instance::load(file, knapsack_file::read)?)?,
+        Some(file) => args.choice.of(input::load(file, knapsack_file::read)?)?,
         None => {
             let mut rng = Rng::new(1);
             let items = (0..100).map(|_| [(); 2].map(|()| 1 + rng.below(100) as i128)).collect();
             knapsack_file::Instance { items, capacity: 1000, places: 0 }
         }
     };
-    // Amounts count in the file's last decimal place, which keeps them exact and may make them huge.
-    let mut model = Model::<_, i128>::with_cost_type(BitstringSpace::new(items.len()));
-    let column = |column: usize| items.iter().map(move |item| item[column]).enumerate();
-    model.soft("profit").sum(column(0), |profit| profit);
-    model.hard("capacity").sum(column(1), |weight| (weight - capacity).max(0));
-
-    // The empty knapsack is a start that always fits.
-    let search = model.search(Hybrid::default()).maximize().start_from([vec![false; items.len()]]);
-    let search = args.limits.apply(search);
-    let outcome = if args.check_tracker { search.check_tracker() } else { search }.run()?;
+    let outcome = pack(&items, capacity, &args)?;
     let packed = || (0..items.len()).filter(|&item| outcome.best()[item]);
     let total = |column: usize| packed().map(|item| items[item][column]).sum();
     let show = |units: i128| decimal::shown(units, places);
     let [profit, weight, capacity] = [total(0), total(1), capacity].map(show);
-    let summary = instance::summary(&outcome, &["cost"], show);
-    let items = instance::numbered(packed());
+    let summary = output::summary(&outcome, &["cost"], show);
+    let items = output::numbered(packed());
     Ok(format!(
         "{summary}\n\nprofit {profit}, weight {weight} of {capacity}, items from 1:\n{items}"
     ))
 }
 
 fn main() -> ExitCode {
-    instance::finish(solve(Args::parse()))
+    output::finish(solve(Args::parse()))
 }

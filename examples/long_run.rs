@@ -2,10 +2,7 @@
 //!
 //! `cargo run --release --features checkpoint,progress --example long_run -- line.checkpoint`
 
-#[path = "support/cores.rs"]
-mod cores;
-#[path = "support/watch.rs"]
-mod watch;
+mod support;
 
 use std::io::{self, Write};
 use std::path::PathBuf;
@@ -15,28 +12,8 @@ use std::time::Duration;
 use clap::Parser;
 use microbat::Failure;
 use microbat::prelude::*;
-
-/// Sizes the buffers of a production line, by a slow simulation. Stop it with Ctrl-C or kill it,
-/// and start it again: it goes on from its checkpoint, and ends as if it had never stopped.
-#[derive(Parser)]
-struct Args {
-    /// The checkpoint, which is saved every second and resumed from if it exists
-    checkpoint: PathBuf,
-    /// The evaluations in all; raise this to go on with a finished run
-    #[arg(long, default_value_t = 2_000)]
-    evaluations: u64,
-    /// How long a simulation takes
-    #[arg(long, default_value_t = 20)]
-    milliseconds: u16,
-    /// How many simulations run at once [default: 4, or one a core with --all-cores]
-    #[arg(long)]
-    threads: Option<usize>,
-    /// The seed of the search [default: the checkpoint's, or a new one]
-    #[arg(long)]
-    seed: Option<u64>,
-    #[command(flatten)]
-    cores: cores::Cores,
-}
+use support::flags::Cores;
+use support::watch;
 
 const BUFFERS: usize = 8;
 const MINUTES: u32 = 5_000;
@@ -91,6 +68,28 @@ fn solve(args: &Args) -> Result<(), Failure> {
         writeln!(io::stdout(), "{:2?} {}", design.point(), design.cost().unwrap_or(0))?;
     }
     Ok(())
+}
+
+/// Sizes the buffers of a production line, by a slow simulation. Stop it with Ctrl-C or kill it,
+/// and start it again: it goes on from its checkpoint, and ends as if it had never stopped.
+#[derive(Parser)]
+struct Args {
+    /// The checkpoint, which is saved every second and resumed from if it exists
+    checkpoint: PathBuf,
+    /// The evaluations in all; raise this to go on with a finished run
+    #[arg(long, default_value_t = 2_000)]
+    evaluations: u64,
+    /// How long a simulation takes
+    #[arg(long, default_value_t = 20)]
+    milliseconds: u16,
+    /// How many simulations run at once [default: 4, or one a core with --all-cores]
+    #[arg(long)]
+    threads: Option<usize>,
+    /// The seed of the search [default: the checkpoint's, or a new one]
+    #[arg(long)]
+    seed: Option<u64>,
+    #[command(flatten)]
+    cores: Cores,
 }
 
 fn main() -> ExitCode {

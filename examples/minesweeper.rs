@@ -2,8 +2,7 @@
 //!
 //! `cargo run --release --example minesweeper -- --boards 100`
 
-#[path = "support/instance.rs"]
-mod instance;
+mod support;
 
 use std::process::ExitCode;
 use std::time::Duration;
@@ -12,34 +11,8 @@ use clap::Parser;
 use microbat::Failure;
 use microbat::prelude::*;
 use microbat::problems::minesweeper::Minesweeper;
-
-/// Finds mines that agree with a partly revealed board; by default an expert one.
-#[derive(Parser)]
-struct Args {
-    /// The cells in a row
-    #[arg(long, default_value_t = 30)]
-    width: usize,
-    /// The number of rows
-    #[arg(long, default_value_t = 16)]
-    height: usize,
-    /// The number of mines
-    #[arg(long, default_value_t = 99)]
-    mines: usize,
-    /// How many cells show their number [default: half of them]
-    #[arg(long)]
-    revealed: Option<usize>,
-    /// The seed of the first board and its search
-    #[arg(long, default_value_t = 0)]
-    seed: u64,
-    /// The seconds allowed for a board
-    #[arg(long, value_name = "SECONDS", default_value = "1", value_parser = instance::text::seconds)]
-    time_limit: Duration,
-    /// Try this many boards, and print a summary instead of a layout
-    #[arg(long, value_parser = clap::value_parser!(u64).range(1..))]
-    boards: Option<u64>,
-    #[command(flatten)]
-    cores: instance::cores::Cores,
-}
+use support::flags::{Cores, seconds};
+use support::output;
 
 fn attempt(args: &Args, seed: u64) -> microbat::Result<(Minesweeper, Outcome<[bool], usize>)> {
     let revealed = args.revealed.unwrap_or(args.width.saturating_mul(args.height) / 2);
@@ -70,6 +43,34 @@ fn is_consistent(board: &Minesweeper, layout: &[bool]) -> bool {
         })
 }
 
+/// Finds mines that agree with a partly revealed board; by default an expert one.
+#[derive(Parser)]
+struct Args {
+    /// The cells in a row
+    #[arg(long, default_value_t = 30)]
+    width: usize,
+    /// The number of rows
+    #[arg(long, default_value_t = 16)]
+    height: usize,
+    /// The number of mines
+    #[arg(long, default_value_t = 99)]
+    mines: usize,
+    /// How many cells show their number [default: half of them]
+    #[arg(long)]
+    revealed: Option<usize>,
+    /// The seed of the first board and its search
+    #[arg(long, default_value_t = 0)]
+    seed: u64,
+    /// The seconds allowed for a board
+    #[arg(long, value_name = "SECONDS", default_value = "1", value_parser = seconds)]
+    time_limit: Duration,
+    /// Try this many boards, and print a summary instead of a layout
+    #[arg(long, value_parser = clap::value_parser!(u64).range(1..))]
+    boards: Option<u64>,
+    #[command(flatten)]
+    cores: Cores,
+}
+
 fn solve(args: &Args) -> Result<String, Failure> {
     let (board, outcome) = attempt(args, args.seed)?;
     if !is_consistent(&board, outcome.best()) {
@@ -97,5 +98,5 @@ fn measure(args: &Args, boards: u64) -> Result<String, Failure> {
 
 fn main() -> ExitCode {
     let args = Args::parse();
-    instance::finish(args.boards.map_or_else(|| solve(&args), |boards| measure(&args, boards)))
+    output::finish(args.boards.map_or_else(|| solve(&args), |boards| measure(&args, boards)))
 }

@@ -3,9 +3,7 @@
 //!
 //! `cargo run --release --features plot --example paper -- --svg convergence.svg`
 
-#[cfg(feature = "plot")]
-#[path = "support/save.rs"]
-mod save;
+mod support;
 
 use std::io::{self, Write};
 use std::ops::Range;
@@ -23,28 +21,6 @@ const ITERATIONS: u64 = 100;
 /// The paper gives no population, so this one is our choice.
 const POPULATION: usize = 50;
 
-/// The paper's best of 10 runs at each size, and for its hybrid also the worst.
-const PUBLISHED: [(&str, [&str; 5]); 3] = [
-    ("BA", ["0", "4", "8", "48", "330"]),
-    ("GA", ["0", "6", "18", "50", "384"]),
-    ("classic hybrid", ["0-0", "0-2", "8-12", "26-44", "272-358"]),
-];
-
-/// Repeats the N-Queens experiments of the 2018 paper on the bat and genetic hybrid.
-#[derive(Parser)]
-struct Options {
-    /// The seed of the first run; the others follow it
-    #[arg(long, default_value_t = 1)]
-    seed: u32,
-    /// Make 2 runs instead of 10, and stop at 50 queens
-    #[arg(long)]
-    quick: bool,
-    /// Draw the convergence curves on 100 queens in this file
-    #[cfg(feature = "plot")]
-    #[arg(long, value_name = "FILE")]
-    svg: Option<std::path::PathBuf>,
-}
-
 type Runs = Comparison<[usize], usize>;
 type Attacks = fn(&[usize]) -> usize;
 
@@ -56,14 +32,6 @@ fn queens<A: Optimizer<PermutationSpace>>(
     Search::new(attacks, PermutationSpace::new(n), method)
 }
 
-fn bat() -> BatAlgorithm {
-    BatAlgorithm::default().population(POPULATION)
-}
-
-fn genetic() -> GeneticAlgorithm {
-    GeneticAlgorithm::default().population(POPULATION)
-}
-
 fn as_in_the_paper(n: usize, seeds: Range<u64>) -> Result<Runs, Failure> {
     checked(
         compare(seeds, u64::MAX)
@@ -72,6 +40,14 @@ fn as_in_the_paper(n: usize, seeds: Range<u64>) -> Result<Runs, Failure> {
             .run("classic hybrid", || queens(n, Hybrid::classic()).max_iterations(ITERATIONS))?
             .run("default hybrid", || queens(n, Hybrid::default()).max_iterations(ITERATIONS))?,
     )
+}
+
+fn bat() -> BatAlgorithm {
+    BatAlgorithm::default().population(POPULATION)
+}
+
+fn genetic() -> GeneticAlgorithm {
+    GeneticAlgorithm::default().population(POPULATION)
 }
 
 fn at_an_equal_budget(n: usize, seeds: Range<u64>) -> Result<Runs, Failure> {
@@ -104,6 +80,13 @@ fn checked(runs: Runs) -> Result<Runs, Failure> {
     }
     Ok(runs)
 }
+
+/// The paper's best of 10 runs at each size, and for its hybrid also the worst.
+const PUBLISHED: [(&str, [&str; 5]); 3] = [
+    ("BA", ["0", "4", "8", "48", "330"]),
+    ("GA", ["0", "6", "18", "50", "384"]),
+    ("classic hybrid", ["0-0", "0-2", "8-12", "26-44", "272-358"]),
+];
 
 type Row = Vec<String>;
 
@@ -184,6 +167,21 @@ fn figure(seeds: &Range<u64>) -> Result<String, Failure> {
     Ok(plot.to_svg())
 }
 
+/// Repeats the N-Queens experiments of the 2018 paper on the bat and genetic hybrid.
+#[derive(Parser)]
+struct Options {
+    /// The seed of the first run; the others follow it
+    #[arg(long, default_value_t = 1)]
+    seed: u32,
+    /// Make 2 runs instead of 10, and stop at 50 queens
+    #[arg(long)]
+    quick: bool,
+    /// Draw the convergence curves on 100 queens in this file
+    #[cfg(feature = "plot")]
+    #[arg(long, value_name = "FILE")]
+    svg: Option<std::path::PathBuf>,
+}
+
 fn run(options: &Options) -> Result<(), Failure> {
     let (sizes, runs) = if options.quick { (&SIZES[..3], 2) } else { (&SIZES[..], 10) };
     let seeds = u64::from(options.seed)..u64::from(options.seed) + runs;
@@ -193,7 +191,7 @@ fn run(options: &Options) -> Result<(), Failure> {
     let head = row("N", sizes);
 
     #[cfg(feature = "plot")]
-    save::save(options.svg.as_deref(), || figure(&seeds))?;
+    support::output::save(options.svg.as_deref(), || figure(&seeds))?;
 
     let ours = at_each_size(as_in_the_paper)?;
     let mut table = rows(&ours, best_to_worst);

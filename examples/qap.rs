@@ -2,18 +2,7 @@
 //!
 //! `cargo run --release --example qap -- sko100a.dat --time-limit 5`
 
-#[path = "support/cell.rs"]
-mod cell;
-#[path = "support/collection.rs"]
-mod collection;
-#[path = "support/decimal.rs"]
-mod decimal;
-#[path = "support/instance.rs"]
-mod instance;
-#[path = "support/numbers/mod.rs"]
-mod numbers;
-#[path = "support/qap_file.rs"]
-mod qap_file;
+mod support;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -21,6 +10,18 @@ use std::process::ExitCode;
 use clap::Parser;
 use microbat::Failure;
 use microbat::prelude::*;
+use support::flags::{Choice, Limits};
+use support::readers::qap_file;
+use support::{input, output};
+
+fn solve(args: Args) -> Result<String, Failure> {
+    let file = args.choice.of(input::load(&args.file, qap_file::read)?)?;
+    let outcome = args.limits.apply(file.qap.search(Hybrid::default())).run()?;
+    let (size, cost) = (file.qap.size(), file.cost(outcome.best()));
+    let summary = output::summary(&outcome, &["cost"], |_| cost.clone());
+    let locations = output::numbered(outcome.best().iter().copied());
+    Ok(format!("{summary}\n\nas a .sln file:\n{size} {cost}\n{locations}"))
+}
 
 /// Finds a cheap assignment for a QAPLIB file. With no limit given, it stops when gains dry up.
 #[derive(Parser)]
@@ -28,20 +29,11 @@ struct Args {
     /// A .dat file: the size, then two matrices
     file: PathBuf,
     #[command(flatten)]
-    choice: collection::Choice,
+    choice: Choice,
     #[command(flatten)]
-    limits: instance::Limits,
-}
-
-fn solve(args: Args) -> Result<String, Failure> {
-    let file = args.choice.of(instance::load(&args.file, qap_file::read)?)?;
-    let outcome = args.limits.apply(file.qap.search(Hybrid::default())).run()?;
-    let (size, cost) = (file.qap.size(), file.cost(outcome.best()));
-    let summary = instance::summary(&outcome, &["cost"], |_| cost.clone());
-    let locations = instance::numbered(outcome.best().iter().copied());
-    Ok(format!("{summary}\n\nas a .sln file:\n{size} {cost}\n{locations}"))
+    limits: Limits,
 }
 
 fn main() -> ExitCode {
-    instance::finish(solve(Args::parse()))
+    output::finish(solve(Args::parse()))
 }

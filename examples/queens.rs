@@ -2,20 +2,7 @@
 //!
 //! `cargo run --release --example queens -- 1000000`
 
-#[path = "support/cores.rs"]
-mod cores;
-#[cfg(feature = "plot")]
-#[path = "support/picture.rs"]
-#[expect(dead_code, reason = "no tour is drawn")]
-mod picture;
-#[cfg(feature = "plot")]
-#[path = "support/save.rs"]
-mod save;
-#[path = "support/text.rs"]
-#[expect(dead_code, reason = "no file is read")]
-mod text;
-#[path = "support/watch.rs"]
-mod watch;
+mod support;
 
 use std::io::{self, Write};
 use std::process::ExitCode;
@@ -25,68 +12,8 @@ use clap::{Parser, ValueEnum};
 use microbat::Failure;
 use microbat::prelude::*;
 use microbat::problems::queens::{Board, Queens};
-
-/// Solves N-Queens. Exits with 1 if attacks remain, and with 2 on an error.
-#[derive(Parser)]
-struct Options {
-    /// The number of queens
-    #[arg(default_value_t = 8)]
-    size: usize,
-    /// The method. On large boards use the hybrid, which prices moves without a recount
-    #[arg(long, value_enum, default_value = "hybrid")]
-    optimizer: Method,
-    /// The seed of the search [default: a new one each time]
-    #[arg(long)]
-    seed: Option<u64>,
-    /// Share evaluations among this many threads
-    #[cfg(feature = "parallel")]
-    #[arg(long)]
-    threads: Option<usize>,
-    /// Start from a random board instead of a greedy one
-    #[arg(long)]
-    random_start: bool,
-    /// Stop after this many seconds, instead of when the search stalls
-    #[arg(long, value_name = "SECONDS", value_parser = text::seconds)]
-    time_limit: Option<Duration>,
-    /// Draw the board in this file
-    #[cfg(feature = "plot")]
-    #[arg(long, value_name = "FILE")]
-    svg: Option<std::path::PathBuf>,
-    #[command(flatten)]
-    cores: cores::Cores,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-enum Method {
-    Hybrid,
-    Bat,
-    Genetic,
-}
-
-fn main() -> ExitCode {
-    match solve(&Options::parse()) {
-        Ok(0) => ExitCode::SUCCESS,
-        Ok(_) => ExitCode::FAILURE,
-        Err(error) => {
-            eprintln!("error: {error}");
-            ExitCode::from(2)
-        }
-    }
-}
-
-/// The attacks that remain.
-fn solve(options: &Options) -> Result<usize, Failure> {
-    let outcome = match options.optimizer {
-        Method::Hybrid => search(Hybrid::default(), options),
-        Method::Bat => search(BatAlgorithm::default(), options),
-        Method::Genetic => search(GeneticAlgorithm::default(), options),
-    }?;
-    let (board, attacks) = (Board::new(outcome.best()), recount(outcome.best()));
-    writeln!(io::stdout(), "{board}\n\n{outcome}\nrecount      {attacks} attacks")?;
-    #[cfg(feature = "plot")]
-    save::save(options.svg.as_deref(), || picture::board(outcome.best()))?;
-    Ok(attacks)
-}
+use support::flags::{Cores, seconds};
+use support::{output, watch};
 
 fn search(
     optimizer: impl Optimizer<PermutationSpace>,
@@ -116,4 +43,59 @@ fn recount(board: &[usize]) -> usize {
         lines.chunk_by(|a, b| a == b).map(|line| line.len() * (line.len() - 1)).sum()
     };
     along(-1) + along(0) + along(1)
+}
+
+/// Solves N-Queens. Exits with 1 if attacks remain, and with 2 on an error.
+#[derive(Parser)]
+struct Options {
+    /// The number of queens
+    #[arg(default_value_t = 8)]
+    size: usize,
+    /// The method. On large boards use the hybrid, which prices moves without a recount
+    #[arg(long, value_enum, default_value = "hybrid")]
+    optimizer: Method,
+    /// The seed of the search [default: a new one each time]
+    #[arg(long)]
+    seed: Option<u64>,
+    /// Share evaluations among this many threads
+    #[cfg(feature = "parallel")]
+    #[arg(long)]
+    threads: Option<usize>,
+    /// Start from a random board instead of a greedy one
+    #[arg(long)]
+    random_start: bool,
+    /// Stop after this many seconds, instead of when the search stalls
+    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    time_limit: Option<Duration>,
+    /// Draw the board in this file
+    #[cfg(feature = "plot")]
+    #[arg(long, value_name = "FILE")]
+    svg: Option<std::path::PathBuf>,
+    #[command(flatten)]
+    cores: Cores,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Method {
+    Hybrid,
+    Bat,
+    Genetic,
+}
+
+/// Prints a board, and says whether it is free of attacks.
+fn solve(options: &Options) -> Result<bool, Failure> {
+    let outcome = match options.optimizer {
+        Method::Hybrid => search(Hybrid::default(), options),
+        Method::Bat => search(BatAlgorithm::default(), options),
+        Method::Genetic => search(GeneticAlgorithm::default(), options),
+    }?;
+    let (board, attacks) = (Board::new(outcome.best()), recount(outcome.best()));
+    writeln!(io::stdout(), "{board}\n\n{outcome}\nrecount      {attacks} attacks")?;
+    #[cfg(feature = "plot")]
+    output::save(options.svg.as_deref(), || support::drawing::board(outcome.best()))?;
+    Ok(attacks == 0)
+}
+
+fn main() -> ExitCode {
+    output::exit_code(solve(&Options::parse()))
 }

@@ -3,8 +3,7 @@
 //!
 //! `cargo run --release --example queens_bits`
 
-#[path = "support/cores.rs"]
-mod cores;
+mod support;
 
 use std::io::{self, Write};
 use std::process::ExitCode;
@@ -13,19 +12,8 @@ use clap::Parser;
 use microbat::Failure;
 use microbat::prelude::*;
 use microbat::problems::queens::{Board, attacks};
-
-/// Solves N-Queens on a bit matrix, and then on a permutation.
-#[derive(Parser)]
-struct Options {
-    /// The number of queens
-    #[arg(default_value_t = 8, value_parser = clap::value_parser!(u8).range(1..=40))]
-    size: u8,
-    /// The seed of both searches
-    #[arg(long, default_value_t = 1)]
-    seed: u64,
-    #[command(flatten)]
-    cores: cores::Cores,
-}
+use support::flags::Cores;
+use support::output;
 
 /// The attacking pairs plus the missing queens. Nothing in a bit matrix keeps their number right,
 /// or keeps two out of one row, so the cost has to.
@@ -44,7 +32,7 @@ fn faults(squares: &[bool], size: usize) -> usize {
 }
 
 /// Prints both boards, and says whether both are solved.
-fn compare(size: usize, seed: u64, cores: cores::Cores) -> Result<bool, Failure> {
+fn compare(size: usize, seed: u64, cores: Cores) -> Result<bool, Failure> {
     let mut out = io::stdout().lock();
 
     let space = BitstringSpace::new(size * size);
@@ -65,14 +53,20 @@ fn compare(size: usize, seed: u64, cores: cores::Cores) -> Result<bool, Failure>
     Ok(bits_are_solved && outcome.cost() == 0)
 }
 
+/// Solves N-Queens on a bit matrix, and then on a permutation.
+#[derive(Parser)]
+struct Options {
+    /// The number of queens
+    #[arg(default_value_t = 8, value_parser = clap::value_parser!(u8).range(1..=40))]
+    size: u8,
+    /// The seed of both searches
+    #[arg(long, default_value_t = 1)]
+    seed: u64,
+    #[command(flatten)]
+    cores: Cores,
+}
+
 fn main() -> ExitCode {
     let Options { size, seed, cores } = Options::parse();
-    match compare(size.into(), seed, cores) {
-        Ok(true) => ExitCode::SUCCESS,
-        Ok(false) => ExitCode::FAILURE,
-        Err(error) => {
-            eprintln!("error: {error}");
-            ExitCode::from(2)
-        }
-    }
+    output::exit_code(compare(size.into(), seed, cores))
 }

@@ -2,8 +2,7 @@
 //!
 //! `cargo run --release --example roster -- --weeks 2`
 
-#[path = "support/cores.rs"]
-mod cores;
+mod support;
 
 use std::io::{self, Write};
 use std::process::ExitCode;
@@ -11,28 +10,14 @@ use std::process::ExitCode;
 use clap::Parser;
 use microbat::Failure;
 use microbat::prelude::*;
+use support::flags::Cores;
+use support::output;
 
 const DAYS: [&str; 7] = ["Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun"];
 
 /// The posts to fill each day. A roster has a gene for each, whose value is a nurse.
 const POSTS: [&str; 4] = ["early", "early", "late", "night"];
 const NIGHT: usize = 3;
-
-/// Plans a roster. Exits with 1 if it breaks a hard rule, and with 2 on an error.
-#[derive(Parser)]
-struct Options {
-    /// The number of weeks
-    #[arg(long, default_value_t = 1, value_parser = clap::value_parser!(u8).range(1..=8))]
-    weeks: u8,
-    /// The number of nurses, lettered from A. Fewer than 6 cannot keep the rules
-    #[arg(long, default_value_t = 7, value_parser = clap::value_parser!(u8).range(1..=26))]
-    nurses: u8,
-    /// The seed of the search
-    #[arg(long, default_value_t = 1)]
-    seed: u64,
-    #[command(flatten)]
-    cores: cores::Cores,
-}
 
 fn rules(days: usize, nurses: usize) -> Model<'static, IntegerSpace> {
     let posts = |first: usize, days: usize| first * POSTS.len()..(first + days) * POSTS.len();
@@ -56,15 +41,20 @@ fn rules(days: usize, nurses: usize) -> Model<'static, IntegerSpace> {
     model
 }
 
-fn main() -> ExitCode {
-    match plan(&Options::parse()) {
-        Ok(true) => ExitCode::SUCCESS,
-        Ok(false) => ExitCode::FAILURE,
-        Err(error) => {
-            eprintln!("error: {error}");
-            ExitCode::from(2)
-        }
-    }
+/// Plans a roster. Exits with 1 if it breaks a hard rule, and with 2 on an error.
+#[derive(Parser)]
+struct Options {
+    /// The number of weeks
+    #[arg(long, default_value_t = 1, value_parser = clap::value_parser!(u8).range(1..=8))]
+    weeks: u8,
+    /// The number of nurses, lettered from A. Fewer than 6 cannot keep the rules
+    #[arg(long, default_value_t = 7, value_parser = clap::value_parser!(u8).range(1..=26))]
+    nurses: u8,
+    /// The seed of the search
+    #[arg(long, default_value_t = 1)]
+    seed: u64,
+    #[command(flatten)]
+    cores: Cores,
 }
 
 /// Prints a roster, and says whether it keeps the hard rules.
@@ -82,4 +72,8 @@ fn plan(&Options { weeks, nurses, seed, cores }: &Options) -> Result<bool, Failu
     writeln!(out, "\nrules broken {}\nwishes unmet {}", cost.violation(), cost.value())?;
     writeln!(out, "\n{}\n\n{outcome}", model.explain(outcome.best()))?;
     Ok(outcome.is_feasible())
+}
+
+fn main() -> ExitCode {
+    output::exit_code(plan(&Options::parse()))
 }

@@ -4,60 +4,49 @@
 //!
 //! `cargo run --release --features plot --example routing -- X-n101-k25.vrp --svg map.svg`
 
-#[path = "support/cell.rs"]
-mod cell;
-#[path = "support/decimal.rs"]
-mod decimal;
-#[path = "support/fleet.rs"]
-mod fleet;
-#[path = "support/instance.rs"]
-mod instance;
-#[cfg(feature = "plot")]
-#[path = "support/picture.rs"]
-#[expect(dead_code, reason = "no board or tour is drawn")]
-mod picture;
-#[cfg(feature = "plot")]
-#[path = "support/plans.rs"]
-#[expect(dead_code, reason = "one kind of plan is drawn")]
-mod plans;
-#[path = "support/routing_file.rs"]
-mod routing_file;
-#[cfg(feature = "plot")]
-#[path = "support/save.rs"]
-mod save;
-#[path = "support/solomon_file.rs"]
-mod solomon_file;
+mod support;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::Parser;
-use fleet::{Fleet, Rounding};
-use instance::Report;
 use microbat::Failure;
 use microbat::prelude::*;
+use support::flags::Limits;
+use support::input;
+use support::output::{self, Report};
+use support::readers::fleet::{Fleet, Rounding};
+use support::readers::{routing_file, solomon_file};
 
-/// Plans the shortest deliveries. With no limit given, it stops when gains dry up. Exits with
-/// 1 if the routes break a rule.
-#[derive(Parser)]
-struct Args {
-    /// A CVRPLIB file, or one of Solomon's
-    file: PathBuf,
-    /// The most routes [default: as the file says, or else as many as could be needed]
-    #[arg(long)]
-    vehicles: Option<usize>,
-    /// Round each distance as a benchmark does [default: true distances]
-    #[arg(long, value_enum)]
-    round: Option<Rounding>,
-    /// Search a plain closure, which recounts every route for each move
-    #[arg(long)]
-    closure: bool,
-    /// Draw the routes in this file
-    #[cfg(feature = "plot")]
-    #[arg(long, value_name = "FILE")]
-    svg: Option<PathBuf>,
-    #[command(flatten)]
-    limits: instance::Limits,
+/// The rules, where item `i` of the space is the node `customers[i]`.
+fn rules<'a>(fleet: &'a Fleet, customers: &'a [usize], space: ListsSpace) -> Model<'a, ListsSpace> {
+    let node = |stop: Option<usize>| stop.map_or(fleet.depot, |item| customers[item]);
+    let mut model = Model::new(space);
+    model.soft("length").links(move |from, to| fleet.distance(node(from), node(to)));
+    let demand = |item: usize| fleet.demands[customers[item]];
+    model.hard("capacity").loads(demand, |_, load| (load - fleet.capacity).max(0));
+    if !fleet.windows.is_empty() {
+        let late = |_, items: &[usize]| lateness(fleet, items.iter().map(|&item| customers[item]));
+        model.hard("time windows").each_list(late);
+    }
+    if fleet.limit.is_some() {
+        let over = |_, items: &[usize]| overrun(fleet, items.iter().map(|&item| customers[item]));
+        model.hard("distance limit").each_list(over);
+    }
+    model
+}
+
+/// The same cost, as a plain function.
+fn cost(fleet: &Fleet, customers: &[usize], routes: &[Vec<usize>]) -> Constrained<i64, i64> {
+    let (mut total, mut violation) = (0, 0);
+    for route in routes.iter().filter(|route| !route.is_empty()) {
+        let nodes = route.iter().map(|&item| customers[item]);
+        let load: i64 = nodes.clone().map(|node| fleet.demands[node]).sum();
+        total += length(fleet, nodes.clone());
+        violation += (load - fleet.capacity).max(0);
+        violation += lateness(fleet, nodes.clone()) + overrun(fleet, nodes);
+    }
+    Constrained::new(total, violation)
 }
 
 /// How late a vehicle is in all at these `nodes` and back at the depot. After a late arrival it goes
@@ -91,37 +80,6 @@ fn overrun(fleet: &Fleet, nodes: impl Iterator<Item = usize> + Clone) -> i64 {
     (length(fleet, nodes) + services - limit).max(0)
 }
 
-/// The rules, where item `i` of the space is the node `customers[i]`.
-fn rules<'a>(fleet: &'a Fleet, customers: &'a [usize], space: ListsSpace) -> Model<'a, ListsSpace> {
-    let node = |stop: Option<usize>| stop.map_or(fleet.depot, |item| customers[item]);
-    let mut model = Model::new(space);
-    model.soft("length").links(move |from, to| fleet.distance(node(from), node(to)));
-    let demand = |item: usize| fleet.demands[customers[item]];
-    model.hard("capacity").loads(demand, |_, load| (load - fleet.capacity).max(0));
-    if !fleet.windows.is_empty() {
-        let late = |_, items: &[usize]| lateness(fleet, items.iter().map(|&item| customers[item]));
-        model.hard("time windows").each_list(late);
-    }
-    if fleet.limit.is_some() {
-        let over = |_, items: &[usize]| overrun(fleet, items.iter().map(|&item| customers[item]));
-        model.hard("distance limit").each_list(over);
-    }
-    model
-}
-
-/// The same cost, as a plain function.
-fn cost(fleet: &Fleet, customers: &[usize], routes: &[Vec<usize>]) -> Constrained<i64, i64> {
-    let (mut total, mut violation) = (0, 0);
-    for route in routes.iter().filter(|route| !route.is_empty()) {
-        let nodes = route.iter().map(|&item| customers[item]);
-        let load: i64 = nodes.clone().map(|node| fleet.demands[node]).sum();
-        total += length(fleet, nodes.clone());
-        violation += (load - fleet.capacity).max(0);
-        violation += lateness(fleet, nodes.clone()) + overrun(fleet, nodes);
-    }
-    Constrained::new(total, violation)
-}
-
 /// As many vehicles as a best plan could need.
 fn enough_vehicles(fleet: &Fleet) -> usize {
     let nodes = fleet.demands.len();
@@ -136,8 +94,31 @@ fn enough_vehicles(fleet: &Fleet) -> usize {
     (2 * fleet.demands.iter().sum::<i64>() / fleet.capacity.max(1)) as usize + 1
 }
 
+/// Plans the shortest deliveries. With no limit given, it stops when gains dry up. Exits with
+/// 1 if the routes break a rule.
+#[derive(Parser)]
+struct Args {
+    /// A CVRPLIB file, or one of Solomon's
+    file: PathBuf,
+    /// The most routes [default: as the file says, or else as many as could be needed]
+    #[arg(long)]
+    vehicles: Option<usize>,
+    /// Round each distance as a benchmark does [default: true distances]
+    #[arg(long, value_enum)]
+    round: Option<Rounding>,
+    /// Search a plain closure, which recounts every route for each move
+    #[arg(long)]
+    closure: bool,
+    /// Draw the routes in this file
+    #[cfg(feature = "plot")]
+    #[arg(long, value_name = "FILE")]
+    svg: Option<PathBuf>,
+    #[command(flatten)]
+    limits: Limits,
+}
+
 fn solve(args: Args) -> Result<Report, Failure> {
-    let fleet = instance::load(&args.file, |text| match solomon_file::is_one(text) {
+    let fleet = input::load(&args.file, |text| match solomon_file::is_one(text) {
         true => solomon_file::read(text, args.round),
         false => routing_file::read(text, args.round),
     })?;
@@ -175,17 +156,17 @@ fn solve(args: Args) -> Result<Report, Failure> {
         Vec::from_iter(route.iter().map(|node| (node + fleet.first).to_string())).join(" ")
     };
     let lines = Vec::from_iter(routes.iter().map(line)).join("\n");
-    let summary = instance::summary(&outcome, &["cost", "violation"], |units| fleet.shown(units));
+    let summary = output::summary(&outcome, &["cost", "violation"], |units| fleet.shown(units));
     let report = Report::from(format!(
         "{summary}\n\n{count} routes of length {length}, recounted{verdict}, with the file's nodes:\n{lines}"
     ));
     #[cfg(feature = "plot")]
-    let report = report.requiring(save::save(args.svg.as_deref(), || {
-        plans::routes(fleet.cities.coordinates(), fleet.depot, &routes)
+    let report = report.requiring(output::save(args.svg.as_deref(), || {
+        support::drawing::plans::routes(fleet.cities.coordinates(), fleet.depot, &routes)
     }));
     Ok(report.requiring_feasible(outcome.is_feasible()))
 }
 
 fn main() -> ExitCode {
-    instance::finish(solve(Args::parse()))
+    output::finish(solve(Args::parse()))
 }

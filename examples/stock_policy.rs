@@ -5,27 +5,21 @@
 //!
 //! `cargo run --release --example stock_policy`
 
-#[path = "support/instance.rs"]
-mod instance;
+mod support;
 
 use std::process::ExitCode;
 
 use clap::Parser;
 use microbat::Failure;
 use microbat::prelude::*;
+use support::flags::Limits;
+use support::output;
 
 const DAYS: usize = 180;
 /// The cost of an order, of holding a unit for a night, and of a lost sale.
 const ORDER: f64 = 60.0;
 const HOLDING: f64 = 0.2;
 const LOST_SALE: f64 = 9.0;
-
-/// Finds a reorder point and quantity, in 20,000 simulations unless another number is given.
-#[derive(Parser)]
-struct Args {
-    #[command(flatten)]
-    limits: instance::Limits,
-}
 
 /// The daily cost of one half year.
 fn simulate(policy: &Parameters, rng: &mut Rng) -> f64 {
@@ -54,6 +48,13 @@ fn solve(args: Args) -> Result<String, Failure> {
     Ok(args.limits.apply(search).run()?.to_string())
 }
 
+/// Finds a reorder point and quantity, in 20,000 simulations unless another number is given.
+#[derive(Parser)]
+struct Args {
+    #[command(flatten)]
+    limits: Limits,
+}
+
 fn main() -> ExitCode {
-    instance::finish(solve(Args::parse()))
+    output::finish(solve(Args::parse()))
 }

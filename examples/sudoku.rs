@@ -2,12 +2,7 @@
 //!
 //! `cargo run --release --example sudoku -- puzzles.txt`
 
-#[path = "support/cores.rs"]
-mod cores;
-#[path = "support/text.rs"]
-mod text;
-#[path = "support/watch.rs"]
-mod watch;
+mod support;
 
 use std::fs::File;
 use std::io::{self, Read, Write};
@@ -19,78 +14,8 @@ use clap::{Parser, ValueEnum};
 use microbat::Failure;
 use microbat::prelude::*;
 use microbat::problems::sudoku::{BoxSpace, Sudoku, SudokuSpace, clashes, empty_cells};
-
-/// Solves every Sudoku in a file. Exits with 1 if one stays unsolved, and with 2 on an error.
-#[derive(Parser)]
-struct Options {
-    /// A text or CSV file of puzzles [default: standard input]
-    file: Option<PathBuf>,
-    /// The optimizer that searches what logic leaves
-    #[arg(long, value_enum, default_value = "membrane")]
-    optimizer: Method,
-    /// Switch the deterministic phase off
-    #[arg(long)]
-    no_logic: bool,
-    /// Search the textbook encoding, a permutation per box, which is far weaker
-    #[arg(long)]
-    plain: bool,
-    /// The most seconds to spend on one puzzle
-    #[arg(long, default_value = "30", value_name = "SECONDS", value_parser = text::seconds)]
-    time_limit: Duration,
-    /// The seed of each search
-    #[arg(long, default_value_t = 1)]
-    seed: u64,
-    #[command(flatten)]
-    cores: cores::Cores,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-enum Method {
-    Membrane,
-    Hybrid,
-}
-
-fn main() -> ExitCode {
-    match solve_all(&Options::parse()) {
-        Ok(true) => ExitCode::SUCCESS,
-        Ok(false) => ExitCode::FAILURE,
-        Err(error) => {
-            eprintln!("error: {error}");
-            ExitCode::from(2)
-        }
-    }
-}
-
-/// Whether every puzzle was solved.
-fn solve_all(options: &Options) -> Result<bool, Failure> {
-    let puzzles = match &options.file {
-        Some(path) if path.as_os_str() != "-" => (File::open(path).map_err(Failure::from))
-            .and_then(read)
-            .map_err(|error| format!("{}: {error}", path.display()))?,
-        _ => read(io::stdin())?,
-    };
-    let mut out = io::stdout().lock();
-    let mut solved = 0;
-    for (number, puzzle) in (1..).zip(&puzzles) {
-        let (grid, verdict) = solve(puzzle, options)?;
-        writeln!(out, "Puzzle {number}: {verdict}\n{grid}\n")?;
-        solved += usize::from(grid.is_solved());
-        if watch::CTRL_C.is_cancelled() {
-            break;
-        }
-    }
-    writeln!(out, "{solved} of {} solved", puzzles.len())?;
-    Ok(solved == puzzles.len())
-}
-
-fn read(source: impl Read) -> Result<Vec<Sudoku>, Failure> {
-    let mut bytes = Vec::new();
-    source.take(Sudoku::MAX_TEXT_BYTES as u64 + 1).read_to_end(&mut bytes)?;
-    if bytes.len() > Sudoku::MAX_TEXT_BYTES {
-        return Err(format!("the input is longer than {} MiB", Sudoku::MAX_TEXT_BYTES >> 20).into());
-    }
-    Ok(Sudoku::parse_all(&text::decode(&bytes))?)
-}
+use support::flags::{Cores, seconds};
+use support::{input, output, watch};
 
 /// The fullest grid that was found, and how.
 fn solve(puzzle: &Sudoku, options: &Options) -> microbat::Result<(Sudoku, String)> {
@@ -136,4 +61,69 @@ fn run<S: SearchSpace<Point = [u8]>>(
     let patience = 5_000 * space.size().max(1) as u64;
     let search = watch::watched(Search::new(cost, space, optimizer)).seed(options.seed);
     Ok(options.cores.apply(search).stall_limit(patience).time_limit(options.time_limit).run()?)
+}
+
+/// Solves every Sudoku in a file. Exits with 1 if one stays unsolved, and with 2 on an error.
+#[derive(Parser)]
+struct Options {
+    /// A text or CSV file of puzzles [default: standard input]
+    file: Option<PathBuf>,
+    /// The optimizer that searches what logic leaves
+    #[arg(long, value_enum, default_value = "membrane")]
+    optimizer: Method,
+    /// Switch the deterministic phase off
+    #[arg(long)]
+    no_logic: bool,
+    /// Search the textbook encoding, a permutation per box, which is far weaker
+    #[arg(long)]
+    plain: bool,
+    /// The most seconds to spend on one puzzle
+    #[arg(long, default_value = "30", value_name = "SECONDS", value_parser = seconds)]
+    time_limit: Duration,
+    /// The seed of each search
+    #[arg(long, default_value_t = 1)]
+    seed: u64,
+    #[command(flatten)]
+    cores: Cores,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Method {
+    Membrane,
+    Hybrid,
+}
+
+/// Whether every puzzle was solved.
+fn solve_all(options: &Options) -> Result<bool, Failure> {
+    let puzzles = match &options.file {
+        Some(path) if path.as_os_str() != "-" => (File::open(path).map_err(Failure::from))
+            .and_then(read)
+            .map_err(|error| format!("{}: {error}", path.display()))?,
+        _ => read(io::stdin())?,
+    };
+    let mut out = io::stdout().lock();
+    let mut solved = 0;
+    for (number, puzzle) in (1..).zip(&puzzles) {
+        let (grid, verdict) = solve(puzzle, options)?;
+        writeln!(out, "Puzzle {number}: {verdict}\n{grid}\n")?;
+        solved += usize::from(grid.is_solved());
+        if watch::CTRL_C.is_cancelled() {
+            break;
+        }
+    }
+    writeln!(out, "{solved} of {} solved", puzzles.len())?;
+    Ok(solved == puzzles.len())
+}
+
+fn read(source: impl Read) -> Result<Vec<Sudoku>, Failure> {
+    let mut bytes = Vec::new();
+    source.take(Sudoku::MAX_TEXT_BYTES as u64 + 1).read_to_end(&mut bytes)?;
+    if bytes.len() > Sudoku::MAX_TEXT_BYTES {
+        return Err(format!("the input is longer than {} MiB", Sudoku::MAX_TEXT_BYTES >> 20).into());
+    }
+    Ok(Sudoku::parse_all(&input::decode(&bytes))?)
+}
+
+fn main() -> ExitCode {
+    output::exit_code(solve_all(&Options::parse()))
 }

@@ -4,62 +4,19 @@
 //!
 //! With `--labs 1` no timetable keeps the rules, and the explanation says which stand in the way.
 
-#[path = "support/instance.rs"]
-mod instance;
+mod support;
 
 use std::process::ExitCode;
 
 use clap::Parser;
 use microbat::Failure;
 use microbat::prelude::*;
+use support::flags::Limits;
+use support::output::{self, Report};
 
 const DAYS: [&str; 5] = ["Mon", "Tue", "Wed", "Thu", "Fri"];
 const PERIODS_A_DAY: usize = 6;
 const PERIODS: usize = DAYS.len() * PERIODS_A_DAY;
-
-/// Each subject, with a class's lessons a week and the classes that one teacher takes.
-const SUBJECTS: [(&str, usize, usize); 8] = [
-    ("maths", 5, 4),
-    ("English", 5, 4),
-    ("science", 4, 5),
-    ("French", 4, 5),
-    ("history", 3, 7),
-    ("sport", 3, 7),
-    ("art", 2, 10),
-    ("music", 2, 10),
-];
-const MATHS: usize = 0;
-const SCIENCE: usize = 2;
-
-/// Plans a week's lessons. Exits with 1 if they break a hard rule.
-#[derive(Parser)]
-struct Args {
-    /// The number of classes
-    #[arg(long, default_value_t = 8, value_parser = clap::value_parser!(u8).range(1..))]
-    classes: u8,
-    /// The number of science labs [default: one for every six classes]
-    #[arg(long)]
-    labs: Option<u8>,
-    #[command(flatten)]
-    limits: instance::Limits,
-}
-
-#[derive(Clone, Copy)]
-struct Lesson {
-    class: usize,
-    subject: usize,
-    teacher: usize,
-}
-
-fn lessons(classes: usize) -> Vec<Lesson> {
-    let of_class = |class: usize| {
-        SUBJECTS.into_iter().enumerate().flat_map(move |(subject, (_, count, classes))| {
-            let teacher = class / classes * SUBJECTS.len() + subject;
-            std::iter::repeat_n(Lesson { class, subject, teacher }, count)
-        })
-    };
-    (0..classes).flat_map(of_class).collect()
-}
 
 fn rules(lessons: &[Lesson], labs: i64) -> Model<'_, IntegerSpace> {
     let all = 0..lessons.len();
@@ -99,11 +56,51 @@ fn rules(lessons: &[Lesson], labs: i64) -> Model<'_, IntegerSpace> {
     model
 }
 
-fn main() -> ExitCode {
-    instance::finish(plan(Args::parse()))
+/// Each subject, with a class's lessons a week and the classes that one teacher takes.
+const SUBJECTS: [(&str, usize, usize); 8] = [
+    ("maths", 5, 4),
+    ("English", 5, 4),
+    ("science", 4, 5),
+    ("French", 4, 5),
+    ("history", 3, 7),
+    ("sport", 3, 7),
+    ("art", 2, 10),
+    ("music", 2, 10),
+];
+const MATHS: usize = 0;
+const SCIENCE: usize = 2;
+
+#[derive(Clone, Copy)]
+struct Lesson {
+    class: usize,
+    subject: usize,
+    teacher: usize,
 }
 
-fn plan(args: Args) -> Result<instance::Report, Failure> {
+fn lessons(classes: usize) -> Vec<Lesson> {
+    let of_class = |class: usize| {
+        SUBJECTS.into_iter().enumerate().flat_map(move |(subject, (_, count, classes))| {
+            let teacher = class / classes * SUBJECTS.len() + subject;
+            std::iter::repeat_n(Lesson { class, subject, teacher }, count)
+        })
+    };
+    (0..classes).flat_map(of_class).collect()
+}
+
+/// Plans a week's lessons. Exits with 1 if they break a hard rule.
+#[derive(Parser)]
+struct Args {
+    /// The number of classes
+    #[arg(long, default_value_t = 8, value_parser = clap::value_parser!(u8).range(1..))]
+    classes: u8,
+    /// The number of science labs [default: one for every six classes]
+    #[arg(long)]
+    labs: Option<u8>,
+    #[command(flatten)]
+    limits: Limits,
+}
+
+fn plan(args: Args) -> Result<Report, Failure> {
     let lessons = lessons(args.classes.into());
     let model = rules(&lessons, args.labs.unwrap_or(args.classes.div_ceil(6)).into());
     let outcome = args.limits.apply(model.search(Hybrid::default())).run()?;
@@ -121,5 +118,9 @@ fn plan(args: Args) -> Result<instance::Report, Failure> {
         }
     }
     let text = format!("{report}\n{}\n\n{outcome}", model.explain(outcome.best()));
-    Ok(instance::Report::from(text).requiring_feasible(outcome.is_feasible()))
+    Ok(Report::from(text).requiring_feasible(outcome.is_feasible()))
+}
+
+fn main() -> ExitCode {
+    output::finish(plan(Args::parse()))
 }

@@ -2,26 +2,40 @@
 //!
 //! `cargo run --release --example tsp -- pr1002.tsp --time-limit 5`
 
-#[path = "support/decimal.rs"]
-mod decimal;
-#[path = "support/instance.rs"]
-mod instance;
-#[cfg(feature = "plot")]
-#[path = "support/picture.rs"]
-#[expect(dead_code, reason = "no board is drawn")]
-mod picture;
-#[cfg(feature = "plot")]
-#[path = "support/save.rs"]
-mod save;
+mod support;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::Parser;
-use instance::Report;
 use microbat::Failure;
 use microbat::prelude::*;
 use microbat::problems::tsp::{Cities, Tsp, is_tsplib};
+use support::flags::Limits;
+use support::input;
+use support::output::{self, Report};
+use support::readers::decimal;
+
+/// Searches a `Tsp` or `Cities`, each of which brings its own space, cost and tracker.
+#[cfg_attr(not(feature = "plot"), expect(unused_variables, reason = "nothing is drawn"))]
+fn search<C: Cost>(
+    problem: &(impl Problem<Space = PermutationSpace, Output = C> + Sync),
+    coordinates: &[[f64; 2]],
+    describe: impl Fn(&[usize]) -> String,
+    args: &Args,
+) -> Result<Report, Failure> {
+    #[cfg(feature = "plot")]
+    if args.svg.is_some() && coordinates.is_empty() {
+        return Err("--svg needs coordinates, and this file gives a matrix".into());
+    }
+    let outcome = args.limits.apply(problem.search(Hybrid::default())).run()?;
+    let report = Report::from(format!("{outcome}\n\n{}", describe(outcome.best())));
+    #[cfg(feature = "plot")]
+    let report = report.requiring(output::save(args.svg.as_deref(), || {
+        support::drawing::tour(coordinates, outcome.best())
+    }));
+    Ok(report)
+}
 
 /// Finds a short tour through the cities of a file. With no limit given, it stops when gains dry up.
 #[derive(Parser)]
@@ -39,7 +53,7 @@ struct Args {
     #[arg(long, value_name = "FILE")]
     svg: Option<PathBuf>,
     #[command(flatten)]
-    limits: instance::Limits,
+    limits: Limits,
 }
 
 /// The digits of a true length past these show only how a float is stored.
@@ -71,7 +85,7 @@ fn read(text: &str, true_lengths: bool, note: &dyn Fn(String)) -> microbat::Resu
 }
 
 fn solve(args: &Args, note: &dyn Fn(String)) -> Result<Report, Failure> {
-    match instance::load(&args.file, |text| read(text, args.true_lengths, note))? {
+    match input::load(&args.file, |text| read(text, args.true_lengths, note))? {
         Map::Rounded(tsp) => {
             let tsp = tsp.greedy_start(!args.random_start);
             let describe = |order: &[usize]| tour(tsp.length(order).to_string(), order);
@@ -88,27 +102,8 @@ fn solve(args: &Args, note: &dyn Fn(String)) -> Result<Report, Failure> {
     }
 }
 
-#[cfg_attr(not(feature = "plot"), expect(unused_variables, reason = "nothing is drawn"))]
-fn search<C: Cost>(
-    problem: &(impl Problem<Space = PermutationSpace, Output = C> + Sync),
-    coordinates: &[[f64; 2]],
-    describe: impl Fn(&[usize]) -> String,
-    args: &Args,
-) -> Result<Report, Failure> {
-    #[cfg(feature = "plot")]
-    if args.svg.is_some() && coordinates.is_empty() {
-        return Err("--svg needs coordinates, and this file gives a matrix".into());
-    }
-    let outcome = args.limits.apply(problem.search(Hybrid::default())).run()?;
-    let report = Report::from(format!("{outcome}\n\n{}", describe(outcome.best())));
-    #[cfg(feature = "plot")]
-    let report = report
-        .requiring(save::save(args.svg.as_deref(), || picture::tour(coordinates, outcome.best())));
-    Ok(report)
-}
-
 fn tour(length: String, order: &[usize]) -> String {
-    let cities = instance::numbered(order.iter().copied());
+    let cities = output::numbered(order.iter().copied());
     format!("tour of length {length}, with cities from 1:\n{cities}")
 }
 
@@ -124,7 +119,7 @@ fn names(cities: &Cities, order: &[usize]) -> String {
 }
 
 fn main() -> ExitCode {
-    instance::finish(solve(&Args::parse(), &|note| eprintln!("note: {note}")))
+    output::finish(solve(&Args::parse(), &|note| eprintln!("note: {note}")))
 }
 
 #[cfg(test)]

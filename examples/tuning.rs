@@ -2,10 +2,7 @@
 //!
 //! `cargo run --release --example tuning -- --log runs.csv`
 
-#[path = "support/instance.rs"]
-mod instance;
-#[path = "support/save.rs"]
-mod save;
+mod support;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -13,19 +10,34 @@ use std::process::ExitCode;
 use clap::Parser;
 use microbat::Failure;
 use microbat::prelude::*;
+use support::flags::Limits;
+use support::output::{self, Report};
 
-/// Tunes a network that learns a wavy curve, in 100 evaluations unless another number is given.
-#[derive(Parser)]
-struct Args {
-    /// Write every training run to this file, as CSV
-    #[arg(long, value_name = "FILE")]
-    log: Option<PathBuf>,
-    #[command(flatten)]
-    limits: instance::Limits,
-}
+fn solve(args: Args) -> Result<Report, Failure> {
+    let space = ParameterSpace::new()
+        .log_real("rate", 1e-5..=1.0)
+        .real("momentum", 0.0..=0.99)
+        .log_real("spread", 0.01..=10.0)
+        .integer("width", 2..=32)
+        .choice("activation", ["relu", "tanh"]);
+    let usual = [
+        ("rate", "0.001"),
+        ("momentum", "0.9"),
+        ("spread", "1"),
+        ("width", "16"),
+        ("activation", "relu"),
+    ];
+    let usual = space.point(usual)?;
+    let usual_error = validation_error(&usual);
 
-fn curve(x: f64) -> f64 {
-    (3.0 * x).sin() + 0.3 * x * x
+    let search = Search::new(validation_error, space, Hybrid::default())
+        .start_from_known([(usual, usual_error)])
+        .max_evaluations(100)
+        .log_evaluations();
+    let outcome = args.limits.apply(search).run()?;
+    let text = format!("{outcome}\n\nThe usual settings have an error of {usual_error:.4}.");
+    let log = output::save(args.log.as_deref(), || Ok(outcome.log_csv()?));
+    Ok(Report::from(text).requiring(log))
 }
 
 /// Trains one hidden layer by gradient descent, and gives its squared error on other points.
@@ -59,33 +71,20 @@ fn validation_error(p: &Parameters) -> f64 {
     (0..100).map(|step| miss(&units, f64::from(step) / 25.0 - 2.0).powi(2)).sum::<f64>() / 100.0
 }
 
-fn solve(args: Args) -> Result<instance::Report, Failure> {
-    let space = ParameterSpace::new()
-        .log_real("rate", 1e-5..=1.0)
-        .real("momentum", 0.0..=0.99)
-        .log_real("spread", 0.01..=10.0)
-        .integer("width", 2..=32)
-        .choice("activation", ["relu", "tanh"]);
-    let usual = [
-        ("rate", "0.001"),
-        ("momentum", "0.9"),
-        ("spread", "1"),
-        ("width", "16"),
-        ("activation", "relu"),
-    ];
-    let usual = space.point(usual)?;
-    let usual_error = validation_error(&usual);
+fn curve(x: f64) -> f64 {
+    (3.0 * x).sin() + 0.3 * x * x
+}
 
-    let search = Search::new(validation_error, space, Hybrid::default())
-        .start_from_known([(usual, usual_error)])
-        .max_evaluations(100)
-        .log_evaluations();
-    let outcome = args.limits.apply(search).run()?;
-    let text = format!("{outcome}\n\nThe usual settings have an error of {usual_error:.4}.");
-    let log = save::save(args.log.as_deref(), || Ok(outcome.log_csv()?));
-    Ok(instance::Report::from(text).requiring(log))
+/// Tunes a network that learns a wavy curve, in 100 evaluations unless another number is given.
+#[derive(Parser)]
+struct Args {
+    /// Write every training run to this file, as CSV
+    #[arg(long, value_name = "FILE")]
+    log: Option<PathBuf>,
+    #[command(flatten)]
+    limits: Limits,
 }
 
 fn main() -> ExitCode {
-    instance::finish(solve(Args::parse()))
+    output::finish(solve(Args::parse()))
 }

@@ -18,23 +18,6 @@ use staged::{Parallel, Staged};
 
 const POPULATION: usize = 100;
 
-/// Solves 8 queens with the textbook GA, then times its parallel forms on a small and a large board.
-#[derive(Parser)]
-struct Options {
-    /// The number of queens on the large board
-    #[arg(long, default_value_t = 5_000, value_parser = value_parser!(u32).range(4..=100_000))]
-    size: u32,
-    /// The threads of the parallel forms, and the number of islands
-    #[arg(long, default_value_t = 2, value_parser = value_parser!(u16).range(1..=1_024))]
-    threads: u16,
-    /// The seed of the first run
-    #[arg(long, default_value_t = 1)]
-    seed: u64,
-    /// Do a small part of the work, too little for the times to mean much
-    #[arg(long)]
-    quick: bool,
-}
-
 /// A gene for each row holds the column of its queen. Columns may repeat.
 fn boards(size: usize) -> IntegerSpace {
     IntegerSpace::new(vec![0..=size as i64 - 1; size])
@@ -172,6 +155,23 @@ fn compare(work: Work, options: &Options, out: &mut impl Write) -> Result<(), Fa
     let islands = || Islands::new(work.staged(Parallel::default()), threads).interval(apart);
     row("pooled islands", &median(&|| work.time(islands().migration(Migration::Pool), threads))?)?;
     Ok(())
+}
+
+/// Solves 8 queens with the textbook GA, then times its parallel forms on a small and a large board.
+#[derive(Parser)]
+struct Options {
+    /// The number of queens on the large board
+    #[arg(long, default_value_t = 5_000, value_parser = value_parser!(u32).range(4..=100_000))]
+    size: u32,
+    /// The threads of the parallel forms, and the number of islands
+    #[arg(long, default_value_t = 2, value_parser = value_parser!(u16).range(1..=1_024))]
+    threads: u16,
+    /// The seed of the first run
+    #[arg(long, default_value_t = 1)]
+    seed: u64,
+    /// Do a small part of the work, too little for the times to mean much
+    #[arg(long)]
+    quick: bool,
 }
 
 fn run(options: &Options) -> Result<(), Failure> {

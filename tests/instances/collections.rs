@@ -5,8 +5,9 @@ use std::fmt::Debug;
 use microbat::Result;
 
 use crate::examples::every_way;
-use crate::support::collection::{Choice, Collection};
-use crate::support::{
+use crate::support::flags::Choice;
+use crate::support::readers::collection::Collection;
+use crate::support::readers::{
     colouring_file, flow_shop_file, graph_file, job_shop_file, knapsack_file, packing_file,
 };
 use crate::{assert_refused, only};

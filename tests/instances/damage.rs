@@ -8,7 +8,7 @@ use proptest::sample::{Index, select};
 use proptest::test_runner::RngSeed;
 
 use crate::qaplib::DIGITS;
-use crate::support::{
+use crate::support::readers::{
     colouring_file, flow_shop_file, graph_file, job_shop_file, knapsack_file, packing_file,
     qap_file, routing_file, solomon_file,
 };

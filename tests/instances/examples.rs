@@ -2,8 +2,10 @@
 
 use std::process::ExitCode;
 
-use crate::support::instance::{self, Report};
-use crate::support::{colouring_file, flow_shop_file, graph_file, knapsack_file, qap_file};
+use crate::support::output::{self, Report};
+use crate::support::readers::{
+    colouring_file, flow_shop_file, graph_file, knapsack_file, qap_file,
+};
 use crate::{as_saved, assert_refused, only};
 
 /// Each text as it is, saved in other ways, and as CSV of both kinds.
@@ -148,9 +150,9 @@ fn an_assignment_may_have_decimals() {
 #[test]
 fn a_broken_plan_or_a_lost_picture_is_a_failure() {
     let report = || Report::from(String::new());
-    assert_eq!(instance::finish(Ok(report().requiring_feasible(true))), ExitCode::SUCCESS);
-    assert_eq!(instance::finish(Ok(report().requiring_feasible(false))), ExitCode::FAILURE);
-    assert_eq!(instance::finish(Ok(report().requiring(Err("full".into())))), ExitCode::FAILURE);
+    assert_eq!(output::finish(Ok(report().requiring_feasible(true))), ExitCode::SUCCESS);
+    assert_eq!(output::finish(Ok(report().requiring_feasible(false))), ExitCode::FAILURE);
+    assert_eq!(output::finish(Ok(report().requiring(Err("full".into())))), ExitCode::FAILURE);
 }
 
 #[test]

@@ -11,6 +11,7 @@ mod published;
 mod qaplib;
 mod routes;
 mod searches;
+#[path = "../../examples/support/mod.rs"]
 mod support;
 mod trackers;
 mod tsplib;
@@ -20,7 +21,7 @@ use std::fmt::Debug;
 use microbat::problems::tsp::Tsp;
 use microbat::{Error, Result, Rng};
 
-use crate::support::collection::Collection;
+use crate::support::readers::collection::Collection;
 
 /// Asserts that a text was refused on `line`, for a cause that holds `words`.
 #[track_caller]

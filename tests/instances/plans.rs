@@ -2,7 +2,7 @@
 
 use crate::examples::every_way;
 use crate::published::{listed, read};
-use crate::support::{job_shop_file, packing_file};
+use crate::support::readers::{job_shop_file, packing_file};
 use crate::{as_saved, assert_refused, only};
 
 fn operations(text: &str) -> Vec<Vec<(usize, i64)>> {

@@ -2,8 +2,8 @@
 
 use crate::examples::every_way;
 use crate::published::{listed, numbers, read};
-use crate::support::fleet::{Fleet, Rounding};
-use crate::support::{routing_file, solomon_file};
+use crate::support::readers::fleet::{Fleet, Rounding};
+use crate::support::readers::{routing_file, solomon_file};
 use crate::{as_saved, assert_refused};
 
 const WHOLE: Option<Rounding> = Some(Rounding::Whole);

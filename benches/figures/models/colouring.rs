@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use microbat::prelude::*;
 
-use super::files::colouring_file::{self, Instance};
+use super::readers::colouring_file::{self, Instance};
 use crate::Result;
 use crate::measure::{header, timed};
 

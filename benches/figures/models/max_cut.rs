@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use microbat::prelude::*;
 
-use super::files::graph_file;
+use super::readers::graph_file;
 use crate::Result;
 use crate::max_cut::Graph;
 use crate::measure::{header, median};

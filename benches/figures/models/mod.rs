@@ -1,9 +1,11 @@
 //! Models beside code that is written for one problem. A model's time includes stating its rules.
 
 pub mod colouring;
-mod files;
 pub mod max_cut;
 pub mod queens;
+#[path = "../../../examples/support/readers/mod.rs"]
+#[expect(dead_code, reason = "the benchmarks read only some of the formats")]
+mod readers;
 pub mod routing;
 pub mod sat;
 

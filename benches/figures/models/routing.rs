@@ -4,8 +4,8 @@ use std::time::Duration;
 
 use microbat::prelude::*;
 
-use super::files::fleet::{Fleet, Rounding};
-use super::files::routing_file;
+use super::readers::fleet::{Fleet, Rounding};
+use super::readers::routing_file;
 use crate::Result;
 use crate::measure::header;
 

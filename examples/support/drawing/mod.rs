@@ -1,4 +1,6 @@
-//! SVG pictures of a board and of a tour.
+//! SVG pictures of a board and of a tour, and the page on which every picture is drawn.
+
+pub mod plans;
 
 use microbat::Failure;
 use plotters::coord::Shift;
@@ -6,10 +8,10 @@ use plotters::prelude::*;
 
 const SIDE: u32 = 640;
 const MARGIN: f64 = 16.0;
-pub const INK: RGBColor = RGBColor(30, 40, 60);
+const INK: RGBColor = RGBColor(30, 40, 60);
 const ACCENT: RGBColor = RGBColor(213, 94, 0);
 
-pub fn picture(
+fn picture(
     draw: impl FnOnce(&DrawingArea<SVGBackend, Shift>) -> Result<(), Failure>,
 ) -> Result<String, Failure> {
     let mut svg = String::new();
@@ -22,7 +24,7 @@ pub fn picture(
 }
 
 /// The pixel at these shares of the width and the height.
-pub fn pixel(x: f64, y: f64) -> (i32, i32) {
+fn pixel(x: f64, y: f64) -> (i32, i32) {
     [x, y].map(|share| (MARGIN + share * (f64::from(SIDE) - 2.0 * MARGIN)).round() as i32).into()
 }
 
@@ -63,7 +65,7 @@ pub fn board(columns: &[usize]) -> Result<String, Failure> {
 }
 
 /// Where to draw a place, on a map to scale that holds all the `cities`.
-pub fn projection(cities: &[[f64; 2]]) -> impl Fn(&[f64; 2]) -> (i32, i32) {
+fn projection(cities: &[[f64; 2]]) -> impl Fn(&[f64; 2]) -> (i32, i32) {
     let [(x_middle, width), (y_middle, height)] = [0, 1].map(|axis| {
         let values = cities.iter().map(|city| city[axis]);
         let (low, high) =

@@ -2,8 +2,6 @@
 //!
 //! A search counts them in whole units of one decimal place.
 
-#![allow(dead_code, reason = "each example uses a part")]
-
 /// The largest amount, with either sign.
 pub const MAX_AMOUNT: f64 = 1e18;
 

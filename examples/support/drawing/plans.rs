@@ -6,7 +6,7 @@ use microbat::Failure;
 use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 
-use super::picture::{INK, picture, pixel, projection};
+use super::{INK, picture, pixel, projection};
 
 /// A colour that differs well from those of the numbers near it.
 fn colour(index: usize, lightness: f64) -> HSLColor {

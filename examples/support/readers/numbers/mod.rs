@@ -1,7 +1,5 @@
 //! Reads the numbers of a table one by one, for the examples that bring their own file format.
 
-#![allow(dead_code, reason = "each example uses a part")]
-
 pub mod captions;
 mod header;
 mod labels;

@@ -1,7 +1,5 @@
 //! One number of a table, which knows its line.
 
-#![allow(dead_code, reason = "each example uses a part")]
-
 use std::ops::RangeInclusive;
 
 use microbat::problems::table::Row;

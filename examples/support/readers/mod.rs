@@ -1,0 +1,25 @@
+//! Readers of the public file formats that the library does not read itself.
+//!
+//! The benchmarks include this folder alone, so it must not use the rest of `support`.
+
+// Each of these modules reads one format, with its function `read`.
+pub mod colouring_file;
+pub mod flow_shop_file;
+pub mod graph_file;
+pub mod job_shop_file;
+pub mod knapsack_file;
+pub mod packing_file;
+pub mod qap_file;
+pub mod routing_file;
+pub mod solomon_file;
+
+// These modules hold the types that the readers return.
+pub mod collection;
+pub mod decimal;
+pub mod fleet;
+
+// These modules are the parts from which the readers are built.
+mod cell;
+mod job_shop_layout;
+mod numbers;
+mod shop_file;
