@@ -48,7 +48,6 @@ impl Table {
     ///
     /// # Errors
     /// [`Error::Parse`] if a quote is never closed, or past 1 GiB or 100 million fields.
-    #[inline]
     pub fn parse(text: &str) -> Result<Self> {
         let too_large = |line| Error::parse(line, "a table may have 1 GiB and 100 million fields");
         if text.len() > MAX_TEXT_BYTES || text.split([',', ';', '\t']).nth(MAX_FIELDS).is_some() {
@@ -72,7 +71,6 @@ impl Table {
         stop.map_or(Ok(table), |line| Err(too_large(line)))
     }
 
-    #[inline]
     fn push(&mut self, Line { number, fields, is_comment, .. }: Line) {
         let start = self.fields.len() as u32;
         fields.iter().for_each(|field| self.fields.push(field));
@@ -120,7 +118,6 @@ impl<'a> Row<'a> {
     }
 
     /// Its fields up to the last that holds something, without quotes or outer spaces.
-    #[inline]
     pub fn fields(self) -> impl ExactSizeIterator<Item = &'a str> + Clone {
         self.span.fields.clone().map(move |index| &self.table.fields[index as usize])
     }
@@ -133,7 +130,6 @@ impl<'a> Row<'a> {
 
     /// Whether a field is meant as a number, even a damaged or missing one such as `1.2.3`, `NaN`
     /// or `#N/A`. A reader that skips titles should not skip these.
-    #[inline]
     pub fn is_numeric(self, column: usize) -> bool {
         number::is_meant_as_one(self.field(column))
     }
@@ -155,7 +151,6 @@ impl<'a> Row<'a> {
 }
 
 impl fmt::Debug for Row<'_> {
-    #[inline]
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let fields = Vec::from_iter(self.fields());
         f.debug_struct("Row").field("line", &self.line()).field("fields", &fields).finish()

@@ -6,7 +6,6 @@ use crate::problems::words::{is_one_of, starts_error_value};
 const MISSING: [&str; 8] = ["nan", "-nan", "inf", "-inf", "infinity", "na", "n/a", "null"];
 
 /// The value of a field, if a comma or a point in it is the decimal mark.
-#[inline]
 pub fn value(field: &str) -> Option<f64> {
     let parsed = if !field.contains([',', '−']) {
         field.parse()
@@ -18,7 +17,6 @@ pub fn value(field: &str) -> Option<f64> {
     parsed.ok().filter(|number: &f64| number.is_finite())
 }
 
-#[inline]
 pub fn is_meant_as_one(field: &str) -> bool {
     field.contains(char::is_numeric) && !field.contains(char::is_alphabetic)
         || value(field).is_some()
@@ -47,7 +45,6 @@ impl DecimalMarks {
         Self { point: false, comma: false, semicolons }
     }
 
-    #[inline]
     pub fn note(&mut self, field: &str) {
         let shows =
             |mark| field.contains(mark) && !may_be_grouped(field, mark) && value(field).is_some();
@@ -56,7 +53,6 @@ impl DecimalMarks {
     }
 
     /// The number, or advice to end the error with.
-    #[inline]
     pub fn read(&self, field: &str) -> Result<f64, &'static str> {
         let Some(number) = value(field) else {
             let is_mark = |c: char| c.is_whitespace() || ".,'’".contains(c);

@@ -12,7 +12,6 @@ pub struct Record {
 
 impl Record {
     /// Becomes the record with which `input` begins, and moves that on. It is false if there is none.
-    #[inline]
     pub fn read(&mut self, reader: &mut Reader, input: &mut &[u8]) -> bool {
         let (mut bytes, mut piece) = (std::mem::take(&mut self.text).into_bytes(), [0; 256]);
         bytes.clear();
@@ -32,7 +31,6 @@ impl Record {
         true
     }
 
-    #[inline]
     pub fn push(&mut self, field: &str) {
         self.text.push_str(field);
         self.ends.push(self.text.len());

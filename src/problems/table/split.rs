@@ -31,7 +31,6 @@ pub struct Line<'a> {
 impl Separator {
     /// The first that parts the numbers of more than half as many rows as the best does. The later
     /// ones also occur in titles, in names and in numbers.
-    #[inline]
     pub fn of(text: &str) -> Self {
         let scores = [Self::Semicolon, Self::Tab, Self::Comma, Self::Space]
             .map(|separator| (separator, separator.score(text)));
@@ -53,7 +52,6 @@ impl Separator {
 
     /// How many of the first rows have two numbers or more, and none run together. Below a row of
     /// bare numbers with semicolons, one is enough: its comma is then the decimal mark.
-    #[inline]
     fn score(self, text: &str) -> usize {
         if self != Self::Space && !text.contains(self.symbol()) {
             return 0;
@@ -107,7 +105,6 @@ impl Separator {
     }
 
     /// The fields of a record, and whether it is a comment.
-    #[inline]
     fn fields(self, record: &Record) -> (Vec<&str>, bool) {
         let mut fields = Vec::new();
         for field in record.iter().map(trimmed) {
@@ -135,7 +132,6 @@ impl Separator {
     }
 
     /// Drops a comment that follows a number. Elsewhere `#` may be part of a name.
-    #[inline]
     fn cut_comment(self, fields: &mut Vec<&str>) {
         let is_typed = matches!(self, Self::Space | Self::Tab);
         for index in 0..fields.len() {
@@ -156,7 +152,6 @@ fn trimmed(field: &str) -> &str {
 }
 
 /// Whether a field is several numbers with spaces between.
-#[inline]
 fn is_run(field: &str) -> bool {
     field.contains(' ') && field.split_ascii_whitespace().all(|word| value(word).is_some())
 }
@@ -185,7 +180,6 @@ struct LineCounter<'a> {
 
 impl<'a> LineCounter<'a> {
     /// The first line and the text of the record that ends at the byte `end`.
-    #[inline]
     fn record_up_to(&mut self, end: usize) -> (usize, &'a str) {
         let written = self.text[self.at..end].trim_start_matches(is_line_end);
         self.advance(end - written.len());
@@ -194,7 +188,6 @@ impl<'a> LineCounter<'a> {
         (first_line, written.trim_end_matches(is_line_end))
     }
 
-    #[inline]
     fn advance(&mut self, to: usize) {
         let bytes = self.text.as_bytes();
         let ends_line = |&at: &usize| match bytes[at] {

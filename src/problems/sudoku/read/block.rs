@@ -25,7 +25,6 @@ struct Header {
 }
 
 impl Block {
-    #[inline]
     pub fn push_row(&mut self, line: usize, cells: Vec<Cell>) {
         self.rows.push(Row { line, cells, before_gap: false });
     }
@@ -36,7 +35,6 @@ impl Block {
         }
     }
 
-    #[inline]
     pub fn push_header(&mut self, line: usize, value: u8, found: &mut Vec<Found>) -> Result<()> {
         match &mut self.header {
             Some(header) if !header.is_box_width && value == 1 && self.rows.is_empty() => {
@@ -51,7 +49,6 @@ impl Block {
     }
 
     /// Adds its puzzles to `found`, and starts afresh.
-    #[inline]
     pub fn finish(&mut self, found: &mut Vec<Found>) -> Result<()> {
         let Self { header, mut rows } = mem::take(self);
         headings::strip(&mut rows)?;
@@ -77,7 +74,6 @@ impl Block {
 
 impl Header {
     /// `puzzles` stand below it, and `before` others above.
-    #[inline]
     fn check(&self, puzzles: &[Found], before: usize) -> Result<()> {
         let value = self.value;
         let cause = match puzzles.first().map(|found| found.puzzle.shape) {
@@ -97,7 +93,6 @@ impl Header {
 }
 
 /// Strips padding until all rows have one width, and gives the shape that has it.
-#[inline]
 fn align(rows: &mut Vec<Row>) -> Result<Option<Shape>> {
     let Some(first) = rows.iter().find(|row| !row.is_void()) else { return Ok(None) };
     let fields = first.cells.len();
@@ -127,7 +122,6 @@ fn align(rows: &mut Vec<Row>) -> Result<Option<Shape>> {
     common_shape(rows).map(Some)
 }
 
-#[inline]
 fn common_shape(rows: &[Row]) -> Result<Shape> {
     let (line, width) = (rows[0].line, rows[0].cells.len());
     let shape = Shape::with_side(width).ok_or_else(|| {
@@ -169,7 +163,6 @@ fn drop_void_rows(rows: &mut Vec<Row>) {
 }
 
 /// Whether rows of 16 cells are 4x4 puzzles, and not the rows of a 16x16 one.
-#[inline]
 fn are_small_puzzles(rows: &[Row]) -> Result<bool> {
     let digits: Vec<u8> = rows.iter().flat_map(|row| &row.cells).map(|cell| cell.digit()).collect();
     if digits.iter().any(|&digit| digit > 4) {
@@ -189,7 +182,6 @@ fn are_small_puzzles(rows: &[Row]) -> Result<bool> {
     }
 }
 
-#[inline]
 fn read_grid(shape: Shape, rows: &[Row], is_last: bool) -> Result<Found> {
     let side = shape.side();
     // Where an empty line parts the rows but none follows them, two grids have run together.

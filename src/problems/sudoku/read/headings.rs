@@ -8,7 +8,6 @@ use crate::{Error, Result};
 /// Labels count from 0, from 1 or from `A`.
 const FIRST_LABELS: [u8; 3] = [0, 1, 10];
 
-#[inline]
 pub fn strip(rows: &mut Vec<Row>) -> Result<()> {
     if strip_labelled_rows(rows).is_none() {
         strip_numbered_columns(rows)?;
@@ -17,14 +16,12 @@ pub fn strip(rows: &mut Vec<Row>) -> Result<()> {
 }
 
 /// Whether the cells are the labels of a whole side, in order.
-#[inline]
 fn are_labels(cells: &[Cell]) -> bool {
     let count_from = |first: u8| (first..).zip(cells).all(|(n, &cell)| cell == Cell::Number(n));
     Shape::with_side(cells.len()).is_some() && FIRST_LABELS.into_iter().any(count_from)
 }
 
 /// Rows that are one cell too wide, and whose first cells count up. Changes nothing if they are not.
-#[inline]
 fn strip_labelled_rows(rows: &mut Vec<Row>) -> Option<()> {
     let used = || rows.iter().filter(|row| !row.is_void());
     let corner = used().map(|row| row.used().start).min()?;
@@ -46,7 +43,6 @@ fn strip_labelled_rows(rows: &mut Vec<Row>) -> Option<()> {
 }
 
 /// A row of column numbers is also a legal row, so only the count of rows shows it for a heading.
-#[inline]
 fn strip_numbered_columns(rows: &mut Vec<Row>) -> Result<()> {
     let used = Vec::from_iter((0..rows.len()).filter(|&index| !rows[index].is_void()));
     let (Some(&first), Some(&last)) = (used.first(), used.last()) else { return Ok(()) };

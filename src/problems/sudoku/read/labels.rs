@@ -3,7 +3,6 @@
 use crate::problems::sudoku::grid::Shape;
 
 /// Whether the words are `a` to `i`, or `c1` to `c9` or the like, perhaps after a corner's name.
-#[inline]
 pub fn are_column_names(words: &[&str]) -> bool {
     let has_corner =
         words.first().is_some_and(|word| word.len() > 1 && word.chars().all(char::is_alphabetic));
@@ -22,14 +21,12 @@ pub fn are_column_names(words: &[&str]) -> bool {
 }
 
 /// Whether the words are the letters of a side's columns, in any order.
-#[inline]
 pub fn are_shuffled_letters(words: &[&str]) -> bool {
     let has = |letter: u8| words.iter().any(|word| word.as_bytes().eq_ignore_ascii_case(&[letter]));
     Shape::with_side(words.len()).is_some() && (b'a'..).take(words.len()).all(has)
 }
 
 /// The line less a first field such as `r1` or `Row 1`, if cells follow that.
-#[inline]
 pub fn without_row_label(text: &str) -> &str {
     let rest = text.trim_start_matches(['"', ' ']);
     let after_word =

@@ -33,7 +33,6 @@ impl Cell {
         }
     }
 
-    #[inline]
     fn from_field(field: &str) -> Option<Self> {
         match field.as_bytes() {
             [] => Some(Self::Missing),
@@ -48,7 +47,6 @@ impl Cell {
     }
 
     /// Numerical tools write every number as a float.
-    #[inline]
     fn from_float(field: &str) -> Option<Self> {
         let value: f64 = field.parse().ok()?;
         (value == f64::from(value as u8)).then_some(Self::Number(value as u8))
@@ -67,7 +65,6 @@ pub enum Line {
 }
 
 impl Line {
-    #[inline]
     pub fn classify(text: &str) -> Result<Self, String> {
         if text.len() > MAX_LINE_BYTES {
             return Err(format!("the line is longer than {} KiB", MAX_LINE_BYTES >> 10));
@@ -111,7 +108,6 @@ impl Line {
         }
     }
 
-    #[inline]
     fn from_cells(cells: Vec<Cell>) -> Self {
         match (&cells[..], Shape::with_area(cells.len())) {
             (&[Cell::Number(value)], _) => Self::Number(value),
@@ -130,14 +126,12 @@ fn is_separator(symbol: char) -> bool {
     is_padding(symbol) || ",;|│┃║".contains(symbol)
 }
 
-#[inline]
 pub fn is_decoration(text: &str) -> bool {
     let is_rule = text.contains(['-', '=', '─', '━', '═']) && !text.contains(char::is_alphanumeric);
     is_rule || starts_comment(text) || text.starts_with("//") || text.starts_with("```")
 }
 
 /// Empties a last field of words that stands beside a whole row of a table.
-#[inline]
 fn without_note(text: &str) -> &str {
     let Some(at) = text.rfind([';', ',', '\t']) else { return text };
     let note = text[at + 1..].trim_matches(is_padding);
@@ -154,7 +148,6 @@ fn without_note(text: &str) -> &str {
 }
 
 /// The size in a line such as `9 9` or `9x9`.
-#[inline]
 fn dimensions(text: &str) -> Option<u8> {
     let (rows, columns) = text.trim().split_once(['x', 'X', '×', ' ', '\t', ',', ';'])?;
     let columns = columns.trim_start_matches([' ', 'x', '×']);
@@ -162,7 +155,6 @@ fn dimensions(text: &str) -> Option<u8> {
 }
 
 /// Whether `word` is a whole puzzle or a damaged one: too long for a row, and unlike a name or date.
-#[inline]
 fn is_long(word: &str) -> bool {
     let cells = word.bytes().filter(|byte| matches!(byte, b'0'..=b'9' | b'.' | b'_' | b'*'));
     match word.len() {
@@ -173,7 +165,6 @@ fn is_long(word: &str) -> bool {
 }
 
 /// Whether `word` has two letters in a row that a damaged 16x16 grid or a hash would not have.
-#[inline]
 fn is_prose(word: &str) -> bool {
     let is_foreign = |letter: char| !matches!(letter.to_ascii_lowercase(), 'a'..='g' | 'x');
     word.split(|symbol: char| !symbol.is_alphabetic())
@@ -181,7 +172,6 @@ fn is_prose(word: &str) -> bool {
 }
 
 /// Whether the words are a row with something else in it, and not a title with numbers in it.
-#[inline]
 fn is_mostly_cells(words: &[&str]) -> bool {
     let cells = words.iter().filter(|word| word.len() <= 2 && Cell::from_field(word).is_some());
     cells.count() >= (words.len() * 3 / 4).max(4)
@@ -191,21 +181,18 @@ fn has_exponent(word: &str) -> bool {
     word.contains("e+") || word.contains("E+")
 }
 
-#[inline]
 fn is_row(cells: &[Cell]) -> bool {
     Shape::with_side(cells.len()).is_some()
         && cells.iter().all(|cell| usize::from(cell.digit()) <= cells.len())
 }
 
 /// The cells of a line that has one, or none, in each field of a table.
-#[inline]
 fn delimited_cells(text: &str) -> Option<Vec<Cell>> {
     let delimiter = [';', ',', '\t'].into_iter().find(|&delimiter| text.contains(delimiter))?;
     text.split(delimiter).map(|field| Cell::from_field(field.trim_matches(is_padding))).collect()
 }
 
 /// The cells of a line that has one in each word, or a box or a row of them.
-#[inline]
 fn undelimited_cells(words: &[&str]) -> Result<Vec<Cell>, String> {
     let is_one_cell = |word: &&str| word.len() <= 2 || has_exponent(word);
     if words.len() != 2 && words.iter().all(is_one_cell) || is_mostly_cells(words) {
@@ -231,7 +218,6 @@ fn is_small(word: &str, most: char) -> bool {
 }
 
 /// The puzzle on a line that may also hold its solution, a name or a rating.
-#[inline]
 fn puzzle_among_columns(words: &[&str]) -> Result<Option<(Shape, Vec<Cell>)>, String> {
     let mut candidates = Vec::from_iter(words.iter().filter(|word| is_long(word)));
     // Alone on its line, a word of 16 may be a row.
@@ -261,7 +247,6 @@ fn puzzle_among_columns(words: &[&str]) -> Result<Option<(Shape, Vec<Cell>)>, St
     }
 }
 
-#[inline]
 fn symbols(word: &str) -> Result<Vec<Cell>, String> {
     let read = |symbol| Cell::from_symbol(symbol).ok_or_else(|| not_a_cell(&String::from(symbol)));
     word.chars().map(read).collect()

@@ -46,7 +46,6 @@ impl Sudoku {
     /// [`Error::Parse`] if there is no puzzle, if one is short, ambiguous or has clashing givens,
     /// or if the text is longer than [`MAX_TEXT_BYTES`](Self::MAX_TEXT_BYTES) or a line longer
     /// than 16 KiB.
-    #[inline]
     pub fn parse_all(text: &str) -> Result<Vec<Self>> {
         Ok(read(text)?.into_iter().map(|found| found.puzzle).collect())
     }
@@ -56,7 +55,6 @@ impl Sudoku {
 impl FromStr for Sudoku {
     type Err = Error;
 
-    #[inline]
     fn from_str(text: &str) -> Result<Self> {
         let mut found = read(text)?;
         match found.get(1) {
@@ -94,7 +92,6 @@ impl Found {
 }
 
 /// At least one puzzle.
-#[inline]
 fn read(text: &str) -> Result<Vec<Found>> {
     if text.len() > Sudoku::MAX_TEXT_BYTES {
         let limit = Sudoku::MAX_TEXT_BYTES >> 20;
@@ -133,7 +130,6 @@ fn read(text: &str) -> Result<Vec<Found>> {
 }
 
 /// Takes out a first number that stands above puzzles on one line each, and gives it with its line.
-#[inline]
 fn take_count(lines: &mut [(usize, Cow<str>)]) -> Option<(usize, usize)> {
     let is_skipped =
         |text: &str| matches!(Line::classify(text), Ok(Line::Empty | Line::Decoration));
@@ -151,7 +147,6 @@ fn take_count(lines: &mut [(usize, Cow<str>)]) -> Option<(usize, usize)> {
 }
 
 /// The numbered lines, less the sections in which a saved game keeps the player's progress.
-#[inline]
 fn puzzle_lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
     const PROGRESS: [&str; 4] = ["[State]", "[PencilMarks]", "[Colours]", "[Colors]"];
     let lines = text.lines().flat_map(|line| line.trim_end_matches('\r').split('\r'));

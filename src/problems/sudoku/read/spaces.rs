@@ -9,7 +9,6 @@ use super::line::is_decoration;
 use crate::{Error, Result};
 
 /// Writes a dot for each empty cell of such grids. `lines` have their numbers.
-#[inline]
 pub fn mark_empty_cells(lines: &mut [(usize, Cow<str>)]) -> Result<()> {
     for (_, line) in lines.iter_mut() {
         if line.len() == 81
