@@ -21,6 +21,7 @@ use std::ops::{ControlFlow, Range};
 use self::number::DecimalMarks;
 use self::record::Record;
 use self::split::{Line, Separator};
+pub(super) use self::split::{is_padding, trimmed};
 use super::words::quoted;
 use crate::{Error, Result};
 

@@ -147,8 +147,14 @@ impl Separator {
     }
 }
 
-fn trimmed(field: &str) -> &str {
-    field.trim_matches(|c| is_blank(c) || c == '"')
+/// Whether a character may surround a field without being part of it.
+pub fn is_padding(symbol: char) -> bool {
+    is_blank(symbol) || symbol == '"'
+}
+
+/// A field without the blanks and quotes around it.
+pub fn trimmed(field: &str) -> &str {
+    field.trim_matches(is_padding)
 }
 
 /// Whether a field is several numbers with spaces between.

@@ -2,6 +2,7 @@
 
 use super::labels::{are_column_names, are_shuffled_letters, without_row_label};
 use crate::problems::sudoku::grid::Shape;
+use crate::problems::table::{is_padding, trimmed};
 use crate::problems::words::{starts_comment, starts_error_value};
 
 const MAX_LINE_BYTES: usize = 16 << 10;
@@ -118,10 +119,7 @@ impl Line {
     }
 }
 
-fn is_padding(symbol: char) -> bool {
-    symbol.is_whitespace() || matches!(symbol, '"' | '\u{1a}')
-}
-
+/// Whether a character parts words. A drawn grid mixes bars, spaces and commas on one line.
 fn is_separator(symbol: char) -> bool {
     is_padding(symbol) || ",;|│┃║".contains(symbol)
 }
@@ -134,7 +132,7 @@ pub fn is_decoration(text: &str) -> bool {
 /// Empties a last field of words that stands beside a whole row of a table.
 fn without_note(text: &str) -> &str {
     let Some(at) = text.rfind([';', ',', '\t']) else { return text };
-    let note = text[at + 1..].trim_matches(is_padding);
+    let note = trimmed(&text[at + 1..]);
     let is_note =
         note.len() > 3 && is_prose(note) && !note.contains(|c: char| c.is_numeric() || c == '#');
     let is_whole_row = |cells: Vec<Cell>| {
@@ -187,9 +185,13 @@ fn is_row(cells: &[Cell]) -> bool {
 }
 
 /// The cells of a line that has one, or none, in each field of a table.
+///
+/// `Table` cannot cut these lines. It drops empty fields at the end of a row, which are cells here,
+/// and it keeps a quoted row such as `"1,,,4"` as one field. It also chooses one separator for a
+/// whole text, whereas each puzzle may have its own.
 fn delimited_cells(text: &str) -> Option<Vec<Cell>> {
     let delimiter = [';', ',', '\t'].into_iter().find(|&delimiter| text.contains(delimiter))?;
-    text.split(delimiter).map(|field| Cell::from_field(field.trim_matches(is_padding))).collect()
+    text.split(delimiter).map(|field| Cell::from_field(trimmed(field))).collect()
 }
 
 /// The cells of a line that has one in each word, or a box or a row of them.

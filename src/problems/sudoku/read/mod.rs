@@ -161,3 +161,17 @@ fn puzzle_lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
         !in_progress
     })
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn quotes_and_invisible_characters_around_cells_are_padding() {
+        let expected: Sudoku = "1......4.2.....3".parse().unwrap();
+        for first_row in ["\"1\",,,", "\"1,,,\"", "1\u{200b},,\u{feff},"] {
+            let text = format!("{first_row}\n,,,4\n,2,,\n,,,3");
+            assert_eq!(text.parse::<Sudoku>().unwrap(), expected, "{first_row}");
+        }
+    }
+}
