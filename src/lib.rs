@@ -59,7 +59,6 @@ pub mod report;
 mod rng;
 mod search;
 mod solution;
-mod sorting;
 mod space;
 mod spreadsheet;
 mod threads;

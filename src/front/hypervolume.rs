@@ -4,7 +4,6 @@ use std::collections::BTreeMap;
 
 use super::Cloud;
 use super::sampling::estimate;
-use crate::sorting::sort_by;
 
 /// A volume of `scaled` times 2 to the `exponent`, which may be beyond the range of `f64`.
 #[derive(Clone, Copy, Debug)]
@@ -85,7 +84,7 @@ fn normalise(boxes: &mut [Vec<f64>]) -> i32 {
 #[inline]
 fn exact(mut boxes: Vec<&[f64]>, dimensions: usize, work: &mut usize) -> Option<f64> {
     let last = dimensions - 1;
-    sort_by(&mut boxes, |a, b| {
+    boxes.sort_by(|a, b| {
         let mut orders = (0..dimensions).rev().map(|i| b[i].total_cmp(&a[i]));
         orders.find(|order| order.is_ne()).unwrap_or(std::cmp::Ordering::Equal)
     });

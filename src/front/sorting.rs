@@ -3,7 +3,6 @@
 use std::cmp::Ordering;
 
 use super::Cloud;
-use crate::sorting::sort_by;
 use crate::{Cost, Point, Solution};
 
 /// The successive fronts of `solutions`, each in order of rank. Each member of a later one is
@@ -11,7 +10,7 @@ use crate::{Cost, Point, Solution};
 pub fn fronts<P: ?Sized + Point, C: Cost>(
     mut solutions: Vec<Solution<P, C>>,
 ) -> Vec<Vec<Solution<P, C>>> {
-    sort_by(&mut solutions, |a, b| a.score().cmp(b.score()));
+    solutions.sort_by(|a, b| a.score().cmp(b.score()));
     let mut fronts: Vec<Vec<Solution<P, C>>> = Vec::new();
     for solution in solutions {
         let dominates =
@@ -33,7 +32,7 @@ impl Cloud {
         let (shares, mut distances) = (self.in_shares(&self.scale(), 1.0), vec![0.0; self.len()]);
         for objective in 0..self.objectives {
             let (at, mut order) = (|row| shares.row(row)[objective], Vec::from_iter(0..self.len()));
-            sort_by(&mut order, |&a, &b| at(a).total_cmp(&at(b)));
+            order.sort_by(|&a, &b| at(a).total_cmp(&at(b)));
             order.windows(3).for_each(|rows| distances[rows[1]] += at(rows[2]) - at(rows[0]));
             for &end in order.first().into_iter().chain(order.last()) {
                 distances[end] = f64::INFINITY;

@@ -8,7 +8,6 @@ use super::number::HARD;
 use super::part::{Counted, Form, Site};
 use super::parts::Parts;
 use super::{ModelSpace, Number};
-use crate::sorting::sort_by;
 use crate::{Error, RuleFault};
 
 /// The table shows so many places of a rule, and variables of a place.
@@ -179,9 +178,7 @@ impl<N: Number> Explanation<N> {
             Ok(())
         });
         let size = |place: &Place<N>| f64::abs(place.cost.as_());
-        rules
-            .iter_mut()
-            .for_each(|rule| sort_by(&mut rule.places, |a, b| size(b).total_cmp(&size(a))));
+        rules.iter_mut().for_each(|rule| rule.places.sort_by(|a, b| size(b).total_cmp(&size(a))));
         Self { rules: if counted.is_ok() { rules } else { Vec::new() }, error: counted.err() }
     }
 

@@ -5,7 +5,6 @@ use rand_distr::weighted::WeightedIndex;
 
 use super::Selection;
 use crate::error::ensure_within;
-use crate::sorting::sort_by;
 use crate::{Cost, Result, Rng, Score};
 
 /// Each parent is the best of a few members, drawn with replacement. The default size is 2.
@@ -126,7 +125,7 @@ impl Selection for RankSelection {
 
 fn worst_first<C: Cost>(scores: &[Score<C>]) -> Vec<usize> {
     let mut members: Vec<_> = (0..scores.len()).collect();
-    sort_by(&mut members, |&a, &b| scores[b].cmp(&scores[a]));
+    members.sort_by(|&a, &b| scores[b].cmp(&scores[a]));
     members
 }
 

@@ -41,7 +41,6 @@ pub use tabu::TabuSearch;
 pub use walk::{Proposal, Walked, Walker};
 
 use crate::error::ensure_within;
-use crate::sorting::sort_by;
 use crate::{Cost, Result, Rng, SearchSpace, Solution};
 
 /// The most points that a population or batch may hold: a million.
@@ -230,5 +229,17 @@ fn best_points<P: ?Sized + crate::Point, C: Cost>(
 
 /// Sorts the best to the front, keeping the order of ties.
 pub(crate) fn sort_best_first<P: ?Sized + crate::Point, C: Cost>(solutions: &mut [Solution<P, C>]) {
-    sort_by(solutions, |a, b| a.score().cmp(b.score()));
+    let unsorted = solutions.to_vec();
+    for (place, index) in order_of_scores(&unsorted).into_iter().enumerate() {
+        solutions[place] = unsorted[index].clone();
+    }
+}
+
+/// The indices of `solutions`, best first, with ties in their own order.
+pub(crate) fn order_of_scores<P: ?Sized + crate::Point, C: Cost>(
+    solutions: &[Solution<P, C>],
+) -> Vec<usize> {
+    let mut order = Vec::from_iter(0..solutions.len());
+    order.sort_by_key(|&index| solutions[index].score());
+    order
 }

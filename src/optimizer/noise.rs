@@ -1,7 +1,6 @@
 //! What kind of noise an objective has.
 
 use crate::Estimate;
-use crate::sorting::sort_by;
 
 /// A mean should hold about so many of the rare events in its noise.
 const EVENTS: f64 = 6.0;
@@ -58,7 +57,7 @@ impl Noise {
 
 /// The median of `values`, which it sorts and of which there must be some.
 pub(crate) fn median(values: &mut [f64]) -> f64 {
-    sort_by(values, f64::total_cmp);
+    values.sort_by(f64::total_cmp);
     values[values.len() / 2]
 }
 

@@ -6,7 +6,6 @@ use super::{Halt, Optimizer, Round, Signature, Solution, room_for};
 use crate::error::ensure_within;
 use crate::front::{Cloud, fronts};
 use crate::operators::{Breeding, Crossover, Mutation, SpaceDefault};
-use crate::sorting::sort_by;
 use crate::{Cost, Point, Result, Rng, SearchSpace};
 
 const USUAL_POPULATION: usize = 100;
@@ -94,7 +93,7 @@ fn survivors<P: ?Sized + Point, C: Cost>(
     let least_crowded_first = |front: Vec<Solution<P, C>>| {
         let mut ranked =
             Vec::from_iter(Cloud::of(&front).crowding_distances().into_iter().zip(front));
-        sort_by(&mut ranked, |a, b| b.0.total_cmp(&a.0));
+        ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
         ranked.into_iter().map(|(_, solution)| solution)
     };
     fronts(solutions).into_iter().flat_map(least_crowded_first).take(count).collect()

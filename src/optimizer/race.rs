@@ -2,7 +2,6 @@
 
 use super::noise::Noise;
 use super::{Halt, Sampler};
-use crate::sorting::sort_by;
 use crate::{Cost, Estimate, Rng, Score, SearchSpace};
 
 /// A challenger must be ahead by this many standard errors.
@@ -151,7 +150,7 @@ pub(crate) fn race<S: SearchSpace, C: Cost>(
             }
             left -= each * runners;
         }
-        sort_by(&mut field, |(_, a), (_, b)| a.bound(0.0).total_cmp(&b.bound(0.0)));
+        field.sort_by(|(_, a), (_, b)| a.bound(0.0).total_cmp(&b.bound(0.0)));
         if let [(at, duel)] = field[..] {
             return Ok(if duel.is_won(round.noise()) { at } else { 0 });
         }

@@ -7,7 +7,7 @@ use crate::{Cost, Point};
 #[derive(Clone, Debug)]
 #[cfg_attr(feature = "checkpoint", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Records<Found> {
-    records: Option<[Found; 2]>,
+    records: Option<(Found, Found)>,
     /// The generations since either improved.
     pub idle: u32,
 }
@@ -20,18 +20,22 @@ impl<Found> Default for Records<Found> {
 
 impl<P: ?Sized + Point, C: Cost> Records<Solution<P, C>> {
     pub fn best(&self) -> Option<&Solution<P, C>> {
-        self.records.as_ref().map(|[best, _]| best)
+        self.records.as_ref().map(|(best, _)| best)
     }
 
     /// Notes a generation, and returns the best point of all.
     pub fn note(&mut self, leader: &Solution<P, C>, follower: &Solution<P, C>) -> &Solution<P, C> {
-        let records = self.records.get_or_insert_with(|| [leader.clone(), follower.clone()]);
+        let (best, best_follower) =
+            self.records.get_or_insert_with(|| (leader.clone(), follower.clone()));
         self.idle += 1;
-        for (record, member) in records.iter_mut().zip([leader, follower]) {
-            if member.score() < record.score() {
-                (*record, self.idle) = (member.clone(), 0);
-            }
+        if leader.score() < best.score() {
+            *best = leader.clone();
+            self.idle = 0;
         }
-        &records[0]
+        if follower.score() < best_follower.score() {
+            *best_follower = follower.clone();
+            self.idle = 0;
+        }
+        best
     }
 }

@@ -78,7 +78,7 @@ impl<P: ?Sized + Point> Clone for Candidate<P> {
 
 impl<P: ?Sized + Point> fmt::Debug for Candidate<P> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let point = Abbreviated(self.point());
+        let point = Abbreviated(&self.point);
         f.debug_struct("Candidate").field("id", &self.id).field("point", &point).finish()
     }
 }

@@ -15,9 +15,10 @@ use super::ask_tell::{AskTell, External};
 use super::checkpoint::{Checkpoint, saved_points};
 #[cfg(feature = "distributed")]
 use super::distributed::{self, Transport};
-use super::evaluator::new_cache;
+use super::evaluator::{new_cache, new_replay_log};
 use super::known::{AsPoint, Known};
 use super::observe::{Observer, Progress};
+use super::record::Kept;
 use super::run::{Run, UserParts};
 use super::search_error::SearchResult;
 use super::setup::Setup;
@@ -192,6 +193,7 @@ impl<O: Objective<S>, S: SearchSpace, A: Optimizer<S>, W> Search<O, S, A, W> {
         points: impl IntoIterator<Item: Known<S::Point, CostOf<O, S>>>,
     ) -> Self {
         self.setup.known.extend(points.into_iter().map(Known::into_parts));
+        self.setup.optional.enter_known = Some(|evaluator, known| evaluator.enter_known(known));
         self
     }
 
@@ -277,7 +279,7 @@ impl<O: Objective<S>, S: SearchSpace, A: Optimizer<S>, W> Search<O, S, A, W> {
         O: Sync,
     {
         self.setup.config.all_cores = true;
-        self.setup.advance_walks = Some(Walks::advance);
+        self.setup.optional.advance_walks = Some(Walks::advance);
         let count = self.setup.config.threads.unwrap_or_else(|| cores().min(MAX_THREADS));
         self.threads(count)
     }
@@ -302,7 +304,8 @@ impl<O: Objective<S>, S: SearchSpace, A: Optimizer<S>, W> Search<O, S, A, W> {
     /// still counts as an evaluation. Checkpoints do not hold the cache.
     pub fn cache(mut self, points: usize) -> Self {
         self.setup.config.cache = Some(points);
-        self.setup.cache = Some(|space, points| new_cache(points, room_for(space), S::is_same));
+        self.setup.optional.cache =
+            Some(|space, points| new_cache(points, room_for(space), S::is_same));
         self
     }
 
@@ -313,6 +316,7 @@ impl<O: Objective<S>, S: SearchSpace, A: Optimizer<S>, W> Search<O, S, A, W> {
     /// For a [`Pareto`](crate::Pareto) cost it is the cap on the [front](crate::Outcome::front).
     pub fn keep_best(mut self, count: usize) -> Self {
         self.setup.config.keep_best = Some(count);
+        self.setup.optional.kept = Some(Kept::new);
         self
     }
 
@@ -387,6 +391,7 @@ impl<O: Objective<S>, S: SearchSpace, A: Optimizer<S>, W> Search<O, S, A, W> {
         CostOf<O, S>: Serialize + DeserializeOwned,
     {
         self.setup.checkpoint = Some(Checkpoint::new(path.as_ref(), every));
+        self.setup.optional.replay_log = Some(new_replay_log);
         self
     }
 
@@ -440,6 +445,7 @@ impl<C: Cost, S: SearchSpace, A: Optimizer<S>, W: Observer<S::Point, C>>
     /// As [`start`](Self::start).
     pub fn ask_and_tell(mut self) -> Result<AskTell<C, S, A, W>> {
         self.setup.config.is_external = true;
+        self.setup.optional.replay_log = Some(new_replay_log);
         Ok(AskTell::new(self.start()?))
     }
 }

@@ -9,7 +9,7 @@ use crate::error::ensure_within;
 use crate::objective::SearchId;
 use crate::optimizer::{ensure_room, room_for};
 use crate::threads::MAX_THREADS;
-use crate::{Cost, Direction, Error, Estimate, Point, Result, Score, SearchSpace, Solution};
+use crate::{Cost, Direction, Error, Estimate, Point, Result, Score, SearchSpace};
 
 /// A noisy cost must meet a target by this many standard errors.
 const TARGET_ERRORS: f64 = 2.0;
@@ -45,12 +45,16 @@ pub struct Config<C> {
     pub progress_bar: bool,
 }
 
+fn random_seed() -> u64 {
+    RandomState::new().hash_one(())
+}
+
 impl<C: Cost> Config<C> {
     pub fn new() -> Self {
         Self {
             id: SearchId::new(),
             direction: Direction::Minimize,
-            seed: RandomState::new().hash_one(()),
+            seed: random_seed(),
             seed_was_given: false,
             limits: Limits::NONE,
             clock: Clock::new(),
@@ -72,17 +76,27 @@ impl<C: Cost> Config<C> {
     }
 
     pub fn validate(&self, space: &impl SearchSpace) -> Result<()> {
-        for (name, points) in
-            [("batch", self.batch), ("cache", self.cache), ("keep_best", self.keep_best)]
-        {
-            ensure_room(name, points.unwrap_or(1), 1, space)?;
-            if let Some(points) = points.filter(|_| self.is_noisy && name != "batch") {
-                let expected = "left out for a `Noisy` objective, whose points have no one cost";
-                return Err(Error::setting(name, points, expected));
-            }
-        }
+        ensure_room("batch", self.batch(), 1, space)?;
+        self.validate_store("cache", self.cache, space)?;
+        self.validate_store("keep_best", self.keep_best, space)?;
         ensure_within("threads", self.threads.unwrap_or(1), 1..=MAX_THREADS)?;
         self.limits.validate()
+    }
+
+    /// Checks the setting of this `name`, which keeps so many `points` with their costs.
+    fn validate_store(
+        &self,
+        name: &'static str,
+        points: Option<usize>,
+        space: &impl SearchSpace,
+    ) -> Result<()> {
+        let Some(points) = points else { return Ok(()) };
+        ensure_room(name, points, 1, space)?;
+        if self.is_noisy {
+            let expected = "left out for a `Noisy` objective, whose points have no one cost";
+            return Err(Error::setting(name, points, expected));
+        }
+        Ok(())
     }
 
     pub fn batch(&self) -> usize {
@@ -134,8 +148,11 @@ impl<C: Cost> Config<C> {
         if let Some(estimate) = &record.annex.estimate {
             return self.stop_at_estimate(estimate);
         }
-        let kept = record.kept.solutions().into_iter().map(Solution::score);
-        [&record.best_score].into_iter().chain(kept).find_map(|score| self.stop_at(score))
+        let mut met = self.stop_at(&record.best_score);
+        for solution in record.kept.solutions() {
+            met = met.or(self.stop_at(solution.score()));
+        }
+        met
     }
 
     /// Whether `cost` meets the target, or is ideal.

@@ -84,7 +84,7 @@ impl<P: ?Sized + Point, C: Cost> fmt::Debug for SearchError<P, C> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("SearchError")
             .field("error", &self.0.cause)
-            .field("point", &self.point().map(Abbreviated))
+            .field("point", &self.point().as_ref().map(|point| Abbreviated(point)))
             .field("outcome", &self.0.outcome)
             .finish()
     }

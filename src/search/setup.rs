@@ -6,11 +6,12 @@ use super::all_cores::AdvanceWalks;
 #[cfg(feature = "checkpoint")]
 use super::checkpoint::Checkpoint;
 use super::config::Config;
-use super::evaluator::{Backend, BoxedCache, Found};
+use super::evaluator::{Backend, BoxedCache, BoxedReplayLog, Evaluator, Found};
 use super::known::KnownStart;
+use super::record::Kept;
 use super::termination::Patience;
 use crate::error::ensure_within;
-use crate::optimizer::{ensure_room, room_for};
+use crate::optimizer::{Halt, ensure_room, room_for};
 use crate::threads::ThreadPool;
 use crate::{Cost, Error, MAX_SIZE, Optimizer, Owned, Result, Score, SearchSpace, Solution};
 
@@ -18,6 +19,20 @@ use crate::{Cost, Error, MAX_SIZE, Optimizer, Owned, Result, Score, SearchSpace,
 const USUAL_BATCH: usize = 8;
 
 type NewCache<S, C> = fn(&S, usize) -> BoxedCache<<S as SearchSpace>::Point, C>;
+type NewKept<S, C> = fn(&S, Option<usize>) -> Kept<<S as SearchSpace>::Point, C>;
+type NewReplayLog<S, C> = fn() -> BoxedReplayLog<<S as SearchSpace>::Point, C>;
+type EnterKnown<S, C> =
+    fn(&mut Evaluator<'_, S, C>, &[Found<S, C>]) -> Result<Vec<Found<S, C>>, Halt>;
+
+/// The parts of the driver that only some settings need. Each setter plugs in its own, so a program
+/// compiles only those that it asks for.
+pub struct Optional<S: SearchSpace, A: Optimizer<S>, C: Cost> {
+    pub advance_walks: Option<AdvanceWalks<S, A, C>>,
+    pub cache: Option<NewCache<S, C>>,
+    pub replay_log: Option<NewReplayLog<S, C>>,
+    pub kept: Option<NewKept<S, C>>,
+    pub enter_known: Option<EnterKnown<S, C>>,
+}
 
 pub struct Setup<S: SearchSpace, A: Optimizer<S>, C: Cost> {
     pub space: S,
@@ -30,9 +45,7 @@ pub struct Setup<S: SearchSpace, A: Optimizer<S>, C: Cost> {
     /// Why a file of warm starts could not be read.
     pub unread_starts: Option<Error>,
     pub pool: Option<ThreadPool>,
-    /// The settings that need these two fill them in, so that no other program compiles their code.
-    pub advance_walks: Option<AdvanceWalks<S, A, C>>,
-    pub cache: Option<NewCache<S, C>>,
+    pub optional: Optional<S, A, C>,
     #[cfg(feature = "checkpoint")]
     pub checkpoint: Option<Checkpoint<S, A, C>>,
 }
@@ -47,8 +60,13 @@ impl<S: SearchSpace, A: Optimizer<S>, C: Cost> Setup<S, A, C> {
             known: Vec::new(),
             unread_starts: None,
             pool: None,
-            advance_walks: None,
-            cache: None,
+            optional: Optional {
+                advance_walks: None,
+                cache: None,
+                replay_log: None,
+                kept: None,
+                enter_known: None,
+            },
             #[cfg(feature = "checkpoint")]
             checkpoint: None,
         }

@@ -1,8 +1,6 @@
 //! Hashing points, alike on every platform.
 
-use std::collections::BTreeSet;
 use std::fmt::{self, Debug, Write};
-use std::sync::Arc;
 
 const START: u64 = 0x243f_6a88_85a3_08d3;
 
@@ -44,28 +42,6 @@ pub(crate) fn bare_name<T: ?Sized>() -> &'static str {
 pub(super) fn scramble(value: usize) -> u64 {
     let spread = (value as isize as u64).wrapping_add(2).wrapping_mul(0xd6e8_feb8_6659_fd93);
     (spread ^ spread >> 32).wrapping_mul(0xd6e8_feb8_6659_fd93)
-}
-
-/// Where in some list the points with each fingerprint are. It is not generic, and is
-/// behind an `Arc`, so that the code of its tree is compiled once and not in every program.
-#[derive(Clone, Debug, Default)]
-#[cfg_attr(feature = "checkpoint", derive(serde::Serialize, serde::Deserialize))]
-pub struct Fingerprints(Arc<BTreeSet<(u64, usize)>>);
-
-impl Fingerprints {
-    pub fn insert(&mut self, fingerprint: u64, slot: usize) {
-        Arc::make_mut(&mut self.0).insert((fingerprint, slot));
-    }
-
-    pub fn remove(&mut self, fingerprint: u64, slot: usize) {
-        Arc::make_mut(&mut self.0).remove(&(fingerprint, slot));
-    }
-
-    /// The first slot with this `fingerprint` that is `wanted`.
-    pub fn find(&self, fingerprint: u64, wanted: &dyn Fn(usize) -> bool) -> Option<usize> {
-        let alike = self.0.range((fingerprint, 0)..=(fingerprint, usize::MAX));
-        alike.map(|&(_, slot)| slot).find(|&slot| wanted(slot))
-    }
 }
 
 #[cfg(test)]

@@ -35,7 +35,7 @@ pub use bitstring::{BitstringSpace, Flips};
 pub use cardinality::Cardinality;
 pub use edits::Edits;
 use fingerprint::scramble;
-pub(crate) use fingerprint::{Fingerprints, bare_name, hash_words};
+pub(crate) use fingerprint::{bare_name, hash_words};
 pub use integer::IntegerSpace;
 pub use lists::{ListsMove, ListsSpace, Splice};
 pub use multiset::MultisetSpace;

@@ -8,7 +8,6 @@ use crate::model::interrupt::Interrupt;
 use crate::model::part::Form;
 use crate::model::parts::Parts;
 use crate::model::spaces::SliceSpace;
-use crate::sorting::sort_by_key;
 use by_variable::ByVariable;
 use tables::{MOST_VALUES, Tables, Tabulator};
 
@@ -52,7 +51,7 @@ impl<N: Number> Layout<N> {
                 others.push((index as u32, part));
             }
         }
-        sort_by_key(&mut others, |(_, part)| matches!(part.form, Form::Distinct(_)));
+        others.sort_by_key(|(_, part)| matches!(part.form, Form::Distinct(_)));
         let (tables, mut tallied, mut mentions, mut everywhere) =
             (tabulator.finish(), vec![], vec![], vec![]);
         let (mut places, mut totals, mut group_slots, mut keys) =

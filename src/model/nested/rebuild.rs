@@ -8,7 +8,6 @@ use crate::model::near::Near;
 use crate::model::number::{Costs, HARD, Rank, SOFT};
 use crate::model::part::Form;
 use crate::model::spaces::NestedSpace;
-use crate::sorting::sort_by;
 use crate::{Direction, ListsMove, Rng};
 
 /// The most items of a string, and about the most that are taken out in all.
@@ -102,7 +101,7 @@ impl<S: NestedSpace, N: Number> Rebuild<'_, '_, '_, S, N> {
         };
         rng.shuffle(removed);
         if way < 3 {
-            sort_by(removed, |a, b| key(b).total_cmp(&key(a)));
+            removed.sort_by(|a, b| key(b).total_cmp(&key(a)));
         }
         // An item that does not pay alone may pay with the next.
         let left_out = match self.is_optional {

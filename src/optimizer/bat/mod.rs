@@ -6,7 +6,6 @@ use std::sync::Arc;
 
 use super::{Halt, Optimizer, Round, Signature, Solution, ensure_room, keep_record, room_for};
 use crate::error::ensure_within;
-use crate::sorting::sort_by;
 use crate::{Cost, Point, Result, Rng, SearchSpace};
 
 const USUAL_POPULATION: usize = 30;
@@ -271,7 +270,7 @@ impl<S: SearchSpace> Optimizer<S> for BatAlgorithm {
             colony.offer(migrant);
         }
         colony.bats.extend(migrants.iter().map(|migrant| self.new_bat(migrant.clone())));
-        sort_by(&mut colony.bats, |a, b| a.place.score().cmp(b.place.score()));
+        colony.bats.sort_by(|a, b| a.place.score().cmp(b.place.score()));
         colony.bats.truncate(self.capacity(space));
     }
 }

@@ -1,7 +1,9 @@
 //! Keeping samples within bounds.
 
-use super::constants::FARTHEST;
 use crate::space::Axis;
+
+/// Positions stay within this, which leaves room to overshoot without overflow.
+pub(super) const FARTHEST: f64 = 1e300;
 
 /// Maps the whole line onto a range, by mirroring at its ends. Each fold is rounded off into a
 /// parabola, so that an optimum on a bound is a smooth minimum like any other. An integer has

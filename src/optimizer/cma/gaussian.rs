@@ -1,8 +1,32 @@
 //! The normal distribution that CMA-ES samples, and how it learns from a ranked generation.
 
-use super::constants::{MOST_CORRELATED, learning::*};
 use super::factor::Factor;
 use crate::Rng;
+
+/// Past this many variables, only their variances are learnt.
+const MOST_CORRELATED: usize = 100;
+/// The most draws that are made at right angles to each other.
+const ORTHOGONAL: usize = 16;
+/// The most that c_1 and c_μ may add up to. At 1, an update would zero the Cholesky factor.
+const MOST_REPLACED: f64 = 0.9;
+
+/// How the learning rates differ from those of Hansen's tutorial.
+struct Pace {
+    /// What multiplies c_1.
+    rank_one: f64,
+    /// What multiplies c_μ.
+    rank_many: f64,
+    /// What is added to μ_eff - 2 + 1/μ_eff in c_μ, so that a small generation learns too.
+    rank_many_floor: f64,
+    /// What multiplies c_σ / d_σ.
+    step: f64,
+}
+
+impl Pace {
+    const CITED: Self = Self { rank_one: 1.0, rank_many: 1.0, rank_many_floor: 0.0, step: 1.0 };
+    /// The population that searches a noisy objective does better with these.
+    const NOISY: Self = Self { rank_one: 1.7, rank_many: 1.15, rank_many_floor: 0.25, step: 0.72 };
+}
 
 /// Its covariance is `(step * units * factor)` times its own transpose. The symbols in comments
 /// are those of Hansen's "The CMA Evolution Strategy: A Tutorial" (2016). The page of

@@ -1,8 +1,10 @@
 //! Integer variables, as in LB+IC-CMA-ES (Marty, Hansen, Auger, Semet and Héron, 2024): a lower
 //! bound on their deviations, and centring of the parents that changed them.
 
-use super::constants::run::LEAST_WHOLE_DEVIATION;
 use super::gaussian::{Draw, Gaussian, effective_parents};
+
+/// The least deviation of an integer among few variables, at which it still changes now and then.
+const LEAST_WHOLE_DEVIATION: f64 = 0.2;
 
 /// The least deviation of an integer, in a run with so many `variables` and `children`.
 ///

@@ -1,6 +1,6 @@
 //! The evolution strategy with covariance matrix adaptation.
 
-mod constants;
+mod distribution;
 mod factor;
 mod fold;
 mod gaussian;
@@ -119,7 +119,7 @@ impl<S: SearchSpace> Optimizer<S> for CmaEs {
     }
 
     fn signature(&self) -> Signature {
-        Signature::new("CmaEs", 1)
+        Signature::new("CmaEs", 2)
     }
 
     fn capacity(&self, _: &S) -> usize {

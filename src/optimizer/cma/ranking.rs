@@ -1,8 +1,23 @@
 //! Putting a generation in order, with a violation weighed against the value.
 
-use super::constants::pricing::*;
-use crate::sorting::sort_by;
 use crate::{Cost, Score};
+
+/// The share of a generation, those of least violation, by which the price is steered.
+const NEAREST: f64 = 0.32;
+
+/// Their mean violation is held at this many times its mean deviation.
+const DEPTH: f64 = 3.0;
+
+/// The most that the price's logarithm falls in a generation, and rises, times the variables.
+const LARGEST_FALL: f64 = 0.15;
+const LARGEST_RISE: f64 = 0.4;
+
+/// The first price, as a multiple of the one at which violation and value vary alike.
+const FIRST_PRICE: f64 = 1.2;
+
+/// The multiples that the price is not steered past.
+const LEAST_PRICE: f64 = 0.12;
+const HIGHEST_PRICE: f64 = 0.85;
 
 /// If feasible points always came first, the distribution would flatten against a boundary and
 /// stop. So a violation has a price, steered to hold the distribution just outside the boundary, and
@@ -27,13 +42,25 @@ impl Ranking {
         variables: usize,
     ) {
         let best = score(order[0]);
-        let parts = |&child: &usize| {
-            let cost = score(child).cost()?;
-            let [_, value] = cost.trade_off(best.cost()?, best.direction())?;
-            Some([cost.infeasibility(), value]).filter(|[a, b]| (a + b).is_finite())
-        };
-        let (violations, values): (Vec<_>, Vec<_>) =
-            order.iter().filter_map(parts).map(|[a, b]| (a, b)).unzip();
+        let mut children = Vec::with_capacity(order.len());
+        for &child in &*order {
+            children.push(Parts::of(score(child), best));
+        }
+        self.reorder_by_price(order, &children, variables);
+    }
+
+    /// Steers the price by these `children`, which are in the given `order`, and sorts that by it.
+    fn reorder_by_price(
+        &mut self,
+        order: &mut [usize],
+        children: &[Option<Parts>],
+        variables: usize,
+    ) {
+        let (mut violations, mut values) = (Vec::new(), Vec::new());
+        for parts in children.iter().flatten() {
+            violations.push(parts.violation);
+            values.push(parts.value);
+        }
         // Rules may differ in scale, and the nearest children show the small ones.
         let nearest = (libm::ceil(NEAREST * order.len() as f64) as usize).max(3);
         let (distance, spread) = mean_and_deviation(&violations[..nearest.min(violations.len())]);
@@ -42,15 +69,39 @@ impl Ranking {
         if !even.is_normal() {
             return;
         }
-        let ([first, least, most], [fall, rise]) = (PRICE.map(|share| share * even), PACE);
         let depth = if distance > 0.0 { distance / spread } else { 0.0 };
-        let push = (rise * libm::log(depth / DEPTH)).clamp(-fall, rise) / variables as f64;
-        let price = if self.has_price() { self.price } else { first };
-        self.price = (price * libm::exp(push)).max(price.min(least)).min(price.max(most));
-        let loss = |child| parts(child).map_or(f64::INFINITY, |[a, b]| self.price * a + b);
-        let mut losses: Vec<_> = order.iter().map(|child| (loss(child), *child)).collect();
-        sort_by(&mut losses, |a, b| a.0.total_cmp(&b.0));
-        order.iter_mut().zip(losses).for_each(|(place, (_, child))| *place = child);
+        let push = (LARGEST_RISE * libm::log(depth / DEPTH)).clamp(-LARGEST_FALL, LARGEST_RISE);
+        let price = if self.has_price() { self.price } else { FIRST_PRICE * even };
+        let (least, most) = (price.min(LEAST_PRICE * even), price.max(HIGHEST_PRICE * even));
+        self.price = (price * libm::exp(push / variables as f64)).max(least).min(most);
+
+        let mut losses = Vec::with_capacity(order.len());
+        for (&child, parts) in order.iter().zip(children) {
+            let loss =
+                parts.map_or(f64::INFINITY, |parts| self.price * parts.violation + parts.value);
+            losses.push((loss, child));
+        }
+        losses.sort_by(|a, b| a.0.total_cmp(&b.0));
+        for (place, (_, child)) in order.iter_mut().zip(losses) {
+            *place = child;
+        }
+    }
+}
+
+/// A child's violation, and how much worse its value is than the best child's.
+#[derive(Clone, Copy)]
+struct Parts {
+    violation: f64,
+    value: f64,
+}
+
+impl Parts {
+    /// The parts of a `score`, if it has a violation to weigh and both are finite.
+    fn of<C: Cost>(score: &Score<C>, best: &Score<C>) -> Option<Self> {
+        let cost = score.cost()?;
+        let [_, value] = cost.trade_off(best.cost()?, best.direction())?;
+        let violation = cost.infeasibility();
+        (violation + value).is_finite().then_some(Self { violation, value })
     }
 }
 

@@ -1,6 +1,6 @@
 //! The bat and genetic hybrid.
 //!
-//! `state.rs` picks a strategy. The usual one is `scheduler.rs`, which gives each round to one of the
+//! `strategy.rs` picks a strategy. The usual one is `scheduler.rs`, which gives each round to one of the
 //! `phases/`. Searches for a front, under noise and on a small budget each have a folder, and run the
 //! same scheduler on a view of the round. `docs/benchmarks.md` says on which problems the constants were tuned.
 
@@ -19,12 +19,14 @@ mod phase_list;
 mod phases;
 mod scheduler;
 mod small;
-mod state;
+mod strategy;
 mod track;
 mod tuning;
 
+use std::sync::Arc;
+
 use classic::Classic;
-use state::{HybridState, StateOf};
+use strategy::{Strategy, StrategyOf};
 use tuning::Tuning;
 
 use super::{Halt, Optimizer, Round, Sampler, Signature, Solution, ensure_room, sort_best_first};
@@ -149,14 +151,15 @@ impl BaGaHybrid {
 }
 
 impl<S: SearchSpace> Optimizer<S> for BaGaHybrid {
-    type State<C: Cost> = StateOf<S::Point, C, S::Memory>;
+    // The driver copies a state more often than a round changes it.
+    type State<C: Cost> = Arc<StrategyOf<S::Point, C, S::Memory>>;
 
     fn start<C: Cost>(&self, space: &S, mut starts: Vec<Solution<S::Point, C>>) -> Self::State<C> {
         if self.classic {
             starts.truncate(self.capacity(space));
-            return HybridState::Classic(starts);
+            return Arc::new(Strategy::Classic(starts));
         }
-        HybridState::new(space, &Tuning::new(self, space), starts)
+        Arc::new(Strategy::new(space, &Tuning::new(self, space), starts))
     }
 
     fn advance<C: Cost>(
@@ -166,12 +169,12 @@ impl<S: SearchSpace> Optimizer<S> for BaGaHybrid {
         round: &mut impl Round<S, C>,
         rng: &mut Rng,
     ) -> Result<Self::State<C>, Halt> {
-        match state {
-            HybridState::Classic(bats) => {
-                Classic::new(self, space).advance(space, bats, round, rng).map(HybridState::Classic)
+        Ok(Arc::new(match &**state {
+            Strategy::Classic(bats) => {
+                Strategy::Classic(Classic::new(self, space).advance(space, bats, round, rng)?)
             }
-            _ => state.clone().advance(space, &Tuning::new(self, space), round, rng),
-        }
+            other => other.clone().advance(space, &Tuning::new(self, space), round, rng)?,
+        }))
     }
 
     fn advance_noisy<C: Cost>(
@@ -181,12 +184,12 @@ impl<S: SearchSpace> Optimizer<S> for BaGaHybrid {
         round: &mut impl Sampler<S, C>,
         rng: &mut Rng,
     ) -> Result<Self::State<C>, Halt> {
-        match state {
-            HybridState::Classic(bats) => {
-                Classic::new(self, space).advance(space, bats, round, rng).map(HybridState::Classic)
+        Ok(Arc::new(match &**state {
+            Strategy::Classic(bats) => {
+                Strategy::Classic(Classic::new(self, space).advance(space, bats, round, rng)?)
             }
-            _ => state.clone().advance_noisy(space, &Tuning::new(self, space), round, rng),
-        }
+            other => other.clone().advance_noisy(space, &Tuning::new(self, space), round, rng)?,
+        }))
     }
 
     fn validate_objectives(&self, count: usize) -> Result<()> {
@@ -228,7 +231,7 @@ impl<S: SearchSpace> Optimizer<S> for BaGaHybrid {
         migrants: &[Solution<S::Point, C>],
     ) {
         for migrant in migrants {
-            state.welcome(space, migrant, self.capacity(space));
+            Arc::make_mut(state).welcome(space, migrant, self.capacity(space));
         }
     }
 }

@@ -88,10 +88,10 @@ mod tests {
             round: &mut impl Round<PermutationSpace, C>,
             rng: &mut Rng,
         ) -> Result<(), Halt> {
-            let worst = round.evaluate(Vec::from_iter(0..500))?;
+            let worst = round.evaluate(Vec::from_iter(0..502))?;
             let random = round.spawn(1, rng)?.remove(0);
-            // The odd columns and then the even ones are nearly a solution.
-            let good = round.evaluate((1..500).step_by(2).chain((0..500).step_by(2)).collect())?;
+            // The odd columns and then the even ones solve a board of this size.
+            let good = round.evaluate((1..502).step_by(2).chain((0..502).step_by(2)).collect())?;
             let mut scheduler = Scheduler::new(Colony::new(vec![random.clone()]));
             scheduler.advance(space, &Tuning::new(&Hybrid::default(), space), round, rng)?;
             for migrant in [&random, &worst, &good, &random] {
@@ -108,7 +108,7 @@ mod tests {
     #[test]
     fn only_a_migrant_that_beats_all_takes_over_the_walk() {
         let harbour = Harbour(Mutex::new(Vec::new()));
-        let search = Search::new(attacks, PermutationSpace::new(500), &harbour);
+        let search = Search::new(attacks, PermutationSpace::new(502), &harbour);
         search.seed(1).keep_going().max_iterations(1).run().unwrap();
         let [own, after_worst, after_good, after_random, good] = harbour.0.lock().unwrap()[..]
         else {

@@ -4,7 +4,6 @@ use super::{Halt, Optimizer, Round, Sampler, Signature, Solution, room_for, sort
 use crate::cost::IsPareto;
 use crate::error::ensure_within;
 use crate::front::fronts;
-use crate::sorting::sort_by_key;
 use crate::{Cost, Result, Rng, SearchSpace};
 
 const MOST_ISLANDS: usize = 4_096;
@@ -155,7 +154,7 @@ impl<A> Islands<A> {
                 }
                 match C::IS_PARETO {
                     true => rng.shuffle(&mut ranked),
-                    false => sort_by_key(&mut ranked, |(_, migrant)| migrant.score()),
+                    false => ranked.sort_by_key(|(_, migrant)| migrant.score()),
                 }
                 let room = self.optimizer.capacity(space).max(1);
                 for (here, island) in islands.iter_mut().enumerate() {

@@ -2,7 +2,6 @@
 //!
 //! `T` is always a [`Solution`]; naming it so lets the state derive its traits.
 
-use crate::sorting::sort_by;
 use crate::{Cost, Point, Score, Solution};
 
 /// The outer membrane, which holds the others.
@@ -85,7 +84,7 @@ impl<P: ?Sized + Point, C: Cost> Skin<Solution<P, C>> {
     pub(super) fn take_in(&mut self, migrant: &Solution<P, C>) {
         let worst = self.membranes.iter_mut().max_by(|a, b| a.score().cmp(&b.score()));
         if let Some(membrane) = worst.filter(|worst| Some(migrant.score()) < worst.score()) {
-            sort_by(&mut membrane.particles, |a, b| a.best.score().cmp(b.best.score()));
+            membrane.particles.sort_by(|a, b| a.best.score().cmp(b.best.score()));
             membrane.particles.pop();
             membrane.add(migrant.clone());
         }

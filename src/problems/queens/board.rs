@@ -23,17 +23,25 @@ impl<'a> Board<'a> {
 }
 
 impl fmt::Display for Board<'_> {
-    #[inline]
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let size = self.0.len();
         if size > MOST_SQUARES {
-            let first: Vec<_> = self.0[..8].iter().map(usize::to_string).collect();
-            return write!(f, "{size} x {size} board, queens in columns {}, ...", first.join(", "));
+            write!(f, "{size} x {size} board, queens in columns ")?;
+            for column in &self.0[..8] {
+                write!(f, "{column}, ")?;
+            }
+            return f.write_str("...");
         }
-        let row = |&queen: &usize| {
-            let squares: Vec<_> = (0..size).map(|at| if at == queen { "Q" } else { "." }).collect();
-            squares.join(" ")
-        };
-        f.write_str(&self.0.iter().map(row).collect::<Vec<_>>().join("\n"))
+        for (row, &queen) in self.0.iter().enumerate() {
+            for column in 0..size {
+                match (row, column) {
+                    (0, 0) => {}
+                    (_, 0) => f.write_str("\n")?,
+                    _ => f.write_str(" ")?,
+                }
+                f.write_str(if column == queen { "Q" } else { "." })?;
+            }
+        }
+        Ok(())
     }
 }

@@ -8,7 +8,6 @@ use crate::cost::{Displayed, IsPareto};
 use crate::error::ensure_within;
 use crate::front::Cloud;
 use crate::search::ensure_reference;
-use crate::sorting::sort_by;
 use crate::{Cost, CostOf, Direction, Error, Objective, Observer, Optimizer, Outcome, Point};
 use crate::{Result, Search, SearchSpace, StopReason};
 
@@ -264,7 +263,7 @@ impl<P: ?Sized + Point, C: Cost> Entry<P, C> {
         let runs = &self.outcomes;
         let volume = |run| self.measured().logarithms.get(run).unwrap_or(&0.0);
         let mut order = Vec::from_iter(0..runs.len());
-        sort_by(&mut order, |&a, &b| {
+        order.sort_by(|&a, &b| {
             volume(b)
                 .total_cmp(volume(a))
                 .then_with(|| runs[a].cost().rank(&runs[b].cost(), self.direction))

@@ -2,7 +2,6 @@
 
 mod draw;
 
-use crate::sorting::{sort_by, sort_by_key};
 use crate::{Cost, Outcome, Point};
 
 /// How many places along the horizontal axis a curve is sampled at.
@@ -100,7 +99,7 @@ impl Convergence {
     ) -> Self {
         let runs = runs.into_iter().map(|run| {
             let mut run: Vec<_> = run.into_iter().filter(|(_, cost)| cost.is_finite()).collect();
-            sort_by_key(&mut run, |&(at, _)| at);
+            run.sort_by_key(|&(at, _)| at);
             run
         });
         self.curves.push(Curve { label: super::one_line(label), runs: runs.collect() });
@@ -132,7 +131,7 @@ impl Curve {
             Some(run[..run.partition_point(|&(at, _)| at <= count)].last()?.1)
         };
         let mut costs: Vec<_> = self.runs.iter().map(cost).collect::<Option<_>>()?;
-        sort_by(&mut costs, f64::total_cmp);
+        costs.sort_by(f64::total_cmp);
         let last = costs.len().checked_sub(1)?;
         let [low, median, high] = [1, 2, 3].map(|quarter| {
             f64::midpoint(costs[last * quarter / 4], costs[(last * quarter).div_ceil(4)])

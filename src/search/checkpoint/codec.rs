@@ -14,7 +14,9 @@ use super::annex::{FirstAnnex, SecondAnnex, StoredAnnex};
 use super::envelope::{Envelope, Heading, Member, StoredRecord};
 use crate::optimizer::{room_for, sort_best_first};
 use crate::search::config::Config;
-use crate::search::evaluator::{Entry, EvaluationId, ReplayLog, Witnesses};
+use crate::search::evaluator::{
+    BoxedReplayLog, Entry, EvaluationId, ReplayLog, Witnesses, new_replay_log,
+};
 use crate::search::known::KnownStart;
 use crate::search::outcome::{Origin, Resumed};
 use crate::search::record::{AnswerCheck, Milestone, Record, RunState, RunStateOf, Sampling};
@@ -73,7 +75,7 @@ pub struct Snapshot<'a, S: SearchSpace, A: Optimizer<S>, C: Cost> {
     pub optimizer: &'a A,
     pub config: &'a Config<C>,
     pub state: &'a RunStateOf<S, A, C>,
-    pub log: &'a ReplayLog<S::Point, C>,
+    pub log: &'a dyn ReplayLog<S::Point, C>,
     /// The warm starts that are yet to be taken in: without costs, and with them.
     pub next_starts: (&'a [Owned<S>], &'a [KnownStart<S, C>]),
 }
@@ -83,7 +85,7 @@ pub struct Restored<S: SearchSpace, A: Optimizer<S>, C: Cost> {
     pub seed: u64,
     pub elapsed: Duration,
     pub state: RunStateOf<S, A, C>,
-    pub log: ReplayLog<S::Point, C>,
+    pub log: BoxedReplayLog<S::Point, C>,
     pub origin: Origin,
     /// The batch and the warm starts with which the round under way was begun.
     pub batch: usize,
@@ -196,7 +198,7 @@ where
     let has_known_start = latest.history.first().is_some_and(|gain| gain.evaluations == 0);
     let has_unchecked_costs =
         checks.is_none() && (has_known_start || !fresh.next_starts.1.is_empty());
-    let log = ReplayLog::new();
+    let log = new_replay_log();
     let mut answer_check = AnswerCheck::MadeOnResuming;
     if let Some(Checks { witnesses, is_answer_checked }) = checks {
         let all = witnesses.first.iter().chain(&witnesses.audited);
@@ -213,7 +215,8 @@ where
         Some(mut detail) => {
             let batch = usize::try_from(detail.batch).unwrap_or(0).clamp(1, room_for(space));
             let next_starts = std::mem::take(&mut detail.next_starts);
-            let state = unpack(detail, latest, &log, fresh).map_err(CheckpointFault::Damaged)?;
+            let state =
+                unpack(detail, latest, log.as_ref(), fresh).map_err(CheckpointFault::Damaged)?;
             (state, Resumed::WithState, batch, next_starts)
         }
         None => (
@@ -307,7 +310,7 @@ fn ensure_in_space<'a, S: SearchSpace>(
 fn unpack<S: SearchSpace, A: Optimizer<S>, C: Cost>(
     mut detail: DetailOf<S, A, C>,
     latest: Record<S::Point, C>,
-    log: &ReplayLog<S::Point, C>,
+    log: &dyn ReplayLog<S::Point, C>,
     &Snapshot { space, optimizer, config, .. }: &Snapshot<'_, S, A, C>,
 ) -> Result<RunStateOf<S, A, C>, String> {
     let mut state = RunState {

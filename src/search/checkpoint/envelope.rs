@@ -8,7 +8,6 @@ use serde::{Deserialize, Serialize};
 use crate::cost::IsPareto;
 use crate::search::config::Config;
 use crate::search::record::{Counts, Kept, Record};
-use crate::sorting::sort_by_key;
 use crate::{Cost, Direction, Improvement, Optimizer, Point, Score, SearchSpace, Solution};
 
 /// No real count comes near this, and sums of a few such cannot overflow.
@@ -68,7 +67,7 @@ impl<P, C> Envelope<P, C> {
             // A small budget evaluates only the first few points, so those should span the front.
             // Sorting by reversed bits orders eight members as 0, 4, 2, 6, 1, 5, 3, 7.
             let mut indexed = Vec::from_iter(kept.into_iter().rev().enumerate());
-            sort_by_key(&mut indexed, |(index, _)| index.reverse_bits());
+            indexed.sort_by_key(|(index, _)| index.reverse_bits());
             kept = indexed.into_iter().map(|(_, member)| member).collect();
         }
         best.into_iter().chain(kept).chain(self.population).map(|Member(point, _)| point)

@@ -15,7 +15,6 @@ use crate::search::run::UserParts;
 use crate::search::search_error::SearchResult;
 use crate::search::setup::Setup;
 use crate::search::termination::Ending;
-use crate::sorting::sort_by_key;
 use crate::{Cost, CostOf, Islands, Objective, Optimizer, Owned, Result, SearchSpace};
 
 pub fn run_spread<O, S, A, W>(
@@ -97,7 +96,7 @@ where
                 ending = Some(Ending::Failed(error, None));
             }
         }
-        sort_by_key(lanes, |lane| lane.index);
+        lanes.sort_by_key(|lane| lane.index);
         ending
     }
 }

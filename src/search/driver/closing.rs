@@ -97,7 +97,7 @@ impl<S: SearchSpace, A: Optimizer<S>, C: Cost> Driver<S, A, C> {
 
     /// The objective's answer for `point`, unless ask and tell has yet to be told it.
     fn ask_past_the_cache(&self, point: &S::Point, host: Host<'_, S, A, C>) -> Option<Result<C>> {
-        let log = self.log.as_ref().filter(|_| host.backend.is_external());
+        let log = self.log.as_deref().filter(|_| host.backend.is_external());
         let context = Context { log, ..self.bare_context(host) };
         let local = Local { objective: host.objective, poll: &|| () };
         let position = self.state.latest().counts.evaluations;

@@ -30,7 +30,7 @@ pub trait Layer<S: SearchSpace, A: Optimizer<S>, C: Cost> {
         _state: &RunStateOf<S, A, C>,
         evaluator: &mut Evaluator<'_, S, C>,
     ) -> Result<Vec<Found<S, C>>, Halt> {
-        let mut starts = evaluator.enter_known(&setup.known_solutions())?;
+        let mut starts = enter_known(setup, evaluator)?;
         starts.append(&mut evaluator.evaluate_all(setup.starts.clone())?);
         Ok(starts)
     }
@@ -43,7 +43,7 @@ pub trait Layer<S: SearchSpace, A: Optimizer<S>, C: Cost> {
         evaluator: &mut Evaluator<'_, S, C>,
         rng: &mut Rng,
     ) -> Result<(), Halt> {
-        evaluator.enter_known(&setup.known_solutions())?;
+        enter_known(setup, evaluator)?;
         if evaluator.record.best.is_none() {
             let round = &mut DriverRound { evaluator, pricing: InFull };
             match setup.first_start() {
@@ -93,6 +93,17 @@ pub trait Layer<S: SearchSpace, A: Optimizer<S>, C: Cost> {
     }
 }
 
+/// Takes in the warm starts whose costs are known, and gives those that the optimizer may start from.
+fn enter_known<S: SearchSpace, A: Optimizer<S>, C: Cost>(
+    setup: &Setup<S, A, C>,
+    evaluator: &mut Evaluator<'_, S, C>,
+) -> Result<Vec<Found<S, C>>, Halt> {
+    match setup.optional.enter_known {
+        Some(enter) => enter(evaluator, &setup.known_solutions()),
+        None => Ok(Vec::new()),
+    }
+}
+
 /// Where a search stands as a round begins.
 pub struct Turn<'a, S: SearchSpace, A: Optimizer<S>, C: Cost> {
     pub setup: &'a Setup<S, A, C>,
@@ -130,7 +141,7 @@ impl<S: SearchSpace, A: Optimizer<S>, C: Cost> Turn<'_, S, A, C> {
         let Some(current) = self.state.optimizer.as_ref().filter(|_| !self.is_idle()) else {
             return Err(evaluator.stop(StopReason::Exhausted));
         };
-        let optimizer = match self.walks.zip(self.setup.advance_walks) {
+        let optimizer = match self.walks.zip(self.setup.optional.advance_walks) {
             Some((walks, advance_walks)) => {
                 advance_walks(walks, &self.setup.optimizer, advance, current, evaluator, rng)?
             }

@@ -14,7 +14,7 @@ pub use closing::CHECK_LANE;
 pub use layer::{Layer, Played, Turn};
 
 use super::all_cores::Walks;
-use super::evaluator::{Backend, BoxedCache, Peers, ReplayLog, Source};
+use super::evaluator::{Backend, BoxedCache, BoxedReplayLog, Peers, Source};
 #[cfg(feature = "progress")]
 use super::observe::Bar;
 use super::observe::{Heartbeat, Progress};
@@ -41,7 +41,7 @@ pub struct Driver<S: SearchSpace, A: Optimizer<S>, C: Cost> {
     pub origin: Origin,
     /// How this process gets a cost, unless other processes help.
     pub backend: Backend<'static, S::Point, C>,
-    pub log: Option<ReplayLog<S::Point, C>>,
+    pub log: Option<BoxedReplayLog<S::Point, C>>,
     pub cache: Option<BoxedCache<S::Point, C>>,
     /// The batch of a checkpoint whose last round is yet to be closed.
     #[cfg(feature = "checkpoint")]
@@ -103,15 +103,18 @@ impl<S: SearchSpace, A: Optimizer<S>, C: Cost> Driver<S, A, C> {
         let (config, space, backend) = (&setup.config, &setup.space, setup.backend());
         let stride =
             (STEPS_PER_VARIABLE * space.size() as u64).clamp(SHORTEST_STRIDE, LONGEST_STRIDE);
-        let kept = Kept::new(space, config.keep_best);
+        let kept = match setup.optional.kept {
+            Some(new) => new(space, config.keep_best),
+            None => Kept::by_default(space),
+        };
         Ok(Self {
             capabilities: Capabilities { is_tracked: false, can_repair: false, stride },
             state: RunState::new(Record::new(config.direction, kept, config.new_log(space))),
             ending: None,
             origin: Origin::default(),
             backend,
-            log: (saves || backend.is_external()).then(ReplayLog::new),
-            cache: setup.cache.zip(config.cache).map(|(new, points)| new(space, points)),
+            log: setup.optional.replay_log.map(|new| new()),
+            cache: setup.optional.cache.zip(config.cache).map(|(new, points)| new(space, points)),
             #[cfg(feature = "checkpoint")]
             saved_batch: None,
             plain_patience,

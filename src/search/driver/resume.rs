@@ -25,7 +25,7 @@ impl<S: SearchSpace, A: Optimizer<S>, C: Cost> Driver<S, A, C> {
     #[expect(clippy::type_complexity, reason = "it is a pair")]
     pub(super) fn saving(&self) -> Option<(&Checkpoint<S, A, C>, Snapshot<'_, S, A, C>)> {
         let Setup { space, optimizer, config, checkpoint, starts, known, .. } = &self.setup;
-        let (state, log) = (&self.state, self.log.as_ref()?);
+        let (state, log) = (&self.state, self.log.as_deref()?);
         Some((
             checkpoint.as_ref()?,
             Snapshot { space, optimizer, config, state, log, next_starts: (starts, known) },

@@ -117,7 +117,7 @@ impl<S: SearchSpace, A: Optimizer<S>, C: Cost> Driver<S, A, C> {
             }
         };
         let context = Context {
-            log: self.log.as_ref(),
+            log: self.log.as_deref(),
             cache: self.cache.as_deref(),
             best: whole.best.as_ref(),
             first_cost: whole.history.first().map(|gain| &gain.cost),

@@ -27,7 +27,9 @@ pub use oracle::{Context, Oracle};
 pub use peers::Peers;
 #[cfg(feature = "distributed")]
 pub use peers::{AnyLane, Lane};
-pub use replay_log::{Entry, EvaluationId, ReplayLog};
+#[cfg(feature = "checkpoint")]
+pub use replay_log::ReplayLog;
+pub use replay_log::{BoxedReplayLog, Entry, EvaluationId, new_replay_log};
 pub use round::{DriverRound, InFull, Pricing};
 #[cfg(feature = "distributed")]
 pub use source::Answer;

@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use super::backend::Backend;
-use super::cache::{Cache, Lookup};
+use super::cache::{Cache, Claim, Lookup};
 use super::peers::Peers;
 use super::replay_log::{Entry, EvaluationId, ReplayLog};
 use super::source::{Answer, Local, Workers};
@@ -19,7 +19,7 @@ pub struct Context<'a, S: SearchSpace, C> {
     pub config: &'a Config<C>,
     pub capabilities: Capabilities,
     pub backend: Backend<'a, S::Point, C>,
-    pub log: Option<&'a ReplayLog<S::Point, C>>,
+    pub log: Option<&'a dyn ReplayLog<S::Point, C>>,
     pub cache: Option<&'a dyn Cache<S::Point, C>>,
     /// The best point when the round began.
     pub best: Option<&'a Solution<S::Point, C>>,
@@ -80,7 +80,7 @@ impl<'a, S: SearchSpace, C: Cost> Oracle<'a, S, C> {
     }
 
     #[inline]
-    fn open_log(&self) -> Option<&'a ReplayLog<S::Point, C>> {
+    fn open_log(&self) -> Option<&'a dyn ReplayLog<S::Point, C>> {
         self.context.log.filter(|log| log.is_open() || self.context.backend.is_external())
     }
 
@@ -95,97 +95,100 @@ impl<'a, S: SearchSpace, C: Cost> Oracle<'a, S, C> {
     /// A reply for each of `points`, which follow this lane's first `position` full evaluations,
     /// unless the search is about to end or must ask for it.
     pub fn answer(&mut self, position: u64, points: &[&S::Point], scenarios: &[u64]) -> Replies<C> {
-        let Context { config, backend, cache, outer_lane, .. } = self.context;
         let log = self.open_log();
         let ids = self.identify(position, points, log);
-        let mut replies: Vec<_> = points.iter().map(|_| None).collect();
-        for (index, &id) in ids.iter().enumerate() {
-            let Some(entry) = log.and_then(|log| log.recall(id)) else { continue };
-            if let Some((cache, cost)) = cache.zip(entry.cost.clone()) {
-                cache.insert(points[index], id.fingerprint, outer_lane, cost);
-            }
-            if backend.is_external() && id.position == self.told.len() as u64 {
-                self.told.push(entry.clone());
-            }
-            replies[index] = Some(entry.into());
+        let request = Request { points, scenarios, ids: &ids, log };
+        let mut replies = Vec::with_capacity(points.len());
+        for index in 0..points.len() {
+            replies.push(self.recall(&request, index));
         }
         // Whoever claimed a point in the cache may fail on it, and then it is tried again here.
-        let mut retry = false;
-        loop {
-            let ends = |reply: &Reply<_>| config.is_ended_by(&reply.answer);
-            let wanted =
-                (0..points.len()).take_while(|&index| !replies[index].as_ref().is_some_and(ends));
-            let wanted: Vec<_> = wanted.filter(|&index| replies[index].is_none()).collect();
-            retry = self.ask(&wanted, (points, scenarios), &ids, log, retry, &mut replies);
-            if !retry || backend.is_external() || self.context.interruption().is_some() {
-                return replies;
-            }
+        let mut is_retry = false;
+        while self.ask(&request, is_retry, &mut replies)
+            && !self.context.backend.is_external()
+            && self.context.interruption().is_none()
+        {
+            is_retry = true;
         }
+        replies
     }
 
-    /// Gets the `wanted` replies from the cache or the backend, and says if it waited for any in vain.
-    fn ask(
-        &self,
-        wanted: &[usize],
-        (points, scenarios): (&[&S::Point], &[u64]),
-        ids: &[EvaluationId],
-        log: Option<&ReplayLog<S::Point, C>>,
-        retry: bool,
-        replies: &mut Replies<C>,
-    ) -> bool {
-        let context @ Context { config, backend, cache, outer_lane, .. } = &self.context;
-        let record = |index: usize, entry| {
-            if let Some(log) = log {
-                log.record(ids[index], points[index], scenarios.get(index).copied(), entry);
-            }
-        };
-        let (mut ours, mut theirs) = (Vec::new(), Vec::new());
-        for &index in wanted {
-            match cache.map(|cache| {
-                cache.look_up(points[index], ids[index].fingerprint, *outer_lane, retry)
-            }) {
-                Some(Lookup::Theirs(slot)) => theirs.push((index, slot)),
-                Some(Lookup::Ours(claim)) => ours.push((index, Some(claim))),
-                None => ours.push((index, None)),
-            }
+    /// The reply that the log holds for the point at `index`, if the round is being played again.
+    fn recall(&mut self, request: &Request<'_, S, C>, index: usize) -> Option<Reply<C>> {
+        let Context { backend, cache, outer_lane, .. } = self.context;
+        let (log, id) = (request.log?, request.ids[index]);
+        let entry = log.recall(id)?;
+        if let (Some(cache), Some(cost)) = (cache, &entry.cost) {
+            cache.insert(request.points[index], id.fingerprint, outer_lane, cost.clone());
         }
+        if backend.is_external() && id.position == self.told.len() as u64 {
+            self.told.push(entry.clone());
+        }
+        Some(entry.into())
+    }
 
-        let on_answer = |nth: usize, answer: &Answer<C>| {
-            let ((index, claim), cost) = (&ours[nth], answer.as_ref().ok());
-            if answer.as_ref().err().is_none_or(|error| config.tolerates(error)) {
-                record(*index, Entry { cost: cost.cloned(), cached: false });
-            }
-            claim.iter().for_each(|claim| claim.fill(cost.cloned()));
-            if let Some(listener) = context.listener {
-                let score =
-                    &Score::of(cost.filter(|_| scenarios.is_empty()).cloned(), config.direction);
-                listener(Beat { now: Instant::now(), evaluations: 1, score }, Some(points[*index]));
-            }
-            !config.is_ended_by(answer) && context.interruption().is_none()
-        };
-        if let Some(log) = log.filter(|_| backend.is_external()) {
-            let wanted = ours.iter().map(|&(index, _)| {
-                (ids[index], points[index].to_owned(), scenarios.get(index).copied())
-            });
-            log.contents().wanted.extend(wanted);
-        } else if !ours.is_empty() {
-            let unknown: Vec<_> = ours.iter().map(|&(index, _)| points[index]).collect();
-            let scenarios =
-                Vec::from_iter(ours.iter().filter_map(|&(index, _)| scenarios.get(index).copied()));
-            let answers = backend.fetch(self.workers, self.local, &unknown, &scenarios, &on_answer);
-            for (answer, (index, _)) in answers.into_iter().zip(&ours) {
-                replies[*index] = Some(Reply { answer, cached: false });
+    /// Gets the lacking `replies` from the cache or the backend, up to one that ends the search. It says
+    /// whether it has waited in vain for another thread's answer.
+    fn ask(&self, request: &Request<'_, S, C>, is_retry: bool, replies: &mut Replies<C>) -> bool {
+        let Context { config, cache, outer_lane, .. } = self.context;
+        let (mut ours, mut theirs) = (Vec::new(), Vec::new());
+        for (index, reply) in replies.iter().enumerate() {
+            match (reply, cache) {
+                (Some(reply), _) if config.is_ended_by(&reply.answer) => break,
+                (Some(_), _) => {}
+                (None, None) => ours.push(Job { index, claim: None }),
+                (None, Some(cache)) => {
+                    let (point, fingerprint) =
+                        (request.points[index], request.ids[index].fingerprint);
+                    match cache.look_up(point, fingerprint, outer_lane, is_retry) {
+                        Lookup::Ours(claim) => ours.push(Job { index, claim: Some(claim) }),
+                        Lookup::Theirs(slot) => theirs.push((index, slot)),
+                    }
+                }
             }
         }
+        self.fetch(request, &ours, replies);
+        // To wait for others while holding claims could deadlock.
         drop(ours);
 
-        let mut in_vain = false;
-        for (index, slot) in theirs {
-            let entry = slot.wait().map(|cost| Entry { cost: Some(cost), cached: true });
-            in_vain |= entry.is_none();
-            replies[index] = entry.inspect(|entry| record(index, entry.clone())).map(Reply::from);
+        let mut has_waited_in_vain = false;
+        for (index, slot) in &theirs {
+            let Some(cost) = slot.wait() else {
+                has_waited_in_vain = true;
+                continue;
+            };
+            let entry = Entry { cost: Some(cost), cached: true };
+            request.record(*index, entry.clone());
+            replies[*index] = Some(entry.into());
         }
-        in_vain
+        has_waited_in_vain
+    }
+
+    /// Has the backend do these `jobs`. In ask and tell they go in the log as wanted.
+    fn fetch(&self, request: &Request<'_, S, C>, jobs: &[Job<C>], replies: &mut Replies<C>) {
+        let context = &self.context;
+        if let Some(log) = request.log.filter(|_| context.backend.is_external()) {
+            for &Job { index, .. } in jobs {
+                log.want(request.ids[index], request.points[index], request.scenario(index));
+            }
+            return;
+        }
+        if jobs.is_empty() {
+            return;
+        }
+        let (mut points, mut scenarios) = (Vec::with_capacity(jobs.len()), Vec::new());
+        for job in jobs {
+            points.push(request.points[job.index]);
+            if let Some(scenario) = request.scenario(job.index) {
+                scenarios.push(scenario);
+            }
+        }
+        let on_answer = |nth: usize, answer: &Answer<C>| context.hear(request, &jobs[nth], answer);
+        let answers =
+            context.backend.fetch(self.workers, self.local, &points, &scenarios, &on_answer);
+        for (nth, answer) in answers.into_iter().take(jobs.len()).enumerate() {
+            replies[jobs[nth].index] = Some(Reply { answer, cached: false });
+        }
     }
 
     /// The ids of `points`, or none if nothing would read them.
@@ -193,16 +196,73 @@ impl<'a, S: SearchSpace, C: Cost> Oracle<'a, S, C> {
         &self,
         position: u64,
         points: &[&S::Point],
-        log: Option<&ReplayLog<S::Point, C>>,
+        log: Option<&dyn ReplayLog<S::Point, C>>,
     ) -> Vec<EvaluationId> {
         if log.is_none() && self.context.cache.is_none() {
             return Vec::new();
         }
-        let (since, lane) = (Instant::now(), self.lane);
-        let fingerprints = points.iter().map(|point| self.context.space.fingerprint(point));
-        let id = |(position, fingerprint)| EvaluationId { lane, position, fingerprint };
-        let ids = (position..).zip(fingerprints).map(id).collect();
-        log.inspect(|log| log.charge(points.len(), since));
+        let (since, mut ids) = (Instant::now(), Vec::with_capacity(points.len()));
+        for point in points {
+            let (position, fingerprint) =
+                (position + ids.len() as u64, self.context.space.fingerprint(point));
+            ids.push(EvaluationId { lane: self.lane, position, fingerprint });
+        }
+        if let Some(log) = log {
+            log.charge(points.len(), since);
+        }
         ids
+    }
+}
+
+/// Some points whose costs are wanted together.
+struct Request<'a, S: SearchSpace, C> {
+    points: &'a [&'a S::Point],
+    /// A scenario for each point, or none.
+    scenarios: &'a [u64],
+    /// An id for each point, if there is a log or a cache.
+    ids: &'a [EvaluationId],
+    log: Option<&'a dyn ReplayLog<S::Point, C>>,
+}
+
+impl<S: SearchSpace, C> Request<'_, S, C> {
+    fn scenario(&self, index: usize) -> Option<u64> {
+        self.scenarios.get(index).copied()
+    }
+
+    /// Puts the answer for the point at `index` in the log, if that is open.
+    fn record(&self, index: usize, entry: Entry<C>) {
+        if let Some(log) = self.log {
+            log.record(self.ids[index], self.points[index], self.scenario(index), entry);
+        }
+    }
+}
+
+/// A point of a request that the backend is to evaluate.
+struct Job<C> {
+    index: usize,
+    /// The point's place in the cache, on which other threads may be waiting.
+    claim: Option<Claim<C>>,
+}
+
+impl<S: SearchSpace, C: Cost> Context<'_, S, C> {
+    /// Passes on the `answer` to a `job` as it comes, on any thread, and says whether more are wanted.
+    fn hear(&self, request: &Request<'_, S, C>, job: &Job<C>, answer: &Answer<C>) -> bool {
+        let cost = answer.as_ref().ok();
+        if answer.as_ref().err().is_none_or(|error| self.config.tolerates(error)) {
+            request.record(job.index, Entry { cost: cost.cloned(), cached: false });
+        }
+        if let Some(claim) = &job.claim {
+            claim.fill(cost.cloned());
+        }
+        if let Some(listener) = self.listener {
+            // One sample is no best point.
+            let cost = cost.filter(|_| request.scenarios.is_empty());
+            let score = &Score::of(cost.cloned(), self.config.direction);
+            listener(
+                Beat { now: Instant::now(), evaluations: 1, score },
+                Some(request.points[job.index]),
+            );
+        }
+        !self.config.is_ended_by(answer) && self.interruption().is_none()
     }
 }

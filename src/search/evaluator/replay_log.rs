@@ -54,7 +54,62 @@ pub struct Contents<P: ?Sized + Point, C> {
     pub told: BTreeMap<u64, Vec<Entry<C>>>,
 }
 
-pub struct ReplayLog<P: ?Sized + Point, C> {
+/// The answers of the round under way. A search has this log if it has a checkpoint, or is asked and told.
+pub trait ReplayLog<P: ?Sized + Point, C>: Send + Sync {
+    fn contents(&self) -> MutexGuard<'_, Contents<P, C>>;
+
+    /// Begins a round, and returns the estimate of the evaluations `left` that it first began with.
+    fn begin(&mut self, left: Option<u64>) -> Option<u64>;
+
+    /// The calls of the objective in all tries of a round that is being played again, or else 0.
+    fn calls_replayed(&self) -> u64;
+
+    /// Takes the first answers of `lane`, which an earlier replay has matched to their points.
+    fn take_told(&self, lane: u64) -> Vec<Entry<C>>;
+
+    fn keep_told(&self, lane: u64, told: Vec<Entry<C>>);
+
+    /// Forgets a round that has been played to its end.
+    fn clear(&self);
+
+    /// Whether answers are to be looked up and recorded just now.
+    fn is_open(&self) -> bool;
+
+    /// Charges for `entries` whose points have been hashed `since` then.
+    fn charge(&self, entries: usize, since: Instant);
+
+    /// Opens or closes the log, according to the time that it has taken.
+    fn review(&self, now: Instant);
+
+    /// Notes that ask and tell lacks the answer for `point`.
+    fn want(&self, id: EvaluationId, point: &P, scenario: Option<u64>);
+
+    /// The answer that an earlier try at this round has had.
+    fn recall(&self, id: EvaluationId) -> Option<Entry<C>>;
+
+    fn record(&self, id: EvaluationId, point: &P, scenario: Option<u64>, entry: Entry<C>);
+}
+
+pub type BoxedReplayLog<P, C> = Box<dyn ReplayLog<P, C>>;
+
+pub fn new_replay_log<P: ?Sized + Point, C: Cost>() -> BoxedReplayLog<P, C> {
+    Box::new(Log {
+        contents: Mutex::new(Contents {
+            entries: BTreeMap::new(),
+            left: None,
+            witnesses: Witnesses::NONE,
+            wanted: Vec::new(),
+            bookmarks: BTreeMap::new(),
+            told: BTreeMap::new(),
+        }),
+        replaying: false,
+        affordable: AtomicBool::new(true),
+        opened: Instant::now(),
+        nanoseconds_spent: AtomicU64::new(0),
+    })
+}
+
+struct Log<P: ?Sized + Point, C> {
     contents: Mutex<Contents<P, C>>,
     /// Whether the round is being played again, and so must consult the log throughout.
     replaying: bool,
@@ -63,54 +118,33 @@ pub struct ReplayLog<P: ?Sized + Point, C> {
     nanoseconds_spent: AtomicU64,
 }
 
-impl<P: ?Sized + Point, C: Cost> ReplayLog<P, C> {
-    pub fn new() -> Self {
-        Self {
-            contents: Mutex::new(Contents {
-                entries: BTreeMap::new(),
-                left: None,
-                witnesses: Witnesses::NONE,
-                wanted: Vec::new(),
-                bookmarks: BTreeMap::new(),
-                told: BTreeMap::new(),
-            }),
-            replaying: false,
-            affordable: AtomicBool::new(true),
-            opened: Instant::now(),
-            nanoseconds_spent: AtomicU64::new(0),
-        }
-    }
-
-    pub fn contents(&self) -> MutexGuard<'_, Contents<P, C>> {
+impl<P: ?Sized + Point, C: Cost> ReplayLog<P, C> for Log<P, C> {
+    fn contents(&self) -> MutexGuard<'_, Contents<P, C>> {
         lock(&self.contents)
     }
 
-    /// Begins a round, and returns the estimate of the evaluations `left` that it first began with.
-    pub fn begin(&mut self, left: Option<u64>) -> Option<u64> {
+    fn begin(&mut self, left: Option<u64>) -> Option<u64> {
         let mut contents = lock(&self.contents);
         self.replaying = !contents.entries.is_empty();
         *contents.left.get_or_insert(left)
     }
 
-    /// The calls of the objective in all tries of a round that is being played again, or else 0.
-    pub fn calls_replayed(&self) -> u64 {
+    fn calls_replayed(&self) -> u64 {
         let paid = |contents: &Contents<P, C>| {
             contents.entries.values().filter(|entry| !entry.cached).count() as u64
         };
         if self.replaying { paid(&self.contents()) } else { 0 }
     }
 
-    /// Takes the first answers of `lane`, which an earlier replay has matched to their points.
-    pub fn take_told(&self, lane: u64) -> Vec<Entry<C>> {
+    fn take_told(&self, lane: u64) -> Vec<Entry<C>> {
         self.contents().told.remove(&lane).unwrap_or_default()
     }
 
-    pub fn keep_told(&self, lane: u64, told: Vec<Entry<C>>) {
+    fn keep_told(&self, lane: u64, told: Vec<Entry<C>>) {
         self.contents().told.insert(lane, told);
     }
 
-    /// Forgets a round that has been played to its end.
-    pub fn clear(&self) {
+    fn clear(&self) {
         let mut contents = self.contents();
         contents.left = None;
         contents.entries.clear();
@@ -118,22 +152,18 @@ impl<P: ?Sized + Point, C: Cost> ReplayLog<P, C> {
         contents.told.clear();
     }
 
-    /// Whether answers are to be looked up and recorded just now.
-    #[inline]
-    pub fn is_open(&self) -> bool {
+    fn is_open(&self) -> bool {
         self.replaying || self.affordable.load(Relaxed)
     }
 
-    /// Charges for `entries` whose points have been hashed `since` then.
-    pub fn charge(&self, entries: usize, since: Instant) {
+    fn charge(&self, entries: usize, since: Instant) {
         let (now, entries) = (Instant::now(), entries as u32);
         let time = (now - since).min(LONGEST_HASHING * entries) + ENTRY_TIME * entries;
         self.nanoseconds_spent.fetch_add(time.as_nanos() as u64, Relaxed);
         self.review(now);
     }
 
-    /// Opens or closes the log, according to the time that it has taken.
-    pub fn review(&self, now: Instant) {
+    fn review(&self, now: Instant) {
         let spent = Duration::from_nanos(self.nanoseconds_spent.load(Relaxed));
         let affordable = spent <= GRACE || (spent - GRACE) * SHARE <= now - self.opened;
         // Every thread reads this, so it is written only when it changes.
@@ -142,11 +172,15 @@ impl<P: ?Sized + Point, C: Cost> ReplayLog<P, C> {
         }
     }
 
-    pub fn recall(&self, id: EvaluationId) -> Option<Entry<C>> {
+    fn want(&self, id: EvaluationId, point: &P, scenario: Option<u64>) {
+        self.contents().wanted.push((id, point.to_owned(), scenario));
+    }
+
+    fn recall(&self, id: EvaluationId) -> Option<Entry<C>> {
         self.replaying.then(|| self.contents().entries.get(&id).cloned()).flatten()
     }
 
-    pub fn record(&self, id: EvaluationId, point: &P, scenario: Option<u64>, entry: Entry<C>) {
+    fn record(&self, id: EvaluationId, point: &P, scenario: Option<u64>, entry: Entry<C>) {
         let mut contents = self.contents();
         if contents.witnesses.wants_more()
             && !entry.cached

@@ -3,8 +3,7 @@
 use super::evaluate::{Evaluator, Found};
 use crate::cost::{IsPareto, TOLERATED_ROUNDINGS};
 use crate::front::Cloud;
-use crate::optimizer::Halt;
-use crate::sorting::sort_by_key;
+use crate::optimizer::{Halt, order_of_scores};
 use crate::{Cost, Score, SearchSpace};
 
 /// A known cost is far off if it errs by this share of the spread of all. Less may be mild noise.
@@ -27,7 +26,7 @@ impl<S: SearchSpace, C: Cost> Evaluator<'_, S, C> {
             return Ok(Vec::new());
         }
         let mut starts = known.to_vec();
-        let mut unchecked = Vec::from_iter(0..starts.len());
+        let mut unchecked = order_of_scores(&starts);
         let are_stale = self.check_known(&mut starts, &mut unchecked);
         self.log_known(&starts);
         if are_stale? {
@@ -49,14 +48,13 @@ impl<S: SearchSpace, C: Cost> Evaluator<'_, S, C> {
         Ok(starts)
     }
 
-    /// Evaluates the `starts` that would be reported, until none of the `unchecked` would be or half
-    /// of the budget is gone. It says whether most of their costs were far off.
+    /// Evaluates the `starts` that would be reported, until none of the `unchecked`, which are best
+    /// first, would be or half of the budget is gone. It says whether most of their costs were far off.
     fn check_known(
         &mut self,
         starts: &mut [Found<S, C>],
         unchecked: &mut Vec<usize>,
     ) -> Result<bool, Halt> {
-        sort_by_key(unchecked, |&index| starts[index].score());
         let tolerance = STALE_SHARE * spread(unchecked.iter().map(|&index| starts[index].score()));
         let mut allowance = self.budget().left.map_or(u64::MAX, |left| (left / 2).max(1));
         let (mut checked, mut far_off) = (0, 0);

@@ -3,7 +3,6 @@
 use std::borrow::BorrowMut;
 
 use crate::cost::IsPareto;
-use crate::sorting::sort_by;
 use crate::{Cost, Owned, Score, SearchSpace, Solution};
 
 pub struct Trail<S: SearchSpace, C> {
@@ -134,7 +133,7 @@ impl<S: SearchSpace, C: Cost> Trail<S, C> {
         if C::IS_PARETO {
             self.nominees.reverse();
         } else {
-            sort_by(&mut self.nominees, |a, b| a.score.cmp(&b.score));
+            self.nominees.sort_by(|a, b| a.score.cmp(&b.score));
         }
         for Nominee { after, mut step, score } in self.nominees.drain(..) {
             go(point, after);

@@ -3,7 +3,6 @@
 use crate::optimizer::noise::median;
 use crate::optimizer::race::Scenarios;
 use crate::search::record::Strata;
-use crate::sorting::sort_by;
 use crate::{Cost, Score};
 
 /// Each stratum takes a call of the objective in every sample.
@@ -46,7 +45,7 @@ fn sorted_members<C: Cost>(samples: &[Score<C>]) -> Vec<Member> {
         let loss = sample.finite_loss().unwrap_or(middle);
         members.push(Member { loss: (loss - middle) / reach, index });
     }
-    sort_by(&mut members, |a, b| a.loss.total_cmp(&b.loss));
+    members.sort_by(|a, b| a.loss.total_cmp(&b.loss));
     members
 }
 

@@ -43,7 +43,11 @@ pub fn front_of<P: ?Sized + Point, C: Cost>(
 pub fn ensure_reference<C: Cost>(reference: &[f64]) -> Result<()> {
     if reference.len() != C::OBJECTIVES || !reference.iter().all(|value| value.is_finite()) {
         let expected = format!("{} finite numbers, one for each objective", C::OBJECTIVES);
-        return Err(Error::setting("reference", format!("{:?}", Abbreviated(reference)), expected));
+        return Err(Error::setting(
+            "reference",
+            format!("{:?}", Abbreviated(&reference)),
+            expected,
+        ));
     }
     Ok(())
 }
@@ -94,7 +98,7 @@ impl<P: ?Sized + Point, C: Cost> Outcome<P, C> {
         self.volume(reference).value().ok_or_else(|| {
             let expected =
                 "one that gives a volume within the range of `f64`; scale the objectives";
-            Error::setting("reference", format!("{:?}", Abbreviated(reference)), expected)
+            Error::setting("reference", format!("{:?}", Abbreviated(&reference)), expected)
         })
     }
 

@@ -1,8 +1,9 @@
 //! The result of a search.
 
 mod front;
+mod summary;
 
-use std::fmt::{self, Write};
+use std::fmt;
 use std::time::Duration;
 
 use super::config::Config;
@@ -12,6 +13,7 @@ use crate::cost::IsPareto;
 use crate::space::NamedValues;
 use crate::{Cost, Estimate, MoveCounts, Point, SearchSpace, Solution};
 pub use front::{ensure_reference, front_of};
+pub(super) use summary::Abbreviated;
 
 /// What a search found, and what that took. It prints as a short summary.
 ///
@@ -106,25 +108,22 @@ impl<P: ?Sized + Point, C: Cost> Outcome<P, C> {
         let solutions = reported(&record, space, config);
         let cost = solutions.first()?.cost()?;
         let Record { counts, moves, history, annex, .. } = record;
-        let name = |kind| match kind < space.move_kinds().max(1) {
-            true => space.move_name(kind),
-            false => "suggested by the tracker".into(),
-        };
-        let moves =
-            moves.into_iter().enumerate().map(|(kind, counts)| (name(kind), counts)).collect();
+        let mut named_moves = Vec::with_capacity(moves.len());
+        for (kind, &counts) in moves.iter().enumerate() {
+            let is_own = kind < space.move_kinds().max(1);
+            let name =
+                if is_own { space.move_name(kind) } else { "suggested by the tracker".into() };
+            named_moves.push((name, counts));
+        }
         let (elapsed, seed, log) = (config.clock.elapsed(), config.seed, annex.log.as_ref());
         Some(Self {
             solutions,
             cost,
             counts,
-            moves,
+            moves: named_moves,
             history,
             has_log: annex.log.is_some(),
-            log: log
-                .into_iter()
-                .flat_map(|log| log.known().iter().chain(log.evaluations()))
-                .cloned()
-                .collect(),
+            log: log.map_or(Vec::new(), EvaluationLog::entries),
             known_in_log: log.map_or(0, |log| log.known().len()),
             unlogged: log.map_or(0, EvaluationLog::unlogged),
             estimate: annex.estimate,
@@ -284,18 +283,6 @@ impl<P: ?Sized + Point, C: Cost> Outcome<P, C> {
     }
 }
 
-impl<P: ?Sized + Point, C> Outcome<P, C> {
-    /// Writes a line for each named value of `point`, or else its start on one line.
-    fn summarise_point(&self, f: &mut fmt::Formatter<'_>, label: &str, point: &P) -> fmt::Result {
-        let values = (self.named_values)(point);
-        if values.is_empty() {
-            return writeln!(f, "{label:13}{:?}", Abbreviated(point));
-        }
-        let mut lines = std::iter::once(label).chain(std::iter::repeat("")).zip(values);
-        lines.try_for_each(|(label, (name, value))| writeln!(f, "{label:13}{name} = {value}"))
-    }
-}
-
 impl<P: ?Sized + Point, C: Clone> Clone for Outcome<P, C> {
     fn clone(&self) -> Self {
         Self {
@@ -306,95 +293,5 @@ impl<P: ?Sized + Point, C: Clone> Clone for Outcome<P, C> {
             log: self.log.clone(),
             ..*self
         }
-    }
-}
-
-impl<P: ?Sized + Point, C: Cost> fmt::Display for Outcome<P, C> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Counts { evaluations, full, nan, failed, cached, .. } = self.counts;
-        if C::IS_PARETO && self.is_feasible() {
-            self.summarise_front(f)?;
-        } else {
-            let mark = if self.is_feasible() { "" } else { " (infeasible)" };
-            let violation = self.cost.violation_at();
-            f.write_str("cost         ")?;
-            match self.estimate {
-                Some(estimate) => fmt::Display::fmt(&estimate, f)?,
-                None if violation.is_some() && !C::IS_PARETO => {
-                    self.cost.objective_at(0).exact.fmt(f)?
-                }
-                None => self.cost.fmt(f)?,
-            }
-            writeln!(f, "{mark}")?;
-            if let Some(violation) = violation.filter(|_| !self.is_feasible()) {
-                f.write_str("violation    ")?;
-                violation.fmt(f).and_then(|()| writeln!(f))?;
-            }
-            self.summarise_point(f, "best", self.best())?;
-        }
-        if self.saw_noise {
-            writeln!(
-                f,
-                "warning      one point had two costs, so the search followed luck: use `Noisy`"
-            )?;
-        }
-        if self.unlogged > 0 {
-            writeln!(
-                f,
-                "log          full, so the last {} evaluations are not in it",
-                self.unlogged
-            )?;
-        }
-        write!(f, "evaluations  {evaluations}")?;
-        let incremental = (evaluations - full, "incremental");
-        for (count, kind) in [incremental, (cached, "cached"), (nan, "NaN"), (failed, "failed")] {
-            if count > 0 {
-                write!(f, ", {count} {kind}")?;
-            }
-        }
-        writeln!(f, "\niterations   {}", self.counts.iterations)?;
-        writeln!(f, "time         {:.2?}", self.elapsed)?;
-        writeln!(f, "seed         {}", self.seed)?;
-        if let Some(resumed) = self.origin.resumed {
-            writeln!(f, "resumed      {resumed}")?;
-        }
-        write!(f, "stopped      {}", self.stop_reason)
-    }
-}
-
-/// Short enough for `unwrap` and `main` to print, however long the point.
-impl<P: ?Sized + Point, C: Cost> fmt::Debug for Outcome<P, C> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Outcome")
-            .field("best", &Abbreviated(self.best()))
-            .field("cost", &self.cost)
-            .field("evaluations", &self.counts.evaluations)
-            .field("seed", &self.seed)
-            .field("stop_reason", &self.stop_reason)
-            .finish_non_exhaustive()
-    }
-}
-
-/// Prints the start of a value's debug form, on one line.
-pub(super) struct Abbreviated<'a, T: ?Sized>(pub &'a T);
-
-impl<T: ?Sized + fmt::Debug> fmt::Debug for Abbreviated<'_, T> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        /// Fails when full, which stops a million items from being formatted.
-        struct Line(String);
-        impl Write for Line {
-            fn write_str(&mut self, text: &str) -> fmt::Result {
-                text.chars().try_for_each(|c| {
-                    self.0.push(c);
-                    if self.0.len() > 80 { Err(fmt::Error) } else { Ok(()) }
-                })
-            }
-        }
-        let mut line = Line(String::new());
-        if write!(line, "{:?}", self.0).is_ok() {
-            return f.write_str(&line.0);
-        }
-        let whole_items = line.0.rsplit_once(", ").map_or(&*line.0, |(start, _)| start);
-        write!(f, "{whole_items}, ...{}", if whole_items.starts_with('[') { "]" } else { "" })
     }
 }

@@ -1,6 +1,6 @@
 //! The solutions that are kept besides the best.
 
-use super::archive::Archive;
+use super::archive::{BoxedArchive, new_archive};
 use crate::cost::IsPareto;
 use crate::front::Front;
 use crate::{Cost, Point, Score, SearchSpace, Solution};
@@ -18,7 +18,7 @@ pub fn front_cap(space: &impl SearchSpace) -> usize {
 /// What is kept of the points that are evaluated.
 pub enum Kept<P: ?Sized + Point, C> {
     Nothing,
-    Best(Archive<P, C>),
+    Best(BoxedArchive<P, C>),
     Front(Front<P, C>),
 }
 
@@ -26,11 +26,18 @@ impl<P: ?Sized + Point, C: Cost> Kept<P, C> {
     /// Room for `count` solutions. A front has more, as points that it drops can no longer
     /// keep out those that they dominate.
     pub fn new<S: SearchSpace<Point = P>>(space: &S, count: Option<usize>) -> Self {
-        match count.unwrap_or(1) {
-            count if C::IS_PARETO => Self::Front(Front::new(count.max(front_cap(space)))),
-            0 | 1 => Self::Nothing,
-            count => Self::Best(Archive::new(count, S::is_same)),
+        match count {
+            Some(count @ 2..) if C::IS_PARETO => {
+                Self::Front(Front::new(count.max(front_cap(space))))
+            }
+            Some(count @ 2..) => Self::Best(new_archive(count, S::is_same)),
+            _ => Self::by_default(space),
         }
+    }
+
+    /// What a search keeps unless it is asked for more: a front, if there are several objectives.
+    pub fn by_default(space: &impl SearchSpace) -> Self {
+        if C::IS_PARETO { Self::Front(Front::new(front_cap(space))) } else { Self::Nothing }
     }
 
     #[inline]
@@ -85,9 +92,9 @@ impl<P: ?Sized + Point, C: Cost> Kept<P, C> {
     }
 
     /// An empty one with the same room.
-    pub fn emptied<S: SearchSpace<Point = P>>(&self) -> Self {
+    pub fn emptied(&self) -> Self {
         match self {
-            Self::Best(archive) => Self::Best(Archive::new(archive.capacity(), S::is_same)),
+            Self::Best(archive) => Self::Best(archive.emptied()),
             Self::Front(front) if C::IS_PARETO => Self::Front(Front::new(front.capacity())),
             _ => Self::Nothing,
         }
@@ -95,11 +102,7 @@ impl<P: ?Sized + Point, C: Cost> Kept<P, C> {
 
     pub fn merge(&mut self, other: Self) {
         match (self, other) {
-            (Self::Best(ours), Self::Best(theirs)) => {
-                for (fingerprint, solution) in theirs.solutions() {
-                    ours.offer(solution.point(), fingerprint, solution.score());
-                }
-            }
+            (Self::Best(ours), Self::Best(theirs)) => theirs.offer_to(ours.as_mut()),
             (Self::Front(ours), Self::Front(theirs)) if C::IS_PARETO => ours.merge(theirs),
             _ => {}
         }
@@ -116,19 +119,19 @@ impl<P: ?Sized + Point, C: Cost> Kept<P, C> {
     /// The solutions, in order of rank.
     pub fn solutions(&self) -> Vec<&Solution<P, C>> {
         match self {
-            Self::Best(archive) => archive.solutions().into_iter().map(|(_, it)| it).collect(),
+            Self::Best(archive) => archive.solutions(),
             Self::Front(front) if C::IS_PARETO => front.members(),
             _ => Vec::new(),
         }
     }
 }
 
-impl<P: ?Sized + Point, C: Clone> Clone for Kept<P, C> {
+impl<P: ?Sized + Point, C: Cost> Clone for Kept<P, C> {
     fn clone(&self) -> Self {
         match self {
-            Self::Nothing => Self::Nothing,
-            Self::Best(archive) => Self::Best(archive.clone()),
-            Self::Front(front) => Self::Front(front.clone()),
+            Self::Best(archive) => Self::Best(archive.duplicate()),
+            Self::Front(front) if C::IS_PARETO => Self::Front(front.clone()),
+            _ => Self::Nothing,
         }
     }
 }

@@ -60,8 +60,19 @@ impl<P: ?Sized + Point, C: Cost> EvaluationLog<P, C> {
         &self.known
     }
 
+    #[cfg(feature = "checkpoint")]
     pub fn evaluations(&self) -> impl Iterator<Item = &Solution<P, C>> {
         self.earlier_rounds.iter().flat_map(|round| round.iter()).chain(&self.this_round)
+    }
+
+    /// The known starts, and then the evaluations.
+    pub fn entries(&self) -> Vec<Solution<P, C>> {
+        let mut entries = self.known.to_vec();
+        for round in &self.earlier_rounds {
+            entries.extend_from_slice(round);
+        }
+        entries.extend_from_slice(&self.this_round);
+        entries
     }
 
     pub fn unlogged(&self) -> u64 {
@@ -75,7 +86,9 @@ impl<P: ?Sized + Point, C: Cost> EvaluationLog<P, C> {
     /// Takes as many of these `starts` as there is room for.
     pub fn add_known(&mut self, starts: &[Solution<P, C>]) {
         let fitting = &starts[..starts.len().min(self.room)];
-        Arc::make_mut(&mut self.known).extend_from_slice(fitting);
+        let mut known = self.known.to_vec();
+        known.extend_from_slice(fitting);
+        self.known = Arc::new(known);
         self.room -= fitting.len();
     }
 
@@ -107,7 +120,10 @@ impl<P: ?Sized + Point, C: Cost> EvaluationLog<P, C> {
 
     /// Adds a fork. Nothing follows an evaluation that was left out, so the log has no holes.
     pub fn append(&mut self, later: Self) {
-        let length = later.evaluations().count();
+        let mut length = later.this_round.len();
+        for round in &later.earlier_rounds {
+            length += round.len();
+        }
         if self.unlogged > 0 {
             self.unlogged += length as u64 + later.unlogged;
             return;
@@ -117,10 +133,16 @@ impl<P: ?Sized + Point, C: Cost> EvaluationLog<P, C> {
         }
         self.room = if later.unlogged > 0 { 0 } else { self.room.saturating_sub(length) };
         self.unlogged = later.unlogged;
-        let ours = Arc::new(std::mem::take(&mut self.this_round));
-        let rounds =
-            [ours].into_iter().chain(later.earlier_rounds).chain([Arc::new(later.this_round)]);
-        self.earlier_rounds.extend(rounds.filter(|round| !round.is_empty()));
+        let ours = std::mem::take(&mut self.this_round);
+        self.push_round(ours);
+        self.earlier_rounds.extend_from_slice(&later.earlier_rounds);
+        self.push_round(later.this_round);
+    }
+
+    fn push_round(&mut self, round: Vec<Solution<P, C>>) {
+        if !round.is_empty() {
+            self.earlier_rounds.push(Arc::new(round));
+        }
     }
 }
 

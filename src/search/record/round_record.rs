@@ -62,18 +62,16 @@ pub struct Baseline<C> {
 
 impl<P: ?Sized + Point, C: Cost> Clone for Record<P, C> {
     fn clone(&self) -> Self {
-        let (history, best) = (self.history.clone(), self.best.clone());
-        let (kept, annex) = (self.kept.clone(), self.annex.clone());
-        let (moves, first_failure) = (self.moves.clone(), self.first_failure.clone());
         Self {
             counts: self.counts,
-            moves,
-            history,
-            best,
-            kept,
-            annex,
-            first_failure,
-            ..self.fork()
+            moves: self.moves.clone(),
+            history: self.history.clone(),
+            best: self.best.clone(),
+            best_score: self.best_score.clone(),
+            last_gain: self.last_gain.clone(),
+            kept: self.kept.clone(),
+            annex: self.annex.clone(),
+            first_failure: self.first_failure.clone(),
         }
     }
 }
@@ -154,9 +152,7 @@ impl<P: ?Sized + Point, C: Cost> Record<P, C> {
     /// Makes `solution` the best, and takes any gains beyond it out of the history.
     fn replace_best(&mut self, solution: Solution<P, C>) {
         let score = solution.score().clone();
-        let is_worse =
-            |gain: &Improvement<C>| Score::new(gain.cost.clone(), score.direction()) > score;
-        self.history.truncate(self.history.partition_point(is_worse));
+        self.cut_history(&score);
         if let Some(cost) = score.cost().cloned() {
             let evaluations = self.counts.evaluations;
             history::append(&mut self.history, Improvement { evaluations, cost });
@@ -164,12 +160,28 @@ impl<P: ?Sized + Point, C: Cost> Record<P, C> {
         (self.best, self.best_score) = (Some(solution), score);
     }
 
+    /// Takes the gains that are as good as `score` out of the history, and says when the first was made.
+    fn cut_history(&mut self, score: &Score<C>) -> Option<u64> {
+        let mut first_at = None;
+        while let Some(gain) = self.history.last()
+            && Score::new(gain.cost.clone(), score.direction()) <= *score
+        {
+            first_at = Some(gain.evaluations);
+            self.history.pop();
+        }
+        first_at
+    }
+
     /// The best solution, and then the others that are kept.
     pub fn solutions<S: SearchSpace<Point = P>>(&self) -> Vec<Solution<P, C>> {
         let Some(best) = &self.best else { return Vec::new() };
-        let kept = self.kept.solutions().into_iter();
-        let others = kept.filter(|other| !S::is_same(other.point(), best.point()));
-        [best].into_iter().chain(others).cloned().collect()
+        let mut solutions = vec![best.clone()];
+        for other in self.kept.solutions() {
+            if !S::is_same(other.point(), best.point()) {
+                solutions.push(other.clone());
+            }
+        }
+        solutions
     }
 
     /// Holds these `solutions` in place of its own, whose costs have proved wrong. The first is the
@@ -180,7 +192,7 @@ impl<P: ?Sized + Point, C: Cost> Record<P, C> {
         space: &S,
         solutions: &[Solution<P, C>],
     ) {
-        self.kept = self.kept.emptied::<S>();
+        self.kept = self.kept.emptied();
         for solution in solutions {
             self.kept.offer(space, solution.point(), solution.score());
         }
@@ -228,19 +240,24 @@ impl<P: ?Sized + Point, C: Cost> Record<P, C> {
 
     /// Takes back the gains since `before` that no point has been offered for.
     pub fn retract_unshown(&mut self, before: Baseline<C>) {
-        let shown = self.best.iter().map(Solution::score).fold(&before.best, Ord::min).clone();
+        let shown = match &self.best {
+            Some(best) if *best.score() < before.best => best.score().clone(),
+            _ => before.best,
+        };
         if self.best_score >= shown {
             return;
         }
-        let is_worse =
-            |gain: &Improvement<C>| Score::new(gain.cost.clone(), shown.direction()) > shown;
-        let retracted = self.history.split_off(self.history.partition_point(is_worse));
-        let first = retracted.first().zip(shown.cost().cloned());
-        self.history.extend(first.map(|(gain, cost)| Improvement { cost, ..*gain }));
-        self.last_gain = match is_gain(&shown, &before.last_gain.0) {
-            true => (shown.clone(), self.last_gain.1),
-            false => before.last_gain,
-        };
+        // The first gain that is taken back gives its place in the history to the cost that stands.
+        if let Some(evaluations) = self.cut_history(&shown)
+            && let Some(cost) = shown.cost().cloned()
+        {
+            self.history.push(Improvement { evaluations, cost });
+        }
+        if is_gain(&shown, &before.last_gain.0) {
+            self.last_gain.0 = shown.clone();
+        } else {
+            self.last_gain = before.last_gain;
+        }
         self.best_score = shown;
     }
 
@@ -269,8 +286,8 @@ impl<P: ?Sized + Point, C: Cost> Record<P, C> {
     /// Whether no part of the evaluations is more than the whole.
     pub fn adds_up(&self) -> bool {
         let Counts { evaluations, full, nan, failed, cached, .. } = self.counts;
-        let moments = self.history.iter().map(|gain| gain.evaluations).chain([self.last_gain.1]);
-        moments.chain([full, nan, failed, cached]).all(|part| part <= evaluations)
+        full.max(nan).max(failed).max(cached).max(self.last_gain.1) <= evaluations
+            && self.history.iter().all(|gain| gain.evaluations <= evaluations)
     }
 }
 

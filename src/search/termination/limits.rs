@@ -20,8 +20,12 @@ const GENERATIONS: u64 = 30;
 /// gets this many times the patience.
 const PRICED: u64 = 4;
 
-/// The share by which a front must grow: `[under a stall limit, by default for each patience spent, at most]`.
-const FRONT_GROWTH: [f64; 3] = [1e-6, 1e-5, 1e-2];
+/// The share by which a front must grow under a stall limit.
+const FRONT_GROWTH: f64 = 1e-6;
+
+/// The default stop asks this share for each patience that has been spent, up to the largest.
+const FRONT_GROWTH_PER_PATIENCE: f64 = 1e-5;
+const LARGEST_FRONT_GROWTH: f64 = 1e-2;
 
 /// Past this many objectives no search fills a front, which would go on growing slowly for hours. So
 /// the growth that the default stop asks rises with the square of their number.
@@ -87,13 +91,9 @@ impl<C: Cost> Limits<C> {
     };
 
     pub fn validate(&self) -> Result<()> {
-        for (name, limit) in [
-            ("max_evaluations", self.max_evaluations),
-            ("max_iterations", self.max_iterations),
-            ("stall_limit", self.stall_limit),
-        ] {
-            ensure_within(name, limit.unwrap_or(1), 1..=u64::MAX)?;
-        }
+        ensure_positive("max_evaluations", self.max_evaluations)?;
+        ensure_positive("max_iterations", self.max_iterations)?;
+        ensure_positive("stall_limit", self.stall_limit)?;
         if self.time_limit == Some(Duration::ZERO) {
             return Err(Error::setting("time_limit", "0 s", "above zero"));
         }
@@ -123,17 +123,19 @@ impl<C: Cost> Limits<C> {
         iterations: u64,
         clock: &Clock,
     ) -> Option<u64> {
+        // A limit on iterations or time gives an estimate, by the evaluations for what has been used of it.
         let at_this_rate = |used: f64, limit: f64| {
             (used > 0.0 && evaluations > 0)
                 .then(|| (evaluations as f64 * (limit / used - 1.0)) as u64)
         };
-        let left = [
-            self.max_evaluations.map(|limit| limit.saturating_sub(evaluations)),
-            self.max_iterations.and_then(|limit| at_this_rate(iterations as f64, limit as f64)),
-            self.time_limit
-                .and_then(|limit| at_this_rate(clock.elapsed().as_secs_f64(), limit.as_secs_f64())),
-        ];
-        left.into_iter().flatten().min()
+        let mut left = self.max_evaluations.map(|limit| limit.saturating_sub(evaluations));
+        if let Some(limit) = self.max_iterations {
+            left = lesser(left, at_this_rate(iterations as f64, limit as f64));
+        }
+        if let Some(limit) = self.time_limit {
+            left = lesser(left, at_this_rate(clock.elapsed().as_secs_f64(), limit.as_secs_f64()));
+        }
+        left
     }
 
     /// Whether a search with this many `evaluations` made and `left` has a small budget. Under a
@@ -164,6 +166,18 @@ impl<C: Cost> Limits<C> {
                 Patience::Growing(by_count.max(1_000).min(by_size.into()) as u64)
             }
         }
+    }
+}
+
+fn ensure_positive(name: &'static str, limit: Option<u64>) -> Result<()> {
+    ensure_within(name, limit.unwrap_or(1), 1..=u64::MAX)
+}
+
+/// The lesser of two counts, of which either may be unknown.
+fn lesser(a: Option<u64>, b: Option<u64>) -> Option<u64> {
+    match (a, b) {
+        (Some(a), Some(b)) => Some(a.min(b)),
+        _ => a.or(b),
     }
 }
 
@@ -207,11 +221,12 @@ impl Patience {
     ) -> Option<f64> {
         let (window, share) = match self {
             Self::Fixed(u64::MAX) => return None,
-            Self::Fixed(limit) => (limit, FRONT_GROWTH[0]),
+            Self::Fixed(limit) => (limit, FRONT_GROWTH),
             Self::Growing(least) => {
                 let excess = (objectives as f64 / FEW_OBJECTIVES).max(1.0);
-                let share = FRONT_GROWTH[1] * excess * excess * evaluations as f64 / least as f64;
-                (least + since.unwrap_or(0) / 2, share.min(FRONT_GROWTH[2]))
+                let share =
+                    FRONT_GROWTH_PER_PATIENCE * excess * excess * evaluations as f64 / least as f64;
+                (least + since.unwrap_or(0) / 2, share.min(LARGEST_FRONT_GROWTH))
             }
         };
         since.is_none_or(|since| evaluations.saturating_sub(since) >= window).then_some(share)

@@ -33,7 +33,8 @@ pub fn tracked_capabilities<O: Objective<S>, S: SearchSpace>(
     space: &S,
 ) -> Option<Capabilities> {
     let model_size = tracker_of(objective)?.guide().map_or(0, |guide| guide.size() as u64);
-    let by_model = (STEPS_PER_PART * model_size).clamp(SHORTEST_STRIDE, LONGEST_MODEL_STRIDE);
+    let by_model =
+        model_size.saturating_mul(STEPS_PER_PART).clamp(SHORTEST_STRIDE, LONGEST_MODEL_STRIDE);
     let stride = by_model.max(STEPS_PER_VARIABLE * space.size() as u64);
     Some(Capabilities { is_tracked: true, can_repair: can_repair(objective, space), stride })
 }

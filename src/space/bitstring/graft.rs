@@ -1,7 +1,6 @@
 //! Copying bits that belong together from one string into another.
 
 use crate::Rng;
-use crate::sorting::sort_by;
 
 /// At most this many differing bits are weighed, which bounds the work on long strings.
 const MOST_WEIGHED: usize = 256;
@@ -27,7 +26,7 @@ pub(super) fn graft(point: &mut [bool], donor: &[bool], colony: &[&[bool]], rng:
         (total * both - a * b) / libm::sqrt(a * (total - a) * b * (total - b)).max(1.0)
     };
     let mut ranked: Vec<_> = differing[1..].iter().map(|&bit| (correlation(bit), bit)).collect();
-    sort_by(&mut ranked, |a, b| b.0.total_cmp(&a.0));
+    ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
     // The piece ends where the correlation falls most, within a random reach.
     let reach = (2 * rng.heavy_tailed(differing.len())).min(ranked.len());
     let fall = |taken: usize| ranked[taken - 1].0 - ranked.get(taken).map_or(0.0, |next| next.0);

@@ -2,7 +2,6 @@
 
 use std::ops::Range;
 
-use crate::sorting::sort_by_key;
 use crate::space::scramble;
 
 /// A change to the point of a [`ListsSpace`](super::ListsSpace): a few [`Splice`]s.
@@ -131,7 +130,7 @@ impl ListsMove {
     #[inline]
     pub(crate) fn finish(&mut self, point: &[Vec<usize>]) -> bool {
         let splices = &mut self.splices[..self.count];
-        sort_by_key(splices, |splice| (splice.list, splice.range.start, splice.range.end));
+        splices.sort_by_key(|splice| (splice.list, splice.range.start, splice.range.end));
         let mut last = 0;
         for next in 1..splices.len() {
             let (kept, rest) = splices.split_at_mut(next);

@@ -6,7 +6,6 @@ mod memory;
 use super::permutation::breed::segment;
 use super::{Cardinality, Feedback, PermutationMove, SearchSpace};
 use super::{flight, hamming, hash_words, length_fault};
-use crate::sorting::sort_by;
 use crate::{Error, MAX_SIZE, Result, Rng};
 use aim::KINDS;
 use memory::MultisetMemory;
@@ -252,7 +251,7 @@ impl SearchSpace for MultisetSpace {
             ((1.0 - share) * ours as f64 + share * theirs as f64, point[ours])
         };
         let mut places: Vec<(f64, usize)> = ways.map(place).collect();
-        sort_by(&mut places, |a, b| a.0.total_cmp(&b.0));
+        places.sort_by(|a, b| a.0.total_cmp(&b.0));
         point.iter_mut().zip(places).for_each(|(at, (_, item))| *at = item);
     }
 

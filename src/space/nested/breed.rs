@@ -2,7 +2,6 @@
 
 use super::{owners, pick_list, pick_place};
 use crate::Rng;
-use crate::sorting::sort_by_key;
 
 /// The lists of `donor`, each at the index of the list of `point` that it overlaps most, if that is
 /// free. Lists that are alike may stand anywhere, so their own indices say nothing.
@@ -12,7 +11,7 @@ pub(in crate::space) fn aligned(
     items: usize,
 ) -> Vec<Vec<usize>> {
     let mut overlaps = overlaps(donor, point, items);
-    sort_by_key(&mut overlaps, |&(_, count)| std::cmp::Reverse(count));
+    overlaps.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
     let (mut matched, mut rest) = (vec![Vec::new(); point.len()], donor.to_vec());
     for ([theirs, ours], _) in overlaps {
         if matched[ours].is_empty() {

@@ -1,6 +1,5 @@
 //! The moves on a partition.
 
-use crate::sorting::sort_by_key;
 use crate::space::nested::Place;
 
 /// A change to the point of a [`PartitionSpace`](super::PartitionSpace): a few items change groups.
@@ -42,7 +41,7 @@ impl PartitionMove {
     /// a move that changes the partition.
     #[inline]
     pub(super) fn finish(&mut self, point: &[Vec<usize>]) -> bool {
-        sort_by_key(&mut self.0, |it| std::cmp::Reverse((it.from, it.position)));
+        self.0.sort_by_key(|it| std::cmp::Reverse((it.from, it.position)));
         let is_repeated = self.0.windows(2).any(|pair| pair[0].item == pair[1].item);
         !is_repeated && self.0.iter().all(|it| it.from != it.to) && !self.only_renumbers(point)
     }

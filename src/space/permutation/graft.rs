@@ -2,7 +2,6 @@
 
 use super::positions;
 use crate::Rng;
-use crate::sorting::sort_by_key;
 
 /// Copies a piece of `donor` by position, by order or by adjacency, as any may be what matters.
 pub(super) fn graft(point: &mut [usize], donor: &[usize], rng: &mut Rng) {
@@ -33,7 +32,7 @@ fn cycle(point: &mut [usize], donor: &[usize], rng: &mut Rng) {
 fn window(point: &mut [usize], donor: &[usize], rng: &mut Rng) {
     let length = 1 + rng.heavy_tailed(point.len() - 1);
     let (start, ranks) = (rng.below(point.len() - length + 1), positions(donor));
-    sort_by_key(&mut point[start..start + length], |&item| ranks[item]);
+    point[start..start + length].sort_by_key(|&item| ranks[item]);
 }
 
 /// Finds a stretch that holds the same items between the same ends as a stretch of the donor,

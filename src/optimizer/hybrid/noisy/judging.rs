@@ -2,7 +2,6 @@
 
 use crate::optimizer::race::{Scenarios, crossed};
 use crate::optimizer::{Halt, Sampler};
-use crate::sorting::sort_by;
 use crate::{Cost, Estimate, Rng, Score, SearchSpace};
 
 /// The children that share their scenarios.
@@ -57,7 +56,7 @@ pub fn remove_luck<C: Cost>(samples: &mut [Score<C>], repeats: usize) -> f64 {
 /// The mean of the middle half of the losses, which one that diverges cannot mislead.
 fn level<'a, C: Cost>(samples: impl Iterator<Item = &'a Score<C>>) -> f64 {
     let mut losses = Vec::from_iter(samples.filter_map(Score::finite_loss));
-    sort_by(&mut losses, f64::total_cmp);
+    losses.sort_by(f64::total_cmp);
     let middle = &losses[losses.len() / 4..losses.len() - losses.len() / 4];
     Estimate::of_values(middle.iter().copied()).map_or(0.0, |it| it.mean())
 }

@@ -6,7 +6,6 @@ use super::judging::{GROUP, Variance, remove_luck, sample_in_groups};
 use super::progress::Progress;
 use crate::optimizer::cma::{Fold, Gaussian};
 use crate::optimizer::{Halt, Sampler, room_for};
-use crate::sorting::sort_by_key;
 use crate::space::{Axis, place_at_shares};
 use crate::{Cost, Point, Rng, Score, SearchSpace, Solution};
 
@@ -145,7 +144,7 @@ impl<P: ?Sized + Point, C: Cost> Population<Solution<P, C>> {
         self.spent += (count * repeats) as u64;
 
         let mut order = Vec::from_iter(0..count);
-        sort_by_key(&mut order, |&child| &scores[child]);
+        order.sort_by_key(|&child| &scores[child]);
         let selected = order.iter().take((SELECTED_SHARE * count as f64) as usize + 1);
         self.parents = selected
             .map(|&child| Solution::new(children[child].clone(), scores[child].clone()))

@@ -4,7 +4,6 @@ use std::borrow::{Borrow, BorrowMut};
 
 use crate::optimizer::race::{Duel, Scenarios, sample_each};
 use crate::optimizer::{Halt, Sampler};
-use crate::sorting::sort_by;
 use crate::{Cost, Rng, Score, SearchSpace};
 
 /// A probe samples so many neighbours, in at least so many scenarios.
@@ -83,8 +82,8 @@ impl Probe {
         if sizes.is_empty() {
             return Ok(Self { loudest: f64::INFINITY, for_rare_events, ..Self::default() });
         }
-        sort_by(&mut sizes, f64::total_cmp);
-        sort_by(&mut deviations, f64::total_cmp);
+        sizes.sort_by(f64::total_cmp);
+        deviations.sort_by(f64::total_cmp);
         let (middle, last) = (sizes.len() / 2, sizes.len() - 1);
         let has_missed = deviations[last] <= SILENT * sizes[middle]
             && (far_noise.was_seen() || has_rare_noise(space, point, sizes[middle], round, rng)?);

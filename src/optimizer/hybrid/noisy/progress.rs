@@ -1,7 +1,6 @@
 //! Whether a population is still getting better, for all the noise.
 
 use crate::optimizer::noise::Noise;
-use crate::sorting::sort_by;
 use crate::{Cost, Estimate, Score};
 
 /// A generation sets a record if its median is below the last by this many standard errors.
@@ -40,7 +39,7 @@ impl Progress {
             sample.feasible_loss().filter(|loss| !loss.is_nan()).unwrap_or(f64::INFINITY)
         };
         let mut losses = Vec::from_iter(samples.iter().map(loss));
-        sort_by(&mut losses, f64::total_cmp);
+        losses.sort_by(f64::total_cmp);
         let count = losses.len() as f64;
         // The rank of the true median has a deviation of half the root of the count.
         let bound =

@@ -3,7 +3,6 @@
 use super::scalarisation::Scalarisation;
 use super::weights;
 use crate::front::{Cloud, Front, Scale, loss};
-use crate::sorting::sort_by;
 use crate::{Cost, Point, Rng, Solution};
 
 /// A range below this counts as none.
@@ -38,7 +37,7 @@ impl Normalisation {
             // A huge penalty for a few samples would hide all that differs among the others.
             let mut radii =
                 Vec::from_iter(samples.rows().map(|row| row[objective] / 2.0 - low / 2.0));
-            sort_by(&mut radii, f64::total_cmp);
+            radii.sort_by(f64::total_cmp);
             let below =
                 radii.windows(2).find(|pair| pair[0] > 0.0 && pair[1] > PENALTY_RATIO * pair[0]);
             *radius = below.map_or(*radius, |pair| pair[0]);

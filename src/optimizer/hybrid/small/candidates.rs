@@ -1,7 +1,6 @@
 //! Gathering a batch of points that have not been tried.
 
 use std::borrow::{Borrow, BorrowMut};
-use std::collections::BTreeMap;
 
 use crate::{Owned, Rng, SearchSpace};
 
@@ -16,31 +15,33 @@ const DRAWS_PER_TRIAL: usize = 30;
 
 pub struct Candidates<'a, S: SearchSpace> {
     pub space: &'a S,
-    /// The points that have been tried, by fingerprint.
-    tried: &'a BTreeMap<u64, usize>,
+    /// The fingerprints of the points that have been tried, in ascending order.
+    tried: &'a [u64],
     /// The batch so far.
     pub taken: Vec<Owned<S>>,
-    /// The index in that batch of the point with each fingerprint.
-    by_fingerprint: BTreeMap<u64, usize>,
+    /// The fingerprints of that batch, in ascending order.
+    fingerprints: Vec<u64>,
 }
 
 impl<'a, S: SearchSpace> Candidates<'a, S> {
-    pub fn new(space: &'a S, tried: &'a BTreeMap<u64, usize>) -> Self {
-        Self { space, tried, taken: Vec::new(), by_fingerprint: BTreeMap::new() }
+    pub fn new(space: &'a S, tried: &'a [u64]) -> Self {
+        Self { space, tried, taken: Vec::new(), fingerprints: Vec::new() }
     }
 
     pub fn is_new(&self, point: &S::Point) -> bool {
-        self.lacks(self.space.fingerprint(point))
+        self.place_for(self.space.fingerprint(point)).is_some()
     }
 
-    fn lacks(&self, fingerprint: u64) -> bool {
-        !self.tried.contains_key(&fingerprint) && !self.by_fingerprint.contains_key(&fingerprint)
+    /// Where a `fingerprint` belongs among those of the batch, unless its point is not new.
+    fn place_for(&self, fingerprint: u64) -> Option<usize> {
+        self.tried.binary_search(&fingerprint).err()?;
+        self.fingerprints.binary_search(&fingerprint).err()
     }
 
     pub fn take_if_new(&mut self, point: Owned<S>) {
         let fingerprint = self.space.fingerprint(point.borrow());
-        if self.lacks(fingerprint) {
-            self.by_fingerprint.insert(fingerprint, self.taken.len());
+        if let Some(place) = self.place_for(fingerprint) {
+            self.fingerprints.insert(place, fingerprint);
             self.taken.push(point);
         }
     }

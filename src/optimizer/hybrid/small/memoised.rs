@@ -89,7 +89,7 @@ impl<S: SearchSpace, C: Cost, R: Round<S, C>> Evaluate<S, C> for Memoised<'_, S,
         let (space, Some(trials)) = (self.space, &mut self.trials) else {
             return self.round.evaluate_all(points);
         };
-        let mut candidates = Candidates::new(space, &trials.by_fingerprint);
+        let mut candidates = Candidates::new(space, &trials.fingerprints);
         for point in &points {
             candidates.take_if_new(point.clone());
         }
@@ -105,8 +105,9 @@ impl<S: SearchSpace, C: Cost, R: Round<S, C>> Evaluate<S, C> for Memoised<'_, S,
 
         let mut found = Vec::with_capacity(points.len());
         for point in points {
-            let arrival = trials.by_fingerprint[&space.fingerprint(point.borrow())];
-            found.push(Solution::new(point, trials.arrivals[arrival].score().clone()));
+            let trial =
+                trials.recall(space.fingerprint(point.borrow())).expect("all have been noted");
+            found.push(Solution::new(point, trial.score().clone()));
         }
         Ok(found)
     }

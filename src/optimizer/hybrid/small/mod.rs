@@ -11,7 +11,6 @@ mod surrogate;
 mod view;
 
 use std::borrow::Borrow;
-use std::collections::BTreeMap;
 
 use super::{HybridPart, Tuning};
 use crate::cost::IsPareto;
@@ -53,8 +52,10 @@ pub struct Trials<Found> {
     ranked: Vec<Found>,
     /// The same, in the order in which they came.
     arrivals: Vec<Found>,
-    /// The index among the arrivals of the trial with each fingerprint.
-    by_fingerprint: BTreeMap<u64, usize>,
+    /// The fingerprints of the trials, in ascending order.
+    fingerprints: Vec<u64>,
+    /// For each of those fingerprints, its trial's index among the arrivals.
+    arrival_of: Vec<usize>,
     /// The repeats that have been answered from these trials.
     repeats: u64,
     surrogate: Surrogate,
@@ -73,7 +74,8 @@ impl<P: ?Sized + Point, C: Cost> Trials<Solution<P, C>> {
         let mut trials = Self {
             ranked: Vec::new(),
             arrivals: Vec::new(),
-            by_fingerprint: BTreeMap::new(),
+            fingerprints: Vec::new(),
+            arrival_of: Vec::new(),
             repeats: 0,
             surrogate: Surrogate::default(),
         };
@@ -100,14 +102,20 @@ impl<P: ?Sized + Point, C: Cost> Trials<Solution<P, C>> {
 
     /// Keeps `trial`, unless its point has been tried.
     pub fn note<S: SearchSpace<Point = P>>(&mut self, space: &S, trial: &Solution<P, C>) {
-        let arrival = self.arrivals.len();
-        if *self.by_fingerprint.entry(space.fingerprint(trial.point())).or_insert(arrival)
-            == arrival
-        {
+        let fingerprint = space.fingerprint(trial.point());
+        if let Err(place) = self.fingerprints.binary_search(&fingerprint) {
+            self.fingerprints.insert(place, fingerprint);
+            self.arrival_of.insert(place, self.arrivals.len());
             self.arrivals.push(trial.clone());
             let rank = self.ranked.partition_point(|other| other.score() <= trial.score());
             self.ranked.insert(rank, trial.clone());
         }
+    }
+
+    /// The trial of the point with this `fingerprint`, if there has been one.
+    fn recall(&self, fingerprint: u64) -> Option<&Solution<P, C>> {
+        let place = self.fingerprints.binary_search(&fingerprint).ok()?;
+        Some(&self.arrivals[self.arrival_of[place]])
     }
 
     /// Whether the surrogate is to choose the next batch.
@@ -129,8 +137,7 @@ impl<P: ?Sized + Point, C: Cost> Trials<Solution<P, C>> {
         round: &mut impl Round<S, C>,
         rng: &mut Rng,
     ) -> Result<Vec<Owned<S>>, Halt> {
-        let (budget, mut candidates) =
-            (round.budget(), Candidates::new(space, &self.by_fingerprint));
+        let (budget, mut candidates) = (round.budget(), Candidates::new(space, &self.fingerprints));
         if budget.spent == 0
             && let Some(start) = round.construct(rng)?
         {
@@ -152,7 +159,7 @@ impl<P: ?Sized + Point, C: Cost> Trials<Solution<P, C>> {
         budget: Budget,
         rng: &mut Rng,
     ) -> Vec<Owned<S>> {
-        let mut candidates = Candidates::new(space, &self.by_fingerprint);
+        let mut candidates = Candidates::new(space, &self.fingerprints);
         if let Some(best) = self.ranked.first() {
             candidates.fill(best.point(), affordable_batch(budget), rng);
         }

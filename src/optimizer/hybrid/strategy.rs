@@ -16,7 +16,8 @@ use crate::{Cost, Point, Rng, SearchSpace, Solution};
 /// surrogate hands over to a later one.
 #[derive(Clone, Debug)]
 #[cfg_attr(feature = "checkpoint", derive(serde::Serialize, serde::Deserialize))]
-pub enum HybridState<Bat, ScalarisedBat, C, Memory> {
+#[expect(clippy::large_enum_variant, reason = "it is always behind an `Arc`")]
+pub enum Strategy<Bat, ScalarisedBat, C, Memory> {
     /// The method of the paper, with its bats.
     Classic(Vec<Bat>),
     /// A surrogate chooses the points. A search begins here, as only a round shows whether its budget is small.
@@ -27,16 +28,16 @@ pub enum HybridState<Bat, ScalarisedBat, C, Memory> {
         noise_test: NoiseTest,
     },
     /// Phases search for one objective. Any `trials` answer for the points that come again.
-    Single { scheduler: Box<Scheduler<Bat, C, Memory>>, trials: Option<Trials<Bat>> },
+    Single { scheduler: Scheduler<Bat, C, Memory>, trials: Option<Trials<Bat>> },
     /// The same phases search for one scalarisation of several objectives after another.
     Front { search: Arc<FrontSearch<ScalarisedBat, C, Memory>>, trials: Option<Trials<Bat>> },
     /// Methods that average the noise away take turns.
     Noisy(Arc<NoisySearch<Bat, C, Memory>>),
 }
 
-pub type StateOf<P, C, M> = HybridState<Solution<P, C>, Solution<P, Scalarised<C>>, C, M>;
+pub type StrategyOf<P, C, M> = Strategy<Solution<P, C>, Solution<P, Scalarised<C>>, C, M>;
 
-impl<P: ?Sized + Point, C: Cost, M: Default + Clone> StateOf<P, C, M> {
+impl<P: ?Sized + Point, C: Cost, M: Default + Clone> StrategyOf<P, C, M> {
     /// The default form before its first round, given the warm `starts`, best first.
     pub(super) fn new<S: SearchSpace<Point = P>>(
         space: &S,
@@ -57,7 +58,7 @@ impl<P: ?Sized + Point, C: Cost, M: Default + Clone> StateOf<P, C, M> {
         if C::IS_PARETO {
             Self::Front { search: Arc::new(FrontSearch::new(colony.bats.first())), trials }
         } else {
-            Self::Single { scheduler: Box::new(Scheduler::new(colony)), trials }
+            Self::Single { scheduler: Scheduler::new(colony), trials }
         }
     }
 
