@@ -169,7 +169,7 @@ impl<C: Cost, V: Violation> Cost for Constrained<C, V> {
         self.violation.gap(&V::default()).size + self.value.infeasibility()
     }
 
-    fn violation_at(&self) -> Option<&dyn fmt::Debug> {
+    fn exact_violation(&self) -> Option<&dyn fmt::Debug> {
         Some(&self.violation)
     }
 

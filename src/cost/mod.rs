@@ -144,9 +144,8 @@ pub trait Cost: Clone + Debug + PartialOrd + Send + Sync + 'static {
         0.0
     }
 
-    /// The violation in its own type, if the cost has one.
-    #[doc(hidden)]
-    fn violation_at(&self) -> Option<&dyn Debug> {
+    /// For such a cost, the violation in its own type, as the summary and CSV print it.
+    fn exact_violation(&self) -> Option<&dyn Debug> {
         None
     }
 

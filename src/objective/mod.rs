@@ -10,9 +10,9 @@ mod tracker;
 pub use batched::Batched;
 pub use by_ref::ByRef;
 pub use noisy::{Noisy, Sample};
-pub use relay::{Inner, can_repair};
+pub use relay::{Inner, can_repair, tracker_of};
 pub use search_id::SearchId;
-pub use tracker::{Guide, Preparation, Tracker, setup_time, tracker_of};
+pub use tracker::{Guide, Preparation, Tracker, setup_time};
 
 use crate::{Cost, Failure, Owned, Rng, SearchSpace};
 

@@ -2,8 +2,7 @@
 
 use std::time::Duration;
 
-use super::relay::outer_tracker;
-use crate::{CostOf, Direction, Error, Objective, Rng, SearchSpace};
+use crate::{Direction, Error, Rng, SearchSpace};
 
 /// Follows a walk, and prices its moves without evaluating the whole point.
 ///
@@ -66,13 +65,6 @@ pub trait Tracker<S: SearchSpace, C> {
     fn guide(&mut self) -> Option<&mut dyn Guide<S>> {
         None
     }
-}
-
-/// A fresh tracker of `objective`, as a walk uses it. It has a guide even if it only wraps a model's.
-pub fn tracker_of<O: Objective<S>, S: SearchSpace>(
-    objective: &O,
-) -> Option<impl Tracker<S, CostOf<O, S>>> {
-    outer_tracker(objective)
 }
 
 /// How much of the `time_left` a model may spend on setting up. It makes do with what it has by then.

@@ -27,12 +27,12 @@ impl<X, M> Breeding<'_, X, M> {
         let is_crossed = rng.chance(self.crossover_rate);
         let mut child =
             if is_crossed { self.crossover.cross(space, a, b, rng) } else { a.to_owned() };
-        if is_crossed && !self.crossover.is_space_default() {
+        if is_crossed && !self.crossover.stays_in_space() {
             assert_within(space, child.borrow(), "crossover");
         }
         if rng.chance(self.mutation_rate) {
             self.mutation.mutate(space, child.borrow_mut(), rng);
-            if !self.mutation.is_space_default() {
+            if !self.mutation.stays_in_space() {
                 assert_within(space, child.borrow(), "mutation");
             }
         }

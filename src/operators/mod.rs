@@ -77,9 +77,9 @@ pub trait Crossover<S: SearchSpace>: Sync {
     /// [`Error::Panic`](crate::Error::Panic) that says why.
     fn cross(&self, space: &S, a: &S::Point, b: &S::Point, rng: &mut Rng) -> Owned<S>;
 
-    /// Whether this is the space's own operator, whose children need no check.
-    #[doc(hidden)]
-    fn is_space_default(&self) -> bool {
+    /// Whether every child is sure to be in the space. If not, as by default, each is checked with
+    /// [`SearchSpace::fault`] before it is evaluated.
+    fn stays_in_space(&self) -> bool {
         false
     }
 
@@ -102,9 +102,9 @@ pub trait Mutation<S: SearchSpace>: Sync {
     /// [`Error::Panic`](crate::Error::Panic) that says why.
     fn mutate(&self, space: &S, point: &mut S::Point, rng: &mut Rng);
 
-    /// Whether this is the space's own operator, whose children need no check.
-    #[doc(hidden)]
-    fn is_space_default(&self) -> bool {
+    /// Whether every child is sure to be in the space. If not, as by default, each is checked with
+    /// [`SearchSpace::fault`] before it is evaluated.
+    fn stays_in_space(&self) -> bool {
         false
     }
 
@@ -126,7 +126,7 @@ impl<S: SearchSpace> Crossover<S> for SpaceDefault {
         space.crossover(a, b, rng)
     }
 
-    fn is_space_default(&self) -> bool {
+    fn stays_in_space(&self) -> bool {
         true
     }
 }
@@ -136,7 +136,7 @@ impl<S: SearchSpace> Mutation<S> for SpaceDefault {
         space.mutate(point, rng);
     }
 
-    fn is_space_default(&self) -> bool {
+    fn stays_in_space(&self) -> bool {
         true
     }
 }

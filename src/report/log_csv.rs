@@ -31,7 +31,7 @@ impl<P: ?Sized + Point, C: Cost> Outcome<P, C> {
         if !self.has_log {
             return Err(Error::setting("log_evaluations", "not set", "set for a log to be kept"));
         }
-        let is_constrained = self.cost().violation_at().is_some();
+        let is_constrained = self.cost().exact_violation().is_some();
         let mut header = match C::IS_PARETO {
             true => Vec::from_iter((1..=C::OBJECTIVES).map(|nth| format!("objective {nth}"))),
             false => vec!["cost".to_owned()],
@@ -42,7 +42,7 @@ impl<P: ?Sized + Point, C: Cost> Outcome<P, C> {
             let objectives = (0..C::OBJECTIVES).map(|nth| cost.objective_at(nth));
             let values = objectives
                 .map(|it| if is_tuple { cost_field(&it.exact) } else { objective_field(it) });
-            Vec::from_iter(values.chain(cost.violation_at().map(|it| cost_field(&it))))
+            Vec::from_iter(values.chain(cost.exact_violation().map(|it| cost_field(&it))))
         };
         let logged = (self.log().len() - self.known_in_log) as u64;
         let first = self.evaluations() - self.unlogged_evaluations() - logged + 1;

@@ -194,8 +194,8 @@ pub trait SearchSpace: Sync {
         Vec::new()
     }
 
-    /// The [named values](Self::named_values), each in a form that reads back from CSV.
-    #[doc(hidden)]
+    /// The [named values](Self::named_values), as CSV holds them. Override it where two values print
+    /// alike, so that each still reads back as itself.
     fn csv_values(point: &Self::Point) -> Vec<(String, String)>
     where
         Self: Sized,

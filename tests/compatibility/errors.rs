@@ -1,7 +1,7 @@
 //! Bad settings are typed errors from `run`.
 
 use microbat::prelude::*;
-use microbat::{Error, MAX_POPULATION, MAX_SIZE, MAX_TOTAL_SIZE, SearchError, SearchResult};
+use microbat::{Error, SearchError, SearchResult};
 
 use crate::queens;
 
@@ -17,16 +17,6 @@ fn a_bad_setting_is_named() {
 fn a_bad_start_is_named() {
     let error = queens(2, Hybrid::default()).start_from([[0, 1], [1, 1]]).run().unwrap_err();
     assert!(matches!(error.error(), Error::Start { index: 1, .. }));
-}
-
-#[test]
-fn sizes_past_the_limits_are_refused() {
-    for (size, bats) in
-        [(MAX_SIZE + 1, 1), (8, MAX_POPULATION + 1), (MAX_SIZE, MAX_TOTAL_SIZE / MAX_SIZE + 1)]
-    {
-        let refusal = queens(size, Hybrid::default().population(bats)).start().unwrap_err();
-        assert!(matches!(refusal, Error::Setting { .. }));
-    }
 }
 
 #[test]

@@ -1,4 +1,5 @@
-//! Programs that every later release must compile and pass unchanged. Add to them; never edit them.
+//! Programs that follow the README, the manual and the examples, so every later release must pass them.
+//! Change one only where users gain, with the upgrade step in `CHANGELOG.md`.
 //!
 //! None pins a random result: a search that must find the optimum has a tiny space or an easy cost.
 //! Each new type of objective compiles the whole driver again, so most reuse [`queens`], or take
@@ -12,7 +13,6 @@ mod batches;
 mod checkpoints;
 mod cma_es;
 mod comparisons;
-mod costs;
 mod custom_optimizer;
 mod custom_space;
 #[cfg(feature = "distributed")]

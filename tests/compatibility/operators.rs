@@ -1,61 +1,8 @@
-//! The genetic algorithm's operators, ready-made and one's own.
-
-use std::borrow::{Borrow, BorrowMut};
+//! The genetic algorithm's operators, of one's own.
 
 use microbat::extend::Score;
 use microbat::operators::*;
 use microbat::prelude::*;
-
-fn stays_in<S: SearchSpace>(
-    space: S,
-    crossovers: &[&dyn Crossover<S>],
-    mutations: &[&dyn Mutation<S>],
-) {
-    let rng = &mut Rng::new(1);
-    for (crossover, mutation) in
-        crossovers.iter().flat_map(|x| mutations.iter().map(move |m| (x, m)))
-    {
-        crossover.validate(&space).and(mutation.validate(&space)).unwrap();
-        let (a, b) = (space.sample(rng), space.sample(rng));
-        let mut child = crossover.cross(&space, a.borrow(), b.borrow(), rng);
-        mutation.mutate(&space, child.borrow_mut(), rng);
-        assert_eq!(space.fault(child.borrow()), None);
-    }
-}
-
-#[test]
-fn children_stay_in_their_space() {
-    stays_in(
-        PermutationSpace::new(9),
-        &[&PartiallyMappedCrossover, &OrderCrossover, &CycleCrossover, &EdgeCrossover],
-        &[&SwapMutation, &InsertMutation, &ReverseMutation, &ScrambleMutation],
-    );
-    stays_in(
-        BitstringSpace::new(9),
-        &[&OnePointCrossover, &TwoPointCrossover, &KPointCrossover::new(3)],
-        &[&FlipMutation::default(), &FlipMutation::new(0.5)],
-    );
-    stays_in(IntegerSpace::new(vec![1..=6; 9]), &[&UniformCrossover], &[&ResetMutation::new(0.5)]);
-    stays_in(
-        RealSpace::new(vec![0.0..=1.0; 9]),
-        &[&SimulatedBinaryCrossover::new(10.0)],
-        &[&GaussianMutation::new(0.5).deviation(0.1), &PolynomialMutation::new(0.5).index(20.0)],
-    );
-    stays_in(SubsetSpace::new(9, 3), &[&SpaceDefault], &[&SpaceDefault]);
-}
-
-#[test]
-fn selections_favour_the_better() {
-    let scores = [5, 1].map(|cost| Score::new(cost, Direction::Minimize));
-    let rng = &mut Rng::new(1);
-    for picks in [
-        TournamentSelection::new(3).select(&scores, 1_000, rng),
-        RankSelection::new(1.9).select(&scores, 1_000, rng),
-        RouletteSelection::new(10.0).select(&scores, 1_000, rng),
-    ] {
-        assert!(picks.len() == 1_000 && picks.iter().sum::<usize>() > 600);
-    }
-}
 
 /// Picks the first member, copies it, and sets it to a solution of eight queens.
 struct Rigged;

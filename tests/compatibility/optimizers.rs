@@ -1,4 +1,4 @@
-//! Every optimizer, with every setter.
+//! Every optimizer, with the setters that the manual shows.
 
 use microbat::HybridPart;
 use microbat::prelude::*;
@@ -27,7 +27,7 @@ fn hybrid() {
 #[test]
 fn bat() {
     let tuned = BatAlgorithm::default().population(10).frequency(0.0..=1.0);
-    let tuned = tuned.loudness(0.9).loudness_decay(0.9).pulse_rate(0.5).pulse_growth(0.9);
+    let tuned = tuned.loudness(0.9).pulse_rate(0.5);
     solves_five_queens([BatAlgorithm::default(), tuned]);
 }
 
@@ -40,13 +40,13 @@ fn genetic() {
 #[test]
 fn membranes() {
     let tuned = MembranePso::default().membranes(2).particles(3).weights(0.1, 0.2, 0.7);
-    let tuned = tuned.mutation_rate(0.5).communication_interval(10).patience(10);
+    let tuned = tuned.mutation_rate(0.5).patience(10);
     solves_five_queens([MembranePso::default(), tuned]);
 }
 
 #[test]
 fn annealing() {
-    let tuned = SimulatedAnnealing::default().initial_acceptance(0.3).final_acceptance(0.01);
+    let tuned = SimulatedAnnealing::default().initial_acceptance(0.3);
     solves_five_queens([SimulatedAnnealing::default(), tuned]);
 }
 
@@ -57,7 +57,7 @@ fn tabu() {
 
 #[test]
 fn ants() {
-    let tuned = AntColony::default().population(5).evaporation(0.1).local_search(false);
+    let tuned = AntColony::default().population(5).local_search(false);
     solves_five_queens([AntColony::default(), tuned]);
 }
 

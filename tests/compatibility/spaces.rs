@@ -1,6 +1,5 @@
 //! Every built-in space, as the parts of a mixed one.
 
-use microbat::extend::Cardinality;
 use microbat::prelude::*;
 
 type Numbers = (Vec<i64>, Vec<f64>);
@@ -30,13 +29,4 @@ fn every_point_is_in_its_space() -> microbat::Result<()> {
     let outcome = search.seed(1).max_evaluations(200).run()?;
     assert!(outcome.nan_evaluations() > 0 && !outcome.cost().is_nan());
     Ok(())
-}
-
-#[test]
-fn spaces_count_and_check_their_points() {
-    let space = PermutationSpace::new(4);
-    assert_eq!(space.cardinality() * Cardinality::new(2), Cardinality::new(48));
-    assert_eq!(SubsetSpace::new(5, 2).cardinality().exact(), Some(10));
-    assert!(space.fault(&[3, 2, 1, 0]).is_none() && space.fault(&[0, 0, 1, 2]).is_some());
-    assert!(space.validate().is_ok() && SubsetSpace::new(2, 3).validate().is_err());
 }

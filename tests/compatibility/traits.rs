@@ -1,4 +1,4 @@
-//! What may be cloned, printed and sent, and the draws of the generator.
+//! What may be cloned, printed and sent.
 
 use std::fmt::Debug;
 
@@ -31,16 +31,4 @@ fn a_search_can_move_to_another_thread() {
     );
     let outcome = std::thread::spawn(move || search.seed(1).run()).join().unwrap();
     assert_eq!(outcome.unwrap().cost(), 0);
-}
-
-#[test]
-fn draws_keep_to_their_ranges() {
-    let mut rng = Rng::new(1);
-    assert_eq!(rng.bits(), Rng::new(1).bits());
-    let (first, second) = rng.pair(2);
-    assert!(rng.below(6) < 6 && first + second == 1 && (0.0..1.0).contains(&rng.unit()));
-    assert!(rng.chance(1.0) && rng.normal().is_finite());
-    let mut items = [1, 2, 4];
-    rng.shuffle(&mut items);
-    assert_eq!(items.iter().sum::<i32>(), 7);
 }

@@ -7,6 +7,7 @@ mod bounds;
 mod constraints;
 mod control;
 mod costs;
+mod extension;
 mod failures;
 mod harness;
 mod limits;

@@ -12,7 +12,7 @@ use std::rc::Rc;
 use std::time::{Duration, Instant};
 
 pub use inner::Inner;
-pub use outer::{can_repair, outer_tracker};
+pub use outer::{can_repair, tracker_of};
 
 use crate::{Direction, Error};
 

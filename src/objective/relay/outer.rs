@@ -21,7 +21,8 @@ pub struct Outer<T, C> {
     cost: PhantomData<C>,
 }
 
-pub fn outer_tracker<O, S, C>(objective: &O) -> Option<Outer<impl Tracker<S, C>, C>>
+/// A fresh tracker of `objective`, as a walk uses it. It has a guide even if it only wraps a model's.
+pub fn tracker_of<O, S, C>(objective: &O) -> Option<Outer<impl Tracker<S, C>, C>>
 where
     O: Objective<S, Output: IntoCost<Cost = C>>,
     S: SearchSpace,
@@ -33,7 +34,7 @@ where
 
 /// Whether a model can lead repairs of `objective`. A wrapper must pass its suggestions on for that.
 pub fn can_repair<O: Objective<S>, S: SearchSpace>(objective: &O, space: &S) -> bool {
-    let Some(mut outer) = outer_tracker(objective) else { return false };
+    let Some(mut outer) = tracker_of(objective) else { return false };
     if let Some(guide) = outer.tracker.guide() {
         return guide.can_repair();
     }

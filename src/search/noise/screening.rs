@@ -31,7 +31,8 @@ pub fn is_late(budget: Budget) -> bool {
 
 /// Whether a sample has failed, or one can be infeasible.
 pub fn may_have_hazards<P: ?Sized + Point, C: Cost>(record: &Record<P, C>) -> bool {
-    let is_constrained = record.best_score.cost().is_some_and(|cost| cost.violation_at().is_some());
+    let is_constrained =
+        record.best_score.cost().is_some_and(|cost| cost.exact_violation().is_some());
     is_constrained || record.counts.nan + record.counts.failed > 0
 }
 

@@ -34,7 +34,7 @@ impl<P: ?Sized + Point, C: Cost> fmt::Display for Outcome<P, C> {
 
 impl<P: ?Sized + Point, C: Cost> Outcome<P, C> {
     fn summarise_cost(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let violation = self.cost.violation_at();
+        let violation = self.cost.exact_violation();
         f.write_str("cost         ")?;
         match self.estimate {
             Some(estimate) => fmt::Display::fmt(&estimate, f)?,

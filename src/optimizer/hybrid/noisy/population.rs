@@ -277,7 +277,8 @@ impl<P: ?Sized + Point, C: Cost> Population<Solution<P, C>> {
             }
         }
         // The middle may lie just past a constraint that the best child keeps.
-        let is_constrained = first.score().cost().is_some_and(|cost| cost.violation_at().is_some());
+        let is_constrained =
+            first.score().cost().is_some_and(|cost| cost.exact_violation().is_some());
         let fallback = is_constrained.then(|| first.point().to_owned());
         let latest = self
             .gaussian
