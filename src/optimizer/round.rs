@@ -102,7 +102,7 @@ pub trait Sampler<S: SearchSpace, C: Cost>: Round<S, C> {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Budget {
-    /// The evaluations made so far.
+    /// The evaluations made so far, by the search or by the stage of it that this budget is for.
     pub spent: u64,
     /// The evaluations left, if a limit is set. They are an estimate for a limit on time or iterations.
     pub left: Option<u64>,

@@ -6,7 +6,7 @@ use std::borrow::{Borrow, BorrowMut};
 use super::{Halt, MoveCounts};
 use crate::{Cost, Owned, Rng, Score, SearchSpace, Solution};
 
-/// Directs a walk. At each turn it proposes some moves, learns their scores and may take one.
+/// Directs a walk. At each *turn* of the loop it proposes some moves, learns their scores and may take one.
 pub trait Walker<S: SearchSpace, C: Cost> {
     /// Proposes the move for one `slot` of this turn, below the [batch](super::Budget::batch). It is
     /// asked again for the same slot if a tracker declines the move or has nothing to suggest.

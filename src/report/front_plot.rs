@@ -8,8 +8,10 @@ use super::{ensure_names, one_line};
 use crate::front::thin;
 use crate::{Cost, Outcome, Result};
 
-/// The most points of one front that are drawn: `[as dots, as lines]`.
-const MOST_DRAWN: [usize; 2] = [1_000, 200];
+/// The most points of one front that are drawn as dots, for two objectives.
+const MOST_DOTS: usize = 1_000;
+/// The most that are drawn as lines, for more objectives.
+const MOST_LINES: usize = 200;
 
 /// As wide as the number at an end of a parallel axis can be.
 const WIDEST_END: &str = "-1.23456e-100";
@@ -61,7 +63,7 @@ impl FrontPlot {
     ) -> Result<Self> {
         ensure_names::<C>(self.names.len())?;
         let mut front = outcome.front().to_vec();
-        thin(&mut front, MOST_DRAWN[usize::from(C::OBJECTIVES > 2)]);
+        thin(&mut front, if C::OBJECTIVES > 2 { MOST_LINES } else { MOST_DOTS });
         let values =
             |cost: C| (0..C::OBJECTIVES).map(|index| cost.objective_at(index).value).collect();
         self.fronts.push(front.iter().filter_map(|solution| solution.cost()).map(values).collect());

@@ -70,7 +70,9 @@ impl<T: Clone + Send + Sync + 'static> Walks<T> {
             let held =
                 Vec::from_iter(self.others.iter().flat_map(|state| optimizer.population(state)));
             let front: Vec<Solution<_, C>> = fronts(held).into_iter().next().unwrap_or_default();
-            self.others.iter_mut().for_each(|other| optimizer.welcome(space, other, &front));
+            for other in &mut self.others {
+                optimizer.welcome(space, other, &front);
+            }
             return Ok(self.others.swap_remove(0));
         }
         let held = self.others.iter().enumerate().flat_map(|(walk, state)| {
@@ -80,7 +82,9 @@ impl<T: Clone + Send + Sync + 'static> Walks<T> {
             return Ok(self.others.swap_remove(0));
         };
         let (leader, best) = (self.others.swap_remove(leader), [best]);
-        self.others.iter_mut().for_each(|other| optimizer.welcome(space, other, &best));
+        for other in &mut self.others {
+            optimizer.welcome(space, other, &best);
+        }
         Ok(leader)
     }
 

@@ -1,4 +1,9 @@
-//! The driver. docs/architecture.md has a map of it, and defines its terms.
+//! A search, from its settings to its outcome. docs/architecture.md defines the terms.
+//!
+//! `builder` makes a `run`, which lends the objective to the `driver`. For each round the driver makes
+//! an `evaluator` on a fork of the `record`, and a layer hands that to the optimizer: `tracking` for an
+//! objective with a tracker, `noise` for a noisy one, and `InFull` for any other. The record becomes the
+//! `outcome`.
 
 mod all_cores;
 mod ask_tell;

@@ -37,8 +37,15 @@ impl Throttle {
     pub fn new(threads: usize) -> Self {
         let helpers = threads.min(MAX_THREADS) as u64 - 1;
         let pieces_to_share = u64::from(BACKOFF) * helpers;
-        let (to_beat, window, next_trial) = Default::default();
-        Self { sharing: true, to_beat, window, next_trial, pieces_to_share, helpers, read_at: 0 }
+        Self {
+            sharing: true,
+            to_beat: None,
+            window: None,
+            next_trial: None,
+            pieces_to_share,
+            helpers,
+            read_at: 0,
+        }
     }
 
     /// Whether to share the next piece of work, now that the search has made these `evaluations`.

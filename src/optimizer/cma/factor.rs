@@ -67,7 +67,9 @@ impl Factor {
     pub fn scale(&mut self, ratio: f64) {
         let (Self::Full(entries) | Self::Diagonal(entries)) = self;
         let root = libm::sqrt(ratio);
-        entries.iter_mut().for_each(|entry| *entry *= root);
+        for entry in entries.iter_mut() {
+            *entry *= root;
+        }
     }
 
     /// Adds `weight * vector * vectorᵀ` to the covariance, which a negative weight must leave positive.

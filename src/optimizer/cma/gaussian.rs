@@ -89,7 +89,9 @@ impl Gaussian {
                 add(&mut white, -overlap, &other.white);
             }
             let restored = libm::sqrt(length / dot(&white, &white));
-            white.iter_mut().for_each(|value| *value *= restored);
+            for value in &mut white {
+                *value *= restored;
+            }
             draws.push(Draw { shaped: self.factor.times(&white), white });
         }
         draws
@@ -143,7 +145,9 @@ impl Gaussian {
             *mean += self.step * shift * unit;
         }
         let follow = |path: &mut [f64], rate: f64, shift: &[f64], heed: f64| {
-            path.iter_mut().for_each(|value| *value *= 1.0 - rate);
+            for value in path.iter_mut() {
+                *value *= 1.0 - rate;
+            }
             add(path, heed * libm::sqrt(rate * (2.0 - rate) * rates.parents), shift);
         };
         follow(&mut self.step_path, rates.step_path, &white, 1.0);
@@ -217,8 +221,12 @@ impl Rates {
         let negative = (1.0 + rank_one / rank_many)
             .min(1.0 + 2.0 * rejects / (parents + 2.0))
             .min((1.0 - rank_one - rank_many) / (n * rank_many));
-        better.iter_mut().for_each(|weight| *weight /= gain);
-        worse.iter_mut().for_each(|weight| *weight *= negative / loss);
+        for weight in better.iter_mut() {
+            *weight /= gain;
+        }
+        for weight in worse.iter_mut() {
+            *weight *= negative / loss;
+        }
         let step_path = (parents + 2.0) / (n + parents + 5.0);
         let crowding = (libm::sqrt((parents - 1.0) / (n + 1.0)) - 1.0).max(0.0);
         let step = pace.step * step_path / (1.0 + 2.0 * crowding + step_path);

@@ -4,10 +4,11 @@ use super::coverage::Coverage;
 use super::moves::Experience;
 use crate::{Cost, Point, SearchSpace, Solution};
 
-/// A member of the colony: a point with its score.
-pub type Bat<S, C> = Solution<<S as SearchSpace>::Point, C>;
+/// A *bat*: a point with its score. Saved types take it as their parameter `Bat`, so that they can
+/// derive their traits without any bound on the space.
+pub type BatOf<S, C> = Solution<<S as SearchSpace>::Point, C>;
 
-pub type ColonyOf<S, C> = Colony<Bat<S, C>, <S as SearchSpace>::Memory>;
+pub type ColonyOf<S, C> = Colony<BatOf<S, C>, <S as SearchSpace>::Memory>;
 
 #[derive(Clone, Debug)]
 #[cfg_attr(feature = "checkpoint", derive(serde::Serialize, serde::Deserialize))]
@@ -38,12 +39,12 @@ impl<P: ?Sized + Point, C: Cost, M> Colony<Solution<P, C>, M> {
         self.experience.as_ref().is_some_and(|experience| experience.acceptance.is_calibrated)
     }
 
-    /// The best bat, of which there is one after the opening.
+    /// The best bat. It panics before the opening has ended, unless the search is warm.
     pub fn best(&self) -> &Solution<P, C> {
         &self.bats[0]
     }
 
-    /// Takes in a bat that is not here yet, in place of the worst if there is no more `room`.
+    /// Takes in a bat that is not here yet, and keeps the best so many as there is `room` for.
     pub fn admit(&mut self, bat: Solution<P, C>, room: usize) {
         if !bat.is_among(&self.bats) {
             let rank = self.bats.partition_point(|other| other.score() < bat.score());

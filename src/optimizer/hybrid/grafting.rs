@@ -2,7 +2,7 @@
 
 use std::borrow::{Borrow, BorrowMut};
 
-use super::colony::Bat;
+use super::colony::BatOf;
 use super::phase::{Turn, WalkKind};
 use crate::optimizer::{Evaluate, Halt};
 use crate::{Cost, SearchSpace};
@@ -23,11 +23,11 @@ const NEWCOMER_CHANCE: f64 = 0.5;
 /// Grafts pieces of the `newcomer` and of other bats onto the best, and keeps each that is no worse.
 /// The newcomer comes from a walk of this `kind`, which has `spent` so many evaluations.
 pub fn graft_onto_best<S: SearchSpace, C: Cost>(
-    newcomer: &Bat<S, C>,
+    newcomer: &BatOf<S, C>,
     kind: WalkKind,
     spent: u64,
     turn: &mut Turn<'_, S, C, impl Evaluate<S, C>>,
-) -> Result<Bat<S, C>, Halt> {
+) -> Result<BatOf<S, C>, Halt> {
     let Turn { space, tuning, colony, round, rng, .. } = turn;
     let is_tracked = round.capabilities().is_tracked;
     let price =

@@ -1,8 +1,9 @@
 //! The bat and genetic hybrid.
 //!
 //! `strategy.rs` picks a strategy. The usual one is `scheduler.rs`, which gives each round to one of the
-//! `phases/`. Searches for a front, under noise and on a small budget each have a folder, and run the
-//! same scheduler on a view of the round. `docs/benchmarks.md` says on which problems the constants were tuned.
+//! `phases/`. Searches for a front, under noise and on a small budget each have a folder, and run
+//! schedulers of their own on a view of the round. `docs/benchmarks.md` says on which problems the constants
+//! were tuned.
 
 mod classic;
 mod colony;

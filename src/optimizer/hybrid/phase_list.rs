@@ -6,7 +6,7 @@ macro_rules! phases {
     ($($name:ident: $phase:ident $(<$($parameter:ident),+>)?,)+) => {
         $(mod $name;)+
 
-        use super::colony::{Bat, ColonyOf};
+        use super::colony::{BatOf, ColonyOf};
         use super::phase::{Phase, Requests, Turn, WalkEnd};
         use crate::optimizer::{Budget, Evaluate, Halt};
         use crate::{Cost, Point, SearchSpace, Solution};
@@ -46,13 +46,13 @@ macro_rules! phases {
             }
 
             /// Adds the best point of each phase that has work under way to `points`.
-            pub fn collect_best<S: SearchSpace<Point = P, Memory = M>>(&self, points: &mut Vec<Bat<S, C>>) {
+            pub fn collect_best<S: SearchSpace<Point = P, Memory = M>>(&self, points: &mut Vec<BatOf<S, C>>) {
                 $(if let Some(best) = Phase::<S, C>::best(&self.$name) {
                     points.push(best.clone());
                 })+
             }
 
-            pub fn take_over<S: SearchSpace<Point = P, Memory = M>>(&mut self, migrant: &Bat<S, C>) -> bool {
+            pub fn take_over<S: SearchSpace<Point = P, Memory = M>>(&mut self, migrant: &BatOf<S, C>) -> bool {
                 $(Phase::<S, C>::take_over(&mut self.$name, migrant))||+
             }
 

@@ -87,6 +87,7 @@ impl<P: ?Sized + Point, C: Cost, M: Default + Clone> StrategyOf<P, C, M> {
             state => state,
         };
 
+        // Without trials, as on any larger budget, `Memoised` passes every call straight on.
         let keeps_trials = !is_tracked && (budget.is_small || tuning.is_tiny);
         let trials = match &mut state {
             Self::Single { scheduler, trials } if !C::IS_PARETO => {

@@ -133,7 +133,9 @@ impl<A> Islands<A> {
             } else {
                 // No part of a front is better than another.
                 let mut fronts = fronts(group);
-                fronts.iter_mut().for_each(|front| rng.shuffle(front));
+                for front in &mut fronts {
+                    rng.shuffle(front);
+                }
                 group = fronts.concat();
             }
             group.truncate(sent);

@@ -208,7 +208,9 @@ impl<S: SearchSpace> Optimizer<S> for MembranePso {
         skin: &mut Self::State<C>,
         migrants: &[Solution<S::Point, C>],
     ) {
-        migrants.iter().for_each(|migrant| skin.take_in(migrant));
+        for migrant in migrants {
+            skin.take_in(migrant);
+        }
     }
 }
 

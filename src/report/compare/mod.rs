@@ -99,13 +99,12 @@ impl<P: ?Sized + Point, C: Cost> Comparison<P, C> {
             outcomes.push(search.run()?);
         }
         let direction = shared.unwrap_or_default();
-        let (reference, hypervolumes) = Default::default();
         self.entries.push(Entry {
             label: label.to_owned(),
             direction,
             outcomes,
-            reference,
-            hypervolumes,
+            reference: Vec::new(),
+            hypervolumes: OnceLock::new(),
         });
         Ok(self.share_reference())
     }

@@ -38,7 +38,9 @@ where
         };
         let backend = if ranks.size() > 1 { Backend::Farm(&farm) } else { run.driver.backend };
         while run.step_with(backend, None) {}
-        (1..ranks.size()).for_each(|worker| ranks.send(worker, &encode(Phase::Parting, &())));
+        for worker in 1..ranks.size() {
+            ranks.send(worker, &encode(Phase::Parting, &()));
+        }
     } else {
         serve(ranks, &run.user.objective);
     }

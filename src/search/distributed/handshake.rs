@@ -154,11 +154,12 @@ where
                     (farewell.seed, farewell.origin);
                 run.driver.setup.config.clock.set(farewell.elapsed);
             }
-            run.driver
-                .log
-                .iter()
-                .for_each(|log| log.contents().entries.extend(farewell.entries.clone()));
-            farewell.end.into_iter().for_each(|end| run.driver.end(end.into_ending(rank)));
+            if let Some(log) = &mut run.driver.log {
+                log.contents().entries.extend(farewell.entries);
+            }
+            if let Some(end) = farewell.end {
+                run.driver.end(end.into_ending(rank));
+            }
             let record = farewell
                 .record
                 .open(&run.driver.setup.space, &run.driver.setup.config)

@@ -5,7 +5,7 @@ use crate::front::Cloud;
 use crate::optimizer::{Evaluate, Halt};
 use crate::search::all_cores::Walks;
 use crate::search::evaluator::{
-    Advance, DriverRound, Evaluator, Found, InFull, MOST_IDLE_ROUNDS, Pricing,
+    Advance, CostMode, DriverRound, Evaluator, Found, InFull, MOST_IDLE_ROUNDS,
 };
 use crate::search::record::{Milestone, RunState, RunStateOf, Sampling};
 use crate::search::setup::Setup;
@@ -18,7 +18,7 @@ pub trait Layer<S: SearchSpace, A: Optimizer<S>, C: Cost> {
     /// Plays one round of the optimizer, with whatever must come before and after it.
     fn play(
         &self,
-        turn: Turn<'_, S, A, C>,
+        start: RoundStart<'_, S, A, C>,
         evaluator: &mut Evaluator<'_, S, C>,
         rng: &mut Rng,
     ) -> Result<Played<S, A, C>, Halt>;
@@ -45,7 +45,7 @@ pub trait Layer<S: SearchSpace, A: Optimizer<S>, C: Cost> {
     ) -> Result<(), Halt> {
         enter_known(setup, evaluator)?;
         if evaluator.record.best.is_none() {
-            let round = &mut DriverRound { evaluator, pricing: InFull };
+            let round = &mut DriverRound { evaluator, mode: InFull };
             match setup.first_start() {
                 Some(start) => round.evaluate_all(vec![start.to_owned()])?,
                 None => round.spawn(1, rng)?,
@@ -105,7 +105,7 @@ fn enter_known<S: SearchSpace, A: Optimizer<S>, C: Cost>(
 }
 
 /// Where a search stands as a round begins.
-pub struct Turn<'a, S: SearchSpace, A: Optimizer<S>, C: Cost> {
+pub struct RoundStart<'a, S: SearchSpace, A: Optimizer<S>, C: Cost> {
     pub setup: &'a Setup<S, A, C>,
     pub state: &'a RunStateOf<S, A, C>,
     /// See [`Layer::has_settled`].
@@ -122,7 +122,7 @@ pub struct Played<S: SearchSpace, A: Optimizer<S>, C: Cost> {
     pub idle_rounds: u64,
 }
 
-impl<S: SearchSpace, A: Optimizer<S>, C: Cost> Turn<'_, S, A, C> {
+impl<S: SearchSpace, A: Optimizer<S>, C: Cost> RoundStart<'_, S, A, C> {
     /// Whether the optimizer has evaluated nothing for so long that it has no new point to try.
     pub fn is_idle(&self) -> bool {
         self.state.idle_rounds >= MOST_IDLE_ROUNDS
@@ -155,10 +155,10 @@ impl<S: SearchSpace, A: Optimizer<S>, C: Cost> Turn<'_, S, A, C> {
 impl<S: SearchSpace, A: Optimizer<S>, C: Cost> Layer<S, A, C> for InFull {
     fn play(
         &self,
-        turn: Turn<'_, S, A, C>,
+        start: RoundStart<'_, S, A, C>,
         evaluator: &mut Evaluator<'_, S, C>,
         rng: &mut Rng,
     ) -> Result<Played<S, A, C>, Halt> {
-        self.lend_advance(&turn.setup.optimizer, |advance| turn.play(advance, evaluator, rng))
+        self.lend_advance(&start.setup.optimizer, |advance| start.play(advance, evaluator, rng))
     }
 }

@@ -11,7 +11,7 @@ use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 pub use closing::CHECK_LANE;
-pub use layer::{Layer, Played, Turn};
+pub use layer::{Layer, Played, RoundStart};
 
 use super::all_cores::Walks;
 use super::evaluator::{Backend, BoxedCache, BoxedReplayLog, Peers, Source};

@@ -14,22 +14,23 @@ impl<S: SearchSpace, A: Optimizer<S>, C: Cost> Driver<S, A, C> {
             return self.end_with_any_answer(host, StopReason::Exhausted);
         }
         let (mut first_state, mut fingerprints) = (None, Vec::new());
-        let is_whole = self.evaluate(host, &mut |Self { setup, state, log, .. }, evaluator, _| {
-            let Setup { space, optimizer, .. } = setup;
-            let mut starts = host.layer.evaluate_starts(setup, state, evaluator)?;
-            if log.is_some() {
-                fingerprints = setup.start_fingerprints();
-            }
-            sort_best_first(&mut starts);
-            first_state = Some(match state.optimizer.clone() {
-                Some(mut resumed) if !optimizer.population(&resumed).is_empty() => {
-                    optimizer.welcome(space, &mut resumed, &starts);
-                    resumed
+        let is_whole =
+            self.run_on_fork(host, &mut |Self { setup, state, log, .. }, evaluator, _| {
+                let Setup { space, optimizer, .. } = setup;
+                let mut starts = host.layer.evaluate_starts(setup, state, evaluator)?;
+                if log.is_some() {
+                    fingerprints = setup.start_fingerprints();
                 }
-                _ => optimizer.start(space, starts),
+                sort_best_first(&mut starts);
+                first_state = Some(match state.optimizer.clone() {
+                    Some(mut resumed) if !optimizer.population(&resumed).is_empty() => {
+                        optimizer.welcome(space, &mut resumed, &starts);
+                        resumed
+                    }
+                    _ => optimizer.start(space, starts),
+                });
+                Ok(())
             });
-            Ok(())
-        });
         if is_whole {
             self.state.optimizer = first_state;
             self.state.starts.append(&mut fingerprints);
@@ -49,7 +50,7 @@ impl<S: SearchSpace, A: Optimizer<S>, C: Cost> Driver<S, A, C> {
     }
 
     fn end_with_any_answer(&mut self, host: Host<'_, S, A, C>, reason: StopReason) {
-        self.evaluate(host, &mut |driver, evaluator, rng| {
+        self.run_on_fork(host, &mut |driver, evaluator, rng| {
             host.layer.find_any_answer(&driver.setup, reason, evaluator, rng)?;
             Err(evaluator.stop(reason))
         });

@@ -1,6 +1,6 @@
 //! Playing one round on a fork of the record, and entering what it did.
 
-use super::layer::Turn;
+use super::layer::RoundStart;
 use super::{Driver, Host};
 use crate::optimizer::{Budget, Halt};
 use crate::panics::lock;
@@ -31,13 +31,13 @@ impl<S: SearchSpace, A: Optimizer<S>, C: Cost> Driver<S, A, C> {
         let (before, patience) = (self.state.whole.counts, self.patience());
         let has_settled = host.layer.has_settled(&self.setup, &mut self.state, patience);
         let (mut walks, mut played) = (self.walks.take(), None);
-        let is_whole = self.evaluate(host, &mut |Self { setup, state, .. }, evaluator, rng| {
-            evaluator.admit(true)?;
+        let is_whole = self.run_on_fork(host, &mut |Self { setup, state, .. }, evaluator, rng| {
+            evaluator.check_limits()?;
             if setup.config.limits.max_iterations.is_some_and(|limit| before.iterations >= limit) {
                 return Err(evaluator.stop(StopReason::MaxIterations));
             }
-            let turn = Turn { setup, state, has_settled, walks: walks.as_mut() };
-            played = Some(host.layer.play(turn, evaluator, rng)?);
+            let start = RoundStart { setup, state, has_settled, walks: walks.as_mut() };
+            played = Some(host.layer.play(start, evaluator, rng)?);
             Ok(())
         });
         if let Some(count @ 2..) = walks.as_ref().map(Walks::count) {
@@ -60,7 +60,7 @@ impl<S: SearchSpace, A: Optimizer<S>, C: Cost> Driver<S, A, C> {
     }
 
     /// Does `work` on a fork of the record, enters what it did, and says whether it got to its end.
-    pub(super) fn evaluate(&mut self, host: Host<'_, S, A, C>, work: Work<'_, S, A, C>) -> bool {
+    pub(super) fn run_on_fork(&mut self, host: Host<'_, S, A, C>, work: Work<'_, S, A, C>) -> bool {
         let Some(allowance) = self.allowance(host.peers) else {
             self.end(Ending::Waiting);
             return false;

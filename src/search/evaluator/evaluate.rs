@@ -1,4 +1,14 @@
-//! Admitting each evaluation, and entering its cost in the round's record.
+//! Checking that each evaluation is allowed, and entering its cost in the round's record.
+//!
+//! [`Evaluator::measure`] takes one point through these stages:
+//!
+//! 1. `check_limits` ends the round if the budget, the patience or the time has run out.
+//! 2. The objective is called, or the [`Oracle`] has the reply already.
+//! 3. `settle` has `count_call` count the call and deal with a failure, and copies a new best point.
+//! 4. `settle_score` counts the evaluation, notes a new best score and checks the target. A tracker's
+//!    price skips stages 2 and 3.
+//!
+//! The caller then offers the point itself to the [`Record`].
 
 use std::borrow::Borrow;
 use std::cmp::Ordering;
@@ -31,7 +41,8 @@ pub struct Evaluator<'a, S: SearchSpace, C: Cost> {
     pub ending: Option<Ending<S::Point>>,
     /// If this round has had lanes, the idle rounds in a row of the least idle.
     pub idle_in_lanes: Option<u64>,
-    /// The last point that a full evaluation showed to be a new best, which a walk has yet to enter.
+    /// The last point that a full evaluation showed to be a new best, until the record has it. It
+    /// saves that point from being lost if a walk panics.
     pending_best: Option<(Owned<S>, Score<C>)>,
     opened_at: u64,
     /// The evaluation count at which the budget or the patience runs out; 0 after any ending.
@@ -84,16 +95,12 @@ impl<'a, S: SearchSpace, C: Cost> Evaluator<'a, S, C> {
         result.ok().filter(|_| self.ending.is_none())
     }
 
-    /// Ends the round if no further evaluation may be made. The clock is read only if `timed`.
+    /// Ends the round if no further evaluation may be made.
     #[inline]
-    pub fn admit(&mut self, timed: bool) -> Result<(), Halt> {
-        let made = self.record.counts.evaluations;
-        if made >= self.alarm {
-            self.wake()?;
-        }
+    pub fn check_limits(&mut self) -> Result<(), Halt> {
+        self.check_counts()?;
         // The first evaluation is always made, so that there is an answer.
-        if timed
-            && made > 0
+        if self.record.counts.evaluations > 0
             && let Some(reason) = self.oracle.context.interruption()
         {
             return Err(self.stop(reason));
@@ -101,9 +108,18 @@ impl<'a, S: SearchSpace, C: Cost> Evaluator<'a, S, C> {
         Ok(())
     }
 
+    /// As [`check_limits`](Self::check_limits), but without a look at the clock or for a cancel.
+    #[inline]
+    pub fn check_counts(&mut self) -> Result<(), Halt> {
+        if self.record.counts.evaluations >= self.alarm {
+            self.wake()?;
+        }
+        Ok(())
+    }
+
     /// How many evaluations may be made for sure, which is at least one. A gain may allow more.
     pub fn affordable(&mut self) -> Result<usize, Halt> {
-        self.admit(true)?;
+        self.check_limits()?;
         let made = self.record.counts.evaluations;
         // An interruption spares the first evaluation, but not the rest of its batch.
         if made == 0 && self.oracle.context.interruption().is_some() {
@@ -222,11 +238,11 @@ impl<'a, S: SearchSpace, C: Cost> Evaluator<'a, S, C> {
     #[inline]
     pub fn measure(&mut self, point: &S::Point, scores: &mut Scores<C>) -> Result<(), Halt> {
         let reply = if self.oracle.is_direct() {
-            self.admit(true)?;
+            self.check_limits()?;
             Reply { answer: self.oracle.local.objective.cost_of(point, None), cached: false }
         } else if let Some(entry) = self.oracle.told.get(self.record.counts.full as usize).cloned()
         {
-            self.admit(false)?;
+            self.check_counts()?;
             entry.into()
         } else {
             return self.measure_together(&[point], &[], scores);

@@ -78,7 +78,7 @@ pub fn advance_lanes<S: SearchSpace, C: Cost, T: Clone + Send + Sync + 'static>(
     interval: Interval,
     rng: &mut Rng,
 ) -> Result<Vec<T>, Halt> {
-    parent.admit(true)?;
+    parent.check_limits()?;
     let oracle = &parent.oracle;
     let our_share = oracle.peers.and_then(|peers| peers.our_lanes(TypeId::of::<T>(), states.len()));
     let peers = oracle.peers.filter(|_| our_share.is_some());

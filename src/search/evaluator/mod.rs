@@ -1,4 +1,6 @@
-//! The one place where the objective is called, counted and stopped.
+//! Where the objective is called, counted and stopped during a round. `evaluate.rs` has the stages.
+//!
+//! Only checks call it from elsewhere: of the answer, of a tracker's prices and of a checkpoint.
 
 mod allowance;
 mod backend;
@@ -30,7 +32,7 @@ pub use peers::{AnyLane, Lane};
 #[cfg(feature = "checkpoint")]
 pub use replay_log::ReplayLog;
 pub use replay_log::{BoxedReplayLog, Entry, EvaluationId, new_replay_log};
-pub use round::{DriverRound, InFull, Pricing};
+pub use round::{CostMode, DriverRound, InFull};
 #[cfg(feature = "distributed")]
 pub use source::Answer;
 pub use source::{Local, Source, Workers};

@@ -17,12 +17,12 @@ use crate::{Cost, Error, Optimizer, Owned, Rng, SearchSpace};
 /// The one implementation of [`Round`].
 pub struct DriverRound<'r, 'a, S: SearchSpace, C: Cost, P> {
     pub evaluator: &'r mut Evaluator<'a, S, C>,
-    pub pricing: P,
+    pub mode: P,
 }
 
 /// How a round gets its costs: [in full](InFull), with a tracker's help, or as means of samples.
-/// The provided methods are those of the first.
-pub trait Pricing<S: SearchSpace, C: Cost> {
+/// The provided methods are those of [`InFull`].
+pub trait CostMode<S: SearchSpace, C: Cost> {
     fn budget(&self, evaluator: &Evaluator<'_, S, C>) -> Budget {
         evaluator.budget()
     }
@@ -47,7 +47,10 @@ pub trait Pricing<S: SearchSpace, C: Cost> {
         walk_in_full(evaluator, start, steps, width, walker, rng)
     }
 
-    /// Lends `work` a function that plays a round of `optimizer` under this pricing, on any evaluator.
+    /// Lends `work` a function that plays a round of `optimizer` in this mode, on any evaluator.
+    ///
+    /// Only a mode knows the objective's type, and whether other threads may call it. `work` needs
+    /// neither: it calls the function once for a plain round, or once for each round of each lane.
     fn lend_advance<A: Optimizer<S>, R>(
         &self,
         optimizer: &A,
@@ -55,10 +58,10 @@ pub trait Pricing<S: SearchSpace, C: Cost> {
     ) -> R;
 }
 
-/// Every point is evaluated in full.
+/// Every point is evaluated in full. This is also the driver's layer for a plain function.
 pub struct InFull;
 
-impl<S: SearchSpace, C: Cost> Pricing<S, C> for InFull {
+impl<S: SearchSpace, C: Cost> CostMode<S, C> for InFull {
     fn lend_advance<A: Optimizer<S>, R>(
         &self,
         optimizer: &A,
@@ -66,14 +69,14 @@ impl<S: SearchSpace, C: Cost> Pricing<S, C> for InFull {
     ) -> R {
         work(Advance::OnAnyThread(&|state, evaluator, rng| {
             let space = evaluator.space();
-            optimizer.advance(space, state, &mut DriverRound { evaluator, pricing: Self }, rng)
+            optimizer.advance(space, state, &mut DriverRound { evaluator, mode: Self }, rng)
         }))
     }
 }
 
-impl<S: SearchSpace, C: Cost, P: Pricing<S, C>> Evaluate<S, C> for DriverRound<'_, '_, S, C, P> {
+impl<S: SearchSpace, C: Cost, P: CostMode<S, C>> Evaluate<S, C> for DriverRound<'_, '_, S, C, P> {
     fn budget(&self) -> Budget {
-        self.pricing.budget(self.evaluator)
+        self.mode.budget(self.evaluator)
     }
 
     fn capabilities(&self) -> Capabilities {
@@ -106,7 +109,7 @@ impl<S: SearchSpace, C: Cost, P: Pricing<S, C>> Evaluate<S, C> for DriverRound<'
     }
 
     fn evaluate_all(&mut self, points: Vec<Owned<S>>) -> Result<Vec<Found<S, C>>, Halt> {
-        self.pricing.evaluate_all(self.evaluator, points)
+        self.mode.evaluate_all(self.evaluator, points)
     }
 
     fn walk(
@@ -116,11 +119,11 @@ impl<S: SearchSpace, C: Cost, P: Pricing<S, C>> Evaluate<S, C> for DriverRound<'
         walker: &mut impl Walker<S, C>,
         rng: &mut Rng,
     ) -> Result<Walked<S::Point, C>, Halt> {
-        self.pricing.walk(self.evaluator, start, steps, walker, rng)
+        self.mode.walk(self.evaluator, start, steps, walker, rng)
     }
 }
 
-impl<S: SearchSpace, C: Cost, P: Pricing<S, C>> Round<S, C> for DriverRound<'_, '_, S, C, P> {
+impl<S: SearchSpace, C: Cost, P: CostMode<S, C>> Round<S, C> for DriverRound<'_, '_, S, C, P> {
     fn advance_apart<A: Optimizer<S>>(
         &mut self,
         optimizer: &A,
@@ -128,7 +131,7 @@ impl<S: SearchSpace, C: Cost, P: Pricing<S, C>> Round<S, C> for DriverRound<'_, 
         evaluations: u64,
         rng: &mut Rng,
     ) -> Result<Vec<A::State<C>>, Halt> {
-        self.pricing.lend_advance(optimizer, |advance| {
+        self.mode.lend_advance(optimizer, |advance| {
             advance_lanes(self.evaluator, advance, states, Interval::Evaluations(evaluations), rng)
         })
     }
@@ -159,7 +162,7 @@ impl<S: SearchSpace, C: Cost, P> Sealed for DriverRound<'_, '_, S, C, P> {}
 /// Makes the thing at an index, with the objective's help and from a random stream of its own.
 type Make<'a, S, C, T> = dyn Fn(&dyn Source<S, C>, usize, &mut Rng) -> T + Sync + 'a;
 
-impl<S: SearchSpace, C: Cost, P: Pricing<S, C>> DriverRound<'_, '_, S, C, P> {
+impl<S: SearchSpace, C: Cost, P: CostMode<S, C>> DriverRound<'_, '_, S, C, P> {
     /// [`Evaluate::build_and_evaluate`], where `make` may instead say why its point is not in the space.
     fn evaluate_made(
         &mut self,

@@ -19,7 +19,7 @@ use round::BySamples;
 use turn::NoisyTurn;
 
 use super::config::Config;
-use super::driver::{Layer, Played, Turn};
+use super::driver::{Layer, Played, RoundStart};
 use super::evaluator::{DriverRound, Evaluator, Found};
 use super::record::{RunStateOf, Sampling, Screening, calls_per_sample};
 use super::setup::Setup;
@@ -40,11 +40,11 @@ pub struct NoiseLayer;
 impl<S: SearchSpace, A: Optimizer<S>, C: Cost> Layer<S, A, C> for NoiseLayer {
     fn play(
         &self,
-        turn: Turn<'_, S, A, C>,
+        start: RoundStart<'_, S, A, C>,
         evaluator: &mut Evaluator<'_, S, C>,
         rng: &mut Rng,
     ) -> Result<Played<S, A, C>, Halt> {
-        let Turn { setup, state, has_settled, .. } = turn;
+        let RoundStart { setup, state, has_settled, .. } = start;
         let mut sampling = state.sampling.clone().unwrap_or_else(|| first_sampling(&setup.config));
         // A search that has settled gets one more round, for its last audit.
         if has_settled && sampling.is_closed {
@@ -55,14 +55,14 @@ impl<S: SearchSpace, A: Optimizer<S>, C: Cost> Layer<S, A, C> for NoiseLayer {
         };
         let is_last = setup.config.limits.max_iterations == Some(state.whole.counts.iterations + 1);
         let noisy_turn = NoisyTurn {
-            round: DriverRound { evaluator, pricing: BySamples::new(&sampling) },
+            round: DriverRound { evaluator, mode: BySamples::new(&sampling) },
             sampling: &mut sampling,
             optimizer: &setup.optimizer,
             record: &state.whole,
-            is_over: is_last || has_settled || turn.is_idle(),
+            is_over: is_last || has_settled || start.is_idle(),
         };
         let optimizer = noisy_turn.play(current.clone(), rng)?;
-        if turn.is_idle() {
+        if start.is_idle() {
             return Err(evaluator.stop(StopReason::Exhausted));
         }
         Ok(Played { optimizer, sampling: Some(sampling), idle_rounds: 1 })
@@ -79,7 +79,7 @@ impl<S: SearchSpace, A: Optimizer<S>, C: Cost> Layer<S, A, C> for NoiseLayer {
         let mut starts = setup.known_solutions();
         evaluator.log_known(&starts);
         let sampling = state.sampling.clone().unwrap_or_else(|| first_sampling(&setup.config));
-        let round = &mut DriverRound { evaluator, pricing: BySamples::new(&sampling) };
+        let round = &mut DriverRound { evaluator, mode: BySamples::new(&sampling) };
         let samples_each = sampling.scenarios.count as u64;
         let affordable = round.budget().left.map_or(u64::MAX, |left| left / 2 / samples_each);
         let (paid, unpaid) =

@@ -104,7 +104,9 @@ mod tests {
     fn members(losses: &[f64]) -> Vec<Vec<u32>> {
         let samples = Vec::from_iter(losses.iter().map(|it| Score::new(*it, Direction::Minimize)));
         let mut members = divide(Scenarios { seed: 0, count: losses.len() }, &samples).members;
-        members.iter_mut().for_each(|stratum| stratum.sort_unstable());
+        for stratum in &mut members {
+            stratum.sort_unstable();
+        }
         members.sort();
         members
     }

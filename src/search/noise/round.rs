@@ -7,7 +7,7 @@ use crate::optimizer::noise::Noise;
 use crate::optimizer::race::{Scenarios, crossed};
 use crate::optimizer::walk::{Walk, WholePoints};
 use crate::optimizer::{Budget, Halt, MoveCounts, Sampler, Walked, Walker};
-use crate::search::evaluator::{Advance, DriverRound, Evaluator, Found, Pricing};
+use crate::search::evaluator::{Advance, CostMode, DriverRound, Evaluator, Found};
 use crate::search::record::{Sampling, Strata, calls_per_sample};
 use crate::search::termination::{Ending, StopReason};
 use crate::{Cost, Optimizer, Owned, Rng, Score, SearchSpace};
@@ -53,7 +53,7 @@ impl BySamples {
     }
 }
 
-impl<S: SearchSpace, C: Cost> Pricing<S, C> for BySamples {
+impl<S: SearchSpace, C: Cost> CostMode<S, C> for BySamples {
     fn budget(&self, evaluator: &Evaluator<'_, S, C>) -> Budget {
         let (budget, calls) = (evaluator.budget(), calls_per_sample(&self.strata));
         Budget { spent: budget.spent / calls, left: budget.left.map(|left| left / calls), ..budget }
@@ -96,8 +96,8 @@ impl<S: SearchSpace, C: Cost> Pricing<S, C> for BySamples {
         work: impl FnOnce(Advance<'_, S, C, A::State<C>>) -> R,
     ) -> R {
         work(Advance::OnAnyThread(&|state, evaluator, rng| {
-            let (space, pricing) = (evaluator.space(), self.clone());
-            optimizer.advance_noisy(space, state, &mut DriverRound { evaluator, pricing }, rng)
+            let (space, mode) = (evaluator.space(), self.clone());
+            optimizer.advance_noisy(space, state, &mut DriverRound { evaluator, mode }, rng)
         }))
     }
 }
@@ -106,12 +106,12 @@ impl<S: SearchSpace, C: Cost> Sampler<S, C> for NoisyRound<'_, '_, S, C> {
     fn sample(&mut self, points: &[&S::Point], scenarios: &[u64]) -> Result<Vec<Score<C>>, Halt> {
         assert_eq!(points.len(), scenarios.len(), "`sample` takes one scenario for each point");
         let mut samples = Vec::with_capacity(points.len());
-        self.pricing.measure(self.evaluator, points, scenarios, &mut samples)?;
+        self.mode.measure(self.evaluator, points, scenarios, &mut samples)?;
         Ok(samples)
     }
 
     fn noise(&self) -> Noise {
-        self.pricing.noise
+        self.mode.noise
     }
 }
 
@@ -122,9 +122,9 @@ impl<S: SearchSpace, C: Cost> NoisyRound<'_, '_, S, C> {
         strata: Option<Arc<Strata>>,
         work: impl FnOnce(&mut Self) -> T,
     ) -> T {
-        self.pricing.strata = strata;
+        self.mode.strata = strata;
         let result = work(self);
-        self.pricing.strata = None;
+        self.mode.strata = None;
         result
     }
 

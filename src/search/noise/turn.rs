@@ -119,7 +119,7 @@ impl<S: SearchSpace, A: Optimizer<S>, C: Cost> NoisyTurn<'_, '_, '_, S, A, C> {
         let next = self.round.within(spare(self.round.budget()), |round| {
             round.by_strata(strata, |round| optimizer.advance_noisy(space, &state, round, rng))
         })?;
-        self.sampling.has_random_violations |= self.round.pricing.saw_random_violation;
+        self.sampling.has_random_violations |= self.round.mode.saw_random_violation;
         if let Some(best_mean) = self.round.evaluator.record.best.take()
             && self.sampling.leader.as_ref().is_none_or(|leader| best_mean.score() < leader.score())
         {
@@ -152,8 +152,8 @@ impl<S: SearchSpace, A: Optimizer<S>, C: Cost> NoisyTurn<'_, '_, '_, S, A, C> {
         sampling.scenarios.count = sampling.scenarios.count.max(wanted as usize);
         sampling.noise = Some(noise);
         sampling.probed_at = budget.spent;
-        round.pricing.noise = noise;
-        round.pricing.scenarios = sampling.scenarios;
+        round.mode.noise = noise;
+        round.mode.scenarios = sampling.scenarios;
         Ok(())
     }
 

@@ -59,7 +59,9 @@ mod tests {
             let mut front = corners(objectives);
             let milestone = Milestone::new(&front, 0);
             assert_eq!(milestone.growth(&front), 0.0);
-            front.losses.iter_mut().for_each(|loss| *loss -= 0.001);
+            for loss in &mut front.losses {
+                *loss -= 0.001;
+            }
             assert!((0.0005..0.003).contains(&milestone.growth(&front)), "{objectives}");
         }
     }

@@ -1,7 +1,7 @@
 //! Where a search stands.
 
+use super::findings::Record;
 use super::milestone::Milestone;
-use super::round_record::Record;
 use super::sampling::Sampling;
 use crate::{Cost, Optimizer, Point, SearchSpace, Solution};
 

@@ -9,8 +9,8 @@ use std::borrow::Borrow;
 
 pub use recount::recount_prices;
 
-use super::driver::{Layer, Played, Turn};
-use super::evaluator::{Advance, DriverRound, Evaluator, Found, Pricing, walk_in_full};
+use super::driver::{Layer, Played, RoundStart};
+use super::evaluator::{Advance, CostMode, DriverRound, Evaluator, Found, walk_in_full};
 use super::setup::Setup;
 use super::termination::Ending;
 use crate::objective::{can_repair, tracker_of};
@@ -46,7 +46,7 @@ pub struct Tracked<'a, O> {
     pub shared: Option<&'a (dyn Borrow<O> + Sync)>,
 }
 
-impl<O, S, C> Pricing<S, C> for Tracked<'_, O>
+impl<O, S, C> CostMode<S, C> for Tracked<'_, O>
 where
     O: Objective<S, Output: IntoCost<Cost = C>>,
     S: SearchSpace,
@@ -78,8 +78,8 @@ where
         let shared = self.shared;
         let advance =
             |objective: &O, state: &_, evaluator: &mut Evaluator<'_, S, C>, rng: &mut _| {
-                let (space, pricing) = (evaluator.space(), Tracked { objective, shared });
-                optimizer.advance(space, state, &mut DriverRound { evaluator, pricing }, rng)
+                let (space, mode) = (evaluator.space(), Tracked { objective, shared });
+                optimizer.advance(space, state, &mut DriverRound { evaluator, mode }, rng)
             };
         match shared {
             Some(shared) => work(Advance::OnAnyThread(&|state, evaluator, rng| {
@@ -101,11 +101,11 @@ where
 {
     fn play(
         &self,
-        turn: Turn<'_, S, A, C>,
+        start: RoundStart<'_, S, A, C>,
         evaluator: &mut Evaluator<'_, S, C>,
         rng: &mut Rng,
     ) -> Result<Played<S, A, C>, Halt> {
-        self.lend_advance(&turn.setup.optimizer, |advance| turn.play(advance, evaluator, rng))
+        self.lend_advance(&start.setup.optimizer, |advance| start.play(advance, evaluator, rng))
     }
 
     fn explain_price(

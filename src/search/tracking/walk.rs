@@ -102,7 +102,7 @@ where
         rng: &mut Rng,
     ) -> Result<(), Halt> {
         if let Some(cost) = walk.score.cost() {
-            self.admit()?;
+            self.check_limits()?;
             let (tracker, point, step) =
                 (&mut self.tracker, walk.point.borrow(), &mut walk.moves[SLOT]);
             for _ in 0..MOST_REFUSALS {
@@ -168,7 +168,7 @@ where
     T: Tracker<S, C>,
 {
     fn start_tracking(&mut self, walk: &mut Walk<'_, S, C>) -> Result<(), Halt> {
-        self.full.evaluator.admit(true)?;
+        self.full.evaluator.check_limits()?;
         self.prepare_model()?;
         self.tracker.reset(walk.point.borrow());
         if self.tracker.guide().is_some_and(|guide| guide.is_slow()) {
@@ -205,19 +205,19 @@ where
             time_left,
             stop: &|| context.config.interruption(deadline).is_some(),
         });
-        evaluator.admit(true)
+        evaluator.check_limits()
     }
 
     /// Ends the round if no further step may be priced.
     #[inline]
-    fn admit(&mut self) -> Result<(), Halt> {
+    fn check_limits(&mut self) -> Result<(), Halt> {
         let evaluator = &mut *self.full.evaluator;
         let made = evaluator.record.counts.evaluations;
         let reads_clock = made >= self.clock_due;
         if reads_clock && !evaluator.oracle.context.config.check_tracker {
             self.clock_due = (made | self.clock_mask) + 1;
         }
-        evaluator.admit(reads_clock)
+        if reads_clock { evaluator.check_limits() } else { evaluator.check_counts() }
     }
 
     /// Enters the tracker's `price` for this turn's move, and pushes its score.
@@ -359,7 +359,7 @@ where
         if let Some(score) = walk.visit(SLOT, |point, _| evaluator.recount(point)) {
             walk.scores.push(score);
         }
-        evaluator.admit(false)
+        evaluator.check_counts()
     }
 
     /// Notes this turn's move for the archive. Its score is gone if the move was taken.

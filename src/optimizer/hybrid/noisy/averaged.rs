@@ -2,7 +2,7 @@
 
 use std::borrow::Borrow;
 
-use crate::optimizer::hybrid::colony::Bat;
+use crate::optimizer::hybrid::colony::BatOf;
 use crate::optimizer::race::{Duel, Scenarios, sample_each, sample_point};
 use crate::optimizer::walk::{Pricer, Walk};
 use crate::optimizer::{Budget, Capabilities, Evaluate, Halt, Sampler, Sealed, Walked, Walker};
@@ -75,17 +75,17 @@ impl<S: SearchSpace, C: Cost, R: Sampler<S, C>> Evaluate<S, C> for Averaged<'_, 
         count: usize,
         rng: &mut Rng,
         make: impl Fn(usize, &mut Rng) -> Owned<S> + Sync,
-    ) -> Result<Vec<Bat<S, C>>, Halt> {
+    ) -> Result<Vec<BatOf<S, C>>, Halt> {
         let points = self.build(count, rng, make)?;
         self.evaluate_all(points)
     }
 
-    fn spawn(&mut self, count: usize, rng: &mut Rng) -> Result<Vec<Bat<S, C>>, Halt> {
+    fn spawn(&mut self, count: usize, rng: &mut Rng) -> Result<Vec<BatOf<S, C>>, Halt> {
         let space = self.space;
         self.build_and_evaluate(count, rng, |_, rng| space.sample(rng))
     }
 
-    fn evaluate_all(&mut self, points: Vec<Owned<S>>) -> Result<Vec<Bat<S, C>>, Halt> {
+    fn evaluate_all(&mut self, points: Vec<Owned<S>>) -> Result<Vec<BatOf<S, C>>, Halt> {
         let borrowed = Vec::from_iter(points.iter().map(Borrow::borrow));
         let samples = sample_each(self.round, &borrowed, &self.means.scenarios.seeds())?;
         self.means.priced += points.len() as u64;
@@ -95,7 +95,7 @@ impl<S: SearchSpace, C: Cost, R: Sampler<S, C>> Evaluate<S, C> for Averaged<'_, 
 
     fn walk(
         &mut self,
-        start: &Bat<S, C>,
+        start: &BatOf<S, C>,
         steps: u64,
         walker: &mut impl Walker<S, C>,
         rng: &mut Rng,
@@ -123,7 +123,7 @@ struct RacingPricer<'v, 'a, S: SearchSpace, C, R> {
     held: Vec<Score<C>>,
     /// This turn's neighbours.
     neighbours: Vec<Neighbour<Owned<S>, C>>,
-    best: Bat<S, C>,
+    best: BatOf<S, C>,
     /// The count of priced points at which the walk ends.
     until: u64,
 }

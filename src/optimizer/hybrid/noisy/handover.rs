@@ -10,7 +10,7 @@ use super::schedule::{Situation, Stage};
 use super::verdict::{Shape, prefers_mean, shape_at};
 use super::{Method, NoisySearch};
 use crate::optimizer::hybrid::Tuning;
-use crate::optimizer::hybrid::colony::{Bat, Colony};
+use crate::optimizer::hybrid::colony::{BatOf, Colony};
 use crate::optimizer::hybrid::scheduler::Scheduler;
 use crate::optimizer::race::{Scenarios, race};
 use crate::optimizer::{Evaluate, Halt, Sampler};
@@ -33,7 +33,7 @@ const SHORTEST_PROBED_EPOCH: u64 = 2_000;
 const SHORTEST_PROBED_EPOCH_WITHOUT_FEATURES: u64 = 400;
 
 pub struct Handover<'a, S: SearchSpace, C, R> {
-    pub search: &'a mut NoisySearch<Bat<S, C>, C, S::Memory>,
+    pub search: &'a mut NoisySearch<BatOf<S, C>, C, S::Memory>,
     pub space: &'a S,
     pub tuning: &'a Tuning,
     pub round: &'a mut R,

@@ -2,7 +2,7 @@
 
 use std::borrow::Borrow;
 
-use crate::optimizer::hybrid::colony::Bat;
+use crate::optimizer::hybrid::colony::BatOf;
 use crate::optimizer::hybrid::small::{Trials, surrogate_budget};
 use crate::optimizer::race::{Scenarios, sample_each};
 use crate::optimizer::{Halt, Sampler};
@@ -37,7 +37,7 @@ impl NoiseTest {
     /// Has the surrogate choose a batch and samples that, if it still may. It says whether it did.
     pub fn play_surrogate<S: SearchSpace, C: Cost>(
         &mut self,
-        trials: &mut Trials<Bat<S, C>>,
+        trials: &mut Trials<BatOf<S, C>>,
         space: &S,
         round: &mut impl Sampler<S, C>,
         rng: &mut Rng,
@@ -63,7 +63,7 @@ impl NoiseTest {
     /// varies much. The best trials are sampled again for that, once the surrogate has had a part of its budget.
     fn is_too_loud<S: SearchSpace, C: Cost>(
         &mut self,
-        trials: &Trials<Bat<S, C>>,
+        trials: &Trials<BatOf<S, C>>,
         round: &mut impl Sampler<S, C>,
         rng: &mut Rng,
     ) -> Result<bool, Halt> {
@@ -99,7 +99,7 @@ impl NoiseTest {
     /// is sampled again each time that the trials have grown by half.
     fn has_rare_loss<S: SearchSpace, C: Cost>(
         &mut self,
-        trials: &Trials<Bat<S, C>>,
+        trials: &Trials<BatOf<S, C>>,
         round: &mut impl Sampler<S, C>,
         rng: &mut Rng,
     ) -> Result<bool, Halt> {

@@ -3,14 +3,14 @@
 use std::ops::Range;
 
 use super::scalarisation::{Scalarisation, Scalarised, original};
-use crate::optimizer::hybrid::colony::Bat;
+use crate::optimizer::hybrid::colony::BatOf;
 use crate::optimizer::hybrid::small::Memoised;
 use crate::optimizer::{
     Budget, Capabilities, Evaluate, Halt, MoveCounts, Proposal, Round, Sealed, Walked, Walker,
 };
 use crate::{Cost, Direction, Owned, Rng, Score, SearchSpace};
 
-type Found<S, C> = Bat<S, Scalarised<C>>;
+type Found<S, C> = BatOf<S, Scalarised<C>>;
 
 pub struct Subproblem<'a, 'm, S: SearchSpace, C, R> {
     pub round: &'a mut Memoised<'m, S, C, R>,
@@ -20,7 +20,7 @@ pub struct Subproblem<'a, 'm, S: SearchSpace, C, R> {
 }
 
 impl<S: SearchSpace, C: Cost, R> Subproblem<'_, '_, S, C, R> {
-    fn scalarised(&self, found: Vec<Bat<S, C>>) -> Vec<Found<S, C>> {
+    fn scalarised(&self, found: Vec<BatOf<S, C>>) -> Vec<Found<S, C>> {
         found.iter().map(|solution| self.function.solution(solution)).collect()
     }
 }

@@ -13,7 +13,9 @@ pub fn even(objectives: usize) -> Vec<f64> {
 pub fn any(objectives: usize, rng: &mut Rng) -> Vec<f64> {
     let mut draws = Vec::from_iter((0..objectives).map(|_| 1e-9 - libm::log(1.0 - rng.unit())));
     let sum: f64 = draws.iter().sum();
-    draws.iter_mut().for_each(|draw| *draw /= sum);
+    for draw in &mut draws {
+        *draw /= sum;
+    }
     draws
 }
 
@@ -33,7 +35,9 @@ pub fn corner(objectives: usize, objective: usize, one: f64, others: f64) -> Vec
 pub fn reference(mut weights: Vec<f64>, rng: &mut Rng) -> Vec<f64> {
     let stretch = STRETCH * if rng.chance(0.5) { 1.0 } else { -1.0 };
     let centre = 1.0 / weights.len() as f64;
-    weights.iter_mut().for_each(|weight| *weight = stretch * (*weight - centre));
+    for weight in &mut weights {
+        *weight = stretch * (*weight - centre);
+    }
     weights
 }
 

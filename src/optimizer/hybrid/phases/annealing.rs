@@ -2,7 +2,7 @@
 
 use std::borrow::BorrowMut;
 
-use crate::optimizer::hybrid::colony::{Bat, ColonyOf};
+use crate::optimizer::hybrid::colony::{BatOf, ColonyOf};
 use crate::optimizer::hybrid::cooling::{Cooling, plan_length};
 use crate::optimizer::hybrid::coverage::Coverage;
 use crate::optimizer::hybrid::descent::{Descent, StopRule};
@@ -54,7 +54,7 @@ impl<Bat, C> Default for Annealing<Bat, C> {
     }
 }
 
-impl<S: SearchSpace, C: Cost> Phase<S, C> for Annealing<Bat<S, C>, C> {
+impl<S: SearchSpace, C: Cost> Phase<S, C> for Annealing<BatOf<S, C>, C> {
     fn is_due(&self, _: &ColonyOf<S, C>) -> bool {
         true
     }
@@ -110,14 +110,14 @@ impl<S: SearchSpace, C: Cost> Phase<S, C> for Annealing<Bat<S, C>, C> {
         Ok(None)
     }
 
-    fn best(&self) -> Option<&Bat<S, C>> {
+    fn best(&self) -> Option<&BatOf<S, C>> {
         match &self.run {
             Some(run) => Some(&run.track.best),
             None => self.descent.as_ref().map(|descent| &descent.track.best),
         }
     }
 
-    fn take_over(&mut self, migrant: &Bat<S, C>) -> bool {
+    fn take_over(&mut self, migrant: &BatOf<S, C>) -> bool {
         match &mut self.run {
             Some(run) => run.track.take_over(migrant),
             None => self.descent.as_mut().is_some_and(|descent| descent.track.take_over(migrant)),
@@ -128,7 +128,7 @@ impl<S: SearchSpace, C: Cost> Phase<S, C> for Annealing<Bat<S, C>, C> {
 /// The start of a run that is not the last: a new point, a leading bat moved towards the best, or the best.
 fn pick_start<S: SearchSpace, C: Cost>(
     turn: &mut Turn<'_, S, C, impl Evaluate<S, C>>,
-) -> Result<Bat<S, C>, Halt> {
+) -> Result<BatOf<S, C>, Halt> {
     // On bits the restarts bring new points.
     let may_start_afresh = !turn.tuning.is_binary && turn.tuning.uses(HybridPart::Newcomers);
     if may_start_afresh && turn.rng.chance(FRESH_START_CHANCE) {

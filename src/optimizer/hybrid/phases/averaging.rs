@@ -5,7 +5,7 @@
 
 use std::borrow::BorrowMut;
 
-use crate::optimizer::hybrid::colony::{Bat, ColonyOf};
+use crate::optimizer::hybrid::colony::{BatOf, ColonyOf};
 use crate::optimizer::hybrid::coverage::Coverage;
 use crate::optimizer::hybrid::phase::{Phase, Turn, WalkEnd, WalkKind};
 use crate::optimizer::hybrid::{HybridPart, Tuning};
@@ -74,7 +74,7 @@ impl<Bat> Population<Bat> {
     }
 }
 
-impl<S: SearchSpace, C: Cost> Phase<S, C> for Averaging<Bat<S, C>> {
+impl<S: SearchSpace, C: Cost> Phase<S, C> for Averaging<BatOf<S, C>> {
     fn is_due(&self, _: &ColonyOf<S, C>) -> bool {
         self.population.is_some()
     }
@@ -133,7 +133,7 @@ impl<S: SearchSpace, C: Cost> Phase<S, C> for Averaging<Bat<S, C>> {
         }
     }
 
-    fn best(&self) -> Option<&Bat<S, C>> {
+    fn best(&self) -> Option<&BatOf<S, C>> {
         self.population.as_ref()?.records.best()
     }
 }

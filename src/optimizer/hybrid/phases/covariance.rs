@@ -4,7 +4,7 @@
 //! take turns, and the budget goes to whichever sets records.
 
 use crate::optimizer::cma::{Restarts, Run};
-use crate::optimizer::hybrid::colony::{Bat, ColonyOf};
+use crate::optimizer::hybrid::colony::{BatOf, ColonyOf};
 use crate::optimizer::hybrid::coverage::{Coverage, is_wide};
 use crate::optimizer::hybrid::descent::{Descent, StopRule};
 use crate::optimizer::hybrid::effort::{Effort, Ratios};
@@ -79,7 +79,7 @@ impl<Bat, C> Default for Covariance<Bat, C> {
     }
 }
 
-impl<S: SearchSpace, C: Cost> Phase<S, C> for Covariance<Bat<S, C>, C> {
+impl<S: SearchSpace, C: Cost> Phase<S, C> for Covariance<BatOf<S, C>, C> {
     fn is_due(&self, _: &ColonyOf<S, C>) -> bool {
         self.contest
             .as_ref()
@@ -111,7 +111,7 @@ impl<S: SearchSpace, C: Cost> Phase<S, C> for Covariance<Bat<S, C>, C> {
         }
     }
 
-    fn best(&self) -> Option<&Bat<S, C>> {
+    fn best(&self) -> Option<&BatOf<S, C>> {
         let probed = self.probe.as_ref().map(|probe| &probe.track.best);
         let bred = self.contest.as_ref().and_then(Contest::best);
         match (probed, bred) {
@@ -120,7 +120,7 @@ impl<S: SearchSpace, C: Cost> Phase<S, C> for Covariance<Bat<S, C>, C> {
         }
     }
 
-    fn take_over(&mut self, migrant: &Bat<S, C>) -> bool {
+    fn take_over(&mut self, migrant: &BatOf<S, C>) -> bool {
         self.probe.as_mut().is_some_and(|probe| probe.track.take_over(migrant))
     }
 

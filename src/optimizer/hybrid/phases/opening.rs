@@ -2,7 +2,7 @@
 //! units of the temperature.
 
 use crate::optimizer::hybrid::Tuning;
-use crate::optimizer::hybrid::colony::{Bat, ColonyOf};
+use crate::optimizer::hybrid::colony::{BatOf, ColonyOf};
 use crate::optimizer::hybrid::coverage::Coverage;
 use crate::optimizer::hybrid::descent::{Descent, StopRule};
 use crate::optimizer::hybrid::phase::{Phase, Turn, WalkEnd, WalkKind};
@@ -41,7 +41,7 @@ impl<Bat, C> Default for Opening<Bat, C> {
     }
 }
 
-impl<S: SearchSpace, C: Cost> Phase<S, C> for Opening<Bat<S, C>, C> {
+impl<S: SearchSpace, C: Cost> Phase<S, C> for Opening<BatOf<S, C>, C> {
     fn is_due(&self, colony: &ColonyOf<S, C>) -> bool {
         !colony.has_opened()
     }
@@ -80,11 +80,11 @@ impl<S: SearchSpace, C: Cost> Phase<S, C> for Opening<Bat<S, C>, C> {
         Ok(end)
     }
 
-    fn best(&self) -> Option<&Bat<S, C>> {
+    fn best(&self) -> Option<&BatOf<S, C>> {
         self.descent.as_ref().map(|descent| &descent.track.best)
     }
 
-    fn take_over(&mut self, migrant: &Bat<S, C>) -> bool {
+    fn take_over(&mut self, migrant: &BatOf<S, C>) -> bool {
         self.descent.as_mut().is_some_and(|descent| descent.track.take_over(migrant))
     }
 }

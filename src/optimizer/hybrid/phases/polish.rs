@@ -1,6 +1,6 @@
 //! On reals, going on with the first descent for as long as it converges.
 
-use crate::optimizer::hybrid::colony::{Bat, ColonyOf};
+use crate::optimizer::hybrid::colony::{BatOf, ColonyOf};
 use crate::optimizer::hybrid::coverage::Coverage;
 use crate::optimizer::hybrid::descent::{Descent, StopRule};
 use crate::optimizer::hybrid::phase::{Phase, Turn, WalkEnd, WalkKind};
@@ -22,7 +22,7 @@ impl<Bat, C> Default for Polish<Bat, C> {
     }
 }
 
-impl<S: SearchSpace, C: Cost> Phase<S, C> for Polish<Bat<S, C>, C> {
+impl<S: SearchSpace, C: Cost> Phase<S, C> for Polish<BatOf<S, C>, C> {
     fn is_due(&self, _: &ColonyOf<S, C>) -> bool {
         self.descent.is_some()
     }
@@ -45,11 +45,11 @@ impl<S: SearchSpace, C: Cost> Phase<S, C> for Polish<Bat<S, C>, C> {
         }
     }
 
-    fn best(&self) -> Option<&Bat<S, C>> {
+    fn best(&self) -> Option<&BatOf<S, C>> {
         self.descent.as_ref().map(|descent| &descent.track.best)
     }
 
-    fn take_over(&mut self, migrant: &Bat<S, C>) -> bool {
+    fn take_over(&mut self, migrant: &BatOf<S, C>) -> bool {
         self.descent.as_mut().is_some_and(|descent| descent.track.take_over(migrant))
     }
 }

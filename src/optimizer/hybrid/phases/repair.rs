@@ -3,7 +3,7 @@
 //! They take turns with annealing runs, until a run gains about as much on a feasible point as the
 //! last repair did. Where hard rules are so tight that an annealing freezes, none does.
 
-use crate::optimizer::hybrid::colony::{Bat, ColonyOf};
+use crate::optimizer::hybrid::colony::{BatOf, ColonyOf};
 use crate::optimizer::hybrid::phase::{LastRun, Phase, Requests, Turn, WalkEnd, WalkKind};
 use crate::optimizer::{Budget, Evaluate, Halt, MoveCounts, Proposal, Walker};
 use crate::{Cost, Point, Rng, Score, SearchSpace, Solution};
@@ -86,7 +86,7 @@ impl<Bat> Default for Repairs<Bat> {
     }
 }
 
-impl<S: SearchSpace, C: Cost> Phase<S, C> for Repairs<Bat<S, C>> {
+impl<S: SearchSpace, C: Cost> Phase<S, C> for Repairs<BatOf<S, C>> {
     fn is_due(&self, _: &ColonyOf<S, C>) -> bool {
         self.current.is_some()
     }
@@ -157,7 +157,7 @@ impl<S: SearchSpace, C: Cost> Phase<S, C> for Repairs<Bat<S, C>> {
         self.feasible_gain = 0.0;
     }
 
-    fn best(&self) -> Option<&Bat<S, C>> {
+    fn best(&self) -> Option<&BatOf<S, C>> {
         self.current.as_ref().map(|repair| &repair.best)
     }
 

@@ -4,7 +4,7 @@
 //! show which bits belong together.
 
 use crate::optimizer::hybrid::HybridPart;
-use crate::optimizer::hybrid::colony::{Bat, ColonyOf};
+use crate::optimizer::hybrid::colony::{BatOf, ColonyOf};
 use crate::optimizer::hybrid::descent::{Descent, StopRule};
 use crate::optimizer::hybrid::effort::{Effort, Ratios};
 use crate::optimizer::hybrid::moves::Experience;
@@ -53,7 +53,7 @@ impl<Bat, C, Memory> Restarts<Bat, C, Memory> {
     }
 }
 
-impl<S: SearchSpace, C: Cost> Phase<S, C> for Restarts<Bat<S, C>, C, S::Memory> {
+impl<S: SearchSpace, C: Cost> Phase<S, C> for Restarts<BatOf<S, C>, C, S::Memory> {
     fn is_due(&self, _: &ColonyOf<S, C>) -> bool {
         self.effort.has_credit()
     }
@@ -88,11 +88,11 @@ impl<S: SearchSpace, C: Cost> Phase<S, C> for Restarts<Bat<S, C>, C, S::Memory> 
         }
     }
 
-    fn best(&self) -> Option<&Bat<S, C>> {
+    fn best(&self) -> Option<&BatOf<S, C>> {
         self.descent.as_ref().map(|descent| &descent.track.best)
     }
 
-    fn take_over(&mut self, migrant: &Bat<S, C>) -> bool {
+    fn take_over(&mut self, migrant: &BatOf<S, C>) -> bool {
         self.descent.as_mut().is_some_and(|descent| descent.track.take_over(migrant))
     }
 

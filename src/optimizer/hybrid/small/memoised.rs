@@ -4,7 +4,7 @@ use std::borrow::Borrow;
 
 use super::{Candidates, Trials, affordable, affordable_batch};
 use crate::front::Front;
-use crate::optimizer::hybrid::colony::Bat;
+use crate::optimizer::hybrid::colony::BatOf;
 use crate::optimizer::walk::{Walk, WholePoints};
 use crate::optimizer::{
     Budget, Capabilities, Evaluate, Halt, Round, SMALL_BUDGET, Sealed, Walked, Walker,
@@ -19,7 +19,7 @@ const UNTIMED_STEPS: u64 = 8;
 pub struct Memoised<'a, S: SearchSpace, C, R> {
     pub space: &'a S,
     pub round: &'a mut R,
-    pub trials: Option<&'a mut Trials<Bat<S, C>>>,
+    pub trials: Option<&'a mut Trials<BatOf<S, C>>>,
 }
 
 impl<S: SearchSpace, C: Cost, R: Round<S, C>> Memoised<'_, S, C, R> {
@@ -57,7 +57,7 @@ impl<S: SearchSpace, C: Cost, R: Round<S, C>> Evaluate<S, C> for Memoised<'_, S,
         count: usize,
         rng: &mut Rng,
         make: impl Fn(usize, &mut Rng) -> Owned<S> + Sync,
-    ) -> Result<Vec<Bat<S, C>>, Halt> {
+    ) -> Result<Vec<BatOf<S, C>>, Halt> {
         if self.trials.is_none() {
             return self.round.build_and_evaluate(count, rng, make);
         }
@@ -73,7 +73,7 @@ impl<S: SearchSpace, C: Cost, R: Round<S, C>> Evaluate<S, C> for Memoised<'_, S,
         Ok(found)
     }
 
-    fn spawn(&mut self, count: usize, rng: &mut Rng) -> Result<Vec<Bat<S, C>>, Halt> {
+    fn spawn(&mut self, count: usize, rng: &mut Rng) -> Result<Vec<BatOf<S, C>>, Halt> {
         if self.trials.is_none() {
             return self.round.spawn(count, rng);
         }
@@ -85,7 +85,7 @@ impl<S: SearchSpace, C: Cost, R: Round<S, C>> Evaluate<S, C> for Memoised<'_, S,
     }
 
     /// A batch that repeats have thinned is filled with other points near the first.
-    fn evaluate_all(&mut self, points: Vec<Owned<S>>) -> Result<Vec<Bat<S, C>>, Halt> {
+    fn evaluate_all(&mut self, points: Vec<Owned<S>>) -> Result<Vec<BatOf<S, C>>, Halt> {
         let (space, Some(trials)) = (self.space, &mut self.trials) else {
             return self.round.evaluate_all(points);
         };
@@ -114,7 +114,7 @@ impl<S: SearchSpace, C: Cost, R: Round<S, C>> Evaluate<S, C> for Memoised<'_, S,
 
     fn walk(
         &mut self,
-        start: &Bat<S, C>,
+        start: &BatOf<S, C>,
         steps: u64,
         walker: &mut impl Walker<S, C>,
         rng: &mut Rng,

@@ -218,7 +218,9 @@ impl Process {
     /// The covariances of `point` with the others, solved by the factor.
     fn project(&self, point: &[f64]) -> Vec<f64> {
         let mut row = self.distances(point);
-        row.iter_mut().for_each(|distance| *distance = covariance(*distance));
+        for distance in &mut row {
+            *distance = covariance(*distance);
+        }
         self.solve(&mut row, 0);
         row
     }

@@ -38,12 +38,16 @@ impl Counts {
 
 /// Each round writes on a [fork](Self::fork) of the search's record, which is then
 /// [merged](Self::merge) back. So a round that is cut short can be left out, and played again.
+///
+/// A new best arrives in two steps, so that a walk need not copy its point at each gain:
+/// [`improve`](Self::improve) enters the score at once, and [`offer`](Self::offer) the point when the
+/// walk or batch ends. [`retract_unshown`](Self::retract_unshown) drops a score whose point never came.
+/// So between rounds `best` has `best_score`.
 pub struct Record<P: ?Sized + Point, C> {
     pub counts: Counts,
     /// By kind of move, as [`Walker::moves`](crate::extend::Walker::moves) has them.
     pub moves: Vec<MoveCounts>,
     pub history: Vec<Improvement<C>>,
-    /// During a walk it lags behind `best_score`, to save a copy per gain.
     pub best: Option<Solution<P, C>>,
     pub best_score: Score<C>,
     /// The last best score that was more than rounding, and the evaluations made by then.
