@@ -44,7 +44,6 @@ impl<P: ?Sized + Point, C: Cost> Solution<P, C> {
     }
 
     /// The point.
-    #[inline]
     pub fn point(&self) -> &P {
         <P::Owned as Borrow<P>>::borrow(&self.point)
     }
@@ -55,7 +54,6 @@ impl<P: ?Sized + Point, C: Cost> Solution<P, C> {
     }
 
     /// The cost as a rank, by which lower is always better.
-    #[inline]
     pub fn score(&self) -> &Score<C> {
         &self.score
     }

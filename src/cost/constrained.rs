@@ -52,20 +52,17 @@ impl<C, V: Violation> Constrained<C, V> {
     ///
     /// A negative violation is slack, and counts as 0; so clamp each of several before you add
     /// them. A NaN violation is infeasible, and ranks last like any NaN.
-    #[inline]
     pub fn new(value: C, violation: V) -> Self {
         let none = V::default();
         Self { violation: if violation <= none { none } else { violation }, value }
     }
 
     /// The `value` of a point that meets every constraint, as for a [target](crate::Search::target).
-    #[inline]
     pub fn feasible(value: C) -> Self {
         Self { violation: V::default(), value }
     }
 
     /// The value, apart from the violation.
-    #[inline]
     pub fn value(&self) -> C
     where
         C: Clone,
@@ -74,7 +71,6 @@ impl<C, V: Violation> Constrained<C, V> {
     }
 
     /// The violation, which is never negative.
-    #[inline]
     pub fn violation(&self) -> V {
         self.violation
     }
@@ -142,7 +138,6 @@ impl<C: Cost, V: Violation> Cost for Constrained<C, V> {
         (order, gap.after(V::LEVELS))
     }
 
-    #[inline]
     fn pareto_order(&self, other: &Self, direction: Direction) -> Option<Ordering> {
         match self.violation.rank(&other.violation, Direction::Minimize) {
             Ordering::Equal => self.value.pareto_order(&other.value, direction),
@@ -150,12 +145,10 @@ impl<C: Cost, V: Violation> Cost for Constrained<C, V> {
         }
     }
 
-    #[inline]
     fn objective_at(&self, index: usize) -> ObjectiveValue<'_> {
         self.value.objective_at(index)
     }
 
-    #[inline]
     fn trade_off(&self, other: &Self, direction: Direction) -> Option<[f64; 2]> {
         fn loss<T: Cost>(ours: &T, theirs: &T, direction: Direction) -> f64 {
             f64::from(ours.rank(theirs, direction) as i8) * ours.gap(theirs).size
@@ -164,7 +157,6 @@ impl<C: Cost, V: Violation> Cost for Constrained<C, V> {
         (Self::LEVELS == 2).then(|| [violation, loss(&self.value, &other.value, direction)])
     }
 
-    #[inline]
     fn infeasibility(&self) -> f64 {
         self.violation.gap(&V::default()).size + self.value.infeasibility()
     }
@@ -177,12 +169,10 @@ impl<C: Cost, V: Violation> Cost for Constrained<C, V> {
         Some(Self::new(C::from_means(value, 0.0)?, V::from_means(violation, 0.0)?))
     }
 
-    #[inline]
     fn is_nan(&self) -> bool {
         self.violation.is_nan() || self.value.is_nan()
     }
 
-    #[inline]
     fn is_feasible(&self) -> bool {
         self.violation == V::default() && self.value.is_feasible()
     }

@@ -34,7 +34,6 @@ impl Direction {
     }
 
     /// Turns the natural order of two costs into one where the better is `Less`.
-    #[inline]
     fn orient(self, order: Ordering) -> Ordering {
         match self {
             Self::Minimize => order,
@@ -105,7 +104,6 @@ pub trait Cost: Clone + Debug + PartialOrd + Send + Sync + 'static {
     ///
     /// It must be a total order. If two costs that `<` cannot compare tie here, as they do by
     /// default, the search ends with [`Error::Incomparable`](crate::Error::Incomparable).
-    #[inline]
     fn rank(&self, other: &Self, direction: Direction) -> Ordering {
         direction.orient(self.partial_cmp(other).unwrap_or(Ordering::Equal))
     }
@@ -113,33 +111,28 @@ pub trait Cost: Clone + Debug + PartialOrd + Send + Sync + 'static {
     /// [`rank`](Self::rank) and [`gap`](Self::gap), but passing over any level before the last at
     /// which the costs differ only by rounding. Walks go by this, so that they do not give up much
     /// at one level for nothing at the one before.
-    #[inline]
     fn rank_past_rounding(&self, other: &Self, direction: Direction) -> (Ordering, Gap) {
         (self.rank(other, direction), self.gap(other))
     }
 
     /// `Less` if this cost dominates `other` in `direction`, and `None` if each is better in some
     /// objective. With one objective it is [`rank`](Self::rank). Neither cost is NaN.
-    #[inline]
     fn pareto_order(&self, other: &Self, direction: Direction) -> Option<Ordering> {
         Some(self.rank(other, direction))
     }
 
     /// One of its objectives. The index must be below [`OBJECTIVES`](Self::OBJECTIVES).
-    #[inline]
     fn objective_at(&self, _index: usize) -> ObjectiveValue<'_> {
         ObjectiveValue { value: self.plot_value(), is_reversed: false, exact: self }
     }
 
     /// For a cost that is a violation and a value: by how much each is worse than `other`'s, or
     /// negative if it is better. A walk may then trade one for the other.
-    #[inline]
     fn trade_off(&self, _other: &Self, _direction: Direction) -> Option<[f64; 2]> {
         None
     }
 
     /// For such a cost, the size of the violation.
-    #[inline]
     fn infeasibility(&self) -> f64 {
         0.0
     }
@@ -156,7 +149,6 @@ pub trait Cost: Clone + Debug + PartialOrd + Send + Sync + 'static {
     }
 
     /// Whether any part is NaN. Such a cost ranks last in both directions.
-    #[inline]
     fn is_nan(&self) -> bool {
         self.partial_cmp(self).is_none()
     }
@@ -203,20 +195,17 @@ pub struct Gap {
 
 impl Gap {
     /// An exact difference of this absolute size, at level 0.
-    #[inline]
     pub fn new(size: f64) -> Self {
         Self { level: 0, size, rounding: 0.0 }
     }
 
     /// The same difference, for a cost that follows `levels` others.
-    #[inline]
     #[must_use]
     pub fn after(self, levels: usize) -> Self {
         Self { level: self.level + levels, ..self }
     }
 
     /// Whether it is more than this many roundings could explain.
-    #[inline]
     pub(crate) fn exceeds_roundings(self, roundings: f64) -> bool {
         self.size > self.rounding * roundings
     }

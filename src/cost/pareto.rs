@@ -92,7 +92,6 @@ fn dominance(orders: impl IntoIterator<Item = Ordering>) -> Option<Ordering> {
 }
 
 /// The gap that rounding explains least.
-#[inline]
 fn plainest(gaps: impl IntoIterator<Item = Gap>) -> Gap {
     let key = |gap: &Gap| (gap.exceeds_roundings(TOLERATED_ROUNDINGS), gap.size);
     let plainer = |a: Gap, b: Gap| if key(&b) > key(&a) { b } else { a };
@@ -102,7 +101,6 @@ fn plainest(gaps: impl IntoIterator<Item = Gap>) -> Gap {
 /// The methods of a `Pareto`. `$each!(a, b, f)` gives `f` of each pair of their objectives.
 macro_rules! pareto_methods {
     ($each:ident $($index:tt)*) => {
-        #[inline]
         fn gap(&self, other: &Self) -> Gap {
             plainest($each!(self, other, |a, b| a.gap(b), $($index)*))
         }
@@ -126,7 +124,6 @@ macro_rules! pareto_methods {
             dominance($each!(self, other, |a, b| a.rank(b, direction), $($index)*))
         }
 
-        #[inline]
         fn is_nan(&self) -> bool {
             $each!(self, self, |a, _b| a.is_nan(), $($index)*).any(|is_nan| is_nan)
         }
@@ -194,7 +191,6 @@ impl<T: PartialEq> PartialOrd for Pareto<T>
 where
     Self: Cost,
 {
-    #[inline]
     fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
         self.pareto_order(other, Direction::Minimize).filter(|_| !self.is_nan() && !other.is_nan())
     }

@@ -23,7 +23,6 @@ macro_rules! integer_costs {
                 Gap::new(self.abs_diff(*other) as f64)
             }
 
-            #[inline]
             fn plot_value(&self) -> f64 {
                 *self as f64
             }
@@ -47,7 +46,6 @@ macro_rules! float_costs {
                 Gap { level: 0, size: size.into(), rounding: rounding.into() }
             }
 
-            #[inline]
             fn plot_value(&self) -> f64 {
                 (*self).into()
             }
@@ -200,12 +198,10 @@ macro_rules! tuple_cost {
                 (Ordering::Equal, Gap::new(0.0).after(levels - 1))
             }
 
-            #[inline]
             fn is_nan(&self) -> bool {
                 $(self.$index.is_nan())||+
             }
 
-            #[inline]
             fn is_feasible(&self) -> bool {
                 $(self.$index.is_feasible())&&+
             }

@@ -17,7 +17,6 @@ pub struct Score<C> {
 
 impl<C: Cost> Score<C> {
     /// The rank of `cost` in `direction`.
-    #[inline]
     pub fn new(cost: C, direction: Direction) -> Self {
         Self { cost: (!cost.is_nan()).then_some(cost), direction }
     }
@@ -32,19 +31,16 @@ impl<C: Cost> Score<C> {
         cost.map_or(Self::last(direction), |cost| Self::new(cost, direction))
     }
 
-    #[inline]
     pub(crate) fn direction(&self) -> Direction {
         self.direction
     }
 
     /// The cost, in the objective's own type and sign.
-    #[inline]
     pub fn cost(&self) -> Option<&C> {
         self.cost.as_ref()
     }
 
     /// The difference from `other`, which is infinite if just one of the two has a cost.
-    #[inline]
     pub fn gap(&self, other: &Self) -> Gap {
         match (&self.cost, &other.cost) {
             (Some(ours), Some(theirs)) => ours.gap(theirs),
@@ -54,7 +50,6 @@ impl<C: Cost> Score<C> {
     }
 
     /// `Less` if this score dominates `other`, and `None` if each is better in some objective.
-    #[inline]
     pub fn dominance(&self, other: &Self) -> Option<Ordering> {
         match (&self.cost, &other.cost) {
             (Some(ours), Some(theirs)) => ours.pareto_order(theirs, self.direction),
@@ -83,14 +78,12 @@ impl<C: Cost> Ord for Score<C> {
 }
 
 impl<C: Cost> PartialOrd for Score<C> {
-    #[inline]
     fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
         Some(self.cmp(other))
     }
 }
 
 impl<C: Cost> PartialEq for Score<C> {
-    #[inline]
     fn eq(&self, other: &Self) -> bool {
         self.cmp(other).is_eq()
     }

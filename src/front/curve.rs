@@ -24,7 +24,6 @@ fn entry<P: ?Sized + Point, C: Cost>(solution: Solution<P, C>) -> Entry<P, C> {
 }
 
 /// The least losses of `items`, which are in order and not empty.
-#[inline]
 fn corner<T>(items: &[([f64; 2], T)]) -> [f64; 2] {
     [items[0].0[0], items[items.len() - 1].0[1]]
 }
@@ -48,7 +47,6 @@ impl<P: ?Sized + Point, C: Cost> Curve<P, C> {
     }
 
     /// The least and the greatest loss in this `objective`.
-    #[inline]
     pub fn extent(&self, objective: usize) -> Option<[f64; 2]> {
         let ends = [self.runs.first()?.1.first()?.0, self.runs.last()?.1.last()?.0];
         Some([ends[objective][objective], ends[1 - objective][objective]])
@@ -71,7 +69,6 @@ impl<P: ?Sized + Point, C: Cost> Curve<P, C> {
 
     /// The least `value` of any member's losses, unless one dominates `score` or equals it. Along the
     /// curve, the value must fall until it is past `score`, and then rise.
-    #[inline]
     pub fn least_around(&self, score: &Score<C>, value: impl Fn(&[f64]) -> f64) -> Option<f64> {
         let [mut before, mut after] = [f64::INFINITY; 2];
         if self.runs.is_empty() {

@@ -38,7 +38,6 @@ impl<P: ?Sized + Point, C: Cost> Layer<P, C> {
     }
 
     /// Whether a member dominates `score`, or equals it.
-    #[inline]
     pub fn covers(&self, score: &Score<C>) -> bool {
         match self {
             Self::Two(curve) => curve.least_around(score, |_| f64::INFINITY).is_none(),
@@ -47,7 +46,6 @@ impl<P: ?Sized + Point, C: Cost> Layer<P, C> {
     }
 
     /// The least by which any member's losses are `behind` a score, unless one covers it.
-    #[inline]
     pub fn lead(&self, score: &Score<C>, behind: impl Fn(&[f64]) -> f64) -> Option<f64> {
         match self {
             Self::Two(curve) => curve.least_around(score, behind),

@@ -21,7 +21,6 @@ impl<'a, P: ?Sized + Point, C: Cost> Least<'a, P, C> {
     }
 
     /// Visits each of two sides that may do as well, by their lower `bounds`.
-    #[inline]
     pub fn branch(&mut self, bounds: [f64; 2], mut visit: impl FnMut(usize, &mut Self)) {
         let first = usize::from(bounds[1] < bounds[0]);
         for side in [first, 1 - first] {

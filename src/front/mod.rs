@@ -35,7 +35,6 @@ pub fn loss<C: Cost>(score: &Score<C>, objective: usize) -> f64 {
 }
 
 /// The losses of `score`, and then zeros.
-#[inline]
 pub fn losses<C: Cost>(score: &Score<C>) -> [f64; MAX_OBJECTIVES] {
     let mut losses = [0.0; MAX_OBJECTIVES];
     for (objective, slot) in losses[..C::OBJECTIVES].iter_mut().enumerate() {
@@ -118,7 +117,6 @@ impl<P: ?Sized + Point, C: Cost> Front<P, C> {
     }
 
     /// How far an admitted `score` is ahead of every solution in some objective, as a share of the extent.
-    #[inline]
     fn lead(&self, score: &Score<C>) -> Option<f64> {
         score.cost().filter(|cost| cost.is_feasible())?;
         let (at, mut per) = (losses(score), [0.0; MAX_OBJECTIVES]);

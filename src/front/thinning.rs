@@ -59,7 +59,6 @@ impl Cloud {
     }
 
     /// Keeps the `ends`, and then each time the row that is farthest from all that are kept.
-    #[inline]
     fn farthest_first(
         &self,
         mut ends: impl Iterator<Item = usize>,

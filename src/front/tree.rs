@@ -50,7 +50,6 @@ impl<P: ?Sized + Point, C: Cost> Tree<P, C> {
     }
 
     /// The least and the greatest loss in each objective.
-    #[inline]
     pub fn corners(&self) -> (&[f64], &[f64]) {
         self.corners[..2 * C::OBJECTIVES].split_at(C::OBJECTIVES)
     }
@@ -72,7 +71,6 @@ impl<P: ?Sized + Point, C: Cost> Tree<P, C> {
         }
     }
 
-    #[inline]
     fn widen(corners: &mut [f64], score: &Score<C>) {
         let (low, high) = corners[..2 * C::OBJECTIVES].split_at_mut(C::OBJECTIVES);
         for i in 0..C::OBJECTIVES {

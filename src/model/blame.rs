@@ -21,12 +21,10 @@ impl Broken {
         Self { places: Vec::new(), positions: vec![ABSENT; places] }
     }
 
-    #[inline]
     pub fn len(&self) -> usize {
         self.places.len()
     }
 
-    #[inline]
     pub fn is_kept(&self) -> bool {
         !self.positions.is_empty()
     }

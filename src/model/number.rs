@@ -21,7 +21,6 @@ macro_rules! checked {
         impl Number for $number {}
 
         impl Checked for $number {
-            #[inline]
             fn whole(count: i64) -> Self {
                 count as Self
             }
@@ -44,7 +43,6 @@ checked!(i64, i64::checked_add, i64::checked_sub, i64::checked_mul);
 checked!(i128, i128::checked_add, i128::checked_sub, i128::checked_mul);
 checked!(f64, |a, b| finite(a + b), |a, b| finite(a - b), |a, b| finite(a * b));
 
-#[inline]
 fn finite(number: f64) -> Option<f64> {
     number.is_finite().then_some(number)
 }
@@ -84,7 +82,6 @@ impl<N: Number> Costs<N> {
         Some(Self([self.0[HARD].minus(other.0[HARD])?, self.0[SOFT].minus(other.0[SOFT])?]))
     }
 
-    #[inline]
     pub fn rank(self, direction: Direction) -> Rank {
         let [hard, soft] = self.0.map(N::as_);
         [hard, if direction == Direction::Maximize { -soft } else { soft }]

@@ -94,7 +94,6 @@ where
         self.each.iter_mut().for_each(|tracker| tracker.reset(point));
     }
 
-    #[inline]
     fn peek(
         &mut self,
         point: &S::Point,

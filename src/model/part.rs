@@ -95,7 +95,6 @@ impl<V, N> Default for Scratch<V, N> {
 
 impl<V, N: Number> Part<'_, V, N> {
     /// Refuses a cost that this part may not have.
-    #[inline]
     pub fn check(&self, cost: N) -> Counted<N> {
         if self.level == HARD && cost < N::zero() {
             return Err(RuleFault::NegativeCost);
@@ -104,7 +103,6 @@ impl<V, N: Number> Part<'_, V, N> {
     }
 
     /// Visits the costs of a part whose `variables` have the values in `scratch`.
-    #[inline]
     pub fn visit_values(
         &self,
         variables: &[u32],

@@ -92,7 +92,6 @@ impl<'a, S: ModelSpace, N: Number> Parts<'a, S, N> {
         self.all.push(Part { rule, level, variables, form });
     }
 
-    #[inline]
     pub fn variables(&self, part: &Part<S::Value, N>) -> &[u32] {
         &self.variables[part.variables.start as usize..part.variables.end as usize]
     }

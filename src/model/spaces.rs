@@ -111,11 +111,9 @@ impl LinkedSpace for MultisetSpace {}
 impl LinkedSpace for ListsSpace {}
 
 impl SliceSpace for BitstringSpace {
-    #[inline]
     fn number(value: bool) -> i64 {
         value.into()
     }
-    #[inline]
     fn value(number: i64) -> bool {
         number == 1
     }
@@ -138,11 +136,9 @@ impl SliceSpace for BitstringSpace {
 }
 
 impl SliceSpace for IntegerSpace {
-    #[inline]
     fn number(value: i64) -> i64 {
         value
     }
-    #[inline]
     fn value(number: i64) -> i64 {
         number
     }
@@ -172,11 +168,9 @@ macro_rules! orders {
         impl SliceSpace for $space {
             const IS_ORDER: bool = true;
 
-            #[inline]
             fn number(value: usize) -> i64 {
                 value as i64
             }
-            #[inline]
             fn value(number: i64) -> usize {
                 number as usize
             }
@@ -196,15 +190,12 @@ macro_rules! orders {
                     }
                 });
             }
-            #[inline]
             fn items(point: &[usize]) -> &[usize] {
                 point
             }
-            #[inline]
             fn reordering(step: &PermutationMove) -> PermutationMove {
                 *step
             }
-            #[inline]
             fn reorder(by: PermutationMove, step: &mut PermutationMove) {
                 *step = by;
             }
@@ -271,7 +262,6 @@ impl NestedSpace for ListsSpace {
         step.splices().iter().try_for_each(|it| visit(it.list(), it.removed(point), it.inserted()))
     }
 
-    #[inline]
     fn rewrite(point: &Self::Point, step: &ListsMove, list: usize, items: &mut Vec<usize>) {
         let mut kept = 0;
         items.clear();
@@ -283,7 +273,6 @@ impl NestedSpace for ListsSpace {
         items.extend(&point[list][kept..]);
     }
 
-    #[inline]
     fn splices(step: &ListsMove) -> &[Splice] {
         step.splices()
     }
@@ -292,7 +281,6 @@ impl NestedSpace for ListsSpace {
         self.may_leave_out()
     }
 
-    #[inline]
     fn as_lists_move(step: &mut ListsMove) -> Option<&mut ListsMove> {
         Some(step)
     }
@@ -319,13 +307,11 @@ impl NestedSpace for PartitionSpace {
         })
     }
 
-    #[inline]
     fn rewrite(point: &Self::Point, step: &PartitionMove, group: usize, items: &mut Vec<usize>) {
         items.clone_from(&point[group]);
         step.apply_to(group, items);
     }
 
-    #[inline]
     fn dislodge(
         point: &Self::Point,
         place: Place,

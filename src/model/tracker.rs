@@ -163,12 +163,10 @@ impl<'m, 'a, S: ModelSpace, N: Number, P: Pricer<'m, 'a, S, N>> Guide<S>
         self.pricer.as_ref().is_none_or(P::is_slow)
     }
 
-    #[inline]
     fn skips(&mut self, point: &S::Point, step: &S::Move) -> bool {
         self.pricer.as_mut().is_some_and(|pricer| pricer.skips(point, step))
     }
 
-    #[inline]
     fn has_failed(&self) -> bool {
         self.pricer.is_none()
     }
@@ -181,7 +179,6 @@ impl<'m, 'a, S: ModelSpace, N: Number, P: Pricer<'m, 'a, S, N>> Guide<S>
         P::can_repair(self.model)
     }
 
-    #[inline]
     fn repair(&mut self, point: &S::Point, memory: u32, step: &mut S::Move, rng: &mut Rng) -> bool {
         self.pricer.is_some() && self.ask(|it| it.repair(point, memory, step, rng)).unwrap_or(true)
     }

@@ -35,12 +35,10 @@ impl<S: SearchSpace, O: Objective<S> + ?Sized> Objective<S> for ByRef<'_, O, S> 
 
     const KIND: Kind = O::KIND;
 
-    #[inline]
     fn evaluate_in(&self, point: &S::Point, scenario: u64) -> O::Output {
         self.0.evaluate_in(point, scenario)
     }
 
-    #[inline]
     fn evaluate(&self, point: &S::Point) -> O::Output {
         self.0.evaluate(point)
     }

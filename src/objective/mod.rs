@@ -41,7 +41,6 @@ pub trait IntoCost {
 impl<C: Cost> IntoCost for C {
     type Cost = C;
 
-    #[inline]
     fn into_cost(self) -> Result<C, Failure> {
         Ok(self)
     }
@@ -50,7 +49,6 @@ impl<C: Cost> IntoCost for C {
 impl<C: Cost, E: Into<Failure>> IntoCost for Result<C, E> {
     type Cost = C;
 
-    #[inline]
     fn into_cost(self) -> Result<C, Failure> {
         self.map_err(Into::into)
     }
@@ -126,7 +124,6 @@ pub trait Objective<S: SearchSpace> {
 
     /// One sample of a [`Noisy`] cost, from the stream that `scenario` seeds.
     #[doc(hidden)]
-    #[inline]
     fn evaluate_in(&self, point: &S::Point, _scenario: u64) -> Self::Output {
         self.evaluate(point)
     }
@@ -163,7 +160,6 @@ impl<S: SearchSpace, R: IntoCost, F: Fn(&S::Point) -> R> Objective<S> for F {
 
     const KIND: Kind = Kind::Function;
 
-    #[inline]
     fn evaluate(&self, point: &S::Point) -> R {
         self(point)
     }

@@ -61,7 +61,6 @@ pub trait Tracker<S: SearchSpace, C> {
 
     /// What only a [`Model`](crate::Model)'s tracker offers.
     #[doc(hidden)]
-    #[inline]
     fn guide(&mut self) -> Option<&mut dyn Guide<S>> {
         None
     }

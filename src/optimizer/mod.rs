@@ -229,10 +229,7 @@ fn best_points<P: ?Sized + crate::Point, C: Cost>(
 
 /// Sorts the best to the front, keeping the order of ties.
 pub(crate) fn sort_best_first<P: ?Sized + crate::Point, C: Cost>(solutions: &mut [Solution<P, C>]) {
-    let unsorted = solutions.to_vec();
-    for (place, index) in order_of_scores(&unsorted).into_iter().enumerate() {
-        solutions[place] = unsorted[index].clone();
-    }
+    solutions.sort_by(|a, b| a.score().cmp(b.score()));
 }
 
 /// The indices of `solutions`, best first, with ties in their own order.

@@ -126,7 +126,7 @@ impl<'a, S: SearchSpace, C: Cost> Walk<'a, S, C> {
     }
 
     /// Gets a move for `slot` without a tracker's help.
-    #[inline]
+    #[inline(always)]
     pub fn draw(&mut self, slot: usize, walker: &mut impl Walker<S, C>, rng: &mut Rng) {
         let (point, step) = (self.point.borrow(), &mut self.moves[slot]);
         if walker.propose(slot, point, step, rng) != Proposal::Drawn {
@@ -135,7 +135,7 @@ impl<'a, S: SearchSpace, C: Cost> Walk<'a, S, C> {
     }
 
     /// Makes the move in `slot`, lets `look` see the point and the scores, and takes the move back.
-    #[inline]
+    #[inline(always)]
     pub fn visit<R>(
         &mut self,
         slot: usize,

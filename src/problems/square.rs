@@ -16,7 +16,6 @@ impl Square {
     }
 
     /// Copies the argument `name`, if it is square and has from 1 to `most` rows.
-    #[inline]
     pub fn from_rows(name: &'static str, rows: &[impl AsRef<[i64]>], most: usize) -> Result<Self> {
         let size = rows.len();
         if !(1..=most).contains(&size) {

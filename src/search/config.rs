@@ -126,7 +126,6 @@ impl<C: Cost> Config<C> {
     }
 
     /// The stop that a best `score` meets, if any.
-    #[inline]
     pub fn stop_at(&self, score: &Score<C>) -> Option<StopReason> {
         self.limits.met_by(score.cost()?, self.direction)
     }
@@ -156,7 +155,6 @@ impl<C: Cost> Config<C> {
     }
 
     /// Whether `cost` meets the target, or is ideal.
-    #[inline]
     pub fn is_met_by(&self, cost: &C) -> bool {
         !self.is_noisy && !cost.is_nan() && self.limits.met_by(cost, self.direction).is_some()
     }

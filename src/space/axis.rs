@@ -29,7 +29,6 @@ impl Axis {
     }
 
     /// Half the width of the range, which unlike the width cannot overflow.
-    #[inline]
     pub(crate) fn radius(&self) -> f64 {
         self.high / 2.0 - self.low / 2.0
     }
@@ -58,13 +57,11 @@ impl Axis {
 
     /// Whether the range dwarfs a real value, as one does that only stands for "no bounds". A whole
     /// number's position may be measured from anywhere, so it tells nothing.
-    #[inline]
     pub(crate) fn is_vast(&self) -> bool {
         !self.is_whole && self.radius() > VAST * self.at.abs().max(1.0)
     }
 
     /// How far it makes sense to look from here.
-    #[inline]
     pub(crate) fn scale(&self) -> f64 {
         if self.is_vast() { 4.0 * self.at.abs().max(1.0) } else { self.radius() }
     }

@@ -27,13 +27,11 @@ impl<T: Copy + Debug + PartialOrd> Bounds<T> {
     }
 
     /// The lowest and highest values of `gene`.
-    #[inline]
     pub fn ends(&self, gene: usize) -> (T, T) {
         (*self.ranges[gene].start(), *self.ranges[gene].end())
     }
 
     /// A random free gene, of which there must be one.
-    #[inline]
     pub fn pick(&self, rng: &mut Rng) -> usize {
         self.free[rng.below(self.free.len())]
     }
@@ -74,7 +72,6 @@ pub(super) fn graft_run<T: Copy + PartialEq>(point: &mut [T], donor: &[T], rng: 
 }
 
 /// One number for a pair, for [`move_key`](crate::SearchSpace::move_key).
-#[inline]
 pub(super) fn pair_key(first: u64, second: u64) -> u64 {
     (first.wrapping_add(1).wrapping_mul(0x9e37_79b9_7f4a_7c15)).rotate_left(32) ^ second
 }

@@ -20,7 +20,6 @@ pub struct Edits<T>(pub(super) Vec<(usize, T)>);
 
 impl<T> Edits<T> {
     /// The genes that change, each named once, with their new values.
-    #[inline]
     pub fn genes(&self) -> &[(usize, T)] {
         &self.0
     }
@@ -38,7 +37,6 @@ impl<T> Edits<T> {
     }
 
     /// Trades values with `point`, which makes the move or takes it back.
-    #[inline]
     pub(super) fn trade(&mut self, point: &mut [T]) {
         for (gene, value) in &mut self.0 {
             std::mem::swap(&mut point[*gene], value);

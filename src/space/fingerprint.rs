@@ -4,14 +4,12 @@ use std::fmt::{self, Debug, Write};
 
 const START: u64 = 0x243f_6a88_85a3_08d3;
 
-#[inline]
 fn mix(hash: u64, word: u64) -> u64 {
     let product = u128::from(hash ^ word) * 0x9e37_79b9_7f4a_7c15;
     (product >> 64) as u64 ^ product as u64
 }
 
 /// A hash of `words`. Checkpoints name some spaces by it, so it must never change.
-#[inline]
 pub(crate) fn hash_words(words: impl IntoIterator<Item = u64>) -> u64 {
     words.into_iter().fold(START, mix)
 }
@@ -38,7 +36,6 @@ pub(crate) fn bare_name<T: ?Sized>() -> &'static str {
 }
 
 /// A well-spread number for `value`, so that sums of them tell sets apart.
-#[inline]
 pub(super) fn scramble(value: usize) -> u64 {
     let spread = (value as isize as u64).wrapping_add(2).wrapping_mul(0xd6e8_feb8_6659_fd93);
     (spread ^ spread >> 32).wrapping_mul(0xd6e8_feb8_6659_fd93)

@@ -98,7 +98,6 @@ impl PinnedSpace {
         point.copy_from_slice(&self.with_pins(&ranks));
     }
 
-    #[inline]
     fn spares_pins(&self, step: PermutationMove) -> bool {
         let clear = |span: Range<usize>| {
             let next = self.pins.partition_point(|&(at, _)| at < span.start);
@@ -128,7 +127,6 @@ impl SearchSpace for PinnedSpace {
     }
 
     /// A swap of two free items; or, if no pin is between them, maybe an insertion or a reversal.
-    #[inline]
     fn draw_move(&self, _: &[usize], step: &mut PermutationMove, rng: &mut Rng) {
         let (first, second) = rng.pair(self.free_positions.len());
         if first == second {
@@ -144,7 +142,6 @@ impl SearchSpace for PinnedSpace {
         };
     }
 
-    #[inline]
     fn apply(&self, point: &mut [usize], step: &mut PermutationMove) {
         assert!(self.spares_pins(*step), "{step:?} would move a pinned item");
         self.whole().apply(point, step);
@@ -169,7 +166,6 @@ impl SearchSpace for PinnedSpace {
         format!("permutations of {} with pins {pins:016x}", self.items)
     }
 
-    #[inline]
     fn fault(&self, point: &[usize]) -> Option<String> {
         self.whole().fault(point).or_else(|| {
             let (at, item) = self.pins.iter().find(|(at, item)| point.get(*at) != Some(item))?;
@@ -177,7 +173,6 @@ impl SearchSpace for PinnedSpace {
         })
     }
 
-    #[inline]
     fn aim_move(
         &self,
         kind: usize,
@@ -208,7 +203,6 @@ impl SearchSpace for PinnedSpace {
         self.change_free(point, |ranks| self.free().mutate(ranks, rng));
     }
 
-    #[inline]
     fn fly(
         &self,
         bat: &[usize],
@@ -227,7 +221,6 @@ impl SearchSpace for PinnedSpace {
         self.change_free(point, |ranks| self.free().wander(ranks, loudness, rng));
     }
 
-    #[inline]
     fn blend(&self, donors: &[(&[usize], f64)], rng: &mut Rng) -> Vec<usize> {
         let ranks: Vec<_> = donors.iter().map(|(donor, _)| self.without_pins(donor)).collect();
         let donors = ranks.iter().zip(donors).map(|(ranks, &(_, weight))| (&ranks[..], weight));

@@ -1,7 +1,6 @@
 //! Short lists of what was last seen.
 
 /// Puts `value` first in `list`. If it is new there, the oldest entry makes way.
-#[inline]
 pub(super) fn remember<T: Copy + PartialEq>(list: &mut [T], value: T) {
     let mut carried = value;
     for entry in list {

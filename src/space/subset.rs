@@ -36,13 +36,11 @@ pub struct Exchange(Option<(usize, usize)>);
 
 impl Exchange {
     /// The move in which `leaving`, which must be chosen, gives way to `joining`, which must not be.
-    #[inline]
     pub fn new(leaving: usize, joining: usize) -> Self {
         Self(Some((leaving, joining)))
     }
 
     /// The item that leaves and the item that joins; `None` for the move that changes nothing.
-    #[inline]
     pub fn items(self) -> Option<(usize, usize)> {
         self.0
     }
@@ -68,7 +66,6 @@ impl SubsetSpace {
 }
 
 /// The item that has this `rank`, from 0, among those that are not `chosen`.
-#[inline]
 fn unchosen(chosen: &[usize], rank: usize) -> usize {
     // `chosen[i] - i` items below `chosen[i]` are not chosen.
     let (mut low, mut high) = (0, chosen.len());
@@ -81,7 +78,6 @@ fn unchosen(chosen: &[usize], rank: usize) -> usize {
 }
 
 /// Replaces an item, and keeps the order.
-#[inline]
 fn replace(chosen: &mut [usize], leaving: usize, joining: usize) {
     let [from, to] = [leaving, joining].map(|item| chosen.partition_point(|&other| other < item));
     chosen[from] = joining;
@@ -94,7 +90,6 @@ fn only_in<'a>(a: &'a [usize], b: &'a [usize]) -> impl Iterator<Item = usize> + 
 }
 
 /// Exchanges `count` random items of `point`, or all that differ, for items of `donor`.
-#[inline]
 fn adopt(point: &mut [usize], donor: &[usize], count: usize, rng: &mut Rng) {
     let mut joining: Vec<_> = only_in(donor, point).collect();
     let mut places: Vec<_> =
@@ -116,7 +111,6 @@ impl SearchSpace for SubsetSpace {
         self.k
     }
 
-    #[inline]
     fn sample(&self, rng: &mut Rng) -> Vec<usize> {
         // Floyd's method, which takes no time or memory for the items left out.
         let mut chosen = BTreeSet::new();
@@ -128,20 +122,17 @@ impl SearchSpace for SubsetSpace {
         chosen.into_iter().collect()
     }
 
-    #[inline]
     fn draw_move(&self, point: &[usize], step: &mut Exchange, rng: &mut Rng) {
         step.0 = (self.branching() > 0)
             .then(|| (point[rng.below(self.k)], unchosen(point, rng.below(self.spare()))));
     }
 
-    #[inline]
     fn apply(&self, point: &mut [usize], step: &mut Exchange) {
         if let Some((leaving, joining)) = step.0 {
             replace(point, leaving, joining);
         }
     }
 
-    #[inline]
     fn undo(&self, point: &mut [usize], step: &mut Exchange) {
         if let Some((left, joined)) = step.0 {
             replace(point, joined, left);
@@ -161,7 +152,6 @@ impl SearchSpace for SubsetSpace {
         hash_words(point.iter().map(|&item| item as u64))
     }
 
-    #[inline]
     fn fault(&self, point: &[usize]) -> Option<String> {
         length_fault(point.len(), self.k).or_else(|| {
             if let Some(item) = point.iter().find(|&&item| item >= self.n) {
@@ -217,25 +207,21 @@ impl SearchSpace for SubsetSpace {
         }
     }
 
-    #[inline]
     fn move_key(&self, _: &[usize], step: &Exchange) -> Option<u64> {
         step.0.map(|(leaving, joining)| pair_key(leaving as u64, joining as u64))
     }
 
     /// The number of exchanges from one to the other.
-    #[inline]
     fn distance(&self, a: &[usize], b: &[usize]) -> usize {
         only_in(a, b).count()
     }
 
     /// Keeps the shared items, and exchanges each other one with probability `share`.
-    #[inline]
     fn approach(&self, point: &mut [usize], target: &[usize], share: f64, rng: &mut Rng) {
         let count = only_in(point, target).filter(|_| rng.chance(share)).count();
         adopt(point, target, count, rng);
     }
 
-    #[inline]
     fn graft(&self, point: &mut [usize], donor: &[usize], _: &[&[usize]], rng: &mut Rng) {
         let count = rng.heavy_tailed(self.distance(point, donor) / 2);
         adopt(point, donor, count, rng);

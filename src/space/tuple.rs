@@ -28,20 +28,17 @@ pub struct PartMove<M> {
 
 impl<M> PartMove<M> {
     /// The part's move, unless the part stays as it is.
-    #[inline]
     pub fn get(&self) -> Option<&M> {
         self.active.then_some(&self.step)
     }
 
     /// Makes the part move, and returns its move, which you must overwrite.
-    #[inline]
     pub fn activate(&mut self) -> &mut M {
         self.active = true;
         &mut self.step
     }
 
     /// Leaves the part as it is.
-    #[inline]
     pub fn clear(&mut self) {
         self.active = false;
     }
@@ -54,7 +51,6 @@ impl<M: fmt::Debug> fmt::Debug for PartMove<M> {
 }
 
 /// The size of `space`, or 0 if it has one point and so no moves.
-#[inline]
 fn mobility(space: &impl SearchSpace) -> usize {
     // Counting points can be slow, so only a space that claims to have no moves is asked.
     let frozen = space.branching() == 0 && space.cardinality().exact() == Some(1);
@@ -62,13 +58,11 @@ fn mobility(space: &impl SearchSpace) -> usize {
 }
 
 /// The kinds of move that `space` adds to a tuple's.
-#[inline]
 fn kinds(space: &impl SearchSpace) -> usize {
     if mobility(space) == 0 { 0 } else { space.move_kinds() }
 }
 
 /// The part that holds item `index`, given how many each holds, and the item's index within it.
-#[inline]
 fn locate(counts: &[usize], mut index: usize) -> Option<(usize, usize)> {
     for (part, &count) in counts.iter().enumerate() {
         if index < count {
@@ -80,7 +74,6 @@ fn locate(counts: &[usize], mut index: usize) -> Option<(usize, usize)> {
 }
 
 /// A part whose weight is not 0: half the time by weight, and else evenly, so that none starves.
-#[inline]
 fn pick<const N: usize>(weights: [usize; N], rng: &mut Rng) -> Option<usize> {
     let weights = if rng.chance(0.5) { weights } else { weights.map(|weight| weight.min(1)) };
     locate(&weights, rng.below(weights.iter().sum())).map(|(part, _)| part)

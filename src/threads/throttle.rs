@@ -49,7 +49,6 @@ impl Throttle {
     }
 
     /// Whether to share the next piece of work, now that the search has made these `evaluations`.
-    #[inline]
     pub fn shares(&mut self, evaluations: u64, now: impl FnOnce() -> Instant) -> bool {
         let settled_alone = !self.sharing && self.to_beat.is_none();
         if !settled_alone || evaluations.abs_diff(self.read_at) >= EVALUATIONS_PER_READING {

@@ -93,7 +93,6 @@ impl<N: Number> Layout<N> {
     }
 
     /// Visits the tallied parts that read `variable`, with its slot in each.
-    #[inline]
     pub fn visit_mentions(
         &self,
         variable: usize,
@@ -105,7 +104,6 @@ impl<N: Number> Layout<N> {
     }
 
     /// Whether the table of gains knows all about `variable`.
-    #[inline]
     pub fn is_tabulated(&self, variable: usize) -> bool {
         self.everywhere.is_empty()
             && self.mentions.of(variable).is_empty()
@@ -113,13 +111,11 @@ impl<N: Number> Layout<N> {
     }
 
     /// Whether a table would know the best value of `variable`, if it had fewer values.
-    #[inline]
     pub fn lacks_table(&self, variable: usize) -> bool {
         self.lacks_table.get(variable) == Some(&true)
     }
 
     /// The tallied part that has this place, and the place's number in it.
-    #[inline]
     pub fn owner(&self, place: usize) -> Option<(Tallied, usize)> {
         let after = self.tallied.partition_point(|tallied| tallied.first_place as usize <= place);
         let owner = self.tallied[after.checked_sub(1)?];

@@ -85,7 +85,6 @@ impl<'m, 'a, S: NestedSpace, N: Number> Links<'m, 'a, S, N> {
         Some(())
     }
 
-    #[inline]
     pub fn place(&self, item: usize) -> Option<Place> {
         let Stop { list, position, .. } = self.stops[item];
         (list != NONE).then_some((list, position))

@@ -60,7 +60,6 @@ impl<N> Tally<'_, '_, N> {
 
 impl<S: NestedSpace, N: Number> NestedPricer<'_, '_, S, N> {
     /// Finds the lists that `step` changes, and their new totals and costs.
-    #[inline]
     fn try_lists(&mut self, point: &S::Point, step: &S::Move) -> Option<Costs<N>> {
         let Self { tallies, touched, lengths, positions, items, .. } = self;
         touched.clear();
@@ -168,7 +167,6 @@ impl<'m, 'a, S: NestedSpace, N: Number> Pricer<'m, 'a, S, N> for NestedPricer<'m
         Some(pricer)
     }
 
-    #[inline]
     fn change(&mut self, point: &S::Point, step: &S::Move) -> Option<Costs<N>> {
         let mut change = self.try_lists(point, step)?;
         if let Some(links) = &self.links {
@@ -199,7 +197,6 @@ impl<'m, 'a, S: NestedSpace, N: Number> Pricer<'m, 'a, S, N> for NestedPricer<'m
         Some(())
     }
 
-    #[inline]
     fn suggest(&mut self, point: &S::Point, step: &mut S::Move, rng: &mut Rng) -> Option<bool> {
         let is_focused = self.broken.len() > 0 && rng.chance(FOCUS);
         let list = is_focused.then(|| self.broken.pick(rng)).flatten();

@@ -150,7 +150,6 @@ impl<S: NestedSpace, N: Number> Rebuild<'_, '_, '_, S, N> {
         best.map_or(Some(()), |gap| self.shift(item, gap, true))
     }
 
-    #[inline]
     fn drafted(&self, list: usize) -> Option<usize> {
         self.draft.lists.iter().position(|&(drafted, _)| drafted == list)
     }
@@ -166,7 +165,6 @@ impl<S: NestedSpace, N: Number> Rebuild<'_, '_, '_, S, N> {
         }
     }
 
-    #[inline]
     fn price_loads(&self, item: usize, list: usize) -> Option<Costs<N>> {
         let (drafted, mut change) = (self.drafted(list), Costs::default());
         for Tally { part, amounts, lists, trial } in self.tallies.iter() {
@@ -179,7 +177,6 @@ impl<S: NestedSpace, N: Number> Rebuild<'_, '_, '_, S, N> {
     }
 
     /// What the rules on whole lists charge for an `item` in a gap.
-    #[inline]
     fn price_list(&mut self, item: usize, (list, before): (usize, usize)) -> Option<Costs<N>> {
         let (drafted, mut change) = (self.drafted(list), Costs::default());
         let first = self.after((list, NONE));

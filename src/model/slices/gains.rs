@@ -157,7 +157,6 @@ impl<N: Number> Gains<N> {
     }
 
     /// Notes a `change` in the weight of a term that reads these `variables`.
-    #[inline]
     pub fn reweigh(&mut self, term: usize, variables: &[u32], change: f64) {
         let rows =
             variables.iter().filter_map(|&variable| self.layout.tables.row(variable as usize));

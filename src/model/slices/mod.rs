@@ -56,7 +56,6 @@ pub struct SlicePricer<'m, 'a, S: SliceSpace, N> {
 
 impl<S: SliceSpace, N: Number> SlicePricer<'_, '_, S, N> {
     /// Lists the variables that `step` changes, if any part reads them.
-    #[inline]
     fn list_edits(&mut self, point: &S::Point, step: &S::Move) {
         self.edits.clear();
         if !S::IS_ORDER || !self.layout.tallied.is_empty() {
@@ -158,7 +157,6 @@ impl<'m, 'a, S: SliceSpace, N: Number> Pricer<'m, 'a, S, N> for SlicePricer<'m, 
         self.write_suggestion(point, step, rng)
     }
 
-    #[inline]
     fn skips(&mut self, point: &S::Point, step: &S::Move) -> bool {
         let is_linear =
             || !self.layout.tallied.is_empty() || self.tour.as_ref().is_some_and(Tour::is_directed);
@@ -193,7 +191,6 @@ impl<'m, 'a, S: SliceSpace, N: Number> Pricer<'m, 'a, S, N> for SlicePricer<'m, 
         parts.has_level[HARD] && parts.links.iter().all(|&part| parts.all[part].level == SOFT)
     }
 
-    #[inline]
     fn repair(
         &mut self,
         point: &S::Point,

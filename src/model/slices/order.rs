@@ -14,7 +14,6 @@ use crate::{PermutationMove, Rng};
 const LONGEST_RUN: usize = 8;
 
 /// How many variables `step` changes, or only how many it `turns` round.
-#[inline]
 pub fn length(step: PermutationMove, turns: bool) -> usize {
     match step {
         PermutationMove::Swap(..) => 2,
@@ -51,12 +50,10 @@ impl<'m, 'a, S: SliceSpace, N: Number> Tour<'m, 'a, S, N> {
         Some(tour)
     }
 
-    #[inline]
     pub fn knows_near(&self) -> bool {
         self.near.is_some()
     }
 
-    #[inline]
     pub fn is_directed(&self) -> bool {
         self.directed > 0
     }

@@ -122,7 +122,6 @@ impl<S: SliceSpace, N: Number> SlicePricer<'_, '_, S, N> {
 
     /// Offers the choices for `variable` that change the soft cost by less than `limit`, and says how
     /// many it had to price.
-    #[inline]
     fn offer_choices(
         &mut self,
         variable: usize,

@@ -142,7 +142,6 @@ impl<'m, S: SliceSpace, N: Number> SlicePricer<'m, '_, S, N> {
         Some(best.item.map(|choice| S::choose(variable, choice, step)).is_some())
     }
 
-    #[inline]
     fn sweep_on(&mut self, variables: usize, rng: &mut Rng) -> usize {
         let next = self.sweep.map_or_else(|| rng.below(variables), |last| last + 1);
         *self.sweep.insert(if next < variables { next } else { 0 })
@@ -192,7 +191,6 @@ impl<'m, S: SliceSpace, N: Number> SlicePricer<'m, '_, S, N> {
     }
 
     /// A variable that could mend a place. The `obvious` one is the quickest to find.
-    #[inline]
     pub(super) fn implicate(
         &self,
         blamed: Blamed,
@@ -236,7 +234,6 @@ impl<'m, S: SliceSpace, N: Number> SlicePricer<'m, '_, S, N> {
     }
 
     /// Whether a choice changes the point.
-    #[inline]
     pub(super) fn is_change(point: &S::Point, variable: usize, choice: i64) -> bool {
         point[variable] != if S::IS_ORDER { point[choice as usize] } else { S::value(choice) }
     }

@@ -19,7 +19,6 @@ pub struct KeyCounts {
 }
 
 impl KeyCounts {
-    #[inline]
     pub fn of(&self, key: usize) -> u32 {
         self.small.get(key).or_else(|| self.large.get(&key)).copied().unwrap_or(0)
     }
@@ -313,7 +312,6 @@ impl<'m, 'a, S: SliceSpace, N: Number> Tallies<'m, 'a, S, N> {
 }
 
 /// The place that holds the weight of a `key` of a `distinct` with so many `slots`. Keys may share one.
-#[inline]
 pub fn key_place(owner: Tallied, slots: usize, key: usize) -> usize {
     owner.first_place as usize + key % slots
 }

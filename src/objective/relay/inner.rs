@@ -93,7 +93,6 @@ impl<S: SearchSpace, C, T: Tracker<S, C> + Guide<S>> Tracker<S, C> for Inner<T> 
         self.relay = Some(relay);
     }
 
-    #[inline]
     fn commit(&mut self, point: &S::Point, step: &S::Move) {
         self.tracker.commit(point, step);
     }
@@ -115,7 +114,6 @@ impl<S: SearchSpace, C, T: Tracker<S, C> + Guide<S>> Tracker<S, C> for Inner<T> 
         self.tracker.suggest(point, step, rng)
     }
 
-    #[inline]
     fn guide(&mut self) -> Option<&mut dyn Guide<S>> {
         Some(&mut self.tracker)
     }

@@ -67,7 +67,6 @@ impl<S: SearchSpace, C, T: Tracker<S, C>> Tracker<S, C> for Outer<T, C> {
         self.may_wrap_model = self.relay.has_model.get() && self.tracker.guide().is_none();
     }
 
-    #[inline]
     fn commit(&mut self, point: &S::Point, step: &S::Move) {
         self.tracker.commit(point, step);
     }
@@ -77,7 +76,6 @@ impl<S: SearchSpace, C, T: Tracker<S, C>> Tracker<S, C> for Outer<T, C> {
         self.tracker.suggest(point, step, rng)
     }
 
-    #[inline]
     fn guide(&mut self) -> Option<&mut dyn Guide<S>> {
         if self.tracker.guide().is_some() {
             self.tracker.guide()

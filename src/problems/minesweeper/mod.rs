@@ -86,7 +86,6 @@ impl Minesweeper {
     /// # Errors
     /// [`Error::Setting`] if the board is empty, ragged or too large, or if a number or the mine
     /// count is more than the hidden cells can hold.
-    #[inline]
     pub fn new(rows: &[impl AsRef<[Option<u8>]>], mines: usize) -> Result<Self> {
         let width = rows.first().map_or(0, |row| row.as_ref().len());
         cell_count(width, rows.len())?;

@@ -49,7 +49,6 @@ impl Qap {
     /// [`Error::Setting`] unless both are square and of one size from 1 to 2,048, or if a cost
     /// could overflow: the sum of the absolute flows times the largest absolute distance may be
     /// 10^17 at most.
-    #[inline]
     pub fn from_matrices(
         flows: &[impl AsRef<[i64]>],
         distances: &[impl AsRef<[i64]>],

@@ -71,7 +71,7 @@ impl<'a> SwapTracker<'a> {
 }
 
 impl Tracker<PermutationSpace, i64> for SwapTracker<'_> {
-    #[inline]
+    #[inline(always)]
     fn peek(&mut self, locations: &[usize], cost: &i64, step: &PermutationMove) -> Option<i64> {
         let PermutationMove::Swap(a, b) = *step else { return None };
         if a == b {

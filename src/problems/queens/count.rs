@@ -9,25 +9,21 @@
 /// assert_eq!(attacks(&[4, 6, 0, 3, 1, 7, 5, 2]), 0);
 /// assert_eq!(attacks(&[0, 1, 2]), 6);
 /// ```
-#[inline]
 pub fn attacks(board: &[usize]) -> usize {
     2 * attacking_pairs(board)
 }
 
 /// The pairs of queens that share a diagonal or, if the board is no permutation, a column.
-#[inline]
 pub fn attacking_pairs(board: &[usize]) -> usize {
     pairs_by_table(board).unwrap_or_else(|| pairs_by_sorting(board))
 }
 
 /// The textbook fitness, to be maximised: 28 for a solved board of 8.
-#[inline]
 pub fn non_attacking_pairs(board: &[usize]) -> usize {
     pairs_among(board.len()) - attacking_pairs(board)
 }
 
 /// The fitness that Al-Gburi, Naim and Boraik maximise: N²/2 minus the attacking pairs.
-#[inline]
 pub fn fitness(board: &[usize]) -> f64 {
     (board.len() as f64).powi(2) / 2.0 - attacking_pairs(board) as f64
 }

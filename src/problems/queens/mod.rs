@@ -51,7 +51,6 @@ impl Queens {
 impl Objective<PermutationSpace> for Queens {
     type Output = usize;
 
-    #[inline]
     fn evaluate(&self, board: &[usize]) -> usize {
         attacks(board)
     }

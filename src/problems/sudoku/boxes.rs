@@ -8,7 +8,6 @@ use crate::{Rng, SearchSpace};
 /// The cost of a point of a [`BoxSpace`]: how many digits are missing, over all rows and columns.
 ///
 /// Each clash costs a line one digit, so a solution costs 0. Boxes are not looked at.
-#[inline]
 pub fn clashes(grid: &[u8]) -> usize {
     let side = grid.len().isqrt();
     let missing = |first: usize, stride: usize| {
@@ -44,7 +43,6 @@ pub struct BoxSpace {
 
 impl BoxSpace {
     /// The space of `puzzle`.
-    #[inline]
     pub fn new(puzzle: &Sudoku) -> Self {
         let Sudoku { shape, cells } = puzzle;
         let gaps = |square| {
@@ -60,7 +58,6 @@ impl BoxSpace {
     }
 }
 
-#[inline]
 fn cells_of(shape: Shape, square: usize) -> impl Iterator<Item = usize> {
     (0..shape.area()).filter(move |&cell| shape.units(cell)[2] == square)
 }
@@ -106,7 +103,6 @@ impl SearchSpace for BoxSpace {
         format!("Sudoku boxes for {:?}", self.puzzle.cells())
     }
 
-    #[inline]
     fn fault(&self, grid: &[u8]) -> Option<String> {
         self.puzzle.mismatch(grid).or_else(|| {
             (1..).zip(&self.boxes).find_map(|(number, gaps)| {
@@ -122,7 +118,6 @@ impl SearchSpace for BoxSpace {
         factors.fold(Cardinality::new(1), |product, factor| product * factor)
     }
 
-    #[inline]
     fn distance(&self, a: &[u8], b: &[u8]) -> usize {
         differing_cells(a, b)
     }

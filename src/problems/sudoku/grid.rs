@@ -27,7 +27,6 @@ impl Sudoku {
     /// # Errors
     ///
     /// [`Error::Setting`] if the cells do not make a grid, or a digit is too large or clashes.
-    #[inline]
     pub fn from_cells(cells: Vec<u8>) -> Result<Self> {
         let Some(shape) = Shape::with_area(cells.len()) else {
             let length = format!("{} long", cells.len());
@@ -74,7 +73,6 @@ impl Sudoku {
     }
 
     /// What keeps `point` from being a grid of this size that holds these givens.
-    #[inline]
     pub(super) fn mismatch(&self, point: &[u8]) -> Option<String> {
         if point.len() != self.cells.len() {
             return Some(format!("its length is {}, not {}", point.len(), self.cells.len()));
@@ -86,7 +84,6 @@ impl Sudoku {
 
 /// Rows of numbers with lines between the boxes, which [`Sudoku::parse_all`] reads back.
 impl Display for Sudoku {
-    #[inline]
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (order, side) = (self.shape.order, self.shape.side());
         let width = side.to_string().len();
@@ -115,12 +112,10 @@ pub(super) struct Shape {
 }
 
 impl Shape {
-    #[inline]
     pub fn with_side(side: usize) -> Option<Self> {
         ORDERS.map(|order| Self { order }).find(|shape| shape.side() == side)
     }
 
-    #[inline]
     pub fn with_area(area: usize) -> Option<Self> {
         ORDERS.map(|order| Self { order }).find(|shape| shape.area() == area)
     }
@@ -145,7 +140,6 @@ impl Shape {
     }
 
     /// The first cell that breaks a rule, and how.
-    #[inline]
     pub fn first_fault(self, cells: &[u8]) -> Option<(usize, String)> {
         let mut used = UsedDigits::of(self, &[]);
         for (cell, digit) in digits(cells) {
@@ -158,7 +152,6 @@ impl Shape {
     }
 
     /// Why `digit` cannot come after the cells `earlier`.
-    #[inline]
     fn describe_fault(self, earlier: &[u8], digit: u8) -> String {
         let (units, here) = (self.units(earlier.len()), self.name(earlier.len()));
         let clash = digits(earlier).filter(|&(_, held)| held == digit).find_map(|(twin, _)| {

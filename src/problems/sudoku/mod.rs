@@ -30,7 +30,6 @@ pub use boxes::{BoxSpace, clashes};
 pub use grid::Sudoku;
 pub use space::{Refill, SudokuSpace, empty_cells};
 
-#[inline]
 fn differing_cells(a: &[u8], b: &[u8]) -> usize {
     a.iter().zip(b).filter(|(a, b)| a != b).count()
 }

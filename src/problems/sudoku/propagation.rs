@@ -13,14 +13,12 @@ impl Sudoku {
     /// The deterministic phase: this puzzle with every digit that naked and hidden singles force.
     ///
     /// `None` proves that there is no solution. `Some` does not prove that there is one.
-    #[inline]
     pub fn deduce(&self) -> Option<Self> {
         let deduced = self.with_singles();
         (!Cover::new(&deduced).is_impossible()).then_some(deduced)
     }
 
     /// Places singles until none is left, even past a contradiction.
-    #[inline]
     pub(super) fn with_singles(&self) -> Self {
         let cover = Cover::new(self);
         let mut draft = cover.draft(true);
@@ -59,7 +57,6 @@ struct Placement {
 }
 
 impl Cover {
-    #[inline]
     pub fn new(puzzle: &Sudoku) -> Self {
         let Sudoku { shape, cells } = puzzle;
         let (numbers, count) = number_unmet_demands(puzzle);

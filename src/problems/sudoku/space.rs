@@ -8,7 +8,6 @@ use crate::extend::Cardinality;
 use crate::{Objective, Problem, Rng, SearchSpace};
 
 /// The cost of a point of a [`SudokuSpace`]: how many of its cells are 0.
-#[inline]
 pub fn empty_cells(grid: &[u8]) -> usize {
     grid.iter().filter(|&&digit| digit == 0).count()
 }
@@ -16,7 +15,6 @@ pub fn empty_cells(grid: &[u8]) -> usize {
 impl Objective<SudokuSpace> for Sudoku {
     type Output = usize;
 
-    #[inline]
     fn evaluate(&self, grid: &[u8]) -> usize {
         empty_cells(grid)
     }
@@ -25,7 +23,6 @@ impl Objective<SudokuSpace> for Sudoku {
 impl Problem for Sudoku {
     type Space = SudokuSpace;
 
-    #[inline]
     fn space(&self) -> SudokuSpace {
         SudokuSpace::new(self)
     }
@@ -70,7 +67,6 @@ pub struct Refill(Vec<u8>);
 
 impl SudokuSpace {
     /// The space of `puzzle`, with the deterministic phase on.
-    #[inline]
     pub fn new(puzzle: &Sudoku) -> Self {
         Self::build(puzzle.clone(), true)
     }
@@ -79,12 +75,10 @@ impl SudokuSpace {
     ///
     /// Switch it off to measure what it is worth. Digits that would clash are still avoided.
     #[must_use]
-    #[inline]
     pub fn deterministic_phase(self, on: bool) -> Self {
         Self::build(self.puzzle, on)
     }
 
-    #[inline]
     fn build(puzzle: Sudoku, follows_singles: bool) -> Self {
         let fixed = if follows_singles { puzzle.with_singles() } else { puzzle.clone() };
         let cover = Cover::new(&fixed);
@@ -93,7 +87,6 @@ impl SudokuSpace {
     }
 
     /// Guesses the open cell `forced`, keeps each cell's `hint` where it fits, and guesses the rest.
-    #[inline]
     fn refill(
         &self,
         forced: Option<usize>,
@@ -131,12 +124,10 @@ impl SearchSpace for SudokuSpace {
         self.size
     }
 
-    #[inline]
     fn sample(&self, rng: &mut Rng) -> Vec<u8> {
         self.refill(None, |_, _| 0, rng)
     }
 
-    #[inline]
     fn draw_move(&self, grid: &[u8], step: &mut Refill, rng: &mut Rng) {
         let is_empty = |&open: &usize| grid[self.cover.open()[open].cell] == 0;
         let mut choices: Vec<usize> = (0..self.size).filter(is_empty).collect();
@@ -159,7 +150,6 @@ impl SearchSpace for SudokuSpace {
         format!("Sudoku grids for {:?}", self.puzzle.cells())
     }
 
-    #[inline]
     fn fault(&self, grid: &[u8]) -> Option<String> {
         let clash = || Some(format!("it has {}", self.fixed.shape.first_fault(grid)?.1));
         self.fixed.mismatch(grid).or_else(clash)
@@ -169,18 +159,15 @@ impl SearchSpace for SudokuSpace {
         if self.size == 0 { Cardinality::new(1) } else { Cardinality::UNKNOWN }
     }
 
-    #[inline]
     fn distance(&self, a: &[u8], b: &[u8]) -> usize {
         differing_cells(a, b)
     }
 
-    #[inline]
     fn approach(&self, grid: &mut [u8], target: &[u8], share: f64, rng: &mut Rng) {
         let nearer = self.blend(&[(grid, 1.0 - share), (target, share)], rng);
         grid.copy_from_slice(&nearer);
     }
 
-    #[inline]
     fn blend(&self, donors: &[(&[u8], f64)], rng: &mut Rng) -> Vec<u8> {
         self.refill(None, |cell, rng| pick_donor(donors, rng).map_or(0, |donor| donor[cell]), rng)
     }

@@ -76,7 +76,6 @@ impl Cities {
         })
     }
 
-    #[inline]
     fn at(metric: Metric, mut places: Vec<Place>, fixed: Option<Paths>) -> Self {
         let coordinates = places.iter().map(|place| metric.on_a_map(place)).collect();
         let (metric, step) = scale(metric, &mut places);
@@ -115,7 +114,6 @@ impl Cities {
     ///
     /// # Panics
     /// If either is not below [`size`](Self::size).
-    #[inline]
     pub fn distance(&self, from: usize, to: usize) -> f64 {
         self.scaled.distance(from, to) as f64 / self.steps_per_unit
     }
@@ -124,7 +122,6 @@ impl Cities {
     ///
     /// # Panics
     /// If a city is not below [`size`](Self::size).
-    #[inline]
     pub fn length(&self, tour: &[usize]) -> f64 {
         self.scaled.length(tour) as f64 / self.steps_per_unit
     }
@@ -163,7 +160,6 @@ fn finest_step(longest_edge: f64, cities: usize) -> f64 {
 }
 
 impl fmt::Debug for Cities {
-    #[inline]
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Cities").field("size", &self.size()).finish_non_exhaustive()
     }
@@ -172,7 +168,6 @@ impl fmt::Debug for Cities {
 impl Objective<PermutationSpace> for Cities {
     type Output = f64;
 
-    #[inline]
     fn evaluate(&self, tour: &[usize]) -> f64 {
         if self.scaled.has_fixed_edges(tour) { self.length(tour) } else { f64::INFINITY }
     }
@@ -209,7 +204,6 @@ impl Tracker<PermutationSpace, f64> for LengthTracker<'_> {
         Some(self.steps.peek(tour, &self.length, change)? as f64 / self.cities.steps_per_unit)
     }
 
-    #[inline]
     fn reset(&mut self, tour: &[usize]) {
         self.steps.reset(tour);
         self.length = self.cities.scaled.length(tour);

@@ -134,7 +134,6 @@ pub(super) enum Distances {
 }
 
 impl Distances {
-    #[inline]
     pub fn from_coordinates<const N: usize>(metric: Metric, coordinates: &[[f64; N]]) -> Self {
         Self::Places { metric, places: metric.places(coordinates) }
     }

@@ -82,7 +82,6 @@ impl Tsp {
     /// # Errors
     /// [`Error::Setting`] unless the matrix is square, with from 1 to 10,000 rows and weights
     /// within ±10^14.
-    #[inline]
     pub fn from_matrix(weights: &[impl AsRef<[i64]>]) -> Result<Self> {
         let weights = Square::from_rows("weights", weights, MAX_MATRIX_CITIES)?;
         let too_large = weights.cells().find(|&(a, b, w)| a != b && w.unsigned_abs() > MAX_WEIGHT);
@@ -137,7 +136,6 @@ impl Tsp {
 
     /// Where to draw each city, unless the distances come from a matrix. On the globe, that is its
     /// longitude and latitude in degrees. A third coordinate is left out.
-    #[inline]
     pub fn coordinates(&self) -> Option<Vec<[f64; 2]>> {
         self.distances.coordinates()
     }
@@ -174,7 +172,6 @@ impl Tsp {
     }
 
     /// Whether a tour takes every edge that the file fixes.
-    #[inline]
     fn has_fixed_edges(&self, tour: &[usize]) -> bool {
         self.fixed.as_ref().is_none_or(|fixed| fixed.are_in(tour))
     }
@@ -198,7 +195,6 @@ impl Tsp {
     ///
     /// # Panics
     /// If a city is not below [`size`](Self::size).
-    #[inline]
     pub fn length(&self, tour: &[usize]) -> i64 {
         let Some(&last) = tour.last() else { return 0 };
         let way_back = self.distance(last, tour[0]);
@@ -221,7 +217,6 @@ fn check_coordinates(coordinates: &[[f64; 2]], most: f64) -> Result<()> {
 }
 
 impl fmt::Debug for Tsp {
-    #[inline]
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Tsp")
             .field("size", &self.size())
@@ -235,7 +230,6 @@ impl fmt::Debug for Tsp {
 impl Objective<PermutationSpace> for Tsp {
     type Output = i64;
 
-    #[inline]
     fn evaluate(&self, tour: &[usize]) -> i64 {
         if self.has_fixed_edges(tour) { self.length(tour) } else { i64::MAX }
     }

@@ -45,7 +45,6 @@ struct Closing {
 }
 
 impl Closing {
-    #[inline]
     fn offer(&mut self, change: i64, step: impl FnOnce() -> Option<PermutationMove>) {
         if change < self.change
             && let Some(step) = step()

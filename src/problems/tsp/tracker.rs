@@ -56,7 +56,6 @@ impl Tracker<PermutationSpace, i64> for TourTracker<'_> {
         Some(length + tour.change(step)?)
     }
 
-    #[inline]
     fn reset(&mut self, tour: &[usize]) {
         self.positions.resize(tour.len(), 0);
         self.place(tour, 0, false);
@@ -109,12 +108,10 @@ impl<W: Fn(usize, usize) -> i64> Tour<'_, W> {
         }
     }
 
-    #[inline]
     fn before(&self, at: usize) -> usize {
         at.checked_sub(1).unwrap_or(self.cities.len() - 1)
     }
 
-    #[inline]
     fn wrapped(&self, at: usize) -> usize {
         if at == self.cities.len() { 0 } else { at }
     }
@@ -125,7 +122,6 @@ impl<W: Fn(usize, usize) -> i64> Tour<'_, W> {
         (self.weight)(self.cities[from], self.cities[to])
     }
 
-    #[inline]
     fn swap(&self, a: usize, b: usize) -> i64 {
         if a == b {
             return 0;
@@ -141,7 +137,6 @@ impl<W: Fn(usize, usize) -> i64> Tour<'_, W> {
     }
 
     /// Fills `span` with `blocks`, which tile it, in the order given and each perhaps reversed.
-    #[inline]
     fn rewrite<const N: usize>(
         &self,
         span: Range<usize>,
@@ -165,7 +160,6 @@ impl<W: Fn(usize, usize) -> i64> Tour<'_, W> {
         Some(change + self.edge(tail, after))
     }
 
-    #[inline]
     fn turn_around(&self, block: Range<usize>) -> Option<i64> {
         let turn = |at: usize| self.edge(at, at - 1) - self.edge(at - 1, at);
         (block.len() <= LONGEST_ONE_WAY_REVERSAL).then(|| block.skip(1).map(turn).sum())

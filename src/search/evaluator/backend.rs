@@ -37,7 +37,6 @@ impl<P: ?Sized + Sync, C: Send> Backend<'_, P, C> {
     }
 
     /// Whether a lone point is simply handed to the objective.
-    #[inline]
     pub fn calls_singly(self) -> bool {
         matches!(self, Self::Inline | Self::Threads)
     }

@@ -195,7 +195,6 @@ impl<'a, S: SearchSpace, C: Cost> Evaluator<'a, S, C> {
     }
 
     /// Whether the next `count` points are better evaluated together than one after another.
-    #[inline]
     pub fn takes_many(&self, count: usize) -> bool {
         match self.oracle.context.backend {
             Backend::Inline => false,
@@ -469,7 +468,6 @@ impl<'a, S: SearchSpace, C: Cost> Evaluator<'a, S, C> {
     }
 
     /// Refuses a `score` that ties with the best only because the two have no order.
-    #[inline]
     fn check_tie(&mut self, score: &Score<C>) -> Result<(), Halt> {
         match score.cost().zip(self.record.best_score.cost()) {
             Some((a, b)) if a.partial_cmp(b).is_none() => {
@@ -486,7 +484,6 @@ impl<'a, S: SearchSpace, C: Cost> Evaluator<'a, S, C> {
         self.check_stop(score)
     }
 
-    #[inline]
     fn check_stop(&mut self, score: &Score<C>) -> Result<(), Halt> {
         self.oracle.context.config.stop_at(score).map_or(Ok(()), |reason| Err(self.stop(reason)))
     }

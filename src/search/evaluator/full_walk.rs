@@ -46,7 +46,7 @@ impl<'r, 'a, S: SearchSpace, C: Cost> FullPricer<'r, 'a, S, C> {
     }
 
     /// Evaluates the point that the move in `slot` leads to, and pushes its score.
-    #[inline]
+    #[inline(always)]
     pub fn evaluate(&mut self, walk: &mut Walk<'_, S, C>, slot: usize) -> Result<(), Halt> {
         walk.visit(slot, |point, scores| self.evaluator.measure(point, scores))
     }
@@ -68,7 +68,7 @@ impl<'r, 'a, S: SearchSpace, C: Cost> FullPricer<'r, 'a, S, C> {
     }
 
     /// Copies any new best among this turn's moves, unless the one that is `taken` is as good.
-    #[inline]
+    #[inline(always)]
     pub fn keep_best(&mut self, walk: &mut Walk<'_, S, C>, taken: Option<usize>) {
         for slot in 0..walk.scores.len() {
             let score = &walk.scores[slot];
@@ -84,7 +84,7 @@ impl<'r, 'a, S: SearchSpace, C: Cost> FullPricer<'r, 'a, S, C> {
     }
 
     /// Makes the move in `slot` for good. The turn's scores are then gone.
-    #[inline]
+    #[inline(always)]
     pub fn take(&mut self, walk: &mut Walk<'_, S, C>, slot: usize) {
         let step = &mut walk.moves[slot];
         walk.is_torn = true;
@@ -111,7 +111,7 @@ impl<'r, 'a, S: SearchSpace, C: Cost> FullPricer<'r, 'a, S, C> {
 }
 
 impl<S: SearchSpace, C: Cost> Pricer<S, C> for FullPricer<'_, '_, S, C> {
-    #[inline]
+    #[inline(always)]
     fn price(
         &mut self,
         walk: &mut Walk<'_, S, C>,
@@ -129,7 +129,7 @@ impl<S: SearchSpace, C: Cost> Pricer<S, C> for FullPricer<'_, '_, S, C> {
         Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     fn follow(&mut self, walk: &mut Walk<'_, S, C>, chosen: Option<usize>) -> Result<(), Halt> {
         self.keep_best(walk, chosen);
         if let Some(slot) = chosen {

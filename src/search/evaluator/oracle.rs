@@ -34,7 +34,6 @@ pub struct Context<'a, S: SearchSpace, C> {
 
 impl<S: SearchSpace, C: Cost> Context<'_, S, C> {
     /// Ask and tell heeds the clock and a cancel only between replays, so that every answer counts.
-    #[inline]
     pub fn interruption(&self) -> Option<StopReason> {
         self.config.interruption(self.time_limit).filter(|_| !self.backend.is_external())
     }
@@ -79,13 +78,11 @@ impl<'a, S: SearchSpace, C: Cost> Oracle<'a, S, C> {
         }
     }
 
-    #[inline]
     fn open_log(&self) -> Option<&'a dyn ReplayLog<S::Point, C>> {
         self.context.log.filter(|log| log.is_open() || self.context.backend.is_external())
     }
 
     /// Whether a lone point may go straight to the objective just now.
-    #[inline]
     pub fn is_direct(&self) -> bool {
         self.context.backend.calls_singly()
             && self.context.cache.is_none()

@@ -226,7 +226,6 @@ impl<P: ?Sized + Point, C: Cost> Record<P, C> {
     }
 
     /// Notes that `score`, found by evaluation number `at`, is a new best.
-    #[inline]
     pub fn improve(&mut self, score: Score<C>, at: u64) {
         debug_assert!(score < self.best_score);
         if is_gain(&score, &self.last_gain.0) {
@@ -266,7 +265,6 @@ impl<P: ?Sized + Point, C: Cost> Record<P, C> {
     }
 
     /// Keeps `solution` if it is the best yet.
-    #[inline]
     pub fn offer(&mut self, solution: &Solution<P, C>) {
         let beats = |best: &Solution<P, C>| solution.score() < best.score();
         if solution.score().cost().is_some() && self.best.as_ref().is_none_or(beats) {

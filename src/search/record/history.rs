@@ -12,7 +12,6 @@ pub struct Improvement<C> {
 
 /// Appends `improvement`, in place of the last one if both fall in the same 32nd of a doubling
 /// of the evaluations. That caps a history at 2,000 entries, evenly spread on a log scale.
-#[inline]
 pub fn append<C>(history: &mut Vec<Improvement<C>>, improvement: Improvement<C>) {
     let dropped_bits = improvement.evaluations.max(1).ilog2().saturating_sub(5);
     match history.last_mut() {

@@ -40,13 +40,11 @@ impl<P: ?Sized + Point, C: Cost> Kept<P, C> {
         if C::IS_PARETO { Self::Front(Front::new(front_cap(space))) } else { Self::Nothing }
     }
 
-    #[inline]
     pub fn front(&self) -> Option<&Front<P, C>> {
         if let Self::Front(front) = self { Some(front) } else { None }
     }
 
     /// Whether it is a front with a point on it.
-    #[inline]
     pub fn has_front(&self) -> bool {
         C::IS_PARETO && self.front().is_some_and(|front| !front.is_empty())
     }
@@ -57,7 +55,6 @@ impl<P: ?Sized + Point, C: Cost> Kept<P, C> {
     }
 
     /// Whether a new point with this score would be kept. Only then is a tracked move's point built.
-    #[inline]
     pub fn admits(&self, score: &Score<C>) -> bool {
         match self {
             Self::Best(archive) => archive.admits(score),
@@ -71,7 +68,6 @@ impl<P: ?Sized + Point, C: Cost> Kept<P, C> {
         matches!(self, Self::Best(archive) if archive.holds(point, space.fingerprint(point)))
     }
 
-    #[inline]
     pub fn offer(&mut self, space: &impl SearchSpace<Point = P>, point: &P, score: &Score<C>) {
         match self {
             Self::Best(archive) if archive.admits(score) => {

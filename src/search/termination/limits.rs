@@ -104,7 +104,6 @@ impl<C: Cost> Limits<C> {
     }
 
     /// The stop that a new best `cost` meets, if any.
-    #[inline]
     pub fn met_by(&self, cost: &C, direction: Direction) -> Option<StopReason> {
         let to_target = || cost.pareto_order(self.target.as_ref()?, direction);
         if !cost.is_feasible() {
@@ -233,7 +232,6 @@ impl Patience {
     }
 
     /// The evaluation count at which a search stalls, if it last gained at `gained_at`.
-    #[inline]
     pub fn runs_out(self, gained_at: u64) -> u64 {
         match self {
             Self::Fixed(limit) => gained_at.saturating_add(limit),

@@ -94,7 +94,7 @@ where
     C: Cost,
     T: Tracker<S, C>,
 {
-    #[inline]
+    #[inline(always)]
     fn price(
         &mut self,
         walk: &mut Walk<'_, S, C>,
@@ -129,7 +129,7 @@ where
         self.evaluate_in_full(walk)
     }
 
-    #[inline]
+    #[inline(always)]
     fn follow(&mut self, walk: &mut Walk<'_, S, C>, chosen: Option<usize>) -> Result<(), Halt> {
         match chosen {
             None => self.full.keep_best(walk, None),
@@ -154,7 +154,6 @@ where
         Ok(())
     }
 
-    #[inline]
     fn is_done(&self) -> bool {
         self.full.is_done()
     }
@@ -221,7 +220,7 @@ where
     }
 
     /// Enters the tracker's `price` for this turn's move, and pushes its score.
-    #[inline]
+    #[inline(always)]
     fn settle(&mut self, walk: &mut Walk<'_, S, C>, price: C) -> Result<(), Halt> {
         let config = self.full.evaluator.oracle.context.config;
         if config.check_tracker {

@@ -40,13 +40,11 @@ fn coprime(a: usize, b: usize) -> bool {
     if b == 0 { a == 1 } else { coprime(b, a % b) }
 }
 
-#[inline]
 fn any_stride(size: usize, rng: &mut Rng) -> usize {
     (1 + rng.below(size)..size).find(|&stride| coprime(stride, size)).unwrap_or(1)
 }
 
 impl BitMemory {
-    #[inline]
     fn new(size: usize, rng: &mut Rng) -> Self {
         let stride = any_stride(size, rng);
         let (cursor, promise) = (rng.below(size), vec![0.5; size]);
@@ -84,7 +82,6 @@ impl BitMemory {
     }
 
     /// The most promising zero and one among `entrants` random bits, or more if either is rare.
-    #[inline]
     fn winners(
         &self,
         point: &[bool],

@@ -6,7 +6,6 @@ use crate::Rng;
 const MOST_WEIGHED: usize = 256;
 
 /// Copies a random differing bit, and those differing bits that go with it most across `colony`.
-#[inline]
 pub(super) fn graft(point: &mut [bool], donor: &[bool], colony: &[&[bool]], rng: &mut Rng) {
     let mut differing: Vec<_> = (0..point.len()).filter(|&bit| point[bit] != donor[bit]).collect();
     rng.shuffle(&mut differing);

@@ -39,7 +39,6 @@ pub struct Flips(Vec<usize>);
 
 impl Flips {
     /// The positions that flip, each named once.
-    #[inline]
     pub fn bits(&self) -> &[usize] {
         &self.0
     }
@@ -70,7 +69,6 @@ impl SearchSpace for BitstringSpace {
     }
 
     /// One flip, or one time in four, two.
-    #[inline]
     fn draw_move(&self, _: &[bool], step: &mut Flips, rng: &mut Rng) {
         let count = (1 + usize::from(rng.chance(0.25))).min(self.bits);
         step.set((0..count).map(|_| rng.below(self.bits)));
@@ -88,7 +86,6 @@ impl SearchSpace for BitstringSpace {
         self.apply(point, step);
     }
 
-    #[inline]
     fn moved_variables(&self, _: &[bool], step: &Flips) -> Option<[usize; 2]> {
         Some([*step.bits().first()?, *step.bits().last()?])
     }
@@ -144,7 +141,6 @@ impl SearchSpace for BitstringSpace {
         vec![point]
     }
 
-    #[inline]
     fn move_kinds(&self) -> usize {
         aim::KINDS.len()
     }
@@ -181,7 +177,6 @@ impl SearchSpace for BitstringSpace {
         (step.bits().len() > 1).then_some(key)
     }
 
-    #[inline]
     fn graft(&self, point: &mut [bool], donor: &[bool], colony: &[&[bool]], rng: &mut Rng) {
         graft::graft(point, donor, colony, rng);
     }

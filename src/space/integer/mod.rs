@@ -93,7 +93,6 @@ impl SearchSpace for IntegerSpace {
     }
 
     /// Changes one gene, or one time in four, two.
-    #[inline]
     fn draw_move(&self, point: &[i64], step: &mut Edits<i64>, rng: &mut Rng) {
         self.write_move(moves::usual_kind(rng), point, step, rng);
     }
@@ -183,7 +182,6 @@ impl SearchSpace for IntegerSpace {
         }
     }
 
-    #[inline]
     fn moved_variables(&self, _: &[i64], step: &Edits<i64>) -> Option<[usize; 2]> {
         Some([step.genes().first()?.0, step.genes().last()?.0])
     }
@@ -193,7 +191,6 @@ impl SearchSpace for IntegerSpace {
     }
 
     /// A quantity goes that share of the way, rounded at random; a label is copied with that chance.
-    #[inline]
     fn approach(&self, point: &mut [i64], target: &[i64], share: f64, rng: &mut Rng) {
         for ((value, &wanted), &label) in point.iter_mut().zip(target).zip(&self.categorical) {
             if *value == wanted {
@@ -218,7 +215,6 @@ impl SearchSpace for IntegerSpace {
     }
 
     /// The genes that are not categorical, each measured from its value in `point`.
-    #[inline]
     fn axes(&self, point: &[i64]) -> Vec<Axis> {
         let axis = |gene: usize| {
             let ((low, high), value) = (self.bounds.ends(gene), point[gene]);
@@ -227,7 +223,6 @@ impl SearchSpace for IntegerSpace {
         self.quantities().map(axis).collect()
     }
 
-    #[inline]
     fn features(&self, point: &[i64]) -> Vec<f64> {
         let feature = |(gene, value): (usize, &i64)| {
             let offset = value.abs_diff(self.bounds.ends(gene).0) as f64;

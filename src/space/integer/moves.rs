@@ -33,7 +33,6 @@ pub(super) const KINDS: [(Kind, f64); 6] = [
 ];
 
 /// The kind of a move that is not aimed.
-#[inline]
 pub(super) fn usual_kind(rng: &mut Rng) -> Kind {
     match rng.below(8) {
         0 => Kind::Swap,
@@ -44,7 +43,6 @@ pub(super) fn usual_kind(rng: &mut Rng) -> Kind {
 }
 
 /// The value that lies `length` from `value` on the way to `end`, or else `end`.
-#[inline]
 pub(super) fn towards(value: i64, end: i64, length: u64) -> i64 {
     if value < end {
         value.saturating_add_unsigned(length).min(end)
@@ -54,14 +52,12 @@ pub(super) fn towards(value: i64, end: i64, length: u64) -> i64 {
 }
 
 /// In `1..=most`, with each doubling equally likely. Spans need all 64 bits on any platform.
-#[inline]
 fn any_magnitude(most: u64, rng: &mut Rng) -> u64 {
     let least = 1 << rng.below(most.ilog2() as usize + 1);
     (least | (rng.bits() & (least - 1))).min(most)
 }
 
 impl IntegerSpace {
-    #[inline]
     pub(super) fn write_move(
         &self,
         kind: Kind,
@@ -99,7 +95,6 @@ impl IntegerSpace {
     }
 
     /// A gene that can trade values with `gene`, if a few draws find one.
-    #[inline]
     fn swap_partner(&self, gene: usize, point: &[i64], rng: &mut Rng) -> Option<usize> {
         let fits = |from: usize, to: usize| self.bounds.ranges[to].contains(&point[from]);
         (0..4)
@@ -108,7 +103,6 @@ impl IntegerSpace {
     }
 
     /// A uniform value of `gene` other than `value`, if it has one.
-    #[inline]
     pub(crate) fn any_other(&self, gene: usize, value: i64, rng: &mut Rng) -> i64 {
         let (low, high) = self.bounds.ends(gene);
         if low >= high {
@@ -119,7 +113,6 @@ impl IntegerSpace {
     }
 
     /// Another value for a free `gene`: any other label, or a quantity up to `length` away.
-    #[inline]
     fn changed(&self, gene: usize, value: i64, length: u64, rng: &mut Rng) -> i64 {
         if self.categorical[gene] {
             return self.any_other(gene, value, rng);

@@ -87,19 +87,16 @@ struct Gap {
 
 impl Gap {
     /// The gap on one side of an item, looking away from it.
-    #[inline]
     fn beside((list, position): Place, forwards: bool) -> Self {
         Self { list, at: position + usize::from(forwards), forwards }
     }
 
     /// The gap on the other side, looking at it.
-    #[inline]
     fn facing((list, position): Place, forwards: bool) -> Self {
         Self { list, at: position + usize::from(!forwards), forwards }
     }
 
     /// The positions of the next `length` items, or of as many as there are.
-    #[inline]
     fn run(self, point: &[Vec<usize>], length: usize) -> Range<usize> {
         match self.forwards {
             true => self.at..self.at + length.min(point[self.list].len() - self.at),
@@ -118,7 +115,6 @@ pub(super) struct Aimer<'a> {
 
 impl ListsMove {
     /// Tries to become a move that puts an `item`, which may have a `place`, `beside` another or anywhere.
-    #[inline]
     pub(crate) fn bring(
         &mut self,
         point: &[Vec<usize>],
@@ -142,13 +138,11 @@ impl ListsMove {
 
 impl Aimer<'_> {
     /// Tries once to write a move of this kind, and says whether it changes the point.
-    #[inline]
     pub fn attempt(&mut self, shape: Shape, aim: Aim) -> bool {
         self.step.clear();
         self.write(shape, aim).is_some() && self.step.finish(self.point)
     }
 
-    #[inline]
     fn write(&mut self, shape: Shape, aim: Aim) -> Option<()> {
         if let Shape::Add | Shape::Replace = shape {
             let item = self.left_out()?;
@@ -159,7 +153,6 @@ impl Aimer<'_> {
         self.shift(place, shape, aim)
     }
 
-    #[inline]
     fn take_in(&mut self, item: usize, shape: Shape, aim: Aim) -> Option<()> {
         let to = self.target(item, None, aim)?;
         let replaced = to.run(self.point, usize::from(shape == Shape::Replace));
@@ -168,7 +161,6 @@ impl Aimer<'_> {
     }
 
     /// Writes a move of the item at `place`.
-    #[inline]
     fn shift(&mut self, place: Place, shape: Shape, aim: Aim) -> Option<()> {
         let from = Gap::facing(place, self.rng.chance(0.5));
         let lengths = match shape {
@@ -205,7 +197,6 @@ impl Aimer<'_> {
     }
 
     /// Puts a `run` of one `list` in place of the positions `over` in the list `to`.
-    #[inline]
     fn copy(
         &mut self,
         list: usize,
@@ -219,7 +210,6 @@ impl Aimer<'_> {
     }
 
     /// Where to put `item`, which may now have a `place`.
-    #[inline]
     fn target(&mut self, item: usize, place: Option<Place>, aim: Aim) -> Option<Gap> {
         let forwards = self.rng.chance(0.5);
         let anchor = match (aim, &mut self.learnt, place) {
@@ -243,7 +233,6 @@ impl Aimer<'_> {
 
     /// Each item goes beside a neighbour, and the next is taken from that list to make room. The
     /// last goes to the list of the first, if it can.
-    #[inline]
     fn reinsert(&mut self, first: Place) -> Option<()> {
         let (mut list, mut position) = first;
         for left in (0..2 + self.rng.below(MOST_REINSERTED - 1)).rev() {

@@ -19,7 +19,6 @@ pub(super) struct Learnt {
 
 impl ListsMemory {
     /// What is known of so many `items`, unless they are too many to remember.
-    #[inline]
     pub(super) fn recall(&mut self, items: usize, rng: &mut Rng) -> Option<&mut Learnt> {
         if self.0.is_none() {
             let neighbours = Recall::new(items, rng)?;
@@ -29,7 +28,6 @@ impl ListsMemory {
     }
 
     /// Remembers the neighbours that `step` is about to part.
-    #[inline]
     pub(super) fn note_accepted(&mut self, point: &[Vec<usize>], step: &ListsMove) {
         let Some(Learnt { locator, neighbours }) = &mut self.0 else { return };
         for splices in step.splices().chunk_by(|a, b| a.list() == b.list()) {
@@ -52,7 +50,6 @@ impl ListsMemory {
 }
 
 impl Learnt {
-    #[inline]
     pub fn neighbour(&mut self, point: &[Vec<usize>], item: usize, rng: &mut Rng) -> Option<Place> {
         let other = self.neighbours.pick(item, rng);
         self.locator.find(point, other).filter(|_| other != item)

@@ -64,7 +64,6 @@ impl ListsSpace {
         self.lists
     }
 
-    #[inline]
     fn write(
         &self,
         kind: usize,
@@ -101,7 +100,6 @@ impl ListsSpace {
     }
 
     /// Copies a run of `donor`, of a length that is drawn for its list.
-    #[inline]
     fn copy_run(
         &self,
         point: &mut [Vec<usize>],
@@ -126,7 +124,6 @@ impl SearchSpace for ListsSpace {
     }
 
     /// Any point alike; or, if items are optional, any number of them alike.
-    #[inline]
     fn sample(&self, rng: &mut Rng) -> Vec<Vec<usize>> {
         let mut order: Vec<_> = (0..self.items).collect();
         if self.optional {
@@ -139,18 +136,15 @@ impl SearchSpace for ListsSpace {
     }
 
     /// One of the kinds that need no memory.
-    #[inline]
     fn draw_move(&self, point: &[Vec<usize>], step: &mut ListsMove, rng: &mut Rng) {
         let usual = USUAL.len() - if self.optional { 0 } else { OPTIONAL_USUAL };
         self.write(USUAL[rng.below(usual)], point, None, step, rng);
     }
 
-    #[inline]
     fn apply(&self, point: &mut [Vec<usize>], step: &mut ListsMove) {
         step.apply(point);
     }
 
-    #[inline]
     fn undo(&self, point: &mut [Vec<usize>], step: &mut ListsMove) {
         step.undo(point);
     }
@@ -173,7 +167,6 @@ impl SearchSpace for ListsSpace {
         hash_words(words)
     }
 
-    #[inline]
     fn cardinality(&self) -> Cardinality {
         let (items, lists) = (self.items, self.lists);
         if self.validate().is_err() {
@@ -192,12 +185,10 @@ impl SearchSpace for ListsSpace {
         (self.items / 2).max(2)
     }
 
-    #[inline]
     fn move_kinds(&self) -> usize {
         KINDS.len() - if self.optional { 0 } else { OPTIONAL_KINDS }
     }
 
-    #[inline]
     fn move_name(&self, kind: usize) -> String {
         let (shape, aim, _) = KINDS[kind % self.move_kinds()];
         format!("{shape:?} ({aim:?})").replace("Run", " run").to_lowercase()
@@ -207,7 +198,6 @@ impl SearchSpace for ListsSpace {
         KINDS[kind % self.move_kinds()].2
     }
 
-    #[inline]
     fn aim_move(
         &self,
         kind: usize,
@@ -219,7 +209,6 @@ impl SearchSpace for ListsSpace {
         self.write(kind, point, memory.recall(self.items, rng), step, rng);
     }
 
-    #[inline]
     fn learn(
         &self,
         memory: &mut ListsMemory,
@@ -232,13 +221,11 @@ impl SearchSpace for ListsSpace {
         }
     }
 
-    #[inline]
     fn move_key(&self, point: &[Vec<usize>], step: &ListsMove) -> Option<u64> {
         Some(step.key(point))
     }
 
     /// The least and the greatest of the items at the ends of what moves.
-    #[inline]
     fn moved_variables(&self, point: &[Vec<usize>], step: &ListsMove) -> Option<[usize; 2]> {
         let runs = step.splices().iter().flat_map(|it| [it.removed(point), it.inserted()]);
         let ends = runs.flat_map(|run| [run.first(), run.last()]).flatten().copied();
@@ -257,7 +244,6 @@ impl SearchSpace for ListsSpace {
 
     /// Some whole lists of `b`, and what is left of those of `a`. They keep their indices or, by the
     /// toss of a coin, replace the lists that they overlap most. If `b` has one list, it gives a run.
-    #[inline]
     fn crossover(&self, a: &[Vec<usize>], b: &[Vec<usize>], rng: &mut Rng) -> Vec<Vec<usize>> {
         let mut child = a.to_vec();
         if b.iter().filter(|list| !list.is_empty()).count() < 2 {
@@ -270,7 +256,6 @@ impl SearchSpace for ListsSpace {
         child
     }
 
-    #[inline]
     fn graft(
         &self,
         point: &mut [Vec<usize>],

@@ -51,38 +51,32 @@ pub struct Splice {
 
 impl Splice {
     /// The index of the list.
-    #[inline]
     pub fn list(&self) -> usize {
         self.list
     }
 
     /// The positions that are replaced.
-    #[inline]
     pub fn range(&self) -> Range<usize> {
         self.range.clone()
     }
 
     /// The items at those positions.
-    #[inline]
     pub fn removed<'a>(&self, point: &'a [Vec<usize>]) -> &'a [usize] {
         &point[self.list][self.range()]
     }
 
     /// The items that take their place.
-    #[inline]
     pub fn inserted(&self) -> &[usize] {
         &self.inserted
     }
 
     /// The items just before and just after, which the move leaves there; `None` at an end of the list.
-    #[inline]
     pub fn ends(&self, point: &[Vec<usize>]) -> [Option<usize>; 2] {
         [self.range.start.wrapping_sub(1), self.range.end]
             .map(|at| point[self.list].get(at).copied())
     }
 
     /// The two links that join `run` to the ends: the same one twice, if it is empty.
-    #[inline]
     pub(super) fn links(&self, point: &[Vec<usize>], run: &[usize]) -> [[Option<usize>; 2]; 2] {
         let [before, after] = self.ends(point);
         [[before, run.first().copied().or(after)], [run.last().copied().or(before), after]]
@@ -91,18 +85,15 @@ impl Splice {
 
 impl ListsMove {
     /// The splices, in order of list and position. An item that stays is between any two of one list.
-    #[inline]
     pub fn splices(&self) -> &[Splice] {
         &self.splices[..self.count]
     }
 
-    #[inline]
     pub(crate) fn clear(&mut self) {
         self.count = 0;
     }
 
     /// Adds a splice, and returns its buffer for the items to insert.
-    #[inline]
     pub(super) fn replace(&mut self, list: usize, range: Range<usize>) -> &mut Vec<usize> {
         if self.count == self.splices.len() {
             self.splices.push(Splice::default());
@@ -114,7 +105,6 @@ impl ListsMove {
     }
 
     /// Adds the shortest splice that makes a `list` hold these `items`, if it does not yet.
-    #[inline]
     pub(crate) fn replace_list(&mut self, point: &[Vec<usize>], list: usize, items: &[usize]) {
         let is_same = |(old, new): &(&usize, &usize)| old == new;
         let start = point[list].iter().zip(items).take_while(is_same).count();
@@ -127,7 +117,6 @@ impl ListsMove {
 
     /// Sorts the splices and joins those that touch. Says whether they are a move that changes
     /// `point`, which they are not if they overlap.
-    #[inline]
     pub(crate) fn finish(&mut self, point: &[Vec<usize>]) -> bool {
         let splices = &mut self.splices[..self.count];
         splices.sort_by_key(|splice| (splice.list, splice.range.start, splice.range.end));
@@ -149,7 +138,6 @@ impl ListsMove {
         self.splices().iter().any(|splice| splice.inserted != splice.removed(point))
     }
 
-    #[inline]
     pub(super) fn apply(&mut self, point: &mut [Vec<usize>]) {
         for Splice { list, range, inserted, removed } in self.splices[..self.count].iter_mut().rev()
         {
@@ -158,7 +146,6 @@ impl ListsMove {
         }
     }
 
-    #[inline]
     pub(super) fn undo(&self, point: &mut [Vec<usize>]) {
         for Splice { list, range, inserted, removed } in self.splices() {
             overwrite(&mut point[*list], range.start..range.start + inserted.len(), removed);
@@ -166,7 +153,6 @@ impl ListsMove {
     }
 
     /// Names the move by the links that it makes and breaks, which outlasts moves elsewhere.
-    #[inline]
     pub(super) fn key(&self, point: &[Vec<usize>]) -> u64 {
         let links = self.splices().iter().flat_map(|splice| {
             [splice.removed(point), splice.inserted()].map(|run| splice.links(point, run))
@@ -177,7 +163,6 @@ impl ListsMove {
 }
 
 /// As `Vec::splice`, which is several times slower on short runs.
-#[inline]
 fn overwrite(list: &mut Vec<usize>, range: Range<usize>, items: &[usize]) {
     let (length, end) = (list.len(), range.start + items.len());
     if end != range.end {

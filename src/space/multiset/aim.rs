@@ -33,7 +33,6 @@ pub(super) const USUAL_KINDS: usize = 5;
 const ATTEMPTS: usize = 16;
 
 /// A move that changes `point`, which must hold two different items.
-#[inline]
 pub(super) fn aim(
     (shape, aim, _): (Shape, Aim, f64),
     point: &[usize],
@@ -59,7 +58,6 @@ pub(super) fn aim(
     PermutationMove::Swap(from, other.unwrap_or(from))
 }
 
-#[inline]
 fn changes(step: PermutationMove, point: &[usize]) -> bool {
     match step {
         PermutationMove::Swap(a, b) => point[a] != point[b],
@@ -78,7 +76,6 @@ fn changes(step: PermutationMove, point: &[usize]) -> bool {
 }
 
 /// The first and last position that `step` changes.
-#[inline]
 pub(super) fn ends(step: PermutationMove) -> Option<[usize; 2]> {
     match step {
         PermutationMove::Swap(a, b) => Some([a.min(b), a.max(b)]),
@@ -89,7 +86,6 @@ pub(super) fn ends(step: PermutationMove) -> Option<[usize; 2]> {
 }
 
 /// Names a move by where it cuts the order and what stands there, as items alone are not unique.
-#[inline]
 pub(super) fn key(step: PermutationMove, point: &[usize]) -> u64 {
     let places = step.seams().into_iter().fold(0, |key: u64, at| key.rotate_left(9) ^ scramble(at));
     step.key(point) ^ places

@@ -18,7 +18,6 @@ pub struct MultisetMemory(Vec<[u32; RECALLED]>);
 
 impl MultisetMemory {
     /// A position to swap with `from`, by which as many of the two as may get back an item that they held.
-    #[inline]
     pub(super) fn past_place(&self, point: &[usize], from: usize, rng: &mut Rng) -> Option<usize> {
         let ours = self.0.get(from)?;
         let regained = |held: &[u32], at: usize| u8::from(held.contains(&(point[at] as u32)));
@@ -28,7 +27,6 @@ impl MultisetMemory {
     }
 
     /// Notes that the items at these `positions` are about to be swapped.
-    #[inline]
     pub(super) fn note_swap(&mut self, point: &[usize], positions: [usize; 2]) {
         if point.len() > MOST_POSITIONS {
             return;

@@ -47,7 +47,6 @@ impl MultisetSpace {
         &self.counts
     }
 
-    #[inline]
     fn write(
         &self,
         kind: usize,
@@ -62,7 +61,6 @@ impl MultisetSpace {
     }
 
     /// For each position of `point`, where the same mention of the same item stands in `other`.
-    #[inline]
     fn counterparts(&self, point: &[usize], other: &[usize]) -> Vec<usize> {
         let mut mentions = vec![Vec::new(); self.counts.len()];
         other.iter().enumerate().rev().for_each(|(at, &item)| mentions[item].push(at));
@@ -70,7 +68,6 @@ impl MultisetSpace {
     }
 
     /// Swaps the target's item into each position with probability `share`, from one where it is wrong.
-    #[inline]
     fn swap_in(&self, point: &mut [usize], target: &[usize], share: f64, rng: &mut Rng) {
         let mut wrong: Vec<_> = (0..self.size).filter(|&at| point[at] != target[at]).collect();
         rng.shuffle(&mut wrong);
@@ -90,7 +87,6 @@ impl MultisetSpace {
     }
 
     /// Puts the items at these positions in the order that `donor` has them in.
-    #[inline]
     fn reorder(
         &self,
         point: &mut [usize],
@@ -121,17 +117,14 @@ impl SearchSpace for MultisetSpace {
     }
 
     /// A swap, an insertion or a reversal, between positions that are near or anywhere.
-    #[inline]
     fn draw_move(&self, point: &[usize], step: &mut PermutationMove, rng: &mut Rng) {
         *step = self.write(rng.below(aim::USUAL_KINDS), point, None, rng);
     }
 
-    #[inline]
     fn apply(&self, point: &mut [usize], step: &mut PermutationMove) {
         step.apply(point);
     }
 
-    #[inline]
     fn undo(&self, point: &mut [usize], step: &mut PermutationMove) {
         step.inverse().apply(point);
     }
@@ -179,17 +172,14 @@ impl SearchSpace for MultisetSpace {
         (self.size / 2).max(2)
     }
 
-    #[inline]
     fn distinct_items(&self) -> usize {
         self.counts.iter().filter(|&&count| count > 0).count()
     }
 
-    #[inline]
     fn move_kinds(&self) -> usize {
         KINDS.len()
     }
 
-    #[inline]
     fn move_name(&self, kind: usize) -> String {
         let (shape, aim, _) = KINDS[kind % KINDS.len()];
         format!("{shape:?} ({aim:?})").to_lowercase()
@@ -199,7 +189,6 @@ impl SearchSpace for MultisetSpace {
         KINDS[kind % KINDS.len()].2
     }
 
-    #[inline]
     fn aim_move(
         &self,
         kind: usize,
@@ -211,7 +200,6 @@ impl SearchSpace for MultisetSpace {
         *step = self.write(kind, point, Some(memory), rng);
     }
 
-    #[inline]
     fn learn(
         &self,
         memory: &mut MultisetMemory,
@@ -224,13 +212,11 @@ impl SearchSpace for MultisetSpace {
         }
     }
 
-    #[inline]
     fn move_key(&self, point: &[usize], step: &PermutationMove) -> Option<u64> {
         Some(aim::key(*step, point))
     }
 
     /// The positions at the ends of the move.
-    #[inline]
     fn moved_variables(&self, _: &[usize], step: &PermutationMove) -> Option<[usize; 2]> {
         aim::ends(*step)
     }
@@ -240,7 +226,6 @@ impl SearchSpace for MultisetSpace {
     }
 
     /// By the toss of a coin, by positions or by order.
-    #[inline]
     fn approach(&self, point: &mut [usize], target: &[usize], share: f64, rng: &mut Rng) {
         if rng.chance(0.5) {
             return self.swap_in(point, target, share, rng);
@@ -258,7 +243,6 @@ impl SearchSpace for MultisetSpace {
     /// Whether positions or order matter is unknown, so it is one of three. The child has some of
     /// the positions of `b`; or its order within a segment; or its order among half of the items,
     /// which keeps each job of a job shop whole.
-    #[inline]
     fn crossover(&self, a: &[usize], b: &[usize], rng: &mut Rng) -> Vec<usize> {
         let mut child = a.to_vec();
         match rng.below(3) {
@@ -272,7 +256,6 @@ impl SearchSpace for MultisetSpace {
         child
     }
 
-    #[inline]
     fn graft(&self, point: &mut [usize], donor: &[usize], _: &[&[usize]], rng: &mut Rng) {
         let length = (1 + rng.heavy_tailed(self.size)).min(self.size);
         if rng.chance(0.5) {

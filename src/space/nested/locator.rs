@@ -22,19 +22,16 @@ impl Locator {
     }
 
     /// Notes that other items are about to stand at these `positions` of a `list`.
-    #[inline]
     pub fn expect(&mut self, list: usize, positions: Range<usize>) {
         self.changed.push((list, positions));
     }
 
     /// Notes that `item` is about to leave its place, perhaps for none.
-    #[inline]
     pub fn forget(&mut self, item: usize) {
         self.hints[item] = NOWHERE;
     }
 
     /// Where an item is that is drawn from all alike, unless it is left out.
-    #[inline]
     pub fn pick(&mut self, point: &[Vec<usize>], rng: &mut Rng) -> Option<Place> {
         self.find(point, rng.below(self.hints.len()))
     }
@@ -47,7 +44,6 @@ impl Locator {
     }
 
     /// Where `item` is, unless it was left out when last seen.
-    #[inline]
     pub fn find(&mut self, point: &[Vec<usize>], item: usize) -> Option<Place> {
         while let Some((list, positions)) = self.changed.pop() {
             self.read(point, list, positions);

@@ -48,7 +48,6 @@ pub(super) fn fault(
 }
 
 /// A random list that is `wanted`, if there is one.
-#[inline]
 pub(super) fn pick_list(
     point: &[Vec<usize>],
     wanted: impl Fn(usize) -> bool,
@@ -61,7 +60,6 @@ pub(super) fn pick_list(
 }
 
 /// The same, unless such lists are too rare to be found soon.
-#[inline]
 pub(super) fn probe_list(
     point: &[Vec<usize>],
     wanted: impl Fn(usize) -> bool,
@@ -71,14 +69,12 @@ pub(super) fn probe_list(
 }
 
 /// A random item of a random list, if there is any item.
-#[inline]
 pub(super) fn pick_place(point: &[Vec<usize>], rng: &mut Rng) -> Option<Place> {
     let list = pick_list(point, |list| !point[list].is_empty(), rng)?;
     Some((list, rng.below(point[list].len())))
 }
 
 /// The place of a random item: of any alike, if there is a `locator` and it draws one that is in a list.
-#[inline]
 pub(super) fn pick_item(
     point: &[Vec<usize>],
     locator: Option<&mut Locator>,

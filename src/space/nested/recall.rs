@@ -23,14 +23,12 @@ impl Recall {
         (1..=MOST_ITEMS).contains(&items).then(|| Self((0..items).map(any).collect()))
     }
 
-    #[inline]
     pub fn relate(&mut self, a: usize, b: usize) {
         remember(&mut self.0[a], b as u32);
         remember(&mut self.0[b], a as u32);
     }
 
     /// An item that is related to `item`, or to one of those.
-    #[inline]
     pub fn pick(&self, item: usize, rng: &mut Rng) -> usize {
         let hops = 1 + usize::from(rng.chance(SECOND_HOP));
         (0..hops).fold(item, |item, _| self.0[item][rng.below(RECALLED)] as usize)

@@ -76,7 +76,6 @@ impl ParameterSpace {
 
     /// Adds a choice among `options` that have no order.
     #[must_use]
-    #[inline]
     pub fn choice(
         self,
         name: impl Into<String>,
@@ -101,7 +100,6 @@ impl ParameterSpace {
     /// # Errors
     /// [`Error::Setting`], if the space is unsound, a name is unknown, repeated or missing, or a
     /// value is not among those of its parameter.
-    #[inline]
     pub fn point(
         &self,
         values: impl IntoIterator<Item = (impl AsRef<str>, impl Display)>,

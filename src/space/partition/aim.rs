@@ -61,7 +61,6 @@ pub(super) struct Aimer<'a> {
 
 impl PartitionMove {
     /// Tries to become a move that takes the item at `place` out of its group.
-    #[inline]
     pub(crate) fn dislodge(&mut self, point: &[Vec<usize>], place: Place, rng: &mut Rng) -> bool {
         const SHAPES: [Shape; 4] = [Shape::Move, Shape::Trade, Shape::Trade, Shape::TradeSeveral];
         self.clear();
@@ -74,13 +73,11 @@ impl PartitionMove {
 
 impl Aimer<'_> {
     /// Tries once to write a move of this kind, and says whether it changes the partition.
-    #[inline]
     pub fn attempt(&mut self, shape: Shape, aim: Aim) -> bool {
         self.step.clear();
         self.write(shape, aim).is_some() && self.step.finish(self.point)
     }
 
-    #[inline]
     fn write(&mut self, shape: Shape, aim: Aim) -> Option<()> {
         let locator = self.learnt.as_mut().map(|learnt| &mut learnt.locator);
         let place = pick_item(self.point, locator, self.rng)?;
@@ -88,7 +85,6 @@ impl Aimer<'_> {
     }
 
     /// Writes a move of the item at a place.
-    #[inline]
     fn shift(&mut self, (from, position): Place, shape: Shape, aim: Aim) -> Option<()> {
         let point = self.point;
         match shape {
@@ -114,7 +110,6 @@ impl Aimer<'_> {
     }
 
     /// Sends the item at a place and the next few, as far as there are any.
-    #[inline]
     fn push_several(&mut self, (from, first): Place, count: usize, to: usize) {
         let size = self.point[from].len();
         for position in (first..size).chain(0..first).take(count) {
@@ -123,7 +118,6 @@ impl Aimer<'_> {
     }
 
     /// An item of another group than the one at a place.
-    #[inline]
     fn target(&mut self, (from, position): Place, aim: Aim) -> Option<Place> {
         let (point, item) = (self.point, self.point[from][position]);
         let group = match (aim, &mut self.learnt) {
@@ -135,7 +129,6 @@ impl Aimer<'_> {
     }
 
     /// A group in use that is not `from`. Where most are empty, an item shows one sooner than a scan.
-    #[inline]
     fn other_group(&mut self, from: usize) -> Option<usize> {
         let Self { point, learnt, rng, .. } = self;
         let wanted = |group: usize| group != from && !point[group].is_empty();
@@ -148,7 +141,6 @@ impl Aimer<'_> {
     }
 
     /// Empties the smallest of this `group` and two others.
-    #[inline]
     fn empty(&mut self, group: usize, together: bool) -> Option<()> {
         let others = (0..2).filter_map(|_| pick_place(self.point, self.rng));
         let groups = others.map(|(group, _)| group).chain([group]);

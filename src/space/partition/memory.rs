@@ -20,7 +20,6 @@ pub(super) struct Learnt {
 
 impl PartitionMemory {
     /// What is known of so many `items`, unless they are too many to remember.
-    #[inline]
     pub(super) fn recall(&mut self, items: usize, rng: &mut Rng) -> Option<&mut Learnt> {
         if self.0.is_none() {
             let (mates, partners) = (Recall::new(items, rng)?, Recall::new(items, rng)?);
@@ -29,7 +28,6 @@ impl PartitionMemory {
         self.0.as_mut()
     }
 
-    #[inline]
     pub(super) fn note_accepted(&mut self, point: &[Vec<usize>], step: &PartitionMove) {
         let Some(Learnt { locator, mates, partners }) = &mut self.0 else { return };
         let transfers = step.transfers();
@@ -52,12 +50,10 @@ impl PartitionMemory {
 }
 
 impl Learnt {
-    #[inline]
     pub fn mate(&mut self, point: &[Vec<usize>], item: usize, rng: &mut Rng) -> Option<Place> {
         self.locator.find(point, self.mates.pick(item, rng))
     }
 
-    #[inline]
     pub fn partner(&mut self, point: &[Vec<usize>], item: usize, rng: &mut Rng) -> Option<Place> {
         self.locator.find(point, self.partners.pick(item, rng))
     }

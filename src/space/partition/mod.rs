@@ -55,7 +55,6 @@ impl PartitionSpace {
         self.groups
     }
 
-    #[inline]
     fn write(
         &self,
         kind: usize,
@@ -96,7 +95,6 @@ impl SearchSpace for PartitionSpace {
     }
 
     /// Each item in a random group.
-    #[inline]
     fn sample(&self, rng: &mut Rng) -> Vec<Vec<usize>> {
         let mut groups = vec![Vec::new(); self.groups];
         (0..self.items).for_each(|item| groups[rng.below(self.groups)].push(item));
@@ -104,17 +102,14 @@ impl SearchSpace for PartitionSpace {
     }
 
     /// One of the kinds that need no memory.
-    #[inline]
     fn draw_move(&self, point: &[Vec<usize>], step: &mut PartitionMove, rng: &mut Rng) {
         self.write(USUAL[rng.below(USUAL.len())], point, None, step, rng);
     }
 
-    #[inline]
     fn apply(&self, point: &mut [Vec<usize>], step: &mut PartitionMove) {
         step.apply(point);
     }
 
-    #[inline]
     fn undo(&self, point: &mut [Vec<usize>], step: &mut PartitionMove) {
         step.undo(point);
     }
@@ -139,7 +134,6 @@ impl SearchSpace for PartitionSpace {
         point.iter().map(hash).fold(0, u64::wrapping_add)
     }
 
-    #[inline]
     fn is_same(a: &[Vec<usize>], b: &[Vec<usize>]) -> bool {
         if a == b {
             return true;
@@ -157,7 +151,6 @@ impl SearchSpace for PartitionSpace {
         (self.items / 2).max(2)
     }
 
-    #[inline]
     fn move_kinds(&self) -> usize {
         KINDS.len()
     }
@@ -171,7 +164,6 @@ impl SearchSpace for PartitionSpace {
         KINDS[kind % KINDS.len()].2
     }
 
-    #[inline]
     fn aim_move(
         &self,
         kind: usize,
@@ -183,7 +175,6 @@ impl SearchSpace for PartitionSpace {
         self.write(kind, point, memory.recall(self.items, rng), step, rng);
     }
 
-    #[inline]
     fn learn(
         &self,
         memory: &mut PartitionMemory,
@@ -196,7 +187,6 @@ impl SearchSpace for PartitionSpace {
         }
     }
 
-    #[inline]
     fn move_key(&self, _: &[Vec<usize>], step: &PartitionMove) -> Option<u64> {
         let key = |it: &Transfer| {
             scramble(it.item).wrapping_mul((scramble(!it.from) ^ scramble(!it.to)) | 1)

@@ -22,24 +22,20 @@ pub struct Transfer {
 
 impl PartitionMove {
     /// The items that change groups.
-    #[inline]
     pub fn transfers(&self) -> &[Transfer] {
         &self.0
     }
 
-    #[inline]
     pub(super) fn clear(&mut self) {
         self.0.clear();
     }
 
-    #[inline]
     pub(super) fn push(&mut self, point: &[Vec<usize>], (from, position): Place, to: usize) {
         self.0.push(Transfer { item: point[from][position], from, to, position });
     }
 
     /// Sorts the transfers so that none disturbs the position of a later one. Says whether they are
     /// a move that changes the partition.
-    #[inline]
     pub(super) fn finish(&mut self, point: &[Vec<usize>]) -> bool {
         self.0.sort_by_key(|it| std::cmp::Reverse((it.from, it.position)));
         let is_repeated = self.0.windows(2).any(|pair| pair[0].item == pair[1].item);
@@ -47,7 +43,6 @@ impl PartitionMove {
     }
 
     /// Whether every group that is touched leaves whole, and has its new index to itself.
-    #[inline]
     fn only_renumbers(&self, point: &[Vec<usize>]) -> bool {
         let leavers = || self.0.chunk_by(|a, b| a.from == b.from);
         let is_whole = |leaving: &[Transfer]| {
@@ -62,7 +57,6 @@ impl PartitionMove {
         leavers().all(is_whole) && leavers().all(is_alone)
     }
 
-    #[inline]
     pub(super) fn apply(&self, point: &mut [Vec<usize>]) {
         for &Transfer { item, from, to, position } in &self.0 {
             point[from].swap_remove(position);
@@ -71,7 +65,6 @@ impl PartitionMove {
     }
 
     /// Does to the `items` of one `group` what [`apply`](Self::apply) would.
-    #[inline]
     pub(crate) fn apply_to(&self, group: usize, items: &mut Vec<usize>) {
         for &Transfer { item, from, to, position } in &self.0 {
             if from == group {
@@ -82,7 +75,6 @@ impl PartitionMove {
         }
     }
 
-    #[inline]
     pub(super) fn undo(&self, point: &mut [Vec<usize>]) {
         for &Transfer { item, from, to, position } in self.0.iter().rev() {
             point[to].pop();

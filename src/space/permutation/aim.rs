@@ -47,7 +47,6 @@ pub(super) const KINDS: [(Shape, Aim, f64); 15] = [
     (Shape::Insert, Aim::Drift, 3.0),
 ];
 
-#[inline]
 pub(super) fn aim(
     kind: usize,
     point: &[usize],
@@ -78,7 +77,6 @@ pub(super) fn aim(
 }
 
 /// Two of so many positions, at a distance that is short as often as long.
-#[inline]
 pub(in crate::space) fn near(size: usize, rising: bool, rng: &mut Rng) -> (usize, usize) {
     let span = rng.heavy_tailed(size - 1);
     let first = rng.below(size - span);
@@ -87,7 +85,6 @@ pub(in crate::space) fn near(size: usize, rising: bool, rng: &mut Rng) -> (usize
 
 impl Shape {
     /// The move of this shape that takes the item at `from` to `to`.
-    #[inline]
     pub fn between(self, from: usize, to: usize, rng: &mut Rng) -> PermutationMove {
         match self {
             Self::Swap => PermutationMove::Swap(from, to),
@@ -99,7 +96,6 @@ impl Shape {
 }
 
 /// Moves a block that has one end at `from`, so that its other end is at `to`.
-#[inline]
 fn block(from: usize, to: usize, rng: &mut Rng) -> PermutationMove {
     let (start, end, room) = (from.min(to), from.max(to) + 1, from.abs_diff(to));
     let (length, turn) = ((1 + rng.heavy_tailed(room)).min(room), rng.chance(0.3));
@@ -109,7 +105,6 @@ fn block(from: usize, to: usize, rng: &mut Rng) -> PermutationMove {
 }
 
 /// A move that puts the item at `from` next to the one at `beside`, which is not next to it yet.
-#[inline]
 fn join(shape: Shape, from: usize, beside: usize, size: usize, rng: &mut Rng) -> PermutationMove {
     let (low, high, after) = (from.min(beside), from.max(beside), rng.chance(0.5));
     if matches!(shape, Shape::Reverse) {

@@ -41,7 +41,6 @@ struct Item {
 
 impl ItemMemory {
     /// Whether there is a memory of `size` items. It starts as a random one.
-    #[inline]
     pub(super) fn is_ready(&mut self, size: usize, rng: &mut Rng) -> bool {
         if self.items.len() != size && size <= MOST_ITEMS {
             let mut any = || std::array::from_fn(|_| rng.below(size) as u16);
@@ -58,12 +57,10 @@ impl ItemMemory {
     }
 
     /// Where one of the items that `item` has stood next to is now.
-    #[inline]
     pub(super) fn past_neighbour(&mut self, item: usize, point: &[usize], rng: &mut Rng) -> usize {
         self.find(self.items[item].neighbours[rng.below(RECALLED)].into(), point)
     }
 
-    #[inline]
     pub(super) fn past_place(&self, item: usize, rng: &mut Rng) -> usize {
         self.items[item].places[rng.below(RECALLED)].into()
     }
@@ -89,7 +86,6 @@ impl ItemMemory {
     }
 
     /// The position of an item that pulls hard, and a position on that side of it.
-    #[inline]
     pub(super) fn drifting(&self, point: &[usize], rng: &mut Rng) -> Option<(usize, usize)> {
         let size = point.len();
         let pull = |at: usize| self.items[point[at]].pull;

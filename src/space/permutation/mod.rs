@@ -118,7 +118,6 @@ impl SearchSpace for PermutationSpace {
         self.items / 2
     }
 
-    #[inline]
     fn move_kinds(&self) -> usize {
         aim::KINDS.len()
     }

@@ -42,7 +42,6 @@ impl Default for PermutationMove {
 
 impl PermutationMove {
     /// Takes the item at `from` out, and inserts it so that it stands at `to`.
-    #[inline]
     pub fn insert(from: usize, to: usize) -> Self {
         let (start, middle, end) =
             if from < to { (from, from + 1, to + 1) } else { (to, from, from + 1) };
@@ -74,7 +73,6 @@ impl PermutationMove {
     }
 
     /// The positions in front of which the move cuts the order; one may be named twice.
-    #[inline]
     pub(in crate::space) fn seams(self) -> [usize; 4] {
         match self {
             Self::Swap(a, b) => [a, a + 1, b, b + 1],
@@ -103,7 +101,6 @@ impl PermutationMove {
         }
     }
 
-    #[inline]
     pub(in crate::space) fn inverse(self) -> Self {
         match self {
             Self::Swap(..) | Self::Reverse { .. } => self,

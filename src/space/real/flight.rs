@@ -7,7 +7,6 @@ use crate::Rng;
 const MAGNITUDES: f64 = 12.0;
 
 impl RealSpace {
-    #[inline]
     pub(super) fn accelerate(
         &self,
         bat: &[f64],
@@ -25,7 +24,6 @@ impl RealSpace {
         velocity.iter_mut().enumerate().map(fly).collect()
     }
 
-    #[inline]
     pub(super) fn jitter(&self, point: &mut [f64], loudness: f64, rng: &mut Rng) {
         let scale = loudness * libm::exp10(-MAGNITUDES * rng.unit());
         for (gene, value) in point.iter_mut().enumerate() {

@@ -43,26 +43,22 @@ impl RealSpace {
         &self.bounds.ranges
     }
 
-    #[inline]
     fn axis(&self, gene: usize, value: f64) -> Axis {
         Axis::real(self.bounds.ranges[gene].clone(), value)
     }
 
     /// Half the width of the range of `gene`.
-    #[inline]
     pub(crate) fn radius(&self, gene: usize) -> f64 {
         self.axis(gene, 0.0).radius()
     }
 
     /// The value of `gene` that is nearest to `value`, which may be infinite or NaN.
-    #[inline]
     pub(crate) fn confine(&self, gene: usize, value: f64) -> f64 {
         let (low, high) = self.bounds.ends(gene);
         value.max(low).min(high)
     }
 
     /// One child of the simulated binary crossover with this distribution `index`.
-    #[inline]
     pub(crate) fn simulated_binary(
         &self,
         a: &[f64],
@@ -105,7 +101,6 @@ impl SearchSpace for RealSpace {
     }
 
     /// Moves one gene, or one time in four a few, by a distance of any magnitude.
-    #[inline]
     fn draw_move(&self, point: &[f64], step: &mut Edits<f64>, rng: &mut Rng) {
         self.write_move(moves::usual_kind(rng), point, &mut RealMemory::default(), step, rng);
     }
@@ -157,7 +152,6 @@ impl SearchSpace for RealSpace {
         KINDS[kind % KINDS.len()].1
     }
 
-    #[inline]
     fn aim_move(
         &self,
         kind: usize,
@@ -169,14 +163,12 @@ impl SearchSpace for RealSpace {
         self.write_move(KINDS[kind % KINDS.len()].0, point, memory, step, rng);
     }
 
-    #[inline]
     fn learn(&self, memory: &mut RealMemory, point: &[f64], step: &Edits<f64>, how: Feedback) {
         memory.learn(self, point, step, how);
     }
 
     /// Yang's flight: the velocity gains `frequency` times the way to `best`, up to half of each
     /// gene's range, and the bat moves by it.
-    #[inline]
     fn fly(
         &self,
         bat: &[f64],
@@ -192,7 +184,6 @@ impl SearchSpace for RealSpace {
     /// A normal step in every gene. Yang scales it by `loudness` alone, which must then fall at the
     /// right pace for each problem. Here it is also scaled by half of the gene's range, and by a
     /// factor drawn log-uniformly from 1e-12 to 1.
-    #[inline]
     fn wander(&self, point: &mut [f64], loudness: f64, rng: &mut Rng) {
         self.jitter(point, loudness, rng);
     }
@@ -202,7 +193,6 @@ impl SearchSpace for RealSpace {
     }
 
     /// Goes along the straight line.
-    #[inline]
     fn approach(&self, point: &mut [f64], target: &[f64], share: f64, _: &mut Rng) {
         for (value, &wanted) in point.iter_mut().zip(target) {
             *value = between(*value, wanted, share);
@@ -210,7 +200,6 @@ impl SearchSpace for RealSpace {
     }
 
     /// The [simulated binary crossover](crate::operators::SimulatedBinaryCrossover).
-    #[inline]
     fn crossover(&self, a: &[f64], b: &[f64], rng: &mut Rng) -> Vec<f64> {
         self.simulated_binary(a, b, Self::USUAL_INDEX, rng)
     }
@@ -219,12 +208,10 @@ impl SearchSpace for RealSpace {
         graft_run(point, donor, rng);
     }
 
-    #[inline]
     fn axes(&self, point: &[f64]) -> Vec<Axis> {
         point.iter().enumerate().map(|(gene, &value)| self.axis(gene, value)).collect()
     }
 
-    #[inline]
     fn place(&self, point: &mut [f64], positions: &mut dyn Iterator<Item = f64>, _: &mut Rng) {
         point.iter_mut().zip(positions).for_each(|(value, position)| *value = position);
     }

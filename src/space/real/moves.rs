@@ -41,7 +41,6 @@ const MOST_TRAILED: usize = 256;
 const TRAIL_LAGS: [u64; 3] = [7, 31, 127];
 
 /// The kind of a move that is drawn without any learning.
-#[inline]
 pub(super) fn usual_kind(rng: &mut Rng) -> Kind {
     [Kind::Step, Kind::Step, Kind::Leap, Kind::Several][rng.below(4)]
 }
@@ -59,7 +58,6 @@ pub struct RealMemory {
 }
 
 impl RealMemory {
-    #[inline]
     pub(super) fn learn(
         &mut self,
         space: &RealSpace,
@@ -91,7 +89,6 @@ impl RealMemory {
 }
 
 impl RealSpace {
-    #[inline]
     pub(super) fn write_move(
         &self,
         kind: Kind,
@@ -129,7 +126,6 @@ impl RealSpace {
     }
 
     /// Writes the next move of the scan, unless it would change nothing.
-    #[inline]
     fn write_scan(
         &self,
         point: &[f64],
@@ -168,7 +164,6 @@ impl RealSpace {
     }
 
     /// Another value for a free `gene`, about `size` away from `value`.
-    #[inline]
     fn shifted(&self, gene: usize, value: f64, size: f64, rng: &mut Rng) -> f64 {
         let ((low, high), upwards) = (self.bounds.ends(gene), rng.chance(0.5));
         // Unlike a normal step, this is never far too short to matter.

@@ -97,7 +97,6 @@ impl<C> PartialEq for Scalarised<C> {
 }
 
 impl<C> PartialOrd for Scalarised<C> {
-    #[inline]
     fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
         self.key.partial_cmp(&other.key)
     }
@@ -106,7 +105,6 @@ impl<C> PartialOrd for Scalarised<C> {
 impl<C: Cost> Cost for Scalarised<C> {
     const LEVELS: usize = 2;
 
-    #[inline]
     fn gap(&self, other: &Self) -> Gap {
         self.key.gap(&other.key)
     }
@@ -115,27 +113,22 @@ impl<C: Cost> Cost for Scalarised<C> {
         self.key.plot_value()
     }
 
-    #[inline]
     fn rank_past_rounding(&self, other: &Self, direction: Direction) -> (Ordering, Gap) {
         self.key.rank_past_rounding(&other.key, direction)
     }
 
-    #[inline]
     fn trade_off(&self, other: &Self, direction: Direction) -> Option<[f64; 2]> {
         self.key.trade_off(&other.key, direction).filter(|_| C::LEVELS > 1)
     }
 
-    #[inline]
     fn infeasibility(&self) -> f64 {
         self.key.violation()
     }
 
-    #[inline]
     fn is_nan(&self) -> bool {
         self.key.is_nan()
     }
 
-    #[inline]
     fn is_feasible(&self) -> bool {
         self.key.is_feasible()
     }

@@ -107,7 +107,6 @@ struct ScalarisedWalker<'a, W, C> {
 impl<S: SearchSpace, C: Cost, W: Walker<S, Scalarised<C>>> Walker<S, C>
     for ScalarisedWalker<'_, W, C>
 {
-    #[inline]
     fn propose(
         &mut self,
         slot: usize,
@@ -118,7 +117,6 @@ impl<S: SearchSpace, C: Cost, W: Walker<S, Scalarised<C>>> Walker<S, C>
         self.walker.propose(slot, point, step, rng)
     }
 
-    #[inline]
     fn choose(
         &mut self,
         point: &S::Point,
