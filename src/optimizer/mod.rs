@@ -236,7 +236,12 @@ pub(crate) fn sort_best_first<P: ?Sized + crate::Point, C: Cost>(solutions: &mut
 pub(crate) fn order_of_scores<P: ?Sized + crate::Point, C: Cost>(
     solutions: &[Solution<P, C>],
 ) -> Vec<usize> {
-    let mut order = Vec::from_iter(0..solutions.len());
-    order.sort_by_key(|&index| solutions[index].score());
+    order_by(solutions.len(), &|a, b| solutions[a].score().cmp(solutions[b].score()))
+}
+
+/// The indices below `count`, in the order that `compare` gives them.
+fn order_by(count: usize, compare: &dyn Fn(usize, usize) -> std::cmp::Ordering) -> Vec<usize> {
+    let mut order = Vec::from_iter(0..count);
+    order.sort_by(|&a, &b| compare(a, b));
     order
 }

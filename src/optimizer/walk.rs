@@ -67,7 +67,7 @@ pub trait Pricer<S: SearchSpace, C: Cost> {
     fn price(
         &mut self,
         walk: &mut Walk<'_, S, C>,
-        walker: &mut impl Walker<S, C>,
+        walker: &mut (impl Walker<S, C> + ?Sized),
         rng: &mut Rng,
     ) -> Result<(), Halt>;
 
@@ -110,7 +110,7 @@ impl<'a, S: SearchSpace, C: Cost> Walk<'a, S, C> {
     pub fn run(
         &mut self,
         pricer: &mut impl Pricer<S, C>,
-        walker: &mut impl Walker<S, C>,
+        walker: &mut (impl Walker<S, C> + ?Sized),
         rng: &mut Rng,
     ) -> Result<(), Halt> {
         loop {
@@ -127,7 +127,7 @@ impl<'a, S: SearchSpace, C: Cost> Walk<'a, S, C> {
 
     /// Gets a move for `slot` without a tracker's help.
     #[inline(always)]
-    pub fn draw(&mut self, slot: usize, walker: &mut impl Walker<S, C>, rng: &mut Rng) {
+    pub fn draw(&mut self, slot: usize, walker: &mut (impl Walker<S, C> + ?Sized), rng: &mut Rng) {
         let (point, step) = (self.point.borrow(), &mut self.moves[slot]);
         if walker.propose(slot, point, step, rng) != Proposal::Drawn {
             self.space.draw_move(point, step, rng);
@@ -158,7 +158,7 @@ impl<'a, S: SearchSpace, C: Cost> Walk<'a, S, C> {
     pub fn draw_neighbours(
         &mut self,
         slots: std::ops::Range<usize>,
-        walker: &mut impl Walker<S, C>,
+        walker: &mut (impl Walker<S, C> + ?Sized),
         rng: &mut Rng,
     ) -> Vec<Owned<S>> {
         let mut neighbours = Vec::with_capacity(slots.len());
@@ -199,7 +199,7 @@ impl<'a, S: SearchSpace, C: Cost> WholePoints<'a, S, C> {
         mut walk: Walk<'_, S, C>,
         steps: u64,
         evaluate_all: EvaluateAll<'a, S, C>,
-        walker: &mut impl Walker<S, C>,
+        walker: &mut dyn Walker<S, C>,
         rng: &mut Rng,
     ) -> Result<Walked<S::Point, C>, Halt> {
         let best = Solution::new(walk.point.clone(), walk.score.clone());
@@ -213,7 +213,7 @@ impl<S: SearchSpace, C: Cost> Pricer<S, C> for WholePoints<'_, S, C> {
     fn price(
         &mut self,
         walk: &mut Walk<'_, S, C>,
-        walker: &mut impl Walker<S, C>,
+        walker: &mut (impl Walker<S, C> + ?Sized),
         rng: &mut Rng,
     ) -> Result<(), Halt> {
         let neighbours = walk.draw_neighbours(0..walk.moves.len(), walker, rng);

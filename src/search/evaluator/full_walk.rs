@@ -55,7 +55,7 @@ impl<'r, 'a, S: SearchSpace, C: Cost> FullPricer<'r, 'a, S, C> {
     fn price_together(
         &mut self,
         walk: &mut Walk<'_, S, C>,
-        walker: &mut impl Walker<S, C>,
+        walker: &mut (impl Walker<S, C> + ?Sized),
         rng: &mut Rng,
     ) -> Result<(), Halt> {
         while walk.scores.len() < walk.moves.len() {
@@ -115,7 +115,7 @@ impl<S: SearchSpace, C: Cost> Pricer<S, C> for FullPricer<'_, '_, S, C> {
     fn price(
         &mut self,
         walk: &mut Walk<'_, S, C>,
-        walker: &mut impl Walker<S, C>,
+        walker: &mut (impl Walker<S, C> + ?Sized),
         rng: &mut Rng,
     ) -> Result<(), Halt> {
         let width = walk.moves.len();

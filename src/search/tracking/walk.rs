@@ -98,7 +98,7 @@ where
     fn price(
         &mut self,
         walk: &mut Walk<'_, S, C>,
-        walker: &mut impl Walker<S, C>,
+        walker: &mut (impl Walker<S, C> + ?Sized),
         rng: &mut Rng,
     ) -> Result<(), Halt> {
         if let Some(cost) = walk.score.cost() {

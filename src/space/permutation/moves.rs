@@ -49,7 +49,6 @@ impl PermutationMove {
     }
 
     /// Reverses the items from one position to another, both included.
-    #[inline]
     pub(super) fn reverse_between(a: usize, b: usize) -> Self {
         Self::Reverse { start: a.min(b), end: a.max(b) + 1 }
     }

@@ -167,7 +167,7 @@ impl<S: SearchSpace, C: Cost, R: Sampler<S, C>> Pricer<S, C> for RacingPricer<'_
     fn price(
         &mut self,
         walk: &mut Walk<'_, S, C>,
-        walker: &mut impl Walker<S, C>,
+        walker: &mut (impl Walker<S, C> + ?Sized),
         rng: &mut Rng,
     ) -> Result<(), Halt> {
         self.neighbours.clear();
