@@ -73,6 +73,7 @@ impl Tables<i64> {
 }
 
 impl<T: Entry> Tables<T> {
+    #[inline]
     pub fn row<'t>(&self, table: &'t [T], index: usize) -> &'t [T] {
         &table[index * self.width..][..self.width]
     }

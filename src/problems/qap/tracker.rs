@@ -29,7 +29,7 @@ impl<'a, T: Entry> Placed<'a, T> {
     }
 
     /// What a swap changes in the cost, but for the diagonals.
-    #[inline]
+    #[inline(always)]
     fn change(&self, a: usize, b: usize) -> i64 {
         let tables = self.tables;
         let [flows_a, flows_b] = [a, b].map(|at| tables.row(&tables.flows, at));
