@@ -47,6 +47,7 @@ pub(super) const KINDS: [(Shape, Aim, f64); 15] = [
     (Shape::Insert, Aim::Drift, 3.0),
 ];
 
+#[inline]
 pub(super) fn aim(
     kind: usize,
     point: &[usize],
@@ -85,6 +86,7 @@ pub(in crate::space) fn near(size: usize, rising: bool, rng: &mut Rng) -> (usize
 
 impl Shape {
     /// The move of this shape that takes the item at `from` to `to`.
+    #[inline]
     pub fn between(self, from: usize, to: usize, rng: &mut Rng) -> PermutationMove {
         match self {
             Self::Swap => PermutationMove::Swap(from, to),

@@ -131,7 +131,6 @@ impl SearchSpace for PermutationSpace {
         aim::KINDS[kind % aim::KINDS.len()].2
     }
 
-    #[inline]
     fn aim_move(
         &self,
         kind: usize,
