@@ -239,7 +239,8 @@ pub(crate) fn order_of_scores<P: ?Sized + crate::Point, C: Cost>(
     order_by(solutions.len(), &|a, b| solutions[a].score().cmp(solutions[b].score()))
 }
 
-/// The indices below `count`, in the order that `compare` gives them.
+/// The indices below `count`, in the order that `compare` gives them. The function is not generic, so
+/// the sort is compiled once, and not again in each program.
 fn order_by(count: usize, compare: &dyn Fn(usize, usize) -> std::cmp::Ordering) -> Vec<usize> {
     let mut order = Vec::from_iter(0..count);
     order.sort_by(|&a, &b| compare(a, b));

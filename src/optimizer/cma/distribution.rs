@@ -1,7 +1,6 @@
 //! The distribution of one run of CMA-ES, on the axes of a point.
 
-use super::fold::FARTHEST;
-use super::fold::Fold;
+use super::fold::{FARTHEST, Fold};
 use super::gaussian::{Draw, Gaussian};
 use super::integers;
 use crate::Rng;

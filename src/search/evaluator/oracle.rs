@@ -198,10 +198,10 @@ impl<'a, S: SearchSpace, C: Cost> Oracle<'a, S, C> {
         if log.is_none() && self.context.cache.is_none() {
             return Vec::new();
         }
-        let (since, mut ids) = (Instant::now(), Vec::with_capacity(points.len()));
-        for point in points {
-            let (position, fingerprint) =
-                (position + ids.len() as u64, self.context.space.fingerprint(point));
+        let since = Instant::now();
+        let mut ids = Vec::with_capacity(points.len());
+        for (position, point) in (position..).zip(points) {
+            let fingerprint = self.context.space.fingerprint(point);
             ids.push(EvaluationId { lane: self.lane, position, fingerprint });
         }
         if let Some(log) = log {

@@ -15,9 +15,9 @@ use crate::search::termination::StopReason;
 use crate::{Cost, Error, Optimizer, Owned, Rng, SearchSpace};
 
 /// The one implementation of [`Round`].
-pub struct DriverRound<'r, 'a, S: SearchSpace, C: Cost, P> {
+pub struct DriverRound<'r, 'a, S: SearchSpace, C: Cost, M> {
     pub evaluator: &'r mut Evaluator<'a, S, C>,
-    pub mode: P,
+    pub mode: M,
 }
 
 /// How a round gets its costs: [in full](InFull), with a tracker's help, or as means of samples.
@@ -74,7 +74,7 @@ impl<S: SearchSpace, C: Cost> CostMode<S, C> for InFull {
     }
 }
 
-impl<S: SearchSpace, C: Cost, P: CostMode<S, C>> Evaluate<S, C> for DriverRound<'_, '_, S, C, P> {
+impl<S: SearchSpace, C: Cost, M: CostMode<S, C>> Evaluate<S, C> for DriverRound<'_, '_, S, C, M> {
     fn budget(&self) -> Budget {
         self.mode.budget(self.evaluator)
     }
@@ -123,7 +123,7 @@ impl<S: SearchSpace, C: Cost, P: CostMode<S, C>> Evaluate<S, C> for DriverRound<
     }
 }
 
-impl<S: SearchSpace, C: Cost, P: CostMode<S, C>> Round<S, C> for DriverRound<'_, '_, S, C, P> {
+impl<S: SearchSpace, C: Cost, M: CostMode<S, C>> Round<S, C> for DriverRound<'_, '_, S, C, M> {
     fn advance_apart<A: Optimizer<S>>(
         &mut self,
         optimizer: &A,
@@ -137,7 +137,7 @@ impl<S: SearchSpace, C: Cost, P: CostMode<S, C>> Round<S, C> for DriverRound<'_,
     }
 }
 
-impl<S: SearchSpace, C: Cost, P> Bookkeeping<S, C> for DriverRound<'_, '_, S, C, P> {
+impl<S: SearchSpace, C: Cost, M> Bookkeeping<S, C> for DriverRound<'_, '_, S, C, M> {
     fn front(&self) -> Option<&Front<S::Point, C>> {
         self.evaluator.record.kept.front()
     }
@@ -157,12 +157,12 @@ impl<S: SearchSpace, C: Cost, P> Bookkeeping<S, C> for DriverRound<'_, '_, S, C,
     }
 }
 
-impl<S: SearchSpace, C: Cost, P> Sealed for DriverRound<'_, '_, S, C, P> {}
+impl<S: SearchSpace, C: Cost, M> Sealed for DriverRound<'_, '_, S, C, M> {}
 
 /// Makes the thing at an index, with the objective's help and from a random stream of its own.
 type Make<'a, S, C, T> = dyn Fn(&dyn Source<S, C>, usize, &mut Rng) -> T + Sync + 'a;
 
-impl<S: SearchSpace, C: Cost, P: CostMode<S, C>> DriverRound<'_, '_, S, C, P> {
+impl<S: SearchSpace, C: Cost, M: CostMode<S, C>> DriverRound<'_, '_, S, C, M> {
     /// [`Evaluate::build_and_evaluate`], where `make` may instead say why its point is not in the space.
     fn evaluate_made(
         &mut self,

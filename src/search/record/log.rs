@@ -60,7 +60,6 @@ impl<P: ?Sized + Point, C: Cost> EvaluationLog<P, C> {
         &self.known
     }
 
-    #[cfg(feature = "checkpoint")]
     pub fn evaluations(&self) -> impl Iterator<Item = &Solution<P, C>> {
         self.earlier_rounds.iter().flat_map(|round| round.iter()).chain(&self.this_round)
     }
@@ -68,10 +67,7 @@ impl<P: ?Sized + Point, C: Cost> EvaluationLog<P, C> {
     /// The known starts, and then the evaluations.
     pub fn entries(&self) -> Vec<Solution<P, C>> {
         let mut entries = self.known.to_vec();
-        for round in &self.earlier_rounds {
-            entries.extend_from_slice(round);
-        }
-        entries.extend_from_slice(&self.this_round);
+        entries.extend(self.evaluations().cloned());
         entries
     }
 
