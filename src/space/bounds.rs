@@ -12,6 +12,8 @@ pub(super) struct Bounds<T> {
     pub ranges: Vec<RangeInclusive<T>>,
     /// The genes that have more than one value.
     pub free: Vec<usize>,
+    /// Where each gene stands in `free`. It is empty until a range is narrowed.
+    positions: Vec<usize>,
     /// The least number of ranges that were on offer. An absurd number is refused, not collected.
     offered: usize,
 }
@@ -23,7 +25,27 @@ impl<T: Copy + Debug + PartialOrd> Bounds<T> {
         let ranges: Vec<_> =
             ranges.take(if offered > MAX_SIZE { 0 } else { MAX_SIZE + 1 }).collect();
         let free = (0..ranges.len()).filter(|&gene| ranges[gene].start() < ranges[gene].end());
-        Self { free: free.collect(), ranges, offered }
+        Self { free: free.collect(), positions: Vec::new(), ranges, offered }
+    }
+
+    /// Gives `gene` a range within the one that it has.
+    pub fn narrow(&mut self, gene: usize, low: T, high: T) {
+        let (old_low, old_high) = self.ends(gene);
+        self.ranges[gene] = low..=high;
+        if low < high || old_low >= old_high {
+            return;
+        }
+        if self.positions.is_empty() {
+            self.positions = vec![0; self.ranges.len()];
+            for (position, &free) in self.free.iter().enumerate() {
+                self.positions[free] = position;
+            }
+        }
+        let position = self.positions[gene];
+        self.free.swap_remove(position);
+        if let Some(&moved) = self.free.get(position) {
+            self.positions[moved] = position;
+        }
     }
 
     /// The lowest and highest values of `gene`.

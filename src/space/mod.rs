@@ -21,6 +21,7 @@ mod ranks;
 mod real;
 mod recent;
 mod repaired;
+mod stretch;
 mod subset;
 #[cfg(test)]
 mod tests;
@@ -37,6 +38,7 @@ pub use edits::Edits;
 use fingerprint::scramble;
 pub(crate) use fingerprint::{bare_name, hash_words};
 pub use integer::IntegerSpace;
+pub(crate) use integer::Values;
 pub use lists::{ListsMove, ListsSpace, Splice};
 pub use multiset::MultisetSpace;
 pub(crate) use nested::Place;
@@ -48,7 +50,9 @@ pub(crate) use permutation::breed;
 pub use permutation::{PermutationMove, PermutationSpace};
 pub use pinned::PinnedSpace;
 pub use real::RealSpace;
+pub(crate) use recent::remember;
 pub use repaired::{Repaired, RepairedMove, SliceOrSized};
+pub(crate) use stretch::Stretches;
 pub use subset::{Exchange, SubsetSpace};
 pub use tuple::PartMove;
 

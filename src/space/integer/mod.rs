@@ -1,6 +1,7 @@
 //! Vectors of bounded integers.
 
 mod moves;
+mod values;
 
 use std::ops::RangeInclusive;
 
@@ -8,13 +9,15 @@ use rand::RngExt;
 
 use super::bounds::{Bounds, graft_run, pair_key};
 use super::{Axis, Cardinality, Edits, SearchSpace, hamming, hash_words};
-use crate::{Error, Result, Rng};
-use moves::KINDS;
+use crate::{Error, MAX_SIZE, Result, Rng};
+use moves::{KINDS, KINDS_WITHOUT_ROWS};
+pub use values::Values;
 
 /// Vectors of integers, each within its own inclusive bounds. A point is an `[i64]`.
 ///
 /// A gene is a quantity, whose near values are taken to be alike, unless it is declared
-/// [categorical](Self::categorical). Bounds may span all of `i64`, or a single value.
+/// [categorical](Self::categorical). Bounds may span all of `i64`, or a single value. A gene may be
+/// kept to a list of [allowed](Self::allowed) values, and the genes may form a [table](Self::rows_of).
 ///
 /// ```
 /// use microbat::prelude::*;
@@ -31,15 +34,27 @@ use moves::KINDS;
 pub struct IntegerSpace {
     bounds: Bounds<i64>,
     categorical: Vec<bool>,
-    /// A gene that was declared categorical but does not exist, for `validate` to report.
-    stray: Option<usize>,
+    /// The values of each gene that may not take all within its bounds. It is empty if there is none.
+    lists: Vec<Vec<i64>>,
+    row_length: Option<usize>,
+    /// The first declaration that was refused, for `validate` to report.
+    misuse: Option<Misuse>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Misuse {
+    /// The name of a method, and the gene past the last that it was given.
+    NoSuchGene(&'static str, usize),
+    NothingAllowed(usize),
+    TooManyAllowed(usize),
 }
 
 impl IntegerSpace {
-    /// The vectors with one gene in each of these ranges, at most [`MAX_SIZE`](crate::MAX_SIZE).
+    /// The vectors with one gene in each of these ranges, at most [`MAX_SIZE`].
     pub fn new(bounds: impl IntoIterator<Item = RangeInclusive<i64>>) -> Self {
         let bounds = Bounds::new(bounds);
-        Self { categorical: vec![false; bounds.ranges.len()], bounds, stray: None }
+        let categorical = vec![false; bounds.ranges.len()];
+        Self { bounds, categorical, lists: Vec::new(), row_length: None, misuse: None }
     }
 
     /// Declares that the values of these genes, counted from 0, are labels with no order: colours,
@@ -48,14 +63,75 @@ impl IntegerSpace {
     pub fn categorical(mut self, genes: impl IntoIterator<Item = usize>) -> Self {
         for gene in genes {
             let Some(categorical) = self.categorical.get_mut(gene) else {
-                return Self { stray: Some(gene), ..self };
+                self.misuse.get_or_insert(Misuse::NoSuchGene("categorical", gene));
+                break;
             };
             *categorical = true;
         }
         self
     }
 
-    /// The range of each gene.
+    /// Keeps `gene` to those of these `values` that it may take so far, of which there must be one.
+    ///
+    /// ```
+    /// use microbat::prelude::*;
+    ///
+    /// // A pipe comes in four widths.
+    /// let space = IntegerSpace::new([1..=100]).allowed(0, [15, 22, 28, 35]);
+    /// assert_eq!(optimize(|x: &[i64]| (x[0] - 27).abs(), space, Hybrid::default())?.best(), [28]);
+    /// # Ok::<(), microbat::Error>(())
+    /// ```
+    #[must_use]
+    pub fn allowed(mut self, gene: usize, values: impl IntoIterator<Item = i64>) -> Self {
+        self.restrict(gene, values);
+        self
+    }
+
+    /// [`allowed`](Self::allowed), in place.
+    pub(crate) fn restrict(&mut self, gene: usize, values: impl IntoIterator<Item = i64>) {
+        if gene >= self.size() {
+            self.misuse.get_or_insert(Misuse::NoSuchGene("allowed", gene));
+            return;
+        }
+        let mut list = Vec::from_iter(values.into_iter().take(MAX_SIZE + 1));
+        if list.len() > MAX_SIZE {
+            self.misuse.get_or_insert(Misuse::TooManyAllowed(gene));
+            return;
+        }
+        list.retain(|&value| self.values(gene).contains(value));
+        list.sort_unstable();
+        list.dedup();
+        let Some((&low, &high)) = list.first().zip(list.last()) else {
+            self.misuse.get_or_insert(Misuse::NothingAllowed(gene));
+            return;
+        };
+        self.bounds.narrow(gene, low, high);
+        if high.abs_diff(low) >= list.len() as u64 {
+            self.lists.resize(self.size(), Vec::new());
+            self.lists[gene] = list;
+        } else if let Some(earlier) = self.lists.get_mut(gene) {
+            earlier.clear();
+        }
+    }
+
+    /// Declares that the genes form a table, row after row, with so many `columns`: a row for each
+    /// nurse and a column for each day, say. Moves then also overwrite, swap and rotate stretches of rows.
+    ///
+    /// ```
+    /// use microbat::prelude::*;
+    ///
+    /// let (nurses, days) = (5, 14);
+    /// let space = IntegerSpace::new(vec![0..=2; nurses * days]).rows_of(days);
+    /// let changes = |plan: &[i64]| plan.chunks(days).flat_map(|row| row.chunk_by(i64::eq).skip(1)).count();
+    /// assert_eq!(Search::new(changes, space, Hybrid::default()).seed(1).run()?.cost(), 0);
+    /// # Ok::<(), microbat::Error>(())
+    /// ```
+    #[must_use]
+    pub fn rows_of(self, columns: usize) -> Self {
+        Self { row_length: Some(columns), ..self }
+    }
+
+    /// The least and the greatest value of each gene.
     pub fn bounds(&self) -> &[RangeInclusive<i64>] {
         &self.bounds.ranges
     }
@@ -69,10 +145,26 @@ impl IntegerSpace {
         (0..self.categorical.len()).filter(|&gene| !self.categorical[gene])
     }
 
+    #[inline]
+    pub(crate) fn values(&self, gene: usize) -> Values<'_> {
+        match self.lists.get(gene) {
+            Some(list) if !list.is_empty() => Values::List(list),
+            _ => Values::Range(*self.bounds()[gene].start(), *self.bounds()[gene].end()),
+        }
+    }
+
+    pub(crate) fn row_length(&self) -> Option<usize> {
+        self.row_length
+    }
+
+    /// The genes that have a list of values, each with its list.
+    fn listed(&self) -> impl Iterator<Item = (usize, &Vec<i64>)> {
+        self.lists.iter().enumerate().filter(|(_, list)| !list.is_empty())
+    }
+
     /// How many values `gene` has besides the one that it holds.
     fn span(&self, gene: usize) -> u64 {
-        let (low, high) = self.bounds.ends(gene);
-        high.abs_diff(low)
+        self.values(gene).last_rank()
     }
 }
 
@@ -89,7 +181,11 @@ impl SearchSpace for IntegerSpace {
         let draw = |range: &RangeInclusive<i64>| {
             if range.is_empty() { *range.start() } else { rng.random_range(range.clone()) }
         };
-        self.bounds.ranges.iter().map(draw).collect()
+        let mut point: Vec<i64> = self.bounds.ranges.iter().map(draw).collect();
+        for (gene, list) in self.listed() {
+            point[gene] = list[rng.below(list.len())];
+        }
+        point
     }
 
     /// Changes one gene, or one time in four, two.
@@ -109,15 +205,39 @@ impl SearchSpace for IntegerSpace {
 
     fn validate(&self) -> Result<()> {
         self.bounds.validate(|_| true)?;
-        if let Some(gene) = self.stray {
-            let expected = format!("below {}, the number of genes", self.size());
-            return Err(Error::setting("categorical", gene, expected));
+        let size = self.size();
+        if let Some(columns) = self.row_length
+            && (columns == 0 || !size.is_multiple_of(columns))
+        {
+            let expected = format!("a divisor of {size}, the number of genes");
+            return Err(Error::setting("rows_of", columns, expected));
         }
-        Ok(())
+        let Some(misuse) = self.misuse else { return Ok(()) };
+        Err(match misuse {
+            Misuse::NoSuchGene(method, gene) => {
+                Error::setting(method, gene, format!("below {size}, the number of genes"))
+            }
+            Misuse::NothingAllowed(gene) => {
+                let expected = "at least one value within the gene's bounds and earlier lists";
+                Error::setting("allowed", format!("nothing for gene {gene}"), expected)
+            }
+            Misuse::TooManyAllowed(gene) => {
+                let expected = format!("at most {MAX_SIZE} values");
+                Error::setting("allowed", format!("too long for gene {gene}"), expected)
+            }
+        })
     }
 
     fn describe(&self) -> String {
-        self.bounds.describe("integers", |end| end as u64)
+        let bounds = self.bounds.describe("integers", |end| end as u64);
+        let mut words = Vec::new();
+        for (gene, list) in self.listed() {
+            words.extend([gene as u64, hash_words(list.iter().map(|&value| value as u64))]);
+        }
+        if words.is_empty() {
+            return bounds;
+        }
+        format!("{bounds} and allowed values {:016x}", hash_words(words.into_iter()))
     }
 
     fn fingerprint(&self, point: &[i64]) -> u64 {
@@ -125,7 +245,10 @@ impl SearchSpace for IntegerSpace {
     }
 
     fn fault(&self, point: &[i64]) -> Option<String> {
-        self.bounds.fault(point)
+        self.bounds.fault(point).or_else(|| {
+            let (gene, _) = self.listed().find(|&(gene, _)| !self.values(gene).contains(point[gene]))?;
+            Some(format!("gene {gene} is {}, which is not allowed", point[gene]))
+        })
     }
 
     fn cardinality(&self) -> Cardinality {
@@ -147,15 +270,15 @@ impl SearchSpace for IntegerSpace {
     }
 
     fn move_kinds(&self) -> usize {
-        KINDS.len()
+        if self.row_length.is_some() { KINDS.len() } else { KINDS_WITHOUT_ROWS }
     }
 
     fn move_name(&self, kind: usize) -> String {
-        format!("{:?}", KINDS[kind % KINDS.len()].0).to_lowercase()
+        KINDS[kind % KINDS.len()].name.into()
     }
 
     fn move_bias(&self, kind: usize) -> f64 {
-        KINDS[kind % KINDS.len()].1
+        KINDS[kind % KINDS.len()].bias
     }
 
     #[inline]
@@ -167,7 +290,7 @@ impl SearchSpace for IntegerSpace {
         step: &mut Edits<i64>,
         rng: &mut Rng,
     ) {
-        self.write_move(KINDS[kind % KINDS.len()].0, point, step, rng);
+        self.write_move(KINDS[kind % KINDS.len()].kind, point, step, rng);
     }
 
     #[inline]
@@ -192,15 +315,15 @@ impl SearchSpace for IntegerSpace {
 
     /// A quantity goes that share of the way, rounded at random; a label is copied with that chance.
     fn approach(&self, point: &mut [i64], target: &[i64], share: f64, rng: &mut Rng) {
-        for ((value, &wanted), &label) in point.iter_mut().zip(target).zip(&self.categorical) {
+        for (gene, (value, &wanted)) in point.iter_mut().zip(target).enumerate() {
             if *value == wanted {
                 continue;
             }
-            if label || share >= 1.0 {
+            if self.categorical[gene] || share >= 1.0 {
                 *value = if rng.chance(share) { wanted } else { *value };
             } else {
                 let length = share * wanted.abs_diff(*value) as f64 + rng.unit();
-                *value = moves::towards(*value, wanted, length as u64);
+                *value = self.values(gene).nearest(moves::towards(*value, wanted, length as u64));
             }
         }
     }
@@ -225,8 +348,9 @@ impl SearchSpace for IntegerSpace {
 
     fn features(&self, point: &[i64]) -> Vec<f64> {
         let feature = |(gene, value): (usize, &i64)| {
-            let offset = value.abs_diff(self.bounds.ends(gene).0) as f64;
-            if self.categorical[gene] { offset } else { offset / self.span(gene).max(1) as f64 }
+            let (low, high) = self.bounds.ends(gene);
+            let offset = value.abs_diff(low) as f64;
+            if self.categorical[gene] { offset } else { offset / high.abs_diff(low).max(1) as f64 }
         };
         point.iter().enumerate().map(feature).collect()
     }
@@ -235,7 +359,8 @@ impl SearchSpace for IntegerSpace {
         for (gene, offset) in self.quantities().zip(positions) {
             let (low, high) = self.bounds.ends(gene);
             let end = if offset < 0.0 { low } else { high };
-            point[gene] = moves::towards(point[gene], end, offset.abs() as u64);
+            let wanted = moves::towards(point[gene], end, offset.abs() as u64);
+            point[gene] = self.values(gene).nearest(wanted);
         }
     }
 }

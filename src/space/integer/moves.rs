@@ -1,10 +1,8 @@
 //! The moves on integers.
 
-use rand::RngExt;
-
 use super::IntegerSpace;
 use crate::Rng;
-use crate::space::Edits;
+use crate::space::{Edits, Stretches};
 
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Kind {
@@ -20,17 +18,38 @@ pub(super) enum Kind {
     Reset,
     /// Two quantities, which often stand close together, each move by 1; or two labels change.
     Transfer,
+    /// A stretch of a row takes one value.
+    Overwrite,
+    /// Two rows trade what they have in a few columns.
+    SwapRows,
+    /// Two stretches of one row trade values.
+    SwapInRow,
+    /// A stretch of a row turns by one column.
+    Rotate,
 }
 
-/// Each kind with its [bias](crate::SearchSpace::move_bias).
-pub(super) const KINDS: [(Kind, f64); 6] = [
-    (Kind::Step, 0.25),
-    (Kind::Jump, 1.0),
-    (Kind::Swap, 1.0),
-    (Kind::Pair, 0.15),
-    (Kind::Reset, 1.5),
-    (Kind::Transfer, 0.27),
+pub(super) struct NamedKind {
+    pub kind: Kind,
+    pub name: &'static str,
+    /// See [`SearchSpace::move_bias`](crate::SearchSpace::move_bias).
+    pub bias: f64,
+}
+
+pub(super) const KINDS: [NamedKind; 10] = [
+    NamedKind { kind: Kind::Step, name: "step", bias: 0.25 },
+    NamedKind { kind: Kind::Jump, name: "jump", bias: 1.0 },
+    NamedKind { kind: Kind::Swap, name: "swap", bias: 1.0 },
+    NamedKind { kind: Kind::Pair, name: "pair", bias: 0.15 },
+    NamedKind { kind: Kind::Reset, name: "reset", bias: 1.5 },
+    NamedKind { kind: Kind::Transfer, name: "transfer", bias: 0.27 },
+    NamedKind { kind: Kind::Overwrite, name: "overwrite in a row", bias: 0.5 },
+    NamedKind { kind: Kind::SwapRows, name: "swap between rows", bias: 2.0 },
+    NamedKind { kind: Kind::SwapInRow, name: "swap in a row", bias: 1.0 },
+    NamedKind { kind: Kind::Rotate, name: "rotate in a row", bias: 0.5 },
 ];
+
+/// The first so many kinds need no table.
+pub(super) const KINDS_WITHOUT_ROWS: usize = 6;
 
 /// The kind of a move that is not aimed.
 pub(super) fn usual_kind(rng: &mut Rng) -> Kind {
@@ -69,6 +88,9 @@ impl IntegerSpace {
             return step.set([]);
         }
         let gene = self.bounds.pick(rng);
+        if kind as usize >= KINDS_WITHOUT_ROWS && self.write_stretch(kind, gene, point, step, rng) {
+            return;
+        }
         if let Kind::Swap = kind
             && let Some(other) = self.swap_partner(gene, point, rng)
         {
@@ -94,9 +116,31 @@ impl IntegerSpace {
         }
     }
 
+    /// Tries to write a move on a stretch that holds `gene`, and says whether that changes anything.
+    fn write_stretch(
+        &self,
+        kind: Kind,
+        gene: usize,
+        point: &[i64],
+        Edits(edits): &mut Edits<i64>,
+        rng: &mut Rng,
+    ) -> bool {
+        edits.clear();
+        let row_length = self.row_length.unwrap_or(point.len());
+        let allows = |gene, value| self.values(gene).contains(value);
+        let mut stretches = Stretches { point, row_length, allows, edits };
+        match kind {
+            Kind::Overwrite => stretches.overwrite(gene, self.any_other(gene, point[gene], rng), rng),
+            Kind::SwapRows => stretches.swap(gene, stretches.in_same_column(gene, rng), rng),
+            Kind::SwapInRow => stretches.swap(gene, stretches.in_same_row(gene, rng), rng),
+            _ => stretches.rotate(gene, rng),
+        }
+        !edits.is_empty()
+    }
+
     /// A gene that can trade values with `gene`, if a few draws find one.
     fn swap_partner(&self, gene: usize, point: &[i64], rng: &mut Rng) -> Option<usize> {
-        let fits = |from: usize, to: usize| self.bounds.ranges[to].contains(&point[from]);
+        let fits = |from: usize, to: usize| self.values(to).contains(point[from]);
         (0..4)
             .map(|_| self.bounds.pick(rng))
             .find(|&other| point[other] != point[gene] && fits(gene, other) && fits(other, gene))
@@ -104,12 +148,7 @@ impl IntegerSpace {
 
     /// A uniform value of `gene` other than `value`, if it has one.
     pub(crate) fn any_other(&self, gene: usize, value: i64, rng: &mut Rng) -> i64 {
-        let (low, high) = self.bounds.ends(gene);
-        if low >= high {
-            return value;
-        }
-        let other = rng.random_range(low..high);
-        other + i64::from(other >= value)
+        self.values(gene).any_other(value, rng)
     }
 
     /// Another value for a free `gene`: any other label, or a quantity up to `length` away.
@@ -117,8 +156,6 @@ impl IntegerSpace {
         if self.categorical[gene] {
             return self.any_other(gene, value, rng);
         }
-        let (low, high) = self.bounds.ends(gene);
-        let upwards = value == low || (value != high && rng.chance(0.5));
-        towards(value, if upwards { high } else { low }, length)
+        self.values(gene).step_from(value, length, rng)
     }
 }

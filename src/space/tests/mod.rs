@@ -78,6 +78,28 @@ fn integers_stay_in_bounds_of_any_width() {
 }
 
 #[test]
+fn integers_keep_to_their_allowed_values_in_rows_of_any_length() {
+    let whole = IntegerSpace::new(vec![i64::MIN..=i64::MAX; 12]).categorical(6..12);
+    let lists: [&[i64]; 4] = [&[5, 0, 2, 5], &[2], &[1, 2, 3], &[i64::MAX, 2, i64::MIN]];
+    let space = (0..11).fold(whole, |space, gene| space.allowed(gene, lists[gene % 4].to_vec()));
+    exercise_fully(&space);
+    for columns in [1, 2, 4, 12] {
+        exercise_fully(&space.clone().rows_of(columns));
+    }
+    let narrowed = space.allowed(11, 0..4).allowed(0, [0, 5, 9]);
+    assert_eq!(narrowed.cardinality().exact(), Some(2 * 3_u128.pow(7) * 4));
+    let fault = narrowed.fault(&[2, 2, 1, 2, 0, 2, 1, 2, 0, 2, 1, 0]);
+    assert_eq!(fault.unwrap(), "gene 0 is 2, which is not allowed");
+}
+
+#[test]
+fn allowed_values_are_part_of_what_a_checkpoint_compares_and_rows_are_not() {
+    let space = || IntegerSpace::new([0..=3]);
+    assert_eq!(space().rows_of(1).allowed(0, 0..4).describe(), space().describe());
+    assert_ne!(space().allowed(0, [0, 1, 3]).describe(), space().allowed(0, [0, 2, 3]).describe());
+}
+
+#[test]
 fn reals_stay_in_bounds_of_any_width() {
     let (max, tiny) = (f64::MAX, 0f64.next_up());
     exercise_fully(&RealSpace::new([
@@ -149,6 +171,11 @@ fn bad_settings_are_named() {
     let backwards = refusal(IntegerSpace::new([0..=1, std::ops::RangeInclusive::new(5, 3)]));
     assert!(backwards.starts_with("`bounds` is 5..=3 for gene 1"), "{backwards}");
     assert!(refusal(IntegerSpace::new([0..=1]).categorical(0..)).starts_with("`categorical` is 1"));
+    let six = || IntegerSpace::new(vec![0..=1; 6]);
+    assert!(refusal(six().allowed(6, [0])).starts_with("`allowed` is 6"));
+    assert!(refusal(six().allowed(2, [4])).starts_with("`allowed` is nothing for gene 2"));
+    assert!(refusal(six().rows_of(4)).starts_with("`rows_of` is 4"));
+    assert!(refusal(six().rows_of(0)).starts_with("`rows_of` is 0"));
     for range in [1.0..=0.0, 0.0..=f64::NAN, 0.0..=f64::INFINITY, f64::NEG_INFINITY..=0.0] {
         assert!(refusal((BitstringSpace::new(1), RealSpace::new([range]))).starts_with("`bounds`"));
     }
