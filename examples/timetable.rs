@@ -1,124 +1,149 @@
-//! A school's timetable, as a [`Model`]. Each lesson is a variable, whose value is its period of the week.
+//! A faculty's timetable, as a [`Model`]: a table with a row for each lecture, which has a period and a room.
 //!
-//! `cargo run --release --example timetable -- --classes 12`
-//!
-//! With `--labs 1` no timetable keeps the rules, and the explanation says which stand in the way.
+//! `cargo run --release --example timetable -- comp07.ctt --time-limit 10 --solution comp07.sol`
 
 mod support;
 
+use std::collections::BTreeSet;
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::Parser;
 use microbat::Failure;
 use microbat::prelude::*;
 use support::flags::Limits;
+use support::input;
 use support::output::{self, Report};
+use support::readers::timetable_file::{self, Course, Faculty, Group};
 
-const DAYS: [&str; 5] = ["Mon", "Tue", "Wed", "Thu", "Fri"];
-const PERIODS_A_DAY: usize = 6;
-const PERIODS: usize = DAYS.len() * PERIODS_A_DAY;
-
-fn rules(lessons: &[Lesson], labs: i64) -> Model<'_, IntegerSpace> {
-    let all = 0..lessons.len();
-    let space = IntegerSpace::new(vec![0..=PERIODS as i64 - 1; all.len()]);
-    let mut model = Model::new(space.categorical(all.clone()));
-    let day = |period: i64| period as usize / PERIODS_A_DAY;
-    let of_subject = |subject| all.clone().filter(move |&it| lessons[it].subject == subject);
-
-    // Lessons clash if they have the same key.
-    model
-        .hard("a class has one lesson at a time")
-        .distinct(all.clone(), |it, period| lessons[it].class * PERIODS + period as usize);
-    model
-        .hard("a teacher gives one at a time")
-        .distinct(all.clone(), |it, period| lessons[it].teacher * PERIODS + period as usize);
-    let in_lab = |_, period| Some((period as usize, 1));
-    model.hard("science needs a lab").groups(
-        of_subject(SCIENCE),
-        PERIODS,
-        in_lab,
-        move |_, used| (used - labs).max(0),
-    );
-    for (it, Lesson { teacher, .. }) in lessons.iter().enumerate() {
-        model
-            .hard("a teacher has a day off")
-            .term([it], move |at| i64::from(day(at[0]) == teacher % DAYS.len()));
+fn rules(faculty: &Faculty) -> Model<'_, IntegerSpace> {
+    let (days, slots, rooms) = (faculty.days, faculty.slots, faculty.rooms.len());
+    let mut model = Model::new(space(faculty));
+    let lectures = (0..faculty.lectures).map(|lecture| [period(lecture), room(lecture)]);
+    model.hard("rooms").distinct_by(lectures, move |_, [at, to]| at as usize * rooms + to as usize);
+    for Group { id, lectures } in faculty.curricula.iter().chain(&faculty.teachers) {
+        model.hard("clashes").at(id).distinct(periods(lectures), |_, at| at as usize);
     }
-
-    model.soft("a subject once a day").distinct(all.clone(), move |it, period| {
-        (lessons[it].class * SUBJECTS.len() + lessons[it].subject) * DAYS.len() + day(period)
-    });
-    for it in of_subject(MATHS) {
-        model
-            .soft("maths before lunch")
-            .term([it], |at| i64::from(at[0] as usize % PERIODS_A_DAY >= 4));
+    let (on_day, used) = (move |_, at| Some((at as usize / slots, 1)), |_, n| i64::from(n > 0));
+    for Course { id, lectures, fewest_days, students, .. } in &faculty.courses {
+        let (when, place) = (lectures.clone().map(period), || lectures.clone().map(room));
+        let standing = |to: &[i64]| (*students - faculty.rooms[to[0] as usize].seats).max(0);
+        place().fold(model.soft("seats").at(id), |rule, room| rule.term([room], standing));
+        let spread = model.soft("spread").at(id).then(|days| 5 * (*fewest_days - days).max(0));
+        spread.groups(when, days, on_day, used);
+        let one_room = model.soft("one room").at(id).then(|rooms| (rooms - 1).max(0));
+        one_room.groups(place(), rooms, |_, to| Some((to as usize, 1)), used);
+    }
+    // A day's total has a bit for each slot in which the curriculum has a lecture.
+    let slot_bit = move |_, at| Some((at as usize / slots, 1 << (at as usize % slots)));
+    let alone = |_, busy: i64| 2 * i64::from((busy & !(busy << 1) & !(busy >> 1)).count_ones());
+    for Group { id, lectures } in &faculty.curricula {
+        model.soft("compact days").at(id).groups(periods(lectures), days, slot_bit, alone);
     }
     model
 }
 
-/// Each subject, with a class's lessons a week and the classes that one teacher takes.
-const SUBJECTS: [(&str, usize, usize); 8] = [
-    ("maths", 5, 4),
-    ("English", 5, 4),
-    ("science", 4, 5),
-    ("French", 4, 5),
-    ("history", 3, 7),
-    ("sport", 3, 7),
-    ("art", 2, 10),
-    ("music", 2, 10),
-];
-const MATHS: usize = 0;
-const SCIENCE: usize = 2;
-
-#[derive(Clone, Copy)]
-struct Lesson {
-    class: usize,
-    subject: usize,
-    teacher: usize,
+fn space(faculty: &Faculty) -> IntegerSpace {
+    let row = [faculty.days * faculty.slots, faculty.rooms.len()].map(|count| 0..=count as i64 - 1);
+    let mut space = IntegerSpace::new(vec![row; faculty.lectures].concat()).rows_of(2);
+    for course in &faculty.courses {
+        for lecture in course.lectures.clone() {
+            space = space.allowed(period(lecture), course.periods.iter().copied());
+        }
+    }
+    space.categorical(0..2 * faculty.lectures)
 }
 
-fn lessons(classes: usize) -> Vec<Lesson> {
-    let of_class = |class: usize| {
-        SUBJECTS.into_iter().enumerate().flat_map(move |(subject, (_, count, classes))| {
-            let teacher = class / classes * SUBJECTS.len() + subject;
-            std::iter::repeat_n(Lesson { class, subject, teacher }, count)
-        })
-    };
-    (0..classes).flat_map(of_class).collect()
+/// The variable that is the period of a `lecture`.
+fn period(lecture: usize) -> usize {
+    2 * lecture
 }
 
-/// Plans a week's lessons. Exits with 1 if they break a hard rule.
+fn room(lecture: usize) -> usize {
+    2 * lecture + 1
+}
+
+fn periods(lectures: &[usize]) -> impl Iterator<Item = usize> {
+    lectures.iter().copied().map(period)
+}
+
+/// The competition's soft cost of a `plan` and the hard rules that it breaks, counted without the model.
+fn recount(faculty: &Faculty, plan: &[i64]) -> (i64, usize) {
+    let (slots, mut cost) = (faculty.slots as i64, 0);
+    let mut broken = faculty.lectures - BTreeSet::from_iter(plan.chunks(2)).len();
+    for course in &faculty.courses {
+        let (mut days, mut rooms) = (BTreeSet::new(), BTreeSet::new());
+        for lecture in course.lectures.clone() {
+            let (at, to) = (plan[period(lecture)], plan[room(lecture)]);
+            broken += usize::from(!course.periods.contains(&at));
+            cost += (course.students - faculty.rooms[to as usize].seats).max(0);
+            days.insert(at / slots);
+            rooms.insert(to);
+        }
+        cost += 5 * (course.fewest_days - days.len() as i64).max(0);
+        cost += rooms.len().saturating_sub(1) as i64;
+    }
+    let busy = |group: &Group| BTreeSet::from_iter(periods(&group.lectures).map(|at| plan[at]));
+    for group in faculty.curricula.iter().chain(&faculty.teachers) {
+        broken += group.lectures.len() - busy(group).len();
+    }
+    for curriculum in &faculty.curricula {
+        let busy = busy(curriculum);
+        for at in periods(&curriculum.lectures).map(|variable| plan[variable]) {
+            let is_beside = |other: i64| busy.contains(&other) && other / slots == at / slots;
+            cost += if is_beside(at - 1) || is_beside(at + 1) { 0 } else { 2 };
+        }
+    }
+    (cost, broken)
+}
+
+/// A line for each lecture: its course, its room, its day and its period of that day.
+fn solution(faculty: &Faculty, plan: &[i64]) -> String {
+    let mut text = String::new();
+    for course in &faculty.courses {
+        let place = |lecture| (plan[period(lecture)] as usize, plan[room(lecture)] as usize);
+        let mut places = Vec::from_iter(course.lectures.clone().map(place));
+        places.sort_unstable();
+        for (at, to) in places {
+            let (day, slot) = (at / faculty.slots, at % faculty.slots);
+            text += &format!("{} {} {day} {slot}\n", course.id, faculty.rooms[to].id);
+        }
+    }
+    text
+}
+
+/// Plans a week's lectures. Exits with 1 if they break a hard rule.
 #[derive(Parser)]
 struct Args {
-    /// The number of classes
-    #[arg(long, default_value_t = 8, value_parser = clap::value_parser!(u8).range(1..))]
-    classes: u8,
-    /// The number of science labs [default: one for every six classes]
-    #[arg(long)]
-    labs: Option<u8>,
+    /// A faculty in ITC2007's format `.ctt` [default: a small one]
+    file: Option<PathBuf>,
+    /// Write the timetable to this file, in that competition's format, and do not print it
+    #[arg(long, value_name = "PATH")]
+    solution: Option<PathBuf>,
     #[command(flatten)]
     limits: Limits,
 }
 
 fn plan(args: Args) -> Result<Report, Failure> {
-    let lessons = lessons(args.classes.into());
-    let model = rules(&lessons, args.labs.unwrap_or(args.classes.div_ceil(6)).into());
+    let faculty = match &args.file {
+        Some(file) => input::load(file, timetable_file::read)?,
+        None => timetable_file::read(include_str!("instances/faculty.ctt"))?,
+    };
+    let model = rules(&faculty);
     let outcome = args.limits.apply(model.search(Hybrid::default())).run()?;
 
-    let mut weeks = vec![[const { Vec::new() }; PERIODS]; args.classes.into()];
-    for (lesson, &period) in lessons.iter().zip(outcome.best()) {
-        weeks[lesson.class][period as usize].push(SUBJECTS[lesson.subject].0);
+    let (plan, is_feasible) = (outcome.best(), outcome.is_feasible());
+    let (cost, broken) = recount(&faculty, plan);
+    // Lectures that clash share a bit, so the model's soft cost is exact only if none do.
+    if is_feasible != (broken == 0) || (is_feasible && cost != outcome.cost().value()) {
+        return Err("the timetable fails its recount".into());
     }
-    let mut report = String::new();
-    for (class, week) in weeks.iter().enumerate() {
-        report += &format!("class {}\n", class + 1);
-        for (name, day) in DAYS.iter().zip(week.chunks(PERIODS_A_DAY)) {
-            let cells = String::from_iter(day.iter().map(|it| format!("  {:7}", it.join("+"))));
-            report += &format!("  {name}{}\n", cells.trim_end());
-        }
-    }
-    let text = format!("{report}\n{}\n\n{outcome}", model.explain(outcome.best()));
-    Ok(Report::from(text).requiring_feasible(outcome.is_feasible()))
+    let lectures = solution(&faculty, plan);
+    let mut text = if args.solution.is_some() { String::new() } else { format!("{lectures}\n") };
+    text += &format!("{}\n\n{outcome}\n\n", model.explain(plan));
+    text += &format!("recounted: a cost of {cost}, with {broken} hard rules broken");
+    let saved = output::save(args.solution.as_deref(), || Ok(lectures));
+    Ok(Report::from(text).requiring(saved).requiring_feasible(is_feasible))
 }
 
 fn main() -> ExitCode {

@@ -170,6 +170,31 @@ pub enum RuleFault {
     /// It is soft, but is not among the objectives.
     #[error("it is soft, so it must be named as an objective")]
     NotAnObjective,
+    /// No call follows its [`then`](crate::Rule::then) or [`largest`](crate::Rule::largest).
+    #[error("`then` and `largest` go before the calls that they apply to, but no call follows")]
+    NothingFollows,
+    /// A `distinct` or a `links` follows its `then` or `largest`.
+    #[error(
+        "`then` and `largest` do not apply to `distinct` or `links`; use `groups`, `term` or `each_list`"
+    )]
+    NoTotal,
+    /// The earlier point that it refers to is not of the space's size.
+    #[error("the earlier point has {length} variables, but the space has {size}")]
+    Length {
+        /// The variables of the point.
+        length: usize,
+        /// Those of the space.
+        size: usize,
+    },
+    /// It [pins](crate::Model::pin) a variable to a value that the variable cannot take.
+    #[error("variable {variable} is pinned to a value that it cannot take")]
+    Pinned {
+        /// The variable.
+        variable: usize,
+    },
+    /// It is a [move](crate::Model::moves) on an order whose positions are not in rising order.
+    #[error("the move's start, middle and end are not in rising order")]
+    Positions,
     /// One of its closures gave two answers to one question within a search.
     #[error("a closure gave two answers for the same values, so its moves cannot be priced")]
     Inconsistent,

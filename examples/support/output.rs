@@ -6,10 +6,20 @@ use std::path::Path;
 use std::process::ExitCode;
 
 use microbat::Failure;
+use microbat::report::csv_text;
 
 /// Items as the files number them: from 1.
 pub fn numbered(items: impl IntoIterator<Item = usize>) -> String {
     Vec::from_iter(items.into_iter().map(|item| (item + 1).to_string())).join(" ")
+}
+
+/// The `rows` as CSV. An id of plain letters and digits stands as it is, and any other text is quoted.
+pub fn csv(rows: &[Vec<String>]) -> String {
+    let field = |text: &String| {
+        let is_plain = text.chars().all(char::is_alphanumeric);
+        if is_plain { text.clone() } else { csv_text(text) }
+    };
+    rows.iter().map(|row| Vec::from_iter(row.iter().map(field)).join(",") + "\n").collect()
 }
 
 /// An outcome's summary, in which `show` rewrites the units of the lines with these `names`.

@@ -5,7 +5,6 @@
 use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, OnceLock};
 
-use super::interrupt::Interrupt;
 use super::layout::Layout;
 use super::near::{Effort, Near};
 use super::parts::Parts;
@@ -13,7 +12,7 @@ use super::spaces::SliceSpace;
 use super::witnesses::Witnesses;
 use super::{ModelSpace, Number};
 use crate::Direction;
-use crate::objective::{Preparation, SearchId};
+use crate::objective::{Plan, SearchId};
 use crate::panics::lock;
 
 /// Tabulating may call closures about so often for any search.
@@ -56,10 +55,9 @@ pub struct Derived<V, N> {
 }
 
 /// What one walk uses of a [`Derived`].
-#[derive(Clone)]
-pub struct Prepared<N> {
+pub struct Prepared<L> {
     pub direction: Direction,
-    pub layout: Option<Arc<Layout<N>>>,
+    pub layout: L,
     pub near: Option<Arc<Near>>,
 }
 
@@ -81,18 +79,13 @@ impl<V, N> Derived<V, N> {
 }
 
 impl<V, N: Number> Derived<V, N> {
-    pub fn layout<S: SliceSpace>(
-        &self,
-        parts: &Parts<S, N>,
-        budget: u64,
-        stop: Interrupt,
-    ) -> Arc<Layout<N>> {
-        let make = |work| Arc::new(Layout::new(parts, work, stop));
+    pub fn layout<S: SliceSpace>(&self, parts: &Parts<S, N>, plan: &Plan) -> Arc<Layout<N>> {
+        let make = |work| Arc::new(Layout::new(parts, work, &|| plan.must_stop()));
         let quick = self.quick_layout.get_or_init(|| make(QUICK_WORK));
         // Without tables, a step makes about so many calls.
         let calls = (parts.size / parts.space.size().max(1)) as u64;
         let undone = quick.tables.undone.min(THOROUGH_WORK) as u64;
-        if undone == 0 || budget.saturating_mul(calls) < 2 * undone {
+        if undone == 0 || plan.budget.saturating_mul(calls) < 2 * undone {
             return Arc::clone(quick);
         }
         let thorough = self.thorough_layout.get_or_init(|| make(THOROUGH_WORK));
@@ -106,15 +99,15 @@ impl<V, N: Number> Derived<V, N> {
         &self,
         parts: &Parts<S, N>,
         (items, occur): (usize, impl Fn(usize) -> bool),
-        preparation: &Preparation<'_>,
+        plan: &Plan,
     ) -> Arc<Near> {
         let link = |from, to| {
             let costs = (occur(from) && occur(to)).then(|| parts.link(Some(from), Some(to)));
-            Some(costs??.rank(preparation.direction))
+            Some(costs??.rank(plan.direction))
         };
-        let make = |effort| Arc::new(Near::new(items, link, effort, preparation.stop));
+        let make = |effort| Arc::new(Near::new(items, link, effort, &|| plan.must_stop()));
         let quick = self.quick_near.get_or_init(|| make(Effort::Quick));
-        if !quick.wants_more_passes || preparation.budget < THOROUGH_SWEEPS * items as u64 {
+        if !quick.wants_more_passes || plan.budget < THOROUGH_SWEEPS * items as u64 {
             return Arc::clone(quick);
         }
         let thorough = self.thorough_near.get_or_init(|| make(Effort::Thorough));

@@ -1,19 +1,17 @@
 //! Which code counts and tracks a model on each space.
 
-use super::nested::NestedPricer;
+use super::moves::{ListMoves, SliceMoves};
 use super::part::{Form, Part, Scratch, Site};
-use super::slices::SlicePricer;
 use super::spaces::{ModelSpace, NestedSpace, SliceSpace};
 use super::tracker::ModelTracker;
 use super::{Model, Number};
-use crate::objective::Guide;
 use crate::{
     BitstringSpace, Constrained, IntegerSpace, ListsSpace, MultisetSpace, PartitionSpace,
     PermutationSpace, RuleFault, Tracker,
 };
 
 macro_rules! model_spaces {
-    ($($space:ty: $value:ty, $visit:ident, $pricer:ident;)*) => {$(
+    ($($space:ty: $value:ty, $visit:ident, $moves:ty;)*) => {$(
         impl ModelSpace for $space {
             type Value = $value;
 
@@ -28,19 +26,19 @@ macro_rules! model_spaces {
                 $visit::<Self, N>(part, variables, point, scratch, visit)
             }
 
-            fn tracker<N: Number>(model: &Model<Self, N>) -> impl Tracker<Self, Constrained<N, N>> + Guide<Self> {
-                ModelTracker::<_, _, $pricer<_, _>>::new(model)
+            fn tracker<N: Number>(model: &Model<Self, N>) -> impl Tracker<Self, Constrained<N, N>> {
+                ModelTracker::<_, _, $moves>::new(model)
             }
         }
     )*};
 }
 model_spaces! {
-    BitstringSpace: bool, visit_slice, SlicePricer;
-    IntegerSpace: i64, visit_slice, SlicePricer;
-    PermutationSpace: usize, visit_slice, SlicePricer;
-    MultisetSpace: usize, visit_slice, SlicePricer;
-    ListsSpace: Vec<usize>, visit_lists, NestedPricer;
-    PartitionSpace: Vec<usize>, visit_lists, NestedPricer;
+    BitstringSpace: bool, visit_slice, SliceMoves<_>;
+    IntegerSpace: i64, visit_slice, SliceMoves<_>;
+    PermutationSpace: usize, visit_slice, SliceMoves<_>;
+    MultisetSpace: usize, visit_slice, SliceMoves<_>;
+    ListsSpace: Vec<usize>, visit_lists, ListMoves;
+    PartitionSpace: Vec<usize>, visit_lists, ListMoves;
 }
 
 #[inline]

@@ -56,18 +56,31 @@ pub struct RuleCost<N = i64> {
 pub struct Place<N = i64> {
     /// Where it is.
     pub location: Location,
-    /// The total there, for a sum, a group or a load.
+    /// The total there, for a sum, a group, a load, a `then` or a `largest`.
     pub total: Option<N>,
     /// What it costs.
     pub cost: N,
     /// Which of the rule's calls of a form it comes from, counted from 0.
     pub call: usize,
+    name: Option<Arc<str>>,
     /// All places of a call share these, as it may have as many places as variables.
     variables: Arc<[usize]>,
     members: Vec<usize>,
+    inputs: Vec<Place<N>>,
 }
 
 impl<N> Place<N> {
+    /// The name that [`at`](super::Rule::at) gave it.
+    pub fn name(&self) -> Option<&str> {
+        self.name.as_deref()
+    }
+
+    /// For a [`Location::Total`], the places that add something to it. For a [`Location::Largest`], those
+    /// that cost that much, unless it is 0.
+    pub fn inputs(&self) -> &[Self] {
+        &self.inputs
+    }
+
     /// The variables that were given to its call. The forms on lists, and `links`, have none.
     pub fn variables(&self) -> &[usize] {
         &self.variables
@@ -93,12 +106,21 @@ pub enum Location {
     Link(Option<usize>, Option<usize>),
     /// A list, or a group of a partition.
     List(usize),
+    /// The variables of a run.
+    Run(Vec<usize>),
+    /// The calls after a [`then`](super::Rule::then). Its place has their [`inputs`](Place::inputs), and
+    /// the number and the variables of the last.
+    Total,
+    /// The same, after a [`largest`](super::Rule::largest).
+    Largest,
 }
 
 /// What the places of one call say of its variables.
 struct Call {
     part: usize,
     variables: Arc<[usize]>,
+    /// The variables of each member.
+    width: usize,
     /// The variables in each group that has any.
     members: HashMap<usize, Vec<usize>>,
 }
@@ -106,79 +128,120 @@ struct Call {
 impl Call {
     fn new<S: ModelSpace, N: Number>(
         parts: &Parts<S, N>,
-        part: usize,
+        index: usize,
         point: &S::Point,
     ) -> Counted<Self> {
-        let variables: Arc<[usize]> =
-            parts.variables(&parts.all[part]).iter().map(|&at| at as usize).collect();
-        let mut members = HashMap::<_, Vec<_>>::new();
-        if let Form::Groups { is_sum: false, member, .. } = &parts.all[part].form {
-            for (slot, &variable) in variables.iter().enumerate() {
-                if let Some((group, _)) = member(slot, variable, point[variable].clone())? {
-                    members.entry(group).or_default().push(variable);
+        let part = &parts.all[index];
+        let variables: Arc<[usize]> = parts.variables(part).iter().map(|&at| at as usize).collect();
+        let (width, mut members) = (part.width as usize, HashMap::<_, Vec<_>>::new());
+        if let Form::Groups { is_sum: false, count, share, .. } = &part.form {
+            for (member, own) in variables.chunks(width).enumerate() {
+                let values = Vec::from_iter(own.iter().map(|&at| point[at].clone()));
+                if let Some(group) = share(member, own[0], &values).group(*count)? {
+                    members.entry(group).or_default().extend(own);
                 }
             }
         }
-        Ok(Self { part, variables, members })
+        Ok(Self { part: index, variables, width, members })
     }
+
+    fn locate<N>(&self, site: &Site<N>, is_largest: bool) -> Location {
+        match *site {
+            Site::Term | Site::Sum(_) => Location::Variables(self.variables.to_vec()),
+            Site::Key(same) => {
+                let own = |&(_, member): &(usize, u32)| {
+                    &self.variables[member as usize * self.width..][..self.width]
+                };
+                let mut members = Vec::from_iter(same.iter().map(own));
+                members.sort_unstable();
+                Location::Key(same[0].0, members.concat())
+            }
+            Site::Group(group, _) => Location::Group(group),
+            Site::Run(ref slots) => Location::Run(self.variables[slots.clone()].to_vec()),
+            Site::Link([from, to]) => Location::Link(from, to),
+            Site::List(list, _) => Location::List(list),
+            Site::Aggregate(_) if is_largest => Location::Largest,
+            Site::Aggregate(_) => Location::Total,
+        }
+    }
+}
+
+/// Each of a model's rules with no cost yet, and the number of each part among the calls of its rule.
+fn blank_rules<S: ModelSpace, N: Number>(parts: &Parts<S, N>) -> (Vec<RuleCost<N>>, Vec<usize>) {
+    let mut rules = Vec::from_iter(parts.rules.iter().map(|(name, level)| RuleCost {
+        name: name.clone(),
+        is_hard: *level == HARD,
+        cost: N::zero(),
+        places: Vec::new(),
+        has_like_calls: false,
+    }));
+    let (mut calls, mut seen) = (vec![0; rules.len()], HashSet::new());
+    let mut numbers = Vec::with_capacity(parts.all.len());
+    for part in &parts.all {
+        let (rule, variables) = (part.rule as usize, parts.variables(part));
+        let shown = &variables[..variables.len().min(SHOWN_VARIABLES)];
+        let name = part.name.map(|name| &parts.names[name as usize]);
+        let look = (rule, matches!(part.form, Form::Links(_)), name, shown, variables.len());
+        rules[rule].has_like_calls |= !seen.insert(look);
+        numbers.push(calls[rule]);
+        calls[rule] += 1;
+    }
+    (rules, numbers)
+}
+
+/// Puts the largest cost of either sign first.
+fn sort_by_size<N: Number>(places: &mut [Place<N>]) {
+    let size = |place: &Place<N>| f64::abs(place.cost.as_());
+    places.sort_by(|a, b| size(b).total_cmp(&size(a)));
 }
 
 impl<N: Number> Explanation<N> {
     pub(super) fn new<S: ModelSpace>(parts: &Parts<S, N>, point: &S::Point) -> Self {
-        let mut rules = Vec::from_iter(parts.rules.iter().map(|(name, level)| RuleCost {
-            name: name.clone(),
-            is_hard: *level == HARD,
-            cost: N::zero(),
-            places: Vec::new(),
-            has_like_calls: false,
-        }));
-        let (mut calls, mut seen) = (vec![0; rules.len()], HashSet::new());
-        let mut numbers = Vec::with_capacity(parts.all.len());
-        for part in &parts.all {
-            let (rule, variables) = (part.rule as usize, parts.variables(part));
-            let shown = &variables[..variables.len().min(SHOWN_VARIABLES)];
-            let look = (rule, matches!(part.form, Form::Links(_)), shown, variables.len());
-            rules[rule].has_like_calls |= !seen.insert(look);
-            numbers.push(calls[rule]);
-            calls[rule] += 1;
-        }
+        let (mut rules, numbers) = blank_rules(parts);
         // The places of one call come together, so only the latest call is kept.
         let mut latest: Option<Call> = None;
+        // The places that the next aggregate takes.
+        let mut inputs: Vec<Place<N>> = Vec::new();
         let counted = parts.recount(point, |index, site, cost| {
-            let part = &parts.all[index];
+            let (part, aggregate) = (&parts.all[index], parts.aggregate_of(&parts.all[index]));
             let call = match &mut latest {
                 Some(call) if call.part == index => call,
                 other => other.insert(Call::new(parts, index, point)?),
             };
-            let members = match site {
-                Site::Group(group, _) => call.members.remove(&group).unwrap_or_default(),
-                _ => Vec::new(),
-            };
-            let location = match site {
-                Site::Term | Site::Sum(_) => Location::Variables(call.variables.to_vec()),
-                Site::Key(same) => {
-                    let mut variables = Vec::from_iter(same.iter().map(|&(_, at)| at as usize));
-                    variables.sort_unstable();
-                    Location::Key(same[0].0, variables)
-                }
-                Site::Group(group, _) => Location::Group(group),
-                Site::Link([from, to]) => Location::Link(from, to),
-                Site::List(list, _) => Location::List(list),
-            };
-            let rule = &mut rules[part.rule as usize];
-            rule.cost = rule.cost.plus(cost).ok_or(RuleFault::Overflow)?;
-            rule.places.push(Place {
-                location,
+            let mut place = Place {
+                location: call.locate(&site, aggregate.is_some_and(|it| it.is_largest)),
                 total: site.total(),
                 cost,
                 call: numbers[index],
+                name: part.name.map(|name| Arc::clone(&parts.names[name as usize])),
                 variables: Arc::clone(&call.variables),
-                members,
-            });
+                members: Vec::new(),
+                inputs: Vec::new(),
+            };
+            if let Site::Group(group, _) = site {
+                place.members = call.members.remove(&group).unwrap_or_default();
+            }
+            if let Some(aggregate) = aggregate {
+                let Site::Aggregate(total) = site else {
+                    inputs.push(place);
+                    return Ok(());
+                };
+                place.inputs = std::mem::take(&mut inputs);
+                place.inputs.retain(|input| !aggregate.is_largest || input.cost == total);
+                sort_by_size(&mut place.inputs);
+                // An aggregate has a name only if all its calls share it.
+                place.name.take_if(|_| parts.all[aggregate.parts.start].name != part.name);
+            }
+            if !cost.is_zero() {
+                let rule = &mut rules[part.rule as usize];
+                rule.cost = rule.cost.plus(cost).ok_or(RuleFault::Overflow)?;
+                rule.places.push(place);
+            }
             Ok(())
         });
-        let size = |place: &Place<N>| f64::abs(place.cost.as_());
-        rules.iter_mut().for_each(|rule| rule.places.sort_by(|a, b| size(b).total_cmp(&size(a))));
+        for rule in &mut rules {
+            sort_by_size(&mut rule.places);
+        }
         Self { rules: if counted.is_ok() { rules } else { Vec::new() }, error: counted.err() }
     }
 
@@ -229,7 +292,13 @@ impl<N: Number> Place<N> {
     /// Its cell in the table, where `text` writes a number.
     fn describe(&self, shows_call: bool, text: impl Fn(N) -> String) -> String {
         let mut cell = if shows_call { format!("call {}: ", self.call) } else { String::new() };
+        if let Some(name) = &self.name {
+            cell += &format!("{name}: ");
+        }
         cell += &self.location.to_string();
+        if let (Location::Total | Location::Largest, Some(total)) = (&self.location, self.total) {
+            return format!("{cell} is {}{}", text(total), self.describe_inputs());
+        }
         if let Location::Group(_) = self.location {
             cell += &format!(" of {}", listed(&self.variables));
         }
@@ -240,6 +309,19 @@ impl<N: Number> Place<N> {
             cell += &format!(" from {}", listed(&self.members));
         }
         cell
+    }
+
+    /// Where its first few inputs are, if it has any.
+    fn describe_inputs(&self) -> String {
+        let locate = |input: &Self| match input.name.as_ref().filter(|_| self.name.is_none()) {
+            Some(name) => format!("{name}: {}", input.location),
+            None => input.location.to_string(),
+        };
+        let mut shown = Vec::from_iter(self.inputs.iter().take(SHOWN_PLACES).map(locate));
+        if self.inputs.len() > SHOWN_PLACES {
+            shown.push(format!("and {} more", self.inputs.len() - SHOWN_PLACES));
+        }
+        if shown.is_empty() { String::new() } else { format!(", at {}", shown.join("; ")) }
     }
 }
 
@@ -303,6 +385,11 @@ impl fmt::Display for Location {
                 write!(f, "{} to {}", end(from, "the start"), end(to, "the end"))
             }
             Self::List(list) => write!(f, "list {list}"),
+            Self::Run(variables) => {
+                write!(f, "a run of {}, at {}", variables.len(), listed(variables))
+            }
+            Self::Total => write!(f, "the total"),
+            Self::Largest => write!(f, "the largest"),
         }
     }
 }

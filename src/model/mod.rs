@@ -1,24 +1,25 @@
 //! A cost as a sum of named rules, whose moves are priced and suggested for the user.
 
-mod blame;
 mod derived;
 mod dispatch;
 mod edits;
+mod engine;
 mod explain;
 mod interrupt;
 mod layout;
+mod moves;
 mod near;
-mod nested;
 mod number;
 mod pareto;
 mod part;
 mod parts;
+mod places;
 mod rule;
-mod slices;
 mod spaces;
 #[cfg(test)]
 mod tests;
 mod tracker;
+mod weights;
 mod witnesses;
 
 use std::collections::HashMap;
@@ -30,10 +31,16 @@ pub use pareto::ParetoModel;
 pub use rule::Rule;
 pub use spaces::ModelSpace;
 
-use crate::objective::Inner;
-use crate::{Constrained, Objective, Problem, Result, Tracker};
+use crate::{
+    ByRef, Constrained, Objective, Optimizer, Problem, Result, Rng, RuleFault, Search, Tracker,
+};
 use derived::BySearch;
 use number::{HARD, Level, SOFT};
+use parts::{OwnMove, Parts};
+use spaces::SliceSpace;
+
+/// The hard rule that [`Model::pin`] adds to.
+const PINNED: &str = "pinned";
 
 /// A cost that is a sum of named rules. It prices each move by what the move changes, and suggests
 /// good moves, so it comes near a [`Tracker`] written by hand.
@@ -89,7 +96,12 @@ impl<'a, S: ModelSpace, N: Number> Model<'a, S, N> {
     /// # Ok::<(), microbat::Error>(())
     /// ```
     pub fn with_cost_type(space: S) -> Self {
-        Self { open: Rule::new(space), numbers: Default::default(), derived: BySearch::new() }
+        Self::from_parts(0, Parts::new(space))
+    }
+
+    fn from_parts(open_rule: u32, parts: Parts<'a, S, N>) -> Self {
+        let numbers = [HashMap::new(), HashMap::new()];
+        Self { open: Rule::new(open_rule, parts), numbers, derived: BySearch::new() }
     }
 
     /// The hard rule of this name, to add to. It holds if it costs 0, and may never cost less.
@@ -104,12 +116,68 @@ impl<'a, S: ModelSpace, N: Number> Model<'a, S, N> {
 
     fn rule(&mut self, name: &str, level: Level) -> &mut Rule<'a, S, N> {
         let rules = &mut self.open.parts.rules;
-        self.open.number = self.numbers[level].get(name).copied().unwrap_or_else(|| {
+        let number = self.numbers[level].get(name).copied().unwrap_or_else(|| {
             self.numbers[level].insert(name.into(), rules.len() as u32);
             rules.push((name.into(), level));
             rules.len() as u32 - 1
         });
-        &mut self.open
+        self.open.open(number)
+    }
+
+    /// Keeps these `variables` at the values that they have in `old`, which is a whole point. It adds
+    /// to the hard rule `pinned`, and on integers no search even tries another value.
+    ///
+    /// ```
+    /// use microbat::prelude::*;
+    ///
+    /// // Four talks have slots. The first has been announced, and the third can no longer be in slot 2.
+    /// let (old, mut model) = ([0, 1, 2, 3], Model::new(IntegerSpace::new(vec![0..=3; 4])));
+    /// model.hard("one room").distinct(0..4, |_, slot| slot as usize);
+    /// model.hard("away").term([2], |slot| i64::from(slot[0] >= 2));
+    /// model.pin([0], &old).soft("changes").differs_from(&old, 1);
+    /// assert_eq!(model.search(Hybrid::default()).start_from([old]).run()?.best(), [0, 2, 1, 3]);
+    /// # Ok::<(), microbat::Error>(())
+    /// ```
+    pub fn pin(&mut self, variables: impl IntoIterator<Item = usize>, old: &[S::Value]) -> &mut Self
+    where
+        S: SliceSpace,
+    {
+        let rule = self.hard(PINNED);
+        if let Err(fault) = pin_each(rule, variables, old) {
+            rule.refuse(fault);
+        }
+        self
+    }
+
+    /// Adds a kind of move, which the search tries as often as it pays, and which
+    /// [`Outcome::moves`](crate::Outcome::moves) lists by this `name`.
+    ///
+    /// `write(point, step, rng)` overwrites `step` and returns true, or returns false if it has no move
+    /// from this point. A move to a value that a variable may not take is passed over.
+    ///
+    /// ```
+    /// use microbat::prelude::*;
+    ///
+    /// let mut model = Model::new(IntegerSpace::new(vec![0..=999; 3]));
+    /// model.hard("in step").term([0, 1, 2], |x| i64::from(x[0] != x[1] || x[1] != x[2]));
+    /// model.moves("all alike", |point, step, _rng| {
+    ///     step.set([(1, point[0]), (2, point[0])]);
+    ///     true
+    /// });
+    /// let outcome = model.search(Hybrid::default()).seed(1).run()?;
+    /// assert!(outcome.moves().iter().any(|(name, counts)| name == "all alike" && counts.tried > 0));
+    /// # Ok::<(), microbat::Error>(())
+    /// ```
+    pub fn moves(
+        &mut self,
+        name: impl Into<String>,
+        write: impl Fn(&[S::Value], &mut S::Move, &mut Rng) -> bool + Send + Sync + 'a,
+    ) -> &mut Self
+    where
+        S: SliceSpace,
+    {
+        self.open.parts.own_moves.push(OwnMove { name: name.into(), write: Box::new(write) });
+        self
     }
 
     /// The problem in which the soft rules of these `names` are separate objectives, in this order,
@@ -140,9 +208,34 @@ impl<'a, S: ModelSpace, N: Number> Model<'a, S, N> {
         Explanation::new(self.parts(), point)
     }
 
-    fn parts(&self) -> &parts::Parts<'a, S, N> {
+    fn parts(&self) -> &Parts<'a, S, N> {
         &self.open.parts
     }
+}
+
+fn pin_each<S: SliceSpace, N: Number>(
+    rule: &mut Rule<'_, S, N>,
+    variables: impl IntoIterator<Item = usize>,
+    old: &[S::Value],
+) -> Result<(), RuleFault> {
+    let size = rule.parts.space.size();
+    if old.len() != size {
+        return Err(RuleFault::Length { length: old.len(), size });
+    }
+    if rule.parts.unpinned.is_none() {
+        rule.parts.unpinned = Some(rule.parts.space.clone());
+    }
+    for variable in variables {
+        let &value = old.get(variable).ok_or(RuleFault::Variable { variable, size })?;
+        if !rule.parts.space.pin(variable, value) {
+            return Err(RuleFault::Pinned { variable });
+        }
+        rule.term([variable], move |new| N::whole((new[0] != value).into()));
+        if rule.parts.fault().is_some() {
+            break;
+        }
+    }
+    Ok(())
 }
 
 impl<S: ModelSpace, N: Number> Objective<S> for Model<'_, S, N> {
@@ -153,7 +246,7 @@ impl<S: ModelSpace, N: Number> Objective<S> for Model<'_, S, N> {
     }
 
     fn tracker(&self) -> Option<impl Tracker<S, Constrained<N, N>>> {
-        Some(Inner::new(S::tracker(self)))
+        Some(S::tracker(self))
     }
 }
 
@@ -167,6 +260,12 @@ impl<S: ModelSpace, N: Number> Problem for Model<'_, S, N> {
     fn target(&self) -> Option<Constrained<N, N>> {
         let is_hard = !self.parts().has_level[SOFT];
         is_hard.then(|| Constrained::feasible(N::zero()))
+    }
+
+    /// An integer of a [start](Search::start_from) that its variable may no longer take goes to the
+    /// nearest that it may.
+    fn search<A: Optimizer<S>>(&self, optimizer: A) -> Search<ByRef<'_, Self, S>, S, A> {
+        Search::of_problem(self, optimizer).adapting_starts(S::adapt)
     }
 }
 

@@ -2,11 +2,12 @@
 
 use std::fmt;
 
-use super::derived::BySearch;
 use super::number::{HARD, SOFT};
-use super::{Model, ModelSpace, Number, Rule};
-use crate::objective::{Guide, Inner, Preparation};
-use crate::{Constrained, Error, Objective, Pareto, Problem, Result, Rng, RuleFault, Tracker};
+use super::{Model, ModelSpace, Number};
+use crate::{
+    ByRef, Constrained, Error, Objective, Optimizer, Pareto, Problem, Result, Rng, RuleFault,
+    Search, Tracker,
+};
 
 type Costs<N, const M: usize> = Constrained<Pareto<[N; M]>, N>;
 
@@ -34,12 +35,9 @@ impl<'m, S: ModelSpace, N: Number, const M: usize> ParetoModel<'m, S, N, M> {
         }
         let models = names.map(|name| {
             let rule = model.numbers[SOFT][name];
-            let parts = model.parts().lend(|part| part.level == HARD || part.rule == rule);
-            Model {
-                open: Rule { number: rule, parts },
-                numbers: Default::default(),
-                derived: BySearch::new(),
-            }
+            let parts = model.parts();
+            let is_wanted = |other: u32| other == rule || parts.rules[other as usize].1 == HARD;
+            Model::from_parts(rule, parts.lend(is_wanted))
         });
         Ok(Self { models })
     }
@@ -58,8 +56,7 @@ impl<S: ModelSpace, N: Number, const M: usize> Objective<S> for ParetoModel<'_, 
     }
 
     fn tracker(&self) -> Option<impl Tracker<S, Costs<N, M>>> {
-        let each = self.models.each_ref().map(S::tracker);
-        Some(Inner::new::<S>(Trackers { each, repairing: None }))
+        Some(Trackers { each: self.models.each_ref().map(S::tracker) })
     }
 }
 
@@ -68,6 +65,10 @@ impl<S: ModelSpace, N: Number, const M: usize> Problem for ParetoModel<'_, S, N,
 
     fn space(&self) -> S {
         self.models[0].space()
+    }
+
+    fn search<A: Optimizer<S>>(&self, optimizer: A) -> Search<ByRef<'_, Self, S>, S, A> {
+        Search::of_problem(self, optimizer).adapting_starts(S::adapt)
     }
 }
 
@@ -79,16 +80,14 @@ impl<S: ModelSpace, N, const M: usize> fmt::Debug for ParetoModel<'_, S, N, M> {
     }
 }
 
-/// A tracker for each objective.
+/// A tracker for each objective. The first is reset first, and so is the one that a walker steers.
 struct Trackers<T, const M: usize> {
     each: [T; M],
-    /// The one that leads this walk's repair, as each has weights of its own.
-    repairing: Option<usize>,
 }
 
 impl<S: ModelSpace, N: Number, T, const M: usize> Tracker<S, Costs<N, M>> for Trackers<T, M>
 where
-    T: Tracker<S, Constrained<N, N>> + Guide<S>,
+    T: Tracker<S, Constrained<N, N>>,
 {
     fn reset(&mut self, point: &S::Point) {
         self.each.iter_mut().for_each(|tracker| tracker.reset(point));
@@ -113,41 +112,8 @@ where
     }
 
     fn suggest(&mut self, point: &S::Point, step: &mut S::Move, rng: &mut Rng) -> bool {
-        self.each[rng.below(M)].suggest(point, step, rng)
-    }
-}
-
-impl<S: ModelSpace, T: Guide<S>, const M: usize> Guide<S> for Trackers<T, M> {
-    fn prepare(&mut self, preparation: &Preparation<'_>) {
-        self.each.iter_mut().for_each(|tracker| tracker.prepare(preparation));
-    }
-
-    fn blame(&mut self, point: &S::Point) -> Option<Error> {
-        self.each.iter_mut().find_map(|tracker| tracker.blame(point))
-    }
-
-    fn is_slow(&self) -> bool {
-        self.each.iter().any(T::is_slow)
-    }
-
-    fn skips(&mut self, point: &S::Point, step: &S::Move) -> bool {
-        self.each.iter_mut().any(|tracker| tracker.skips(point, step))
-    }
-
-    fn has_failed(&self) -> bool {
-        self.each.iter().any(T::has_failed)
-    }
-
-    fn size(&self) -> usize {
-        self.each.iter().map(T::size).max().unwrap_or(0)
-    }
-
-    fn can_repair(&self) -> bool {
-        self.each.iter().all(T::can_repair)
-    }
-
-    fn repair(&mut self, point: &S::Point, memory: u32, step: &mut S::Move, rng: &mut Rng) -> bool {
-        let leader = *self.repairing.get_or_insert_with(|| rng.below(M));
-        self.each[leader].repair(point, memory, step, rng)
+        let drawn = rng.below(M);
+        self.each[drawn].suggest(point, step, rng)
+            || (drawn > 0 && self.each[0].suggest(point, step, rng))
     }
 }

@@ -7,28 +7,79 @@ use super::number::{HARD, Level, Number};
 use crate::RuleFault;
 
 pub type Counted<T> = Result<T, RuleFault>;
-type Member<'a, V, N> = dyn Fn(usize, usize, V) -> Counted<Option<(usize, N)>> + Send + Sync + 'a;
-type Of<'a, T, N> = dyn Fn(&[T]) -> N + Send + Sync + 'a;
-type OfList<'a, N> = dyn Fn(usize, &[usize]) -> N + Send + Sync + 'a;
+
+/// What a member adds to a group. It is two plain numbers, which a closure returns in registers: an
+/// `Option` in a `Result` made a step on a roster a tenth slower.
+#[derive(Clone, Copy)]
+pub struct Share<N> {
+    /// One more than the group, or 0 if the member is in none.
+    pub rank: usize,
+    pub amount: N,
+}
+
+impl<N: Number> Share<N> {
+    /// The rank that stands for an amount that has overflowed.
+    const OVERFLOW: usize = usize::MAX;
+
+    #[inline]
+    pub fn new(share: Option<(usize, N)>) -> Self {
+        let (rank, amount) = share
+            .map_or((0, N::zero()), |(group, amount)| (group.min(Self::OVERFLOW - 2) + 1, amount));
+        Self { rank, amount }
+    }
+
+    /// The share in a sum, given its amount unless that has overflowed.
+    #[inline]
+    pub fn of_sum(amount: Option<N>) -> Self {
+        Self {
+            rank: if amount.is_some() { 1 } else { Self::OVERFLOW },
+            amount: amount.unwrap_or_default(),
+        }
+    }
+
+    /// Its group, if it has one, which must be below the `count`.
+    #[inline]
+    pub fn group(self, count: usize) -> Counted<Option<usize>> {
+        match self.rank {
+            rank if rank <= count => Ok(rank.checked_sub(1)),
+            Self::OVERFLOW => Err(RuleFault::Overflow),
+            rank => Err(RuleFault::Group { group: rank - 1, count }),
+        }
+    }
+}
+
+/// Reads a member of a part, given its number, its first variable and its values.
+pub type Reader<'a, V, T> = dyn Fn(usize, usize, &[V]) -> T + Send + Sync + 'a;
+
+pub type OfOne<'a, A, N> = dyn Fn(A) -> N + Send + Sync + 'a;
 pub type OfTwo<'a, A, B, N> = dyn Fn(A, B) -> N + Send + Sync + 'a;
+pub type OfValues<'a, V, N> = dyn Fn(&[V]) -> N + Send + Sync + 'a;
+pub type OfList<'a, N> = dyn Fn(usize, &[usize]) -> N + Send + Sync + 'a;
+
+/// The cost of a run, given its first value, its length and whether it touches an end of its row.
+pub type OfRun<'a, V, N> = dyn Fn(V, usize, bool) -> N + Send + Sync + 'a;
 
 pub enum Form<'a, V, N> {
     /// Terms with the same `code` are the same function.
     Term {
-        cost: Box<Of<'a, V, N>>,
+        cost: Box<OfValues<'a, V, N>>,
         code: Option<usize>,
     },
-    Distinct(Box<OfTwo<'a, usize, V, usize>>),
-    /// A sum is a single group. `member` takes a slot, its variable and a value.
+    Distinct(Box<Reader<'a, V, usize>>),
+    /// A sum is a single group.
     Groups {
         count: usize,
         is_sum: bool,
-        member: Box<Member<'a, V, N>>,
+        share: Box<Reader<'a, V, Share<N>>>,
         cost: Box<OfTwo<'a, usize, N, N>>,
+    },
+    Runs {
+        are_alike: Box<OfTwo<'a, V, V, bool>>,
+        cost: Box<OfRun<'a, V, N>>,
     },
     Links(Box<OfTwo<'a, Option<usize>, Option<usize>, N>>),
     Loads {
-        amount: Box<dyn Fn(usize) -> N + Send + Sync + 'a>,
+        amount: Box<OfOne<'a, usize, N>>,
         cost: Box<OfTwo<'a, usize, N, N>>,
     },
     EachList(Box<OfList<'a, N>>),
@@ -40,8 +91,11 @@ impl<V, N> Form<'_, V, N> {
         match self {
             Self::Term { cost, code } => Form::Term { cost: Box::new(&**cost), code: *code },
             Self::Distinct(key) => Form::Distinct(Box::new(&**key)),
-            &Self::Groups { count, is_sum, ref member, ref cost } => {
-                Form::Groups { count, is_sum, member: Box::new(&**member), cost: Box::new(&**cost) }
+            &Self::Groups { count, is_sum, ref share, ref cost } => {
+                Form::Groups { count, is_sum, share: Box::new(&**share), cost: Box::new(&**cost) }
+            }
+            Self::Runs { are_alike, cost } => {
+                Form::Runs { are_alike: Box::new(&**are_alike), cost: Box::new(&**cost) }
             }
             Self::Links(cost) => Form::Links(Box::new(&**cost)),
             Self::Loads { amount, cost } => {
@@ -52,29 +106,66 @@ impl<V, N> Form<'_, V, N> {
     }
 }
 
-/// One call of a form. A *slot* is a position among its variables.
+/// One call of a form. A *slot* is a position among its variables, and a *member* is as many slots
+/// in a row as its closure reads at once.
 pub struct Part<'a, V, N> {
     pub rule: u32,
     pub level: Level,
     pub variables: Range<u32>,
+    /// The slots of each member.
+    pub width: u32,
+    /// The aggregate that takes its costs, which otherwise count as they are.
+    pub aggregate: Option<u32>,
+    /// The number of the name that its places have.
+    pub name: Option<u32>,
     pub form: Form<'a, V, N>,
+}
+
+/// A cost that is worked out from those of some parts: their sum or their largest, and then a
+/// function of that.
+pub struct Aggregate<'a, N> {
+    pub rule: u32,
+    pub parts: Range<usize>,
+    pub is_largest: bool,
+    pub then: Option<Box<OfOne<'a, N, N>>>,
+}
+
+impl<N: Number> Aggregate<'_, N> {
+    /// Joins the totals of two sets of places. An empty set has none.
+    #[inline]
+    pub fn join(&self, first: Option<N>, second: Option<N>) -> Counted<Option<N>> {
+        match (first, second) {
+            (Some(a), Some(b)) if self.is_largest => Ok(Some(if b > a { b } else { a })),
+            (Some(a), Some(b)) => a.plus(b).map(Some).ok_or(RuleFault::Overflow),
+            _ => Ok(first.or(second)),
+        }
+    }
+
+    pub fn cost(&self, total: N) -> N {
+        self.then.as_ref().map_or(total, |then| then(total))
+    }
 }
 
 /// Where in a part a cost arises.
 pub enum Site<'s, N> {
     Term,
-    /// The variables that share a key, each with the key.
+    /// The members that share a key, each after the key.
     Key(&'s [(usize, u32)]),
     Sum(N),
     Group(usize, N),
+    /// The slots of a run.
+    Run(Range<usize>),
     Link([Option<usize>; 2]),
     List(usize, Option<N>),
+    /// The aggregate that ends with this part, and its total.
+    Aggregate(N),
 }
 
 impl<N: Copy> Site<'_, N> {
     pub fn total(&self) -> Option<N> {
         match *self {
-            Self::Sum(total) | Self::Group(_, total) | Self::List(_, Some(total)) => Some(total),
+            Self::Sum(total) | Self::Group(_, total) | Self::Aggregate(total) => Some(total),
+            Self::List(_, total) => total,
             _ => None,
         }
     }
@@ -93,15 +184,16 @@ impl<V, N> Default for Scratch<V, N> {
     }
 }
 
-impl<V, N: Number> Part<'_, V, N> {
-    /// Refuses a cost that this part may not have.
-    pub fn check(&self, cost: N) -> Counted<N> {
-        if self.level == HARD && cost < N::zero() {
-            return Err(RuleFault::NegativeCost);
-        }
-        cost.plus(N::zero()).ok_or(RuleFault::Overflow)
+/// Refuses a cost that a rule of this `level` may not have.
+#[inline]
+pub fn check<N: Number>(level: Level, cost: N) -> Counted<N> {
+    if level == HARD && cost < N::zero() {
+        return Err(RuleFault::NegativeCost);
     }
+    cost.plus(N::zero()).ok_or(RuleFault::Overflow)
+}
 
+impl<V, N: Number> Part<'_, V, N> {
     /// Visits the costs of a part whose `variables` have the values in `scratch`.
     pub fn visit_values(
         &self,
@@ -112,33 +204,48 @@ impl<V, N: Number> Part<'_, V, N> {
     where
         V: Copy,
     {
-        let slots = variables.iter().zip(values.iter());
+        let width = self.width as usize;
+        let members = variables.iter().step_by(width).zip(values.chunks_exact(width)).enumerate();
         match &self.form {
-            Form::Term { cost, .. } => visit(Site::Term, cost(values)),
+            Form::Term { cost, .. } => visit(Site::Term, cost(values))?,
             Form::Distinct(key) => {
                 keys.clear();
-                keys.extend(slots.map(|(&at, &value)| (key(at as usize, value), at)));
+                for (member, (&first, values)) in members {
+                    keys.push((key(member, first as usize, values), member as u32));
+                }
                 keys.sort_unstable_by_key(|&(key, _)| key);
-                keys.chunk_by(|a, b| a.0 == b.0).try_for_each(|same| {
+                for same in keys.chunk_by(|a, b| a.0 == b.0) {
                     let count = same.len() as i64;
-                    visit(Site::Key(same), N::whole(count * (count - 1) / 2))
-                })
+                    visit(Site::Key(same), N::whole(count * (count - 1) / 2))?;
+                }
             }
-            Form::Groups { count, is_sum, member, cost } => {
+            Form::Groups { count, is_sum, share, cost } => {
                 totals.clear();
                 totals.resize(*count, N::zero());
-                for (slot, (&at, &value)) in slots.enumerate() {
-                    if let Some((group, amount)) = member(slot, at as usize, value)? {
-                        totals[group] = totals[group].plus(amount).ok_or(RuleFault::Overflow)?;
+                for (member, (&first, values)) in members {
+                    let share = share(member, first as usize, values);
+                    if let Some(group) = share.group(*count)? {
+                        totals[group] =
+                            totals[group].plus(share.amount).ok_or(RuleFault::Overflow)?;
                     }
                 }
-                totals.iter().enumerate().try_for_each(|(group, &total)| {
+                for (group, &total) in totals.iter().enumerate() {
                     let site = if *is_sum { Site::Sum(total) } else { Site::Group(group, total) };
-                    visit(site, cost(group, total))
-                })
+                    visit(site, cost(group, total))?;
+                }
             }
-            _ => Ok(()),
+            Form::Runs { are_alike, cost } => {
+                let mut start = 0;
+                for run in values.chunk_by(|&a, &b| are_alike(a, b)) {
+                    let end = start + run.len();
+                    let touches_end = start == 0 || end == values.len();
+                    visit(Site::Run(start..end), cost(run[0], run.len(), touches_end))?;
+                    start = end;
+                }
+            }
+            Form::Links(_) | Form::Loads { .. } | Form::EachList(_) => {}
         }
+        Ok(())
     }
 
     /// Visits the costs of one `list`. An order is list 0.

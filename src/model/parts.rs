@@ -1,17 +1,36 @@
 //! The parts that rules are made of, and their costs when counted afresh.
 
 use std::ops::Range;
+use std::sync::Arc;
 
-use super::number::{Costs, Level};
-use super::part::{Counted, Form, Part, Scratch, Site};
+use super::number::{Costs, Level, SOFT};
+use super::part::{Aggregate, Counted, Form, Part, Scratch, Site, check};
 use super::{ModelSpace, Number};
-use crate::{Constrained, Error, MAX_SIZE, Result, RuleFault};
+use crate::{Constrained, Error, MAX_SIZE, Result, Rng, RuleFault, SearchSpace};
 
-/// All that a model's rules say.
+type WriteMove<'a, S> = dyn Fn(&<S as SearchSpace>::Point, &mut <S as SearchSpace>::Move, &mut Rng) -> bool
+    + Send
+    + Sync
+    + 'a;
+
+/// A kind of move of the user's.
+pub struct OwnMove<'a, S: SearchSpace> {
+    pub name: String,
+    pub write: Box<WriteMove<'a, S>>,
+}
+
+/// All that a model says.
 pub struct Parts<'a, S: ModelSpace, N> {
+    /// The space that is searched.
     pub space: S,
+    /// The space before any variable was pinned, if one is. Its points all have a cost.
+    pub unpinned: Option<S>,
     pub rules: Vec<(String, Level)>,
     pub all: Vec<Part<'a, S::Value, N>>,
+    pub aggregates: Vec<Aggregate<'a, N>>,
+    /// The names of places.
+    pub names: Vec<Arc<str>>,
+    pub own_moves: Vec<OwnMove<'a, S>>,
     /// The parts that are links.
     pub links: Vec<usize>,
     /// Whether any part is hard, and whether any is soft.
@@ -19,81 +38,124 @@ pub struct Parts<'a, S: ModelSpace, N> {
     variables: Vec<u32>,
     /// How many variables, groups, items and lists the parts name, and one for each part.
     pub size: usize,
-    /// The first part that was refused: its rule, and why.
-    pub fault: Option<(u32, RuleFault)>,
+    /// The first call that was refused: its rule, and why.
+    refused: Option<(u32, RuleFault)>,
 }
 
 impl<'a, S: ModelSpace, N: Number> Parts<'a, S, N> {
     pub fn new(space: S) -> Self {
-        let (rules, all, links, has_level, variables, size, fault) = Default::default();
-        Self { space, rules, all, links, has_level, variables, size, fault }
+        Self {
+            space,
+            unpinned: None,
+            rules: Vec::new(),
+            all: Vec::new(),
+            aggregates: Vec::new(),
+            names: Vec::new(),
+            own_moves: Vec::new(),
+            links: Vec::new(),
+            has_level: [false; 2],
+            variables: Vec::new(),
+            size: 0,
+            refused: None,
+        }
     }
 
-    /// Those parts that are `wanted`, on loan.
-    pub fn lend(&self, wanted: impl Fn(&Part<S::Value, N>) -> bool) -> Parts<'_, S, N> {
-        let (rules, variables) = (self.rules.clone(), self.variables.clone());
+    /// The parts of those rules that are `wanted`, on loan.
+    pub fn lend(&self, wanted: impl Fn(u32) -> bool) -> Parts<'_, S, N> {
         let mut lent = Parts {
-            rules,
-            variables,
+            unpinned: self.unpinned.clone(),
+            rules: self.rules.clone(),
+            variables: self.variables.clone(),
             size: self.size,
-            fault: self.fault,
+            refused: self.fault(),
             ..Parts::new(self.space.clone())
         };
-        for part in self.all.iter().filter(|part| wanted(part)) {
-            lent.push(part.rule, part.variables.clone(), part.form.lend());
+        for OwnMove { name, write } in &self.own_moves {
+            lent.own_moves.push(OwnMove { name: name.clone(), write: Box::new(&**write) });
+        }
+        for (index, part) in self.all.iter().enumerate().filter(|(_, part)| wanted(part.rule)) {
+            let aggregate = self.aggregate_of(part);
+            if let Some(first) = aggregate.filter(|aggregate| aggregate.parts.start == index) {
+                let new = lent.open_aggregate(part.rule);
+                new.is_largest = first.is_largest;
+                new.then = first.then.as_ref().map(|then| Box::new(&**then) as _);
+            }
+            lent.push(Part {
+                variables: part.variables.clone(),
+                aggregate: aggregate.map(|_| lent.aggregates.len() as u32 - 1),
+                name: None,
+                form: part.form.lend(),
+                ..*part
+            });
         }
         lent
     }
 
-    pub fn add(
-        &mut self,
-        rule: u32,
-        variables: impl IntoIterator<Item = usize>,
-        others: usize,
-        form: Form<'a, S::Value, N>,
-    ) {
-        if let Some(variables) = self.name(rule, variables, others) {
-            self.push(rule, variables, form);
-        }
+    /// Notes that a call of `rule` is at fault, unless an earlier one is.
+    pub fn refuse(&mut self, rule: u32, fault: RuleFault) {
+        self.refused.get_or_insert((rule, fault));
     }
 
-    /// Stores the `variables` of a part, unless it or an earlier one is at fault.
-    pub fn name(
+    /// The first call that was refused, or else a `then` or a `largest` that no call has followed.
+    pub fn fault(&self) -> Option<(u32, RuleFault)> {
+        let unused = self.aggregates.last().filter(|last| last.parts.is_empty());
+        self.refused.or(unused.map(|unused| (unused.rule, RuleFault::NothingFollows)))
+    }
+
+    /// Begins a sum of the parts that will be pushed with its number.
+    pub fn open_aggregate(&mut self, rule: u32) -> &mut Aggregate<'a, N> {
+        self.refused = self.fault();
+        let (number, next) = (self.aggregates.len(), self.all.len());
+        self.aggregates.push(Aggregate { rule, parts: next..next, is_largest: false, then: None });
+        &mut self.aggregates[number]
+    }
+
+    /// Stores the `variables` of a part that also names so many `others`: groups, items and lists.
+    /// It gives nothing if this part or an earlier one is at fault.
+    pub fn store(
         &mut self,
         rule: u32,
         variables: impl IntoIterator<Item = usize>,
         others: usize,
     ) -> Option<Range<u32>> {
         let (first, size) = (self.variables.len() as u32, self.space.size());
-        let mut grow = |by: usize| {
-            self.size = self.size.saturating_add(by);
-            if self.size > MAX_SIZE { Err(RuleFault::TooLarge) } else { Ok(()) }
-        };
-        let store = |variable: usize| {
+        self.grow(rule, others.saturating_add(1))?;
+        for variable in variables {
             if variable >= size {
-                return Err(RuleFault::Variable { variable, size });
+                self.refuse(rule, RuleFault::Variable { variable, size });
             }
+            self.grow(rule, 1)?;
             self.variables.push(variable as u32);
-            Ok(())
-        };
-        if self.fault.is_none() {
-            let mut variables = variables.into_iter().map(store);
-            let stored = grow(others.saturating_add(1))
-                .and_then(|()| variables.try_for_each(|stored| stored.and_then(|()| grow(1))));
-            self.fault = stored.err().map(|fault| (rule, fault));
         }
-        self.fault.is_none().then_some(first..self.variables.len() as u32)
+        Some(first..self.variables.len() as u32)
     }
 
-    pub fn push(&mut self, rule: u32, variables: Range<u32>, form: Form<'a, S::Value, N>) {
-        self.links.extend(matches!(form, Form::Links(_)).then_some(self.all.len()));
-        let level = self.rules[rule as usize].1;
-        self.has_level[level] = true;
-        self.all.push(Part { rule, level, variables, form });
+    fn grow(&mut self, rule: u32, by: usize) -> Option<()> {
+        self.size = self.size.saturating_add(by);
+        if self.size > MAX_SIZE {
+            self.refuse(rule, RuleFault::TooLarge);
+        }
+        self.refused.is_none().then_some(())
     }
 
+    pub fn push(&mut self, part: Part<'a, S::Value, N>) {
+        if let Form::Links(_) = part.form {
+            self.links.push(self.all.len());
+        }
+        if let Some(aggregate) = part.aggregate {
+            self.aggregates[aggregate as usize].parts.end += 1;
+        }
+        self.has_level[part.level] = true;
+        self.all.push(part);
+    }
+
+    #[inline]
     pub fn variables(&self, part: &Part<S::Value, N>) -> &[u32] {
         &self.variables[part.variables.start as usize..part.variables.end as usize]
+    }
+
+    pub fn aggregate_of(&self, part: &Part<S::Value, N>) -> Option<&Aggregate<'a, N>> {
+        part.aggregate.map(|number| &self.aggregates[number as usize])
     }
 
     /// What all rules charge for a link, unless one is at fault.
@@ -102,7 +164,7 @@ impl<'a, S: ModelSpace, N: Number> Parts<'a, S, N> {
         let mut costs = Costs::default();
         for part in self.links.iter().map(|&part| &self.all[part]) {
             if let Form::Links(cost) = &part.form {
-                costs.add(part.level, part.check(cost(from, to)).ok()?)?;
+                costs.add(part.level, check(part.level, cost(from, to)).ok()?)?;
             }
         }
         Some(costs)
@@ -112,25 +174,42 @@ impl<'a, S: ModelSpace, N: Number> Parts<'a, S, N> {
         Error::Rule { rule: self.rules[rule as usize].0.clone(), fault }
     }
 
-    /// The cost of `point`. Each cost in it that is not 0 is shown to `visit`, with its part's index.
+    /// The cost of `point`. It shows `visit` each cost that is not 0, with its part's index. The costs
+    /// that an aggregate takes come before the aggregate's own, which is shown even if it is 0.
     pub fn recount(
         &self,
         point: &S::Point,
         mut visit: impl FnMut(usize, Site<N>, N) -> Counted<()>,
     ) -> Result<Constrained<N, N>> {
-        if let Some((rule, fault)) = self.fault {
+        if let Some((rule, fault)) = self.fault() {
             return Err(self.error(rule, fault));
         }
-        if let Some(fault) = self.space.fault(point) {
+        if let Some(fault) = self.unpinned.as_ref().unwrap_or(&self.space).fault(point) {
             return Err(Error::setting("point", format!("outside the space ({fault})"), "in it"));
         }
         let (mut costs, scratch) = (Costs::default(), &mut Scratch::default());
+        let mut add =
+            |level, cost| costs.add(level, check(level, cost)?).ok_or(RuleFault::Overflow);
+        let mut aggregated = None;
         for (index, part) in self.all.iter().enumerate() {
+            let aggregate = self.aggregate_of(part);
             let visited = S::visit(part, self.variables(part), point, scratch, |site, cost| {
-                costs.add(part.level, part.check(cost)?).ok_or(RuleFault::Overflow)?;
+                match aggregate {
+                    Some(it) => aggregated = it.join(aggregated, Some(check(SOFT, cost)?))?,
+                    None => add(part.level, cost)?,
+                }
                 if cost.is_zero() { Ok(()) } else { visit(index, site, cost) }
             });
-            visited.map_err(|fault| self.error(part.rule, fault))?;
+            let closed = visited.and_then(|()| {
+                let Some(ended) = aggregate.filter(|it| it.parts.end == index + 1) else {
+                    return Ok(());
+                };
+                let total = aggregated.take().unwrap_or_default();
+                let cost = ended.cost(total);
+                add(part.level, cost)?;
+                visit(index, Site::Aggregate(total), cost)
+            });
+            closed.map_err(|fault| self.error(part.rule, fault))?;
         }
         let Costs([hard, soft]) = costs;
         Ok(Constrained::new(soft, hard))

@@ -6,8 +6,7 @@ use std::slice;
 use super::edits::visit_edits;
 use super::part::{Part, Scratch, Site};
 use super::{Model, Number};
-use crate::objective::Guide;
-use crate::space::Place;
+use crate::space::{Place, Values};
 use crate::{
     BitstringSpace, Constrained, Edits, Flips, IntegerSpace, ListsMove, ListsSpace, MultisetSpace,
     PartitionMove, PartitionSpace, PermutationMove, PermutationSpace, Rng, RuleFault, SearchSpace,
@@ -20,7 +19,7 @@ use crate::{
     message = "a model cannot be built on `{Self}`",
     note = "use bits, integers, permutations, multisets, lists or partitions; on other spaces, write a closure"
 )]
-pub trait ModelSpace: SearchSpace<Point = [<Self as ModelSpace>::Value]> + Clone {
+pub trait ModelSpace: SearchSpace<Point = [<Self as ModelSpace>::Value]> + Adapt + Clone {
     /// What a point is a slice of.
     type Value: Clone + Debug + PartialEq + Send + Sync + 'static;
 
@@ -35,15 +34,32 @@ pub trait ModelSpace: SearchSpace<Point = [<Self as ModelSpace>::Value]> + Clone
     ) -> Result<(), RuleFault>;
 
     #[doc(hidden)]
-    fn tracker<N: Number>(
-        model: &Model<Self, N>,
-    ) -> impl Tracker<Self, Constrained<N, N>> + Guide<Self>;
+    fn tracker<N: Number>(model: &Model<Self, N>) -> impl Tracker<Self, Constrained<N, N>>;
 }
+
+/// A space that may be able to take in a start from outside it.
+pub trait Adapt: SearchSpace {
+    /// Gives each variable of `point` the nearest value that it may take.
+    fn adapt(&self, _point: &mut Self::Point) {}
+}
+
+impl Adapt for IntegerSpace {
+    fn adapt(&self, point: &mut [i64]) {
+        for (gene, value) in point.iter_mut().enumerate().take(self.size()) {
+            *value = self.values(gene).nearest(*value);
+        }
+    }
+}
+impl Adapt for BitstringSpace {}
+impl Adapt for PermutationSpace {}
+impl Adapt for MultisetSpace {}
+impl Adapt for ListsSpace {}
+impl Adapt for PartitionSpace {}
 
 /// A space whose point is a slice of variables. A *choice* for a variable is a value, or in an order
 /// a position to trade with.
 #[diagnostic::on_unimplemented(
-    message = "`term`, `distinct` and `groups` are not for `{Self}`",
+    message = "this is for bits, integers, permutations and multisets, not `{Self}`",
     note = "on lists and partitions, use `loads` or `each_list`; on lists, also `links`"
 )]
 pub trait SliceSpace: ModelSpace<Value: Copy> {
@@ -53,8 +69,21 @@ pub trait SliceSpace: ModelSpace<Value: Copy> {
 
     fn value(number: i64) -> Self::Value;
 
-    /// The least and the greatest choice for `variable`.
-    fn choices(&self, variable: usize) -> (i64, i64);
+    fn choices(&self, variable: usize) -> Values<'_>;
+
+    /// The variables in each row, if the space is declared to be a table.
+    fn declared_row_length(&self) -> Option<usize> {
+        None
+    }
+
+    /// Keeps `variable` at `value` if the space can do that, and says whether it may take that value.
+    fn pin(&mut self, variable: usize, value: Self::Value) -> bool;
+
+    /// Whether a `step` of the user's stays within the space.
+    fn admits(&self, step: &Self::Move) -> Result<bool, RuleFault>;
+
+    /// Makes `step` the move with these `edits`, each of which is a change. An order has no such move.
+    fn write_edits(_edits: &[(usize, Self::Value)], _step: &mut Self::Move) {}
 
     /// Whether near choices are alike.
     fn is_quantity(&self, _variable: usize) -> bool {
@@ -118,8 +147,18 @@ impl SliceSpace for BitstringSpace {
         number == 1
     }
     #[inline]
-    fn choices(&self, _: usize) -> (i64, i64) {
-        (0, 1)
+    fn choices(&self, _: usize) -> Values<'_> {
+        Values::Range(0, 1)
+    }
+    fn pin(&mut self, _: usize, _: bool) -> bool {
+        true
+    }
+    fn admits(&self, step: &Flips) -> Result<bool, RuleFault> {
+        ensure_variables(step.bits().iter().copied(), self.size()).map(|()| true)
+    }
+    #[inline]
+    fn write_edits(edits: &[(usize, bool)], step: &mut Flips) {
+        step.set(edits.iter().map(|&(bit, _)| bit));
     }
     #[inline]
     fn choose(variable: usize, _: i64, step: &mut Flips) {
@@ -143,8 +182,26 @@ impl SliceSpace for IntegerSpace {
         number
     }
     #[inline]
-    fn choices(&self, variable: usize) -> (i64, i64) {
-        self.bounds()[variable].clone().into_inner()
+    fn choices(&self, variable: usize) -> Values<'_> {
+        self.values(variable)
+    }
+    fn declared_row_length(&self) -> Option<usize> {
+        self.row_length()
+    }
+    fn pin(&mut self, variable: usize, value: i64) -> bool {
+        let is_allowed = self.values(variable).contains(value);
+        if is_allowed {
+            self.restrict(variable, [value]);
+        }
+        is_allowed
+    }
+    fn admits(&self, step: &Edits<i64>) -> Result<bool, RuleFault> {
+        ensure_variables(step.genes().iter().map(|&(gene, _)| gene), self.size())?;
+        Ok(step.genes().iter().all(|&(gene, value)| self.values(gene).contains(value)))
+    }
+    #[inline]
+    fn write_edits(edits: &[(usize, i64)], step: &mut Edits<i64>) {
+        step.set_distinct(edits);
     }
     fn is_quantity(&self, variable: usize) -> bool {
         !self.is_categorical(variable)
@@ -158,8 +215,12 @@ impl SliceSpace for IntegerSpace {
         if let &[edit] = step.genes() { Some(edit) } else { None }
     }
     #[inline]
-    fn edits(_: &[i64], step: &Edits<i64>, edits: &mut Vec<(usize, i64)>) {
-        step.genes().iter().for_each(|&edit| edits.push(edit));
+    fn edits(point: &[i64], step: &Edits<i64>, edits: &mut Vec<(usize, i64)>) {
+        for &(gene, value) in step.genes() {
+            if point[gene] != value {
+                edits.push((gene, value));
+            }
+        }
     }
 }
 
@@ -175,8 +236,14 @@ macro_rules! orders {
                 number as usize
             }
             #[inline]
-            fn choices(&self, _: usize) -> (i64, i64) {
-                (0, self.size() as i64 - 1)
+            fn choices(&self, _: usize) -> Values<'_> {
+                Values::Range(0, self.size() as i64 - 1)
+            }
+            fn pin(&mut self, _: usize, item: usize) -> bool {
+                item < self.item_count() && self.holds(item)
+            }
+            fn admits(&self, step: &PermutationMove) -> Result<bool, RuleFault> {
+                ensure_positions(*step, self.size()).map(|()| true)
             }
             #[inline]
             fn choose(variable: usize, choice: i64, step: &mut PermutationMove) {
@@ -212,6 +279,28 @@ orders! {
     PermutationSpace: SearchSpace::size, |_, _| true;
     MultisetSpace: |space: &MultisetSpace| space.counts().len(),
         |space: &MultisetSpace, item: usize| space.counts()[item] > 0;
+}
+
+fn ensure_variables(
+    variables: impl IntoIterator<Item = usize>,
+    size: usize,
+) -> Result<(), RuleFault> {
+    match variables.into_iter().find(|&variable| variable >= size) {
+        Some(variable) => Err(RuleFault::Variable { variable, size }),
+        None => Ok(()),
+    }
+}
+
+fn ensure_positions(step: PermutationMove, size: usize) -> Result<(), RuleFault> {
+    let positions = match step {
+        PermutationMove::Swap(a, b) => return ensure_variables([a, b], size),
+        PermutationMove::Reverse { start, end } => [start, start, end],
+        PermutationMove::Rotate { start, middle, end, .. } => [start, middle, end],
+    };
+    if !positions.is_sorted() {
+        return Err(RuleFault::Positions);
+    }
+    ensure_variables(positions[2].checked_sub(1), size)
 }
 
 /// A space whose point is lists of items.

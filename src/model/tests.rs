@@ -1,9 +1,10 @@
 //! Blaming a rule, which only the driver can ask for.
 
+use std::rc::Rc;
 use std::sync::atomic::{AtomicI64, Ordering::Relaxed};
 
 use super::Model;
-use crate::objective::{Preparation, SearchId, tracker_of};
+use crate::objective::{Briefing, Plan, SearchId};
 use crate::{
     Constrained, Direction, Error, IntegerSpace, ListsSpace, Objective, Result, RuleFault,
     SearchSpace, Tracker,
@@ -15,18 +16,12 @@ fn blamed<S: SearchSpace>(
     point: &S::Point,
     change: impl Fn(),
 ) -> Option<String> {
-    let (search, mut tracker) = (SearchId::new(), tracker_of(objective)?);
-    tracker.guide()?.prepare(&Preparation {
-        search: search.number(),
-        direction: Direction::Minimize,
-        budget: u64::MAX,
-        time_left: None,
-        stop: &|| false,
-    });
-    tracker.reset(point);
+    let (search, mut tracker) = (SearchId::new(), objective.tracker()?);
+    let plan = Plan::unhurried(search.number(), Direction::Minimize, u64::MAX);
+    let briefing = Rc::new(Briefing { plan: Some(plan), ..Briefing::default() });
+    briefing.lend(|| tracker.reset(point));
     change();
-    tracker.reset(point);
-    match tracker.guide()?.blame(point)? {
+    match briefing.blame(|| tracker.reset(point))? {
         Error::Rule { rule, fault: RuleFault::Inconsistent } => Some(rule),
         error => panic!("{error}"),
     }

@@ -1,112 +1,171 @@
-//! A model's tracker, on any space.
+//! A model's tracker, on any space: an engine, its clients, and the line to the search.
 
+use std::rc::Rc;
 use std::sync::Arc;
 
 use super::derived::{Derived, Prepared};
+use super::engine::{Engine, Nodes, Reset, Trial};
+use super::moves::{Halted, Moves};
 use super::number::{Costs, HARD};
-use super::parts::Parts;
+use super::weights::{Weights, find_units};
 use super::{Model, ModelSpace, Number};
-use crate::objective::{Guide, Preparation};
+use crate::objective::{Breach, Briefing, Learnt, Plan, Request, Steering};
 use crate::{Constrained, Direction, Error, Rng, RuleFault, Tracker};
 
 /// A float violation below this share of the largest that it has been is only rounding.
 const ROUNDING: f64 = 1e-13;
 
-/// Follows a walk on one family of spaces. A method gives `None` if a rule is at fault, and the
-/// pricer is of no use after that.
-pub trait Pricer<'m, 'a, S: ModelSpace, N>: Sized {
-    fn prepare(
-        parts: &Parts<S, N>,
-        derived: &Derived<S::Value, N>,
-        preparation: &Preparation<'_>,
-    ) -> Prepared<N>;
+type LayoutOf<'m, 'a, S, N, M> = <<M as Moves<'m, 'a, S, N>>::Nodes as Reset<'m, 'a, S, N>>::Layout;
 
-    fn new(parts: &'m Parts<'a, S, N>, prepared: Prepared<N>, point: &S::Point) -> Option<Self>;
-
-    /// A rule whose closures no longer give what was tabulated.
-    fn stale_rule(_: &Parts<S, N>, _: &Derived<S::Value, N>) -> Option<u32> {
-        None
-    }
-
-    fn is_slow(&self) -> bool {
-        true
-    }
-
-    fn change(&mut self, point: &S::Point, step: &S::Move) -> Option<Costs<N>>;
-
-    fn commit(&mut self, point: &S::Point, step: &S::Move) -> Option<()>;
-
-    /// As [`Tracker::suggest`]. At a fault, `step` is the move that met it.
-    fn suggest(&mut self, point: &S::Point, step: &mut S::Move, rng: &mut Rng) -> Option<bool>;
-
-    /// As in [`Guide`].
-    fn skips(&mut self, _point: &S::Point, _step: &S::Move) -> bool {
-        false
-    }
-
-    fn can_repair(_model: &Model<S, N>) -> bool {
-        false
-    }
-
-    fn repair(&mut self, _: &S::Point, _memory: u32, _: &mut S::Move, _: &mut Rng) -> Option<bool> {
-        Some(false)
-    }
-}
-
-pub struct ModelTracker<'m, 'a, S: ModelSpace, N, P> {
+pub struct ModelTracker<'m, 'a, S: ModelSpace, N: Number, M: Moves<'m, 'a, S, N>> {
     model: &'m Model<'a, S, N>,
-    pricer: Option<P>,
+    /// That of the search, if the tracker is in one.
+    briefing: Option<Rc<Briefing>>,
+    /// That of the walker, if it steers this model.
+    steering: Option<Rc<Steering>>,
     derived: Option<Arc<Derived<S::Value, N>>>,
-    prepared: Option<Prepared<N>>,
+    prepared: Option<Prepared<LayoutOf<'m, 'a, S, N, M>>>,
+    /// There is none before a reset, or after a fault.
+    state: Option<State<'m, 'a, S, N, M>>,
     largest_violation: f64,
 }
 
-impl<'m, 'a, S: ModelSpace, N: Number, P: Pricer<'m, 'a, S, N>> ModelTracker<'m, 'a, S, N, P> {
+/// All that follows the walk.
+struct State<'m, 'a, S: ModelSpace, N, M: Moves<'m, 'a, S, N>> {
+    engine: Engine<'m, 'a, S, N, M::Nodes>,
+    moves: M,
+    weights: Option<Weights>,
+}
+
+impl<'m, 'a, S: ModelSpace, N: Number, M: Moves<'m, 'a, S, N>> ModelTracker<'m, 'a, S, N, M> {
     pub fn new(model: &'m Model<'a, S, N>) -> Self {
-        Self { model, pricer: None, derived: None, prepared: None, largest_violation: 0.0 }
-    }
-
-    fn prepare_from(&mut self, derived: Arc<Derived<S::Value, N>>, preparation: &Preparation<'_>) {
-        let parts = self.model.parts();
-        self.prepared = parts.fault.is_none().then(|| P::prepare(parts, &derived, preparation));
-        self.derived = Some(derived);
-    }
-
-    /// Asks the pricer, and drops it if it meets a fault.
-    #[inline(always)]
-    fn ask<T>(&mut self, question: impl FnOnce(&mut P) -> Option<T>) -> Option<T> {
-        let answer = question(self.pricer.as_mut()?);
-        if answer.is_none() {
-            self.fail();
+        if let Some(briefing) = Briefing::current().filter(|briefing| briefing.plan.is_none()) {
+            let earlier = briefing.offer.take();
+            briefing.offer.set(earlier.or_else(|| Some(M::offer(model.parts()))));
         }
-        answer
+        Self {
+            model,
+            briefing: None,
+            steering: None,
+            derived: None,
+            prepared: None,
+            state: None,
+            largest_violation: 0.0,
+        }
     }
 
+    /// Gets ready for the search that is resetting the tracker, unless that has been done.
+    fn prepare(&mut self) {
+        let current = Briefing::current().filter(|briefing| briefing.plan.is_some());
+        let is_known = |new| self.briefing.as_ref().is_some_and(|known| Rc::ptr_eq(known, new));
+        if self.derived.is_some() && current.as_ref().is_none_or(is_known) {
+            return;
+        }
+        let alone = Plan::unhurried(0, Direction::Minimize, u64::MAX);
+        let (plan, derived) = match current.as_ref().and_then(|briefing| briefing.plan.as_ref()) {
+            Some(plan) => (plan, self.model.derived.of(plan.search)),
+            None => (&alone, Arc::new(Derived::new())),
+        };
+        let parts = self.model.parts();
+        self.prepared = parts.fault().is_none().then(|| M::Nodes::prepare(parts, &derived, plan));
+        self.prepared.take_if(|_| (plan.is_cancelled)());
+        self.derived = Some(derived);
+        let address = std::ptr::from_ref(self.model).addr();
+        self.steering = current.as_ref().and_then(|briefing| briefing.steering.clone());
+        self.steering.take_if(|steering| steering.leader.get().is_some_and(|it| it != address));
+        if let Some(steering) = &self.steering {
+            steering.leader.set(Some(address));
+        }
+        self.briefing = current;
+    }
+
+    fn state_at(&self, point: &S::Point) -> Option<State<'m, 'a, S, N, M>> {
+        let (parts, prepared) = (self.model.parts(), self.prepared.as_ref()?);
+        self.derived.as_ref()?.witnesses.note(parts, point);
+        let mut engine = Engine::new(parts, prepared, point)?;
+        let Some(steering) = self.steering.as_ref().filter(|steering| steering.is_weighted) else {
+            return Some(State { engine, moves: M::new(prepared), weights: None });
+        };
+        let Learnt { mut units, weights, recent } = steering.learnt.take();
+        if units.len() != parts.rules.len() {
+            // A probe that meets a fault spoils the engine. The walk is left to find that fault, and name it.
+            units = match find_units(&mut engine, point, &mut S::Move::default()) {
+                Some(units) => units,
+                None => {
+                    engine = Engine::new(parts, prepared, point)?;
+                    vec![1.0; parts.rules.len()]
+                }
+            };
+        }
+        let weights = Some(Weights::new(&mut engine, units, &weights));
+        let mut moves = M::new(prepared);
+        moves.recall(recent, point);
+        Some(State { engine, moves, weights })
+    }
+
+    /// Drops the state, and hands what it has learnt back to the walker.
+    fn hand_back(&mut self) {
+        let (Some(state), Some(steering)) = (self.state.take(), &self.steering) else { return };
+        let State { mut engine, moves, weights: Some(mut weights) } = state else { return };
+        weights.lower(&mut engine, 0.0);
+        steering.moved_share.set(moves.moved_share(&engine));
+        let (units, recent) = (weights.units, moves.into_recent());
+        steering.learnt.set(Learnt { units, weights: engine.ledger.weights().to_vec(), recent });
+    }
+
+    /// The error that names a rule which is random at `point`, or has changed during the search.
+    fn blame(&self, point: &S::Point) -> Option<Error> {
+        let (parts, derived) = (self.model.parts(), self.derived.as_ref()?);
+        if let Err(error) = derived.witnesses.check(parts, point) {
+            return Some(error);
+        }
+        Some(parts.error(M::Nodes::stale_rule(parts, derived)?, RuleFault::Inconsistent))
+    }
+
+    /// Gives up, after a fault. If no `error` names that, a full evaluation will.
     #[cold]
-    fn fail(&mut self) {
-        self.pricer = None;
+    fn fail(&mut self, error: Option<Error>) {
+        self.state = None;
+        if let Some(briefing) = &self.briefing {
+            briefing.has_failed.set(true);
+            briefing.fault.set(error);
+        }
+    }
+
+    /// The cost after a move from a point with this `cost`, if it does not overflow.
+    #[inline(always)]
+    fn cost_after(
+        &mut self,
+        cost: &Constrained<N, N>,
+        trial: Trial<N>,
+    ) -> Option<Constrained<N, N>> {
+        let before = Costs([cost.violation(), cost.value()]);
+        let Costs([hard, soft]) = before.plus(trial.change)?;
+        if !N::EXACT {
+            self.largest_violation = self.largest_violation.max(before.0[HARD].as_());
+            if hard.as_() < ROUNDING * self.largest_violation {
+                return Some(Constrained::feasible(soft));
+            }
+        }
+        Some(Constrained::new(soft, hard))
     }
 }
 
-impl<'m, 'a, S: ModelSpace, N: Number, P: Pricer<'m, 'a, S, N>> Tracker<S, Constrained<N, N>>
-    for ModelTracker<'m, 'a, S, N, P>
+impl<'m, 'a, S: ModelSpace, N: Number, M: Moves<'m, 'a, S, N>> Tracker<S, Constrained<N, N>>
+    for ModelTracker<'m, 'a, S, N, M>
 {
     fn reset(&mut self, point: &S::Point) {
-        if self.derived.is_none() {
-            // No search has prepared this tracker, so it shares nothing.
-            let preparation = Preparation {
-                search: 0,
-                direction: Direction::Minimize,
-                budget: u64::MAX,
-                time_left: None,
-                stop: &|| false,
-            };
-            self.prepare_from(Arc::new(Derived::new()), &preparation);
+        self.hand_back();
+        self.prepare();
+        self.state = self.state_at(point);
+        let Some(briefing) = &self.briefing else { return };
+        match &self.state {
+            Some(state) if !state.engine.nodes.is_slow() => {}
+            Some(_) => briefing.is_slow.set(true),
+            None => briefing.has_failed.set(true),
         }
-        self.pricer = None;
-        if let (Some(derived), Some(prepared)) = (&self.derived, &self.prepared) {
-            derived.witnesses.note(self.model.parts(), point);
-            self.pricer = P::new(self.model.parts(), prepared.clone(), point);
+        if briefing.wants_blame.get() {
+            briefing.fault.set(briefing.fault.take().or_else(|| self.blame(point)));
         }
     }
 
@@ -117,69 +176,78 @@ impl<'m, 'a, S: ModelSpace, N: Number, P: Pricer<'m, 'a, S, N>> Tracker<S, Const
         cost: &Constrained<N, N>,
         step: &S::Move,
     ) -> Option<Constrained<N, N>> {
-        let before = Costs([cost.violation(), cost.value()]);
-        let change = self.pricer.as_mut()?.change(point, step);
-        let Some(Costs([hard, soft])) = change.and_then(|change| before.plus(change)) else {
-            self.fail();
+        let State { engine, moves, weights } = self.state.as_mut()?;
+        // Outside a search, every move is priced.
+        if self.briefing.is_some() && moves.declines(engine, point, step) {
             return None;
-        };
-        if !N::EXACT {
-            self.largest_violation = self.largest_violation.max(before.0[HARD].as_());
-            if hard.as_() < ROUNDING * self.largest_violation {
-                return Some(Constrained::feasible(soft));
-            }
         }
-        Some(Constrained::new(soft, hard))
+        let steered = weights.as_mut().zip(self.steering.as_deref());
+        let trial = match steered {
+            None => engine.try_move(point, step),
+            Some((weights, steering)) => {
+                if let Some(adjustment) = steering.adjustment.take() {
+                    weights.adjust(engine, point, adjustment);
+                }
+                engine.try_move(point, step).inspect(|trial| {
+                    let violation = trial.change.0[HARD].as_();
+                    steering.breach.set(Breach { violation, weighted: trial.penalty });
+                    steering.work.set(engine.ledger.work);
+                })
+            }
+        };
+        let price = trial.and_then(|trial| self.cost_after(cost, trial));
+        if price.is_none() {
+            self.fail(None);
+        }
+        price
     }
 
     #[inline]
     fn commit(&mut self, point: &S::Point, step: &S::Move) {
-        self.ask(|pricer| pricer.commit(point, step));
+        let Some(State { engine, moves, weights }) = &mut self.state else { return };
+        if weights.is_some() {
+            moves.note(point, step);
+        }
+        if engine.commit(point, step).is_none() {
+            self.fail(None);
+        }
     }
 
     #[inline]
     fn suggest(&mut self, point: &S::Point, step: &mut S::Move, rng: &mut Rng) -> bool {
-        // A move that meets a fault is suggested, so that its recount names the fault.
-        self.pricer.is_some() && self.ask(|pricer| pricer.suggest(point, step, rng)).unwrap_or(true)
+        let Some(State { engine, moves, .. }) = &mut self.state else { return false };
+        let written = match &self.steering {
+            Some(steering) => moves.write(steering, engine, point, step, rng),
+            None => {
+                let walker = self.briefing.as_ref().and_then(|briefing| briefing.steering.as_ref());
+                match walker.map(|steering| steering.request.get()) {
+                    None => moves.write_any(engine, point, step, rng),
+                    Some(Request::Suggestion) => moves.suggest(engine, point, step, rng),
+                    // The request is for another model.
+                    Some(_) => Ok(false),
+                }
+            }
+        };
+        match written {
+            Ok(is_written) => is_written,
+            // A move that meets a fault is suggested, so that its recount names the fault.
+            Err(Halted::ByRule) => {
+                self.fail(None);
+                true
+            }
+            Err(Halted::ByOwnMove(number, fault)) => {
+                let rule = self.model.parts().own_moves[number].name.clone();
+                self.fail(Some(Error::Rule { rule, fault }));
+                false
+            }
+        }
     }
 }
 
-impl<'m, 'a, S: ModelSpace, N: Number, P: Pricer<'m, 'a, S, N>> Guide<S>
-    for ModelTracker<'m, 'a, S, N, P>
+impl<'m, 'a, S: ModelSpace, N: Number, M: Moves<'m, 'a, S, N>> Drop
+    for ModelTracker<'m, 'a, S, N, M>
 {
-    fn prepare(&mut self, preparation: &Preparation<'_>) {
-        self.prepare_from(self.model.derived.of(preparation.search), preparation);
-    }
-
-    fn blame(&mut self, point: &S::Point) -> Option<Error> {
-        let (parts, derived) = (self.model.parts(), self.derived.as_ref()?);
-        if let Err(error) = derived.witnesses.check(parts, point) {
-            return Some(error);
-        }
-        Some(parts.error(P::stale_rule(parts, derived)?, RuleFault::Inconsistent))
-    }
-
-    fn is_slow(&self) -> bool {
-        self.pricer.as_ref().is_none_or(P::is_slow)
-    }
-
-    fn skips(&mut self, point: &S::Point, step: &S::Move) -> bool {
-        self.pricer.as_mut().is_some_and(|pricer| pricer.skips(point, step))
-    }
-
-    fn has_failed(&self) -> bool {
-        self.pricer.is_none()
-    }
-
-    fn size(&self) -> usize {
-        self.model.parts().size
-    }
-
-    fn can_repair(&self) -> bool {
-        P::can_repair(self.model)
-    }
-
-    fn repair(&mut self, point: &S::Point, memory: u32, step: &mut S::Move, rng: &mut Rng) -> bool {
-        self.pricer.is_some() && self.ask(|it| it.repair(point, memory, step, rng)).unwrap_or(true)
+    fn drop(&mut self) {
+        self.hand_back();
     }
 }

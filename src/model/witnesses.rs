@@ -3,6 +3,7 @@
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
+use super::part::Site;
 use super::parts::Parts;
 use super::{ModelSpace, Number};
 use crate::panics::lock;
@@ -54,7 +55,10 @@ impl<V: Clone, N: Number> Witnesses<V, N> {
 impl<V: Clone, N: Number> Witness<V, N> {
     fn new<S: ModelSpace<Value = V>>(parts: &Parts<S, N>, point: &[V]) -> Result<Self> {
         let mut costs = vec![N::zero(); parts.rules.len()];
-        parts.recount(point, |part, _, cost| {
+        parts.recount(point, |part, site, cost| {
+            if parts.all[part].aggregate.is_some() && !matches!(site, Site::Aggregate(_)) {
+                return Ok(());
+            }
             let sum = &mut costs[parts.all[part].rule as usize];
             *sum = sum.plus(cost).ok_or(RuleFault::Overflow)?;
             Ok(())

@@ -1,18 +1,20 @@
 //! Objectives: what a search asks about a point.
 
 mod batched;
+mod briefing;
 mod by_ref;
 mod noisy;
-mod relay;
 mod search_id;
+mod steering;
 mod tracker;
 
 pub use batched::Batched;
+pub use briefing::{Briefing, Offer, Plan, Weighable};
 pub use by_ref::ByRef;
 pub use noisy::{Noisy, Sample};
-pub use relay::{Inner, can_repair, tracker_of};
 pub use search_id::SearchId;
-pub use tracker::{Guide, Preparation, Tracker, setup_time};
+pub use steering::{Adjustment, Breach, Learnt, Request, Steering};
+pub use tracker::Tracker;
 
 use crate::{Cost, Failure, Owned, Rng, SearchSpace};
 

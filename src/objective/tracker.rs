@@ -1,12 +1,10 @@
 //! Pricing a move without a recount.
 
-use std::time::Duration;
-
-use crate::{Direction, Error, Rng, SearchSpace};
+use crate::{Rng, SearchSpace};
 
 /// Follows a walk, and prices its moves without evaluating the whole point.
 ///
-/// A tracker may wrap a [`Model`](crate::Model)'s. The model's repairs then come through
+/// A tracker may wrap a [`Model`](crate::Model)'s. The model's moves then come through
 /// [`suggest`](Self::suggest), and its `peek` declines some of the moves that are slow to price.
 ///
 /// Only [`peek`](Self::peek) is required. Test a new tracker with
@@ -58,59 +56,6 @@ pub trait Tracker<S: SearchSpace, C> {
     fn suggest(&mut self, _point: &S::Point, _step: &mut S::Move, _rng: &mut Rng) -> bool {
         false
     }
-
-    /// What only a [`Model`](crate::Model)'s tracker offers.
-    #[doc(hidden)]
-    fn guide(&mut self) -> Option<&mut dyn Guide<S>> {
-        None
-    }
-}
-
-/// How much of the `time_left` a model may spend on setting up. It makes do with what it has by then.
-pub fn setup_time(time_left: Duration) -> Duration {
-    time_left / 4
-}
-
-/// What a model's tracker is told before a walk.
-#[expect(missing_debug_implementations, reason = "no user can name it")]
-pub struct Preparation<'a> {
-    /// Differs between any two searches of this process.
-    pub search: u64,
-    pub direction: Direction,
-    /// The evaluations that the whole search is expected to make, which must repay any tables.
-    pub budget: u64,
-    /// The time until the search's time limit.
-    pub time_left: Option<Duration>,
-    /// Whether the search has been cancelled, or the [`setup_time`] has passed on its clock.
-    pub stop: &'a dyn Fn() -> bool,
-}
-
-/// What a model's tracker tells a walk, besides prices and suggestions.
-pub trait Guide<S: SearchSpace> {
-    /// Works out what a walk needs. It is called before [`Tracker::reset`].
-    fn prepare(&mut self, preparation: &Preparation<'_>);
-
-    /// The error that names the rule at fault, once a recount of `point` has contradicted its price.
-    fn blame(&mut self, _point: &S::Point) -> Option<Error> {
-        None
-    }
-
-    /// Whether a step may call the user's closures, and so take long.
-    fn is_slow(&self) -> bool;
-
-    /// Whether to pass over `step` this time, as it is slow to price.
-    fn skips(&mut self, point: &S::Point, step: &S::Move) -> bool;
-
-    /// Whether it has met a fault, which a full evaluation of the last move will name.
-    fn has_failed(&self) -> bool;
-
-    /// The size of the model, and so of the work of a reset.
-    fn size(&self) -> usize;
-
-    fn can_repair(&self) -> bool;
-
-    /// As [`Tracker::suggest`], for a repair.
-    fn repair(&mut self, point: &S::Point, memory: u32, step: &mut S::Move, rng: &mut Rng) -> bool;
 }
 
 /// The tracker of an objective that has none. It cannot be made, so its code compiles away.

@@ -4,6 +4,7 @@ use super::noise::Noise;
 use super::walk::{Walked, Walker};
 use super::{Halt, MoveCounts, Optimizer};
 use crate::front::Front;
+use crate::objective::Weighable;
 use crate::{Cost, Owned, Rng, Score, SearchSpace, Solution};
 
 /// The most evaluations of a [small](Budget::is_small) budget.
@@ -137,10 +138,30 @@ impl Budget {
 pub struct Capabilities {
     /// Whether walks are priced by a [`Tracker`](crate::Tracker).
     pub is_tracked: bool,
-    /// Whether the objective is a [`Model`](crate::Model) that can lead a search for a feasible point.
-    pub(crate) can_repair: bool,
+    /// Whether the objective is a [`Model`](crate::Model) whose hard places can have weights.
+    pub(crate) weighable: Weighable,
+    /// How many neighbourhoods such a model offers, and how many of the first are the user's own.
+    pub(crate) neighbourhoods: usize,
+    pub(crate) own_moves: usize,
     /// See [`Evaluate::stride`].
     pub(crate) stride: u64,
+}
+
+impl Capabilities {
+    /// Those of an objective that only evaluates whole points.
+    pub(crate) fn untracked(stride: u64) -> Self {
+        Self {
+            is_tracked: false,
+            weighable: Weighable::Nothing,
+            neighbourhoods: 0,
+            own_moves: 0,
+            stride,
+        }
+    }
+
+    pub(crate) fn can_weigh(self) -> bool {
+        self.weighable != Weighable::Nothing
+    }
 }
 
 /// No other crate can name this trait, so none can implement [`Evaluate`].

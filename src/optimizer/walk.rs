@@ -2,8 +2,10 @@
 //! their scores.
 
 use std::borrow::{Borrow, BorrowMut};
+use std::rc::Rc;
 
 use super::{Halt, MoveCounts};
+use crate::objective::Steering;
 use crate::{Cost, Owned, Rng, Score, SearchSpace, Solution};
 
 /// Directs a walk. At each *turn* of the loop it proposes some moves, learns their scores and may take one.
@@ -33,6 +35,12 @@ pub trait Walker<S: SearchSpace, C: Cost> {
     fn moves(&self) -> &[MoveCounts] {
         &[]
     }
+
+    /// How the walker steers a [`Model`](crate::Model), if it does.
+    #[doc(hidden)]
+    fn steering(&self) -> Option<Rc<Steering>> {
+        None
+    }
 }
 
 /// Where a [`Walker`]'s move comes from. If the objective cannot supply one, a random move is drawn.
@@ -43,12 +51,6 @@ pub enum Proposal {
     Drawn,
     /// The tracker is to [suggest](crate::Tracker::suggest) it.
     Suggested,
-    /// A [`Model`](crate::Model) is to pick the next move of its search for a feasible point, which
-    /// is meant to be taken whatever it costs. The model raises the weights of the places that stay broken.
-    Repair {
-        /// A rise in a weight lasts for about this many later rises, or until the walk ends.
-        memory: u32,
-    },
 }
 
 /// Where a walk has been.

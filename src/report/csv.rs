@@ -6,7 +6,12 @@ use crate::cost::ObjectiveValue;
 use crate::spreadsheet::{GUARD, PARAMETER_MARK, looks_like_formula};
 use crate::{Cost, Outcome, Point};
 
-pub(super) fn text_field(text: &str) -> String {
+/// `text` as a quoted field of CSV. If a spreadsheet would run it as a formula, it gets a leading `'`.
+///
+/// ```
+/// assert_eq!(microbat::report::csv_text("=1+1"), "\"'=1+1\"");
+/// ```
+pub fn csv_text(text: &str) -> String {
     if looks_like_formula(text) { quoted(&format!("{GUARD}{text}")) } else { quoted(text) }
 }
 
@@ -17,7 +22,7 @@ fn quoted(text: &str) -> String {
 /// A number with all its digits; or, for an infinity, a tuple or the like, text.
 pub(super) fn cost_field(cost: &impl Debug) -> String {
     let text = format!("{cost:?}");
-    if text.parse().is_ok_and(f64::is_finite) { text } else { text_field(&text) }
+    if text.parse().is_ok_and(f64::is_finite) { text } else { csv_text(&text) }
 }
 
 /// A named value. A choice such as `007` is text, as no number prints so.
@@ -25,7 +30,7 @@ fn value_field(text: String) -> String {
     let is_real =
         text.parse().is_ok_and(|real: f64| real.is_finite() && format!("{real:?}") == text);
     let is_integer = text.parse().is_ok_and(|integer: i64| integer.to_string() == text);
-    if is_real || is_integer { text } else { text_field(&text) }
+    if is_real || is_integer { text } else { csv_text(&text) }
 }
 
 /// The columns of a point: one for each named value, or else one for its debug form.
@@ -33,8 +38,8 @@ impl<P: ?Sized + Point, C: Cost> Outcome<P, C> {
     /// A name that is among the `others` of the header is marked, as readers go by names.
     pub(super) fn point_header(&self, others: &[String]) -> String {
         let field = |(name, _): &(String, String)| match others.contains(name) {
-            true => text_field(&format!("{name}{PARAMETER_MARK}")),
-            false => text_field(name),
+            true => csv_text(&format!("{name}{PARAMETER_MARK}")),
+            false => csv_text(name),
         };
         let names = Vec::from_iter((self.csv_values)(self.best()).iter().map(field));
         if names.is_empty() { "point".to_owned() } else { names.join(",") }
@@ -43,7 +48,7 @@ impl<P: ?Sized + Point, C: Cost> Outcome<P, C> {
     pub(super) fn point_fields(&self, point: &P) -> String {
         let values =
             Vec::from_iter((self.csv_values)(point).into_iter().map(|(_, text)| value_field(text)));
-        if values.is_empty() { text_field(&format!("{point:?}")) } else { values.join(",") }
+        if values.is_empty() { csv_text(&format!("{point:?}")) } else { values.join(",") }
     }
 }
 
@@ -59,9 +64,9 @@ mod tests {
 
     #[test]
     fn text_is_quoted_and_formulas_are_disarmed() {
-        assert_eq!(text_field("a, \"b\"\nc"), "\"a, \"\"b\"\"\nc\"");
+        assert_eq!(csv_text("a, \"b\"\nc"), "\"a, \"\"b\"\"\nc\"");
         for formula in ["=1+1", "+1", "-1", "@SUM(A1)", "\t=1", "\r\n =1"] {
-            assert_eq!(text_field(formula), format!("\"'{formula}\""));
+            assert_eq!(csv_text(formula), format!("\"'{formula}\""));
         }
     }
 

@@ -1,6 +1,6 @@
 //! A Pareto front as a table.
 
-use super::csv::{objective_field, text_field};
+use super::csv::{csv_text, objective_field};
 use super::ensure_names;
 use crate::{Cost, Outcome, Point, Result};
 
@@ -31,7 +31,7 @@ impl<P: ?Sized + Point, C: Cost> Outcome<P, C> {
             );
             Some(format!("{},{point}\n", values.join(",")))
         });
-        let header = Vec::from_iter(names.iter().map(|name| text_field(name))).join(",");
+        let header = Vec::from_iter(names.iter().map(|name| csv_text(name))).join(",");
         Ok(format!("{header},{}\n", self.point_header(&names)) + &rows.collect::<String>())
     }
 }

@@ -14,6 +14,7 @@ mod plot;
 pub use compare::{Comparison, Entry, compare};
 #[cfg(feature = "plot")]
 pub use convergence::Convergence;
+pub use csv::csv_text;
 #[cfg(feature = "plot")]
 pub use front_plot::FrontPlot;
 

@@ -149,7 +149,6 @@ impl<O: Objective<S>, S: SearchSpace, A: Optimizer<S>, W> Search<O, S, A, W> {
     /// Stops, keeping the best so far, once `cancel` is used.
     pub fn cancel_with(mut self, cancel: &Cancel) -> Self {
         self.setup.config.limits.cancel = Some(cancel.clone());
-        self.setup.config.id.set_cancel(cancel);
         self
     }
 

@@ -55,9 +55,24 @@ pub trait Problem: Objective<Self::Space> {
         &self,
         optimizer: A,
     ) -> Search<ByRef<'_, Self, Self::Space>, Self::Space, A> {
-        let mut search = Search::new(self.by_ref(), self.space(), optimizer);
-        search.setup.config.direction = self.direction();
-        search.setup.config.limits.target = self.target();
+        Search::of_problem(self, optimizer)
+    }
+}
+
+impl<'a, P: Problem + ?Sized, A: Optimizer<P::Space>> Search<ByRef<'a, P, P::Space>, P::Space, A> {
+    pub(crate) fn of_problem(problem: &'a P, optimizer: A) -> Self {
+        let mut search = Self::new(problem.by_ref(), problem.space(), optimizer);
+        search.setup.config.direction = problem.direction();
+        search.setup.config.limits.target = problem.target();
         search
+    }
+
+    /// Has each warm start brought into the space by `adapt`, as far as that can.
+    pub(crate) fn adapting_starts(
+        mut self,
+        adapt: fn(&P::Space, &mut <P::Space as SearchSpace>::Point),
+    ) -> Self {
+        self.setup.adapt_start = Some(adapt);
+        self
     }
 }

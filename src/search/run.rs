@@ -15,7 +15,7 @@ use super::search_error::SearchResult;
 use super::setup::Setup;
 #[cfg(feature = "checkpoint")]
 use super::termination::Ending;
-use super::tracking::{Tracked, recount_prices, tracked_capabilities};
+use super::tracking::{Tracked, offer_of, recount_prices, tracked_capabilities};
 use crate::objective::Kind;
 use crate::panics::guarded;
 use crate::{CostOf, Objective, Optimizer, Result, SearchSpace};
@@ -145,8 +145,9 @@ impl<O: Objective<S>, S: SearchSpace, A: Optimizer<S>, W> Run<O, S, A, W> {
         let mut driver = Driver::new(setup)?;
         if const { matches!(O::KIND, Kind::MayBeTracked) } {
             let space = &driver.setup.space;
-            if let Some(capabilities) = guarded(|| tracked_capabilities(&user.objective, space))? {
-                driver.capabilities = capabilities;
+            if let Some(offer) = guarded(|| offer_of(&user.objective))? {
+                driver.capabilities = tracked_capabilities(&offer, space);
+                driver.neighbourhoods = offer.neighbourhoods;
             }
         }
         Ok(Self { user, driver })

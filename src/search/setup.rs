@@ -1,6 +1,6 @@
 //! What a search is made of, before it starts and after.
 
-use std::borrow::Borrow;
+use std::borrow::{Borrow, BorrowMut};
 
 use super::all_cores::AdvanceWalks;
 #[cfg(feature = "checkpoint")]
@@ -40,7 +40,9 @@ pub struct Setup<S: SearchSpace, A: Optimizer<S>, C: Cost> {
     pub config: Config<C>,
     /// The warm starts that are yet to be evaluated.
     pub starts: Vec<Owned<S>>,
-    /// Those whose costs are known, and that are yet to be taken in.
+    /// Brings one of those into the space, if the problem knows how.
+    pub adapt_start: Option<fn(&S, &mut S::Point)>,
+    /// The starts whose costs are known, and that are yet to be taken in.
     pub known: Vec<KnownStart<S, C>>,
     /// Why a file of warm starts could not be read.
     pub unread_starts: Option<Error>,
@@ -59,6 +61,7 @@ impl<S: SearchSpace, A: Optimizer<S>, C: Cost> Setup<S, A, C> {
             starts: Vec::new(),
             known: Vec::new(),
             unread_starts: None,
+            adapt_start: None,
             pool: None,
             optional: Optional {
                 advance_walks: None,
@@ -76,9 +79,14 @@ impl<S: SearchSpace, A: Optimizer<S>, C: Cost> Setup<S, A, C> {
         if let Some(error) = self.unread_starts.take() {
             return Err(error);
         }
+        ensure_within("size", self.space.size(), 0..=MAX_SIZE)?;
+        self.space.validate()?;
+        if let Some(adapt) = self.adapt_start {
+            for start in &mut self.starts {
+                adapt(&self.space, start.borrow_mut());
+            }
+        }
         let Self { space, optimizer, config, .. } = &*self;
-        ensure_within("size", space.size(), 0..=MAX_SIZE)?;
-        space.validate()?;
         optimizer.validate(space)?;
         optimizer.validate_objectives(C::OBJECTIVES)?;
         ensure_room("population", optimizer.capacity(space), 0, space)?;

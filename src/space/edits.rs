@@ -36,6 +36,19 @@ impl<T> Edits<T> {
         }
     }
 
+    /// As [`set`](Self::set), for `genes` that are known to differ.
+    #[inline]
+    pub(crate) fn set_distinct(&mut self, genes: &[(usize, T)])
+    where
+        T: Clone,
+    {
+        self.0.clear();
+        // A bulk copy would wait for the stores that have only just written them.
+        for (gene, value) in genes {
+            self.0.push((*gene, value.clone()));
+        }
+    }
+
     /// Trades values with `point`, which makes the move or takes it back.
     pub(super) fn trade(&mut self, point: &mut [T]) {
         for (gene, value) in &mut self.0 {

@@ -7,6 +7,12 @@ use crate::Rng;
 /// The most variables of a stretch.
 const LONGEST_STRETCH: usize = 7;
 
+/// The farthest that a rotation takes a value.
+const LONGEST_ROTATION: usize = 9;
+
+/// The most variables of a stretch that ends where two rows are alike.
+const LONGEST_UNLIKE: usize = 14;
+
 /// Writes moves on the rows of a point. A variable that may not take its new value stays as it is.
 pub struct Stretches<'a, V, A> {
     pub point: &'a [V],
@@ -36,8 +42,43 @@ impl<V: Copy + PartialEq, A: Fn(usize, V) -> bool> Stretches<'_, V, A> {
         // Both stretches stay within their rows, and do not overlap.
         let before = (variable - stretch.start).min(partner - row.start).min(apart - 1);
         let length = (before + (stretch.end - variable).min(row.end - partner)).min(apart);
-        for offset in 0..length {
-            let (first, second) = (variable - before + offset, partner - before + offset);
+        self.trade(variable - before, partner - before, length);
+    }
+
+    /// As [`swap`](Self::swap), where the stretches go on to either side for as long as they differ. Each
+    /// so keeps the neighbours that it had.
+    pub fn swap_unlike(&mut self, variable: usize, partner: usize) {
+        let (ours, theirs) = (self.row_of(variable), self.row_of(partner));
+        let differ = |a: usize, b: usize| self.point[a] != self.point[b];
+        let longest = variable.abs_diff(partner).min(LONGEST_UNLIKE);
+        let room_after = (ours.end - variable).min(theirs.end - partner).min(longest);
+        let after = (0..room_after).take_while(|by| differ(variable + by, partner + by)).count();
+        let room_before = (variable - ours.start).min(partner - theirs.start).min(longest - after);
+        let before = (1..=room_before).take_while(|by| differ(variable - by, partner - by)).count();
+        self.trade(variable - before, partner - before, before + after);
+    }
+
+    /// Gives `value` to `variable`, and to those beside it that are like it: to one side, or to both.
+    pub fn overwrite_like(&mut self, variable: usize, value: V, rng: &mut Rng) {
+        let (row, old, sides) = (self.row_of(variable), self.point[variable], rng.below(3));
+        let is_like = |&other: &usize| self.point[other] == old;
+        let before = (row.start..variable)
+            .rev()
+            .take(if sides == 0 { 0 } else { LONGEST_STRETCH })
+            .take_while(is_like)
+            .count();
+        let after = (variable + 1..row.end)
+            .take(if sides == 1 { 0 } else { LONGEST_STRETCH })
+            .take_while(is_like)
+            .count();
+        for other in variable - before..=variable + after {
+            self.set(other, value);
+        }
+    }
+
+    /// Trades the stretches of this `length` that start at two variables.
+    pub fn trade(&mut self, first: usize, second: usize, length: usize) {
+        for (first, second) in (first..first + length).zip(second..) {
             let (ours, theirs) = (self.point[first], self.point[second]);
             if ours != theirs && (self.allows)(first, theirs) && (self.allows)(second, ours) {
                 self.edits.push((first, theirs));
@@ -46,14 +87,21 @@ impl<V: Copy + PartialEq, A: Fn(usize, V) -> bool> Stretches<'_, V, A> {
         }
     }
 
-    /// Turns a stretch that holds `variable` by one position, to either side.
+    /// Moves the value of `variable` some way along its row, and the values between close the gap.
     pub fn rotate(&mut self, variable: usize, rng: &mut Rng) {
-        let stretch = self.around(variable, rng);
-        let by = if rng.chance(0.5) { 1 } else { stretch.len() - 1 };
-        for other in stretch.clone() {
-            let from = other + by;
-            let from = if from < stretch.end { from } else { from - stretch.len() };
-            self.set(other, self.point[from]);
+        let (row, distance) = (self.row_of(variable), 1 + rng.below(LONGEST_ROTATION));
+        if rng.chance(0.5) {
+            let target = (variable + distance).min(row.end - 1);
+            for other in variable..target {
+                self.set(other, self.point[other + 1]);
+            }
+            self.set(target, self.point[variable]);
+        } else {
+            let target = variable.saturating_sub(distance).max(row.start);
+            self.set(target, self.point[variable]);
+            for other in target..variable {
+                self.set(other + 1, self.point[other]);
+            }
         }
     }
 

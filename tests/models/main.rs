@@ -4,6 +4,7 @@ mod changes;
 mod costs;
 mod effort;
 mod faults;
+mod forms;
 mod prices;
 mod random;
 mod searches;

@@ -1,4 +1,4 @@
-//! SVG pictures of a schedule, of routes and of bins.
+//! SVG pictures of a schedule, of a roster, of routes and of bins.
 
 use std::ops::Range;
 
@@ -6,6 +6,7 @@ use microbat::Failure;
 use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 
+use super::super::readers::ward::Ward;
 use super::{INK, picture, pixel, projection};
 
 /// A colour that differs well from those of the numbers near it.
@@ -74,6 +75,48 @@ fn rows(
             }
         }
         Ok(page.draw(&PathElement::new([at(limit, 0.0), at(limit, count as f64)], INK))?)
+    })
+}
+
+/// A row for each nurse and a column for each day, with a colour for each shift. Weekends are shaded, and
+/// ids that would not fit are left out.
+pub fn roster(ward: &Ward, plan: &[i64]) -> Result<String, Failure> {
+    let (days, nurses) = (ward.days as f64, ward.nurses.len() as f64);
+    let at = |day: f64, nurse: f64| pixel(0.06 + 0.94 * day / days, 0.03 + 0.97 * nurse / nurses);
+    let short = |id: &str, letters| String::from_iter(id.chars().take(letters));
+    let (is_roomy, letters) =
+        (ward.nurses.len() <= 50, (at(1.0, 0.0).0 - at(0.0, 0.0).0) as usize / 8);
+    picture(|page| {
+        let title = "a row for each nurse, a column for each day";
+        page.draw_text(title, &lettering(HPos::Left), pixel(0.06, 0.0))?;
+        for saturday in (5..ward.days).step_by(7).map(|day| day as f64) {
+            let corners = [at(saturday, 0.0), at(days.min(saturday + 2.0), nurses)];
+            page.draw(&Rectangle::new(corners, INK.mix(0.1).filled()))?;
+        }
+        for (index, (nurse, row)) in ward.nurses.iter().zip(plan.chunks(ward.days)).enumerate() {
+            let (top, mut start) = (index as f64, 0.0);
+            if is_roomy {
+                let (x, y) = at(0.0, top + 0.5);
+                page.draw_text(&short(&nurse.id, 6), &lettering(HPos::Right), (x - 6, y))?;
+            }
+            for run in row.chunk_by(i64::eq) {
+                let (shift, end) = (run[0] as usize, start + run.len() as f64);
+                if shift > 0 {
+                    let corners = [at(start, top + 0.08), at(end, top + 0.92)];
+                    page.draw(&Rectangle::new(corners, colour(shift, 0.72).filled()))?;
+                }
+                let id = &ward.shifts[shift].id;
+                if shift > 0 && is_roomy && id.chars().count() <= letters * run.len() {
+                    page.draw_text(
+                        id,
+                        &lettering(HPos::Center),
+                        at(start.midpoint(end), top + 0.5),
+                    )?;
+                }
+                start = end;
+            }
+        }
+        Ok(())
     })
 }
 

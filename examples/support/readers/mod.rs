@@ -10,16 +10,20 @@ pub mod job_shop_file;
 pub mod knapsack_file;
 pub mod packing_file;
 pub mod qap_file;
+pub mod roster_file;
 pub mod routing_file;
 pub mod solomon_file;
+pub mod timetable_file;
 
 // These modules hold the types that the readers return.
 pub mod collection;
 pub mod decimal;
 pub mod fleet;
+pub mod ward;
 
 // These modules are the parts from which the readers are built.
 mod cell;
 mod job_shop_layout;
 mod numbers;
+mod sections;
 mod shop_file;

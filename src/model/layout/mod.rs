@@ -1,135 +1,124 @@
-//! Which parts read each variable, and how each part is priced.
+//! What a search works out once about a model on a slice: which node prices each part, and which parts
+//! read each variable.
 
 mod by_variable;
+mod domains;
+mod family;
 pub mod tables;
+
+use std::sync::Arc;
 
 use crate::model::Number;
 use crate::model::interrupt::Interrupt;
 use crate::model::part::Form;
 use crate::model::parts::Parts;
+use crate::model::places::Places;
 use crate::model::spaces::SliceSpace;
-use by_variable::ByVariable;
+pub use domains::Domains;
+pub use family::{Family, Mention};
 use tables::{MOST_VALUES, Tables, Tabulator};
 
 /// A part of so few variables only goes without a table if they have many values.
 const FEW_VARIABLES: usize = 3;
 
-#[derive(Clone, Copy)]
-pub struct Tallied {
-    pub part: u32,
-    pub first_place: u32,
-    /// The number of its first slot among those of all groups, or of its keys among all `distinct`s.
-    pub state: u32,
-}
+/// A call is taken for a column of a table only if it has at least this many variables.
+const FEWEST_ROWS: usize = 3;
 
 pub struct Layout<N> {
-    /// Tabulated parts are the first places.
-    pub tables: Tables<N>,
-    /// In the order of their places, with the `distinct`s last.
-    pub tallied: Vec<Tallied>,
-    /// The tallied parts that read a variable, and its slot in each.
-    mentions: ByVariable<[u32; 2]>,
-    /// Those that read all variables in order are kept apart, which spares a large model a cache miss.
-    everywhere: Vec<u32>,
+    pub tables: Arc<Tables<N>>,
+    /// The parts that have no table, by their form.
+    pub terms: Arc<Family>,
+    pub groups: Arc<Family>,
+    pub distincts: Arc<Family>,
+    pub runs: Arc<Family>,
+    /// The number of each of those parts in its family, by the part's index.
+    pub calls: Vec<u32>,
+    pub places: Arc<Places>,
+    pub domains: Domains,
+    /// The variables in each row of the table that they form, or else all variables.
+    pub row_length: usize,
     /// For each variable, whether it [lacks a table](Self::lacks_table). It is empty if none can.
     lacks_table: Vec<bool>,
-    pub places: usize,
-    /// The places before those of the `distinct`s, and the slots of groups.
-    pub totals: usize,
-    pub group_slots: usize,
-    pub has_terms: bool,
 }
 
 impl<N: Number> Layout<N> {
     pub fn new<S: SliceSpace>(parts: &Parts<S, N>, work: usize, stop: Interrupt) -> Self {
-        let (size, mut tabulator, mut others) =
-            (parts.space.size(), Tabulator::new(parts, work, stop), Vec::new());
+        let mut tabulator = Tabulator::new(parts, work, stop);
+        let (mut terms, mut groups, mut distincts, mut runs) = (vec![], vec![], vec![], vec![]);
+        let (mut calls, mut untabulated) = (vec![0; parts.all.len()], Vec::new());
         for (index, part) in parts.all.iter().enumerate() {
-            if !matches!(part.form, Form::Links(_))
-                && (S::IS_ORDER || tabulator.add(index).is_none())
-            {
-                others.push((index as u32, part));
-            }
-        }
-        others.sort_by_key(|(_, part)| matches!(part.form, Form::Distinct(_)));
-        let (tables, mut tallied, mut mentions, mut everywhere) =
-            (tabulator.finish(), vec![], vec![], vec![]);
-        let (mut places, mut totals, mut group_slots, mut keys) =
-            (tables.terms.len(), tables.terms.len(), 0, 0);
-        let advance = |count: &mut usize, by| std::mem::replace(count, *count + by) as u32;
-        for (number, &(index, part)) in (0..).zip(&others) {
-            let variables = parts.variables(part);
-            let (count, state) = match part.form {
-                Form::Distinct(_) => (variables.len(), advance(&mut keys, 1)),
-                Form::Groups { count, is_sum: false, .. } => {
-                    (count, advance(&mut group_slots, variables.len()))
-                }
-                _ => (1, 0),
+            let family = match part.form {
+                Form::Term { .. } => &mut terms,
+                Form::Groups { .. } => &mut groups,
+                Form::Distinct(_) => &mut distincts,
+                Form::Runs { .. } => &mut runs,
+                Form::Links(_) | Form::Loads { .. } | Form::EachList(_) => continue,
             };
-            tallied.push(Tallied { part: index, first_place: advance(&mut places, count), state });
-            totals = if keys == 0 { places } else { totals };
-            if variables.iter().copied().eq(0..size as u32) {
-                everywhere.push(number);
-            } else {
-                mentions.extend((0..).zip(variables).map(|(slot, &at)| (at, [number, slot])));
+            if S::IS_ORDER || part.aggregate.is_some() || tabulator.add(index).is_none() {
+                calls[index] = family.len() as u32;
+                family.push(index as u32);
+                untabulated.push(parts.variables(part));
             }
         }
-        let tallied_variables = others.iter().map(|(_, part)| parts.variables(part));
-        let lacks_table = lacking_tables(&parts.space, tallied_variables);
-        let has_terms = others.iter().any(|(_, part)| matches!(part.form, Form::Term { .. }));
-        let mentions =
-            ByVariable::new(size, |add| mentions.iter().for_each(|&(at, it)| add(at, it)));
+        let tables = tabulator.finish();
+        let family = |indices| Arc::new(Family::new(parts, indices));
         Self {
-            tables,
-            tallied,
-            mentions,
-            everywhere,
-            lacks_table,
-            places,
-            totals,
-            group_slots,
-            has_terms,
+            terms: family(terms),
+            groups: family(groups),
+            distincts: family(distincts),
+            runs: family(runs),
+            calls,
+            places: Arc::new(Places::new(parts, tables.terms.iter().map(|term| term.part), 0)),
+            domains: Domains::new(&parts.space, &tables),
+            row_length: row_length(parts).unwrap_or(parts.space.size()),
+            lacks_table: lacking_tables(&parts.space, untabulated),
+            tables: Arc::new(tables),
         }
     }
 
-    /// Visits the tallied parts that read `variable`, with its slot in each.
-    pub fn visit_mentions(
-        &self,
-        variable: usize,
-        mut visit: impl FnMut(Tallied, usize) -> Option<()>,
-    ) -> Option<()> {
-        let everywhere = self.everywhere.iter().map(|&number| [number, variable as u32]);
-        let mut mentions = everywhere.chain(self.mentions.of(variable).iter().copied());
-        mentions.try_for_each(|[number, slot]| visit(self.tallied[number as usize], slot as usize))
+    fn families(&self) -> [&Family; 4] {
+        [&self.terms, &self.groups, &self.distincts, &self.runs]
+    }
+
+    /// Whether some part other than a `links` has no table, so that a move calls closures.
+    pub fn has_closures(&self) -> bool {
+        self.families().iter().any(|family| !family.parts.is_empty())
     }
 
     /// Whether the table of gains knows all about `variable`.
     pub fn is_tabulated(&self, variable: usize) -> bool {
-        self.everywhere.is_empty()
-            && self.mentions.of(variable).is_empty()
-            && self.tables.row(variable).is_some()
+        self.tables.row(variable).is_some()
+            && self.families().iter().all(|family| family.count(variable) == 0)
     }
 
     /// Whether a table would know the best value of `variable`, if it had fewer values.
     pub fn lacks_table(&self, variable: usize) -> bool {
         self.lacks_table.get(variable) == Some(&true)
     }
-
-    /// The tallied part that has this place, and the place's number in it.
-    pub fn owner(&self, place: usize) -> Option<(Tallied, usize)> {
-        let after = self.tallied.partition_point(|tallied| tallied.first_place as usize <= place);
-        let owner = self.tallied[after.checked_sub(1)?];
-        Some((owner, place - owner.first_place as usize))
-    }
 }
 
-/// Marks each variable that a small part reads, given the variables of each `tallied` part.
-fn lacking_tables<'p, S: SliceSpace>(
-    space: &S,
-    tallied: impl Iterator<Item = &'p [u32]>,
-) -> Vec<bool> {
+/// The length of the rows that the space declares. Or else that which a call shows by reading a whole
+/// column: variables that are evenly spaced, from the first row to the last.
+pub fn row_length<S: SliceSpace, N: Number>(parts: &Parts<S, N>) -> Option<usize> {
+    let size = parts.space.size();
+    let spacing_of_column = |variables: &[u32]| {
+        let spacing = size / variables.len().max(1);
+        let column =
+            (variables.first().map(|&first| first as usize)?..size).step_by(spacing.max(1));
+        let is_column = spacing > 1
+            && variables.len() >= FEWEST_ROWS
+            && spacing * variables.len() == size
+            && variables.iter().map(|&variable| variable as usize).eq(column);
+        is_column.then_some(spacing)
+    };
+    let mut calls = parts.all.iter().map(|part| parts.variables(part));
+    parts.space.declared_row_length().or_else(|| calls.find_map(spacing_of_column))
+}
+
+/// Marks each variable that a small part reads, given the variables of each `untabulated` part.
+fn lacking_tables<S: SliceSpace>(space: &S, untabulated: Vec<&[u32]>) -> Vec<bool> {
     let (small, large): (Vec<_>, Vec<_>) =
-        tallied.partition(|variables| variables.len() <= FEW_VARIABLES);
+        untabulated.into_iter().partition(|variables| variables.len() <= FEW_VARIABLES);
     if S::IS_ORDER || small.is_empty() {
         return Vec::new();
     }
@@ -139,8 +128,7 @@ fn lacking_tables<'p, S: SliceSpace>(
     }
     // A table would only be a hint beside a large part, and draws soon try all of a few values.
     for &variable in large.into_iter().flatten() {
-        let (low, high) = space.choices(variable as usize);
-        if high.abs_diff(low) < MOST_VALUES {
+        if space.choices(variable as usize).last_rank() < MOST_VALUES {
             lacks_table[variable as usize] = false;
         }
     }

@@ -8,10 +8,10 @@ use crate::RuleFault;
 use crate::model::Number;
 use crate::model::interrupt::{Interrupt, POLL};
 use crate::model::number::{HARD, Level};
-use crate::model::part::{Form, Part, Scratch};
+use crate::model::part::{Form, Part, Scratch, check};
 use crate::model::parts::Parts;
 use crate::model::spaces::SliceSpace;
-use crate::space::hash_words;
+use crate::space::{Values, hash_words};
 
 /// The most values of a tabulated quantity. Steps find their way through a wider range.
 pub const MOST_VALUES: u64 = 256;
@@ -23,7 +23,8 @@ const MOST_LABELS: u64 = 1_024;
 const MOST_COMBINATIONS: usize = 512;
 
 /// Tables and gains may have this many entries, and so many more for each variable that a part names.
-const ROOM: (usize, usize) = (1 << 22, 16);
+const ROOM: usize = 1 << 22;
+const MORE_ROOM: usize = 16;
 
 /// Tabulating may call closures so often more for each variable that a part names.
 const MORE_WORK: usize = 16;
@@ -42,6 +43,8 @@ pub struct Term {
     pub is_soft: bool,
     /// Where its entries start.
     pub table: u32,
+    /// The mean of its costs that are not 0, if it has any, and else 0.
+    pub unit: f64,
 }
 
 /// A term that reads a variable, and one of the term's axes with the start of its row of gains.
@@ -73,6 +76,8 @@ pub struct Tables<N> {
     /// The terms that read a variable: with its own axis, and again with each of the others.
     pub mentions: ByVariable<Mention>,
     pub neighbours: ByVariable<Mention>,
+    /// For each hard term, where the gains of each of its variables start.
+    pub rows_of_terms: ByVariable<u32>,
     rows: Vec<Row>,
     pub gains: usize,
     /// The calls that it would take to tabulate the parts for which there was no time.
@@ -89,6 +94,21 @@ impl<N> Tables<N> {
 }
 
 impl<N: Number> Tables<N> {
+    /// Whether a hard term that reads only `variable` is broken at this `value`.
+    pub fn forbids(&self, variable: usize, value: i64) -> bool {
+        let Some(row) = self.row(variable) else { return false };
+        self.lone_hard_terms(variable).any(|term| {
+            !self.entries[term.table as usize + (value - row.least) as usize].cost.is_zero()
+        })
+    }
+
+    /// The hard terms that read only `variable`.
+    pub fn lone_hard_terms(&self, variable: usize) -> impl Iterator<Item = &Term> {
+        // A stride is a multiple of the number of the term's variables.
+        let lone = self.mentions.of(variable).iter().filter(|it| it.stride == 1 && !it.is_soft);
+        lone.map(|mention| &self.terms[mention.term as usize])
+    }
+
     /// Whether the `table` of so many `axes` has these `costs`.
     fn holds(&self, table: u32, axes: usize, costs: &[N]) -> bool {
         let entries = self.entries[table as usize..].iter().step_by(axes);
@@ -103,6 +123,7 @@ impl<N: Number> Tables<N> {
             let part = &parts.all[term.part as usize];
             let ranges = ranges(parts, part);
             if let Form::Term { code: Some(code), .. } = part.form
+                && has_all_values(parts, part)
                 && !shared.insert((code, term.table, ranges.clone()))
             {
                 continue;
@@ -122,7 +143,13 @@ impl<N: Number> Tables<N> {
 type Ranges = Vec<(i64, i64)>;
 
 fn ranges<S: SliceSpace, N: Number>(parts: &Parts<S, N>, part: &Part<S::Value, N>) -> Ranges {
-    parts.variables(part).iter().map(|&at| parts.space.choices(at as usize)).collect()
+    parts.variables(part).iter().map(|&at| parts.space.choices(at as usize).ends()).collect()
+}
+
+/// Whether each variable of `part` may take all values in its range.
+fn has_all_values<S: SliceSpace, N: Number>(parts: &Parts<S, N>, part: &Part<S::Value, N>) -> bool {
+    let is_range = |&at: &u32| matches!(parts.space.choices(at as usize), Values::Range(..));
+    parts.variables(part).iter().all(is_range)
 }
 
 pub struct Tabulator<'m, 'a, S: SliceSpace, N> {
@@ -130,7 +157,7 @@ pub struct Tabulator<'m, 'a, S: SliceSpace, N> {
     tables: Tables<N>,
     /// The tables so far: by their axes' lengths and a hash of their costs, and by their closure.
     by_costs: HashMap<(Vec<u32>, u64), u32>,
-    by_code: HashMap<(usize, Level, Ranges), u32>,
+    by_code: HashMap<(usize, Level, Ranges), (u32, f64)>,
     costs: Vec<N>,
     scratch: Scratch<S::Value, N>,
     room: usize,
@@ -144,21 +171,18 @@ pub struct Tabulator<'m, 'a, S: SliceSpace, N> {
 
 impl<'m, 'a, S: SliceSpace, N: Number> Tabulator<'m, 'a, S, N> {
     pub fn new(parts: &'m Parts<'a, S, N>, work: usize, stop: Interrupt<'m>) -> Self {
-        let (tables, by_costs, by_code, costs, scratch) = Default::default();
-        let [room, work] = [ROOM, (work, MORE_WORK)].map(|(least, each)| least + each * parts.size);
-        let (too_large, unpolled) = (usize::MAX, Some(0));
         Self {
             parts,
-            tables,
-            by_costs,
-            by_code,
-            costs,
-            scratch,
-            room,
-            work,
-            too_large,
+            tables: Tables::default(),
+            by_costs: HashMap::new(),
+            by_code: HashMap::new(),
+            costs: Vec::new(),
+            scratch: Scratch::default(),
+            room: ROOM + MORE_ROOM * parts.size,
+            work: work + MORE_WORK * parts.size,
+            too_large: usize::MAX,
             stop,
-            unpolled,
+            unpolled: Some(0),
         }
     }
 
@@ -193,7 +217,19 @@ impl<'m, 'a, S: SliceSpace, N: Number> Tabulator<'m, 'a, S, N> {
                 }
             })
         };
-        Tables { mentions: by_variable(true), neighbours: by_variable(false), ..tables }
+        let rows_of_terms = ByVariable::new(tables.terms.len(), |add| {
+            for (number, term) in (0..).zip(&tables.terms).filter(|(_, term)| !term.is_soft) {
+                for &variable in parts.variables(&parts.all[term.part as usize]) {
+                    add(number, tables.rows[variable as usize].start);
+                }
+            }
+        });
+        Tables {
+            mentions: by_variable(true),
+            neighbours: by_variable(false),
+            rows_of_terms,
+            ..tables
+        }
     }
 
     /// Tabulates a part, if it is small, has no fault, and there is room and time for it.
@@ -223,12 +259,13 @@ impl<'m, 'a, S: SliceSpace, N: Number> Tabulator<'m, 'a, S, N> {
             variables.iter().zip(&lengths).filter(is_new).map(|(_, length)| length).sum();
         self.room.checked_sub(rows as usize)?;
         let code = if let Form::Term { code, .. } = part.form { code } else { None };
+        let code = code.filter(|_| has_all_values(self.parts, part));
         let key = code.map(|code| (code, part.level, ranges.clone()));
-        let table = match key.as_ref().and_then(|key| self.by_code.get(key)) {
+        let (table, unit) = match key.as_ref().and_then(|key| self.by_code.get(key)) {
             Some(&table) => table,
             None => {
                 self.list_costs(part, &ranges, cells)?;
-                let table = self.store(&lengths)?;
+                let table = (self.store(&lengths)?, mean_of_nonzero(&self.costs));
                 self.by_code.extend(key.map(|key| (key, table)));
                 table
             }
@@ -244,7 +281,7 @@ impl<'m, 'a, S: SliceSpace, N: Number> Tabulator<'m, 'a, S, N> {
                     (Row { start: *gains as u32, values, least }, *gains + values as usize);
             }
         }
-        terms.push(Term { part: index as u32, is_soft: part.level != HARD, table });
+        terms.push(Term { part: index as u32, is_soft: part.level != HARD, table, unit });
         Some(())
     }
 
@@ -266,20 +303,30 @@ impl<'m, 'a, S: SliceSpace, N: Number> Tabulator<'m, 'a, S, N> {
         self.work = self.work.checked_sub(work)?;
         // Sums of such costs cannot overflow, so the gains need no checks.
         let largest = (i64::MAX / 16) as f64 / self.parts.all.len() as f64;
-        let (variables, Self { costs, scratch, stop, unpolled, .. }) =
-            (self.parts.variables(part), self);
+        let (variables, space) = (self.parts.variables(part), &self.parts.space);
+        let has_all_values = has_all_values(self.parts, part);
+        let Self { costs, scratch, stop, unpolled, .. } = self;
         costs.clear();
         scratch.values.clear();
         scratch.values.extend(ranges.iter().map(|&(low, _)| S::value(low)));
         for _ in 0..cells {
             let since = (*unpolled)? + calls;
             *unpolled = if since < POLL { Some(since) } else { (!stop()).then_some(0) };
-            let mut sum = N::zero();
-            let visited = part.visit_values(variables, scratch, |_, cost| {
-                sum = sum.plus(part.check(cost)?).ok_or(RuleFault::Overflow)?;
-                Ok(())
-            });
-            costs.push(visited.ok().and(Some(sum)).filter(|sum| f64::abs(sum.as_()) < largest)?);
+            let is_allowed = |(&at, &value): (&u32, &S::Value)| {
+                space.choices(at as usize).contains(S::number(value))
+            };
+            if has_all_values || variables.iter().zip(&scratch.values).all(is_allowed) {
+                let mut sum = N::zero();
+                let visited = part.visit_values(variables, scratch, |_, cost| {
+                    sum = sum.plus(check(part.level, cost)?).ok_or(RuleFault::Overflow)?;
+                    Ok(())
+                });
+                visited.ok()?;
+                costs.push(Some(sum).filter(|sum| f64::abs(sum.as_()) < largest)?);
+            } else {
+                // No closure is asked about a point outside the space. The first cell is always in it.
+                costs.push(costs[0]);
+            }
             for (value, &(low, high)) in scratch.values.iter_mut().zip(ranges) {
                 let is_last = S::number(*value) == high;
                 *value = S::value(if is_last { low } else { S::number(*value) + 1 });
@@ -336,6 +383,11 @@ impl<'m, 'a, S: SliceSpace, N: Number> Tabulator<'m, 'a, S, N> {
         self.by_costs.insert(key, table as u32);
         Some(table as u32)
     }
+}
+
+fn mean_of_nonzero<N: Number>(costs: &[N]) -> f64 {
+    let count = costs.iter().filter(|cost| !cost.is_zero()).count();
+    costs.iter().map(|cost| cost.as_()).sum::<f64>() / count.max(1) as f64
 }
 
 /// The cost that most of `costs` are, if there is one: Boyer and Moore's vote.

@@ -2,7 +2,7 @@
 
 use super::Tuning;
 use super::moves::Acceptance;
-use super::phase::{LastRun, Requests};
+use super::phase::Requests;
 use crate::optimizer::Budget;
 
 /// The sweeps of the shortest run.
@@ -49,10 +49,6 @@ const FINAL_COOLING: f64 = 3.9;
 /// The temperature is set at least this often in a run.
 const FEWEST_STRETCHES: f64 = 16.0;
 
-/// A search that has used less than this multiple of the share at which a run began has been
-/// resumed with a larger budget.
-const RESUMED_BELOW: f64 = 0.9;
-
 /// How long a run is.
 #[derive(Clone, Copy, Debug)]
 #[cfg_attr(feature = "checkpoint", derive(serde::Serialize, serde::Deserialize))]
@@ -60,15 +56,10 @@ pub enum Length {
     Evaluations(u64),
     /// Until this share of the whole budget is left.
     Leaving(f64),
-    /// From one share of the budget to another. It keeps time even if earlier steps were far slower.
-    Between {
-        from: f64,
-        to: f64,
-    },
 }
 
 impl Length {
-    /// Whether the run is planned as the last one, or as a trial of the last.
+    /// Whether the run is planned as the last one.
     pub fn is_last(self) -> bool {
         !matches!(self, Self::Evaluations(_))
     }
@@ -95,12 +86,7 @@ pub fn plan_length(tuning: &Tuning, budget: Budget, requests: Requests) -> Lengt
         return Length::Evaluations(usual);
     }
     let reserve = if tuning.is_continuous { DESCENT_RESERVE_ON_REALS } else { DESCENT_RESERVE };
-    let (reserve, from) = (reserve * left as f64 / total, Requests::share_used(budget));
-    match requests.last_run {
-        LastRun::ByCount => Length::Leaving(reserve),
-        LastRun::ByShare => Length::Between { from, to: 1.0 - reserve },
-        LastRun::Trial(share) => Length::Between { from, to: (from + share).min(1.0) },
-    }
+    Length::Leaving(reserve * left as f64 / total)
 }
 
 /// How far a run has cooled.
@@ -131,22 +117,11 @@ impl Cooling {
         is_tracked: bool,
         stride: u64,
     ) -> u64 {
-        let used = budget.share_used();
-        if let Length::Between { from, to } = self.length
-            && used.is_some_and(|used| used < RESUMED_BELOW * from)
-        {
-            self.length = Length::Leaving(1.0 - to);
-        }
         let whole = self.evaluations(budget);
         let steps = stride.min((whole / FEWEST_STRETCHES) as u64 + 1);
-        let share = match (self.length, used) {
-            (Length::Between { from, to }, Some(used)) => {
-                ((used - from) / (to - from) - self.done).max(0.0)
-            }
-            // A walk makes whole turns, of one step if it is tracked.
-            _ if is_tracked => steps as f64 / whole,
-            _ => steps.next_multiple_of(budget.batch as u64) as f64 / whole,
-        };
+        // A walk makes whole turns, of one step if it is tracked.
+        let made = if is_tracked { steps } else { steps.next_multiple_of(budget.batch as u64) };
+        let share = made as f64 / whole;
 
         if self.done < STEERED_SHARE {
             let multiple = whole / tuning.size as f64 / REFERENCE_SWEEPS;
@@ -171,7 +146,6 @@ impl Cooling {
         match self.length {
             Length::Evaluations(length) => length as f64,
             Length::Leaving(share) => (left - share * (left + spent)).max(1.0) / (1.0 - self.done),
-            Length::Between { from, to } => ((to - from) * (left + spent)).max(1.0),
         }
     }
 }

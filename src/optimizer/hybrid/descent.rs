@@ -165,8 +165,7 @@ impl<P: ?Sized + Point, C: Cost> Descent<Solution<P, C>, C> {
             best,
             spent,
             grafts: turn.round.budget().spent - walked_until,
-            has_improved: before.as_ref().is_some_and(|before| after < before),
-            gain: before.map_or(0.0, |before| before.gap(after).size),
+            has_improved: before.is_some_and(|before| *after < before),
             is_converging: self.progress.is_converging,
         })
     }

@@ -23,6 +23,7 @@ mod small;
 mod strategy;
 mod track;
 mod tuning;
+mod weighted;
 
 use std::sync::Arc;
 
@@ -63,6 +64,7 @@ pub type Hybrid = BaGaHybrid;
 /// |---|---|
 /// | Reals and wide integers | Gives turns to [`CmaEs`](crate::CmaEs), and more of them while that improves the best point |
 /// | A [`Pareto`](crate::Pareto) cost | Minimises weighted sums and Chebyshev functions of the objectives in turn, and fills in the front from its own points |
+/// | A [`Model`](crate::Model) with hard rules | Gives each place of those a weight that adapts, and anneals the soft cost plus the weighted violation |
 /// | A budget of up to 1,000 | Pays for no point twice. Among up to 40 numbers, choices or bits, a Gaussian process on the ranks chooses the points, a batch in each iteration |
 /// | A [`Noisy`](crate::Noisy) objective | Gives turns to a descent of the mean and to a population, which average the noise away |
 ///
@@ -208,7 +210,7 @@ impl<S: SearchSpace> Optimizer<S> for BaGaHybrid {
     }
 
     fn signature(&self) -> Signature {
-        Signature::new("BaGaHybrid", 6).settings((self, phases::NAMES))
+        Signature::new("BaGaHybrid", 7).settings((self, phases::NAMES))
     }
 
     fn capacity(&self, space: &S) -> usize {

@@ -79,8 +79,6 @@ pub struct WalkEnd<S: SearchSpace, C> {
     pub grafts: u64,
     /// Whether the colony's best point has improved, by the walk or by the crossover after it.
     pub has_improved: bool,
-    /// The size of that improvement.
-    pub gain: f64,
     /// Whether many steps still gained at the end, as they do on reals.
     pub is_converging: bool,
 }
@@ -102,25 +100,4 @@ pub struct Requests {
     pub keep_short: bool,
     /// The evaluations that should not count when runs grow with the length of the search.
     pub spent_elsewhere: u64,
-    pub last_run: LastRun,
-}
-
-impl Requests {
-    /// The share of the `budget` that has been used, short of all: an island's estimate of what is
-    /// left may run out early.
-    pub fn share_used(budget: Budget) -> f64 {
-        budget.share_used().unwrap_or(0.0).min(0.99)
-    }
-}
-
-/// How to plan a run that would take the rest of the budget.
-#[derive(Clone, Copy, Default)]
-pub enum LastRun {
-    /// By the evaluations that are left.
-    #[default]
-    ByCount,
-    /// By the share of the budget that is used, since slow steps have spoilt the estimate of what is left.
-    ByShare,
-    /// As only a trial, which takes this share of the budget.
-    Trial(f64),
 }

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::sync::OnceLock;
 
-use super::csv::{cost_field, text_field};
+use super::csv::{cost_field, csv_text};
 use crate::cost::{Displayed, IsPareto};
 use crate::error::ensure_within;
 use crate::front::Cloud;
@@ -188,7 +188,7 @@ impl<P: ?Sized + Point, C: Cost> Comparison<P, C> {
     /// Every run, with its label as a CSV field.
     fn runs(&self) -> impl Iterator<Item = (String, &Outcome<P, C>)> {
         let entries = self.entries.iter();
-        entries.flat_map(|entry| entry.outcomes.iter().map(|run| (text_field(&entry.label), run)))
+        entries.flat_map(|entry| entry.outcomes.iter().map(|run| (csv_text(&entry.label), run)))
     }
 }
 

@@ -36,6 +36,8 @@ const LONGEST_STRIDE: u64 = 1_000;
 pub struct Driver<S: SearchSpace, A: Optimizer<S>, C: Cost> {
     pub setup: Setup<S, A, C>,
     pub capabilities: Capabilities,
+    /// The names of the neighbourhoods that the objective offers.
+    pub neighbourhoods: Vec<String>,
     pub state: RunStateOf<S, A, C>,
     pub ending: Option<Ending<S::Point>>,
     pub origin: Origin,
@@ -108,7 +110,8 @@ impl<S: SearchSpace, A: Optimizer<S>, C: Cost> Driver<S, A, C> {
             None => Kept::by_default(space),
         };
         Ok(Self {
-            capabilities: Capabilities { is_tracked: false, can_repair: false, stride },
+            capabilities: Capabilities::untracked(stride),
+            neighbourhoods: Vec::new(),
             state: RunState::new(Record::new(config.direction, kept, config.new_log(space))),
             ending: None,
             origin: Origin::default(),
@@ -220,7 +223,8 @@ impl<S: SearchSpace, A: Optimizer<S>, C: Cost> Driver<S, A, C> {
             Some(Ending::Waiting) | None => StopReason::Cancelled,
         };
         let Setup { space, config, .. } = &self.setup;
-        let outcome = Outcome::new(record, space, config, self.origin, reason);
+        let outcome =
+            Outcome::new(record, space, config, &self.neighbourhoods, self.origin, reason);
         if let Some(Ending::Failed(error, point)) = self.ending {
             return Err(SearchError::new(error, point, outcome));
         }

@@ -102,19 +102,18 @@ impl<P: ?Sized + Point, C: Cost> Outcome<P, C> {
         record: Record<P, C>,
         space: &S,
         config: &Config<C>,
+        neighbourhoods: &[String],
         origin: Origin,
         stop_reason: StopReason,
     ) -> Option<Self> {
         let solutions = reported(&record, space, config);
         let cost = solutions.first()?.cost()?;
         let Record { counts, moves, history, annex, .. } = record;
-        let mut named_moves = Vec::with_capacity(moves.len());
-        for (kind, &counts) in moves.iter().enumerate() {
-            let is_own = kind < space.move_kinds().max(1);
-            let name =
-                if is_own { space.move_name(kind) } else { "suggested by the tracker".into() };
-            named_moves.push((name, counts));
-        }
+        let mut names =
+            Vec::from_iter((0..space.move_kinds().max(1)).map(|kind| space.move_name(kind)));
+        names.push("suggested by the tracker".into());
+        names.extend_from_slice(neighbourhoods);
+        let named_moves = names.into_iter().zip(moves).collect();
         let (elapsed, seed, log) = (config.clock.elapsed(), config.seed, annex.log.as_ref());
         Some(Self {
             solutions,

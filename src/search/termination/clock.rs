@@ -5,6 +5,7 @@ use std::time::{Duration, Instant};
 
 static ORIGIN: LazyLock<Instant> = LazyLock::new(Instant::now);
 
+#[derive(Clone)]
 pub struct Clock {
     /// Reads the time since some fixed moment.
     pub source: Arc<dyn Fn() -> Duration + Send + Sync>,

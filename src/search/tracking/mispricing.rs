@@ -2,10 +2,11 @@
 
 use std::borrow::{Borrow, BorrowMut};
 use std::fmt::Debug;
+use std::rc::Rc;
 use std::time::{Duration, Instant};
 
 use crate::cost::agree;
-use crate::objective::{Preparation, tracker_of};
+use crate::objective::{Briefing, Plan};
 use crate::search::config::Config;
 use crate::search::evaluator::{Evaluator, Found, Source};
 use crate::search::termination::Ending;
@@ -59,18 +60,10 @@ impl<'a, O: Objective<S>, S: SearchSpace> Inquiry<'a, O, S> {
     #[cold]
     fn find_fault(&mut self, start: &S::Point) -> Option<Ending<S::Point>> {
         let (space, is_exact) = (self.space, CostOf::<O, S>::EXACT);
-        let mut tracker = tracker_of(self.objective)?;
-        if let Some(guide) = tracker.guide() {
-            guide.prepare(&Preparation {
-                search: self.config.id.number(),
-                direction: self.config.direction,
-                budget: 0,
-                time_left: None,
-                stop: &|| false,
-            });
-        }
-        tracker.reset(start);
-        if let Some(error) = tracker.guide().and_then(|guide| guide.blame(start)) {
+        let mut tracker = self.objective.tracker()?;
+        let plan = Plan::unhurried(self.config.id.number(), self.config.direction, 0);
+        let briefing = Rc::new(Briefing { plan: Some(plan), ..Briefing::default() });
+        if let Some(error) = briefing.blame(|| tracker.reset(start)) {
             return Some(Ending::Failed(error, Some(start.to_owned())));
         }
 

@@ -6,6 +6,7 @@ mod recount;
 mod walk;
 
 use std::borrow::Borrow;
+use std::rc::Rc;
 
 pub use recount::recount_prices;
 
@@ -13,9 +14,9 @@ use super::driver::{Layer, Played, RoundStart};
 use super::evaluator::{Advance, CostMode, DriverRound, Evaluator, Found, walk_in_full};
 use super::setup::Setup;
 use super::termination::Ending;
-use crate::objective::{can_repair, tracker_of};
+use crate::objective::{Briefing, Offer};
 use crate::optimizer::{Capabilities, Halt, Walked, Walker};
-use crate::{Cost, IntoCost, Objective, Optimizer, Rng, SearchSpace, Tracker};
+use crate::{Cost, IntoCost, Objective, Optimizer, Rng, SearchSpace};
 use mispricing::Inquiry;
 use walk::walk_incrementally;
 
@@ -27,16 +28,23 @@ const STEPS_PER_PART: u64 = 2;
 const SHORTEST_STRIDE: u64 = 4_096;
 const LONGEST_MODEL_STRIDE: u64 = 1 << 18;
 
-/// What `objective` offers, if it has a tracker.
-pub fn tracked_capabilities<O: Objective<S>, S: SearchSpace>(
-    objective: &O,
-    space: &S,
-) -> Option<Capabilities> {
-    let model_size = tracker_of(objective)?.guide().map_or(0, |guide| guide.size() as u64);
-    let by_model =
-        model_size.saturating_mul(STEPS_PER_PART).clamp(SHORTEST_STRIDE, LONGEST_MODEL_STRIDE);
-    let stride = by_model.max(STEPS_PER_VARIABLE * space.size() as u64);
-    Some(Capabilities { is_tracked: true, can_repair: can_repair(objective, space), stride })
+/// What `objective` offers, if it has a tracker. The offer is empty unless that holds a model's.
+pub fn offer_of<O: Objective<S>, S: SearchSpace>(objective: &O) -> Option<Offer> {
+    let briefing = Rc::new(Briefing::default());
+    briefing.lend(|| objective.tracker())?;
+    Some(briefing.offer.take().unwrap_or_default())
+}
+
+pub fn tracked_capabilities(offer: &Offer, space: &impl SearchSpace) -> Capabilities {
+    let by_model = (offer.size as u64).saturating_mul(STEPS_PER_PART);
+    let by_model = by_model.clamp(SHORTEST_STRIDE, LONGEST_MODEL_STRIDE);
+    Capabilities {
+        is_tracked: true,
+        weighable: offer.weighable,
+        neighbourhoods: offer.neighbourhoods.len(),
+        own_moves: offer.own_moves,
+        stride: by_model.max(STEPS_PER_VARIABLE * space.size() as u64),
+    }
 }
 
 /// The objective in its own type, so that its tracker is compiled into the walk.
@@ -60,7 +68,7 @@ where
         walker: &mut impl Walker<S, C>,
         rng: &mut Rng,
     ) -> Result<Walked<S::Point, C>, Halt> {
-        let tracker = tracker_of(self.objective);
+        let tracker = self.objective.tracker();
         let width = if tracker.is_some() { 1 } else { evaluator.budget().batch };
         match tracker.zip(affordable_steps(evaluator, steps)) {
             Some((tracker, steps)) => {

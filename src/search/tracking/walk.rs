@@ -1,16 +1,18 @@
 //! Pricing a walk by the objective's tracker.
 
 use std::borrow::{Borrow, BorrowMut};
+use std::rc::Rc;
+use std::time::{Duration, Instant};
 
 use super::mispricing::{Inquiry, judge_float_price, mispriced};
 use crate::cost::agree;
-use crate::objective::{Preparation, setup_time};
+use crate::objective::{Briefing, Plan};
 use crate::optimizer::walk::{Pricer, Walk};
 use crate::optimizer::{Halt, Proposal, Walked, Walker};
 use crate::panics::guarded;
 use crate::search::evaluator::{Evaluator, Found, FullPricer};
 use crate::search::termination::Ending;
-use crate::{Cost, IntoCost, Objective, Rng, Score, SearchSpace, Solution, Tracker};
+use crate::{Cancel, Cost, IntoCost, Objective, Rng, Score, SearchSpace, Solution, Tracker};
 
 /// After this many moves in a row that a tracker declines, the next is evaluated in full.
 const MOST_REFUSALS: usize = 100;
@@ -18,8 +20,16 @@ const MOST_REFUSALS: usize = 100;
 /// The clock is read once in this many tracked steps, as reading it takes longer than most do.
 const STEPS_PER_CLOCK: u64 = 64;
 
+/// A model that calls closures may be slow. Its readings are spaced out, up to this many steps, only
+/// while they come quicker than this.
+const SLOW_STEPS_PER_CLOCK: u64 = 16;
+const QUICK_READINGS: Duration = Duration::from_micros(50);
+
 /// Exact prices are first recounted after this many strides. A recount takes a fraction of a stride.
 const STRIDES_BEFORE_RECOUNT: u64 = 32;
+
+/// A model may spend one part in so many of the time that is left on setting up.
+const TIME_PER_SETUP: u32 = 4;
 
 /// A tracked walk tries one move at each turn, in this slot.
 const SLOT: usize = 0;
@@ -41,13 +51,16 @@ where
 {
     let baseline = evaluator.record.baseline();
     let mut walk = Walk::new(evaluator.space(), start, 1);
+    let (plan, steering) = (Some(plan_for(evaluator)), walker.steering());
     let mut pricer = IncrementalPricer {
         objective,
         tracker,
+        briefing: Rc::new(Briefing { plan, steering, ..Briefing::default() }),
         was_evaluated_in_full: false,
         is_nominated: false,
         clock_due: 0,
         clock_mask: STEPS_PER_CLOCK - 1,
+        last_reading: None,
         rounding: 0.0,
         next_doubling: next_doubling(evaluator),
         full: FullPricer::new(evaluator, start, steps),
@@ -63,6 +76,26 @@ where
     evaluator.close_walk(start, ends, baseline, walker.moves())
 }
 
+/// Tells a model how much work its tables must repay, and how long it has to make them.
+fn plan_for<S: SearchSpace, C: Cost>(evaluator: &Evaluator<'_, S, C>) -> Plan {
+    let (context, budget) = (&evaluator.oracle.context, evaluator.budget());
+    // A time limit has no estimate at first.
+    let is_early = budget.spent < context.space.size() as u64;
+    let expected = budget.total().unwrap_or(if is_early { budget.spent } else { u64::MAX });
+    let (clock, cancel) = (context.config.clock.clone(), context.config.limits.cancel.clone());
+    let deadline = context.time_limit.map(|limit| {
+        let elapsed = clock.elapsed();
+        elapsed + limit.saturating_sub(elapsed) / TIME_PER_SETUP
+    });
+    Plan {
+        search: context.config.id.number(),
+        direction: context.config.direction,
+        budget: expected,
+        is_cancelled: Box::new(move || cancel.as_ref().is_some_and(Cancel::is_cancelled)),
+        is_late: Box::new(move || deadline.is_some_and(|deadline| clock.elapsed() >= deadline)),
+    }
+}
+
 fn next_doubling<S: SearchSpace, C: Cost>(evaluator: &Evaluator<'_, S, C>) -> u64 {
     let spent = evaluator.budget().spent;
     evaluator.record.counts.evaluations + ((spent + 1).next_power_of_two() - spent)
@@ -71,6 +104,7 @@ fn next_doubling<S: SearchSpace, C: Cost>(evaluator: &Evaluator<'_, S, C>) -> u6
 struct IncrementalPricer<'r, 'a, O, S: SearchSpace, C: Cost, T> {
     objective: &'r O,
     tracker: T,
+    briefing: Rc<Briefing>,
     /// It evaluates the moves that the tracker declines, and keeps the walk's best point.
     full: FullPricer<'r, 'a, S, C>,
     /// Whether this turn's move was evaluated without the tracker, which then cannot commit it.
@@ -81,6 +115,8 @@ struct IncrementalPricer<'r, 'a, O, S: SearchSpace, C: Cost, T> {
     clock_due: u64,
     /// One less than the steps between readings of the clock, which is a power of two.
     clock_mask: u64,
+    /// When the clock was last read, if steps may be slow.
+    last_reading: Option<Instant>,
     /// The coarsest rounding of any cost that has been checked.
     rounding: f64,
     /// The evaluation count at which the lane's own evaluations next reach a power of two.
@@ -109,19 +145,17 @@ where
                 let is_written = match walker.propose(SLOT, point, step, rng) {
                     Proposal::Drawn => true,
                     Proposal::Suggested => tracker.suggest(point, step, rng),
-                    Proposal::Repair { memory } => {
-                        tracker.guide().is_some_and(|guide| guide.repair(point, memory, step, rng))
-                    }
                 };
-                if !is_written || tracker.guide().is_some_and(|guide| guide.skips(point, step)) {
-                    continue;
-                }
-                if let Some(price) = tracker.peek(point, cost, step) {
+                if is_written && let Some(price) = tracker.peek(point, cost, step) {
                     return self.settle(walk, price);
                 }
-                if tracker.guide().is_some_and(|guide| guide.has_failed()) {
-                    // The full evaluation of this very move names the fault.
-                    return self.evaluate_in_full(walk);
+                if self.briefing.has_failed.get() {
+                    if let Some(error) = self.briefing.fault.take() {
+                        return Err(self.full.evaluator.fail(error, Some(walk.point.clone())));
+                    } else if is_written {
+                        // The full evaluation of this very move names the fault.
+                        return self.evaluate_in_full(walk);
+                    }
                 }
             }
         }
@@ -139,7 +173,7 @@ where
                 }
                 self.full.take(walk, slot);
                 if self.was_evaluated_in_full {
-                    self.tracker.reset(walk.point.borrow());
+                    self.reset(walk.point.borrow());
                 }
             }
         }
@@ -168,10 +202,14 @@ where
 {
     fn start_tracking(&mut self, walk: &mut Walk<'_, S, C>) -> Result<(), Halt> {
         self.full.evaluator.check_limits()?;
-        self.prepare_model()?;
-        self.tracker.reset(walk.point.borrow());
-        if self.tracker.guide().is_some_and(|guide| guide.is_slow()) {
+        self.reset(walk.point.borrow());
+        if self.briefing.has_failed.get() {
+            // A model gives up setting up if the search is cancelled.
+            self.full.evaluator.check_limits()?;
+        }
+        if self.briefing.is_slow.get() {
             self.clock_mask = 0;
+            self.last_reading = Some(Instant::now());
         }
         if C::EXACT {
             return Ok(());
@@ -186,25 +224,9 @@ where
         measured
     }
 
-    /// Tells a model how much work its tables must repay, and how long it has to make them.
-    fn prepare_model(&mut self) -> Result<(), Halt> {
-        let Some(guide) = self.tracker.guide() else { return Ok(()) };
-        let evaluator = &mut *self.full.evaluator;
-        let (context, budget) = (&evaluator.oracle.context, evaluator.budget());
-        // A time limit has no estimate at first.
-        let is_early = budget.spent < context.space.size() as u64;
-        let expected = budget.total().unwrap_or(if is_early { budget.spent } else { u64::MAX });
-        let elapsed = context.config.clock.elapsed();
-        let time_left = context.time_limit.map(|limit| limit.saturating_sub(elapsed));
-        let deadline = time_left.map(|left| elapsed + setup_time(left));
-        guide.prepare(&Preparation {
-            search: context.config.id.number(),
-            direction: context.config.direction,
-            budget: expected,
-            time_left,
-            stop: &|| context.config.interruption(deadline).is_some(),
-        });
-        evaluator.check_limits()
+    fn reset(&mut self, point: &S::Point) {
+        self.briefing.has_failed.set(false);
+        self.briefing.lend(|| self.tracker.reset(point));
     }
 
     /// Ends the round if no further step may be priced.
@@ -214,6 +236,11 @@ where
         let made = evaluator.record.counts.evaluations;
         let reads_clock = made >= self.clock_due;
         if reads_clock && !evaluator.oracle.context.config.check_tracker {
+            if let Some(last) = &mut self.last_reading {
+                let began = std::mem::replace(last, Instant::now());
+                let longer = (2 * self.clock_mask + 1).min(SLOW_STEPS_PER_CLOCK - 1);
+                self.clock_mask = if *last - began < QUICK_READINGS { longer } else { 0 };
+            }
             self.clock_due = (made | self.clock_mask) + 1;
         }
         if reads_clock { evaluator.check_limits() } else { evaluator.check_counts() }
@@ -296,7 +323,7 @@ where
 
     /// Ends the search, as the tracker has mispriced this turn's move.
     fn refuse_price(&mut self, walk: &Walk<'_, S, C>, price: &C, recounted: &C) -> Halt {
-        let rule = self.tracker.guide().and_then(|guide| guide.blame(walk.point.borrow()));
+        let rule = self.briefing.blame(|| self.tracker.reset(walk.point.borrow()));
         let step = format!("{:?}", walk.moves[SLOT]);
         let error = rule.unwrap_or_else(|| mispriced(step, price, recounted));
         self.full.evaluator.fail(error, Some(walk.point.clone()))
@@ -314,7 +341,7 @@ where
             && let Some((price, recounted)) = walk.score.cost().zip(recount.cost())
             && price != recounted
         {
-            let ending = match self.tracker.guide().and_then(|guide| guide.blame(point)) {
+            let ending = match self.briefing.blame(|| self.tracker.reset(point)) {
                 Some(error) => Ending::Failed(error, Some(point.to_owned())),
                 None => Inquiry::new(self.objective, walk.space, config)
                     .explain(point, price, recounted),

@@ -246,7 +246,8 @@ impl SearchSpace for IntegerSpace {
 
     fn fault(&self, point: &[i64]) -> Option<String> {
         self.bounds.fault(point).or_else(|| {
-            let (gene, _) = self.listed().find(|&(gene, _)| !self.values(gene).contains(point[gene]))?;
+            let (gene, _) =
+                self.listed().find(|&(gene, _)| !self.values(gene).contains(point[gene]))?;
             Some(format!("gene {gene} is {}, which is not allowed", point[gene]))
         })
     }

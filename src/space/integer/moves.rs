@@ -130,7 +130,9 @@ impl IntegerSpace {
         let allows = |gene, value| self.values(gene).contains(value);
         let mut stretches = Stretches { point, row_length, allows, edits };
         match kind {
-            Kind::Overwrite => stretches.overwrite(gene, self.any_other(gene, point[gene], rng), rng),
+            Kind::Overwrite => {
+                stretches.overwrite(gene, self.any_other(gene, point[gene], rng), rng)
+            }
             Kind::SwapRows => stretches.swap(gene, stretches.in_same_column(gene, rng), rng),
             Kind::SwapInRow => stretches.swap(gene, stretches.in_same_row(gene, rng), rng),
             _ => stretches.rotate(gene, rng),

@@ -14,6 +14,11 @@ pub enum Values<'a> {
 }
 
 impl Values<'_> {
+    /// The least value and the greatest.
+    pub fn ends(self) -> (i64, i64) {
+        (self.nth(0), self.nth(self.last_rank()))
+    }
+
     /// The rank of the greatest value, which is one less than their number.
     #[inline]
     pub fn last_rank(self) -> u64 {

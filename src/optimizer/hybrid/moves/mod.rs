@@ -4,11 +4,14 @@ mod acceptance;
 mod move_cache;
 mod selection;
 
+use std::rc::Rc;
+
 pub use acceptance::Acceptance;
 use move_cache::MoveCache;
 use selection::Selection;
 
 use super::{HybridPart, Tuning};
+use crate::objective::{Request, Steering};
 use crate::optimizer::penalty::Penalty;
 use crate::optimizer::temperature::passes;
 use crate::optimizer::{Evaluate, MoveCounts, Proposal, Walker};
@@ -41,7 +44,7 @@ pub struct Experience<M> {
     selection: Selection,
     pub acceptance: Acceptance,
     penalty: Penalty,
-    memory: M,
+    pub memory: M,
     move_cache: Option<MoveCache>,
 }
 
@@ -60,7 +63,10 @@ impl<M> Experience<M> {
             biases.push(space.move_bias(kind));
         }
         if is_tracked {
-            biases.push(SUGGESTION_BIAS * biases.iter().sum::<f64>());
+            let all: f64 = biases.iter().sum();
+            biases.push(SUGGESTION_BIAS * all);
+            // Each of the user's own moves is at first drawn as often as all of the space's.
+            biases.resize(biases.len() + round.capabilities().own_moves, all);
         }
         let moves = space.size().saturating_mul(space.branching());
         // A tracked move is priced about as quickly as it is looked up.
@@ -95,8 +101,10 @@ pub struct MoveControl<'a, S: SearchSpace> {
     /// The kind and the key of the move in each slot.
     proposed: Vec<(usize, Option<u64>)>,
     counts: Vec<MoveCounts>,
-    /// How many kinds are the space's own. One more is the tracker's suggestion.
+    /// How many kinds are the space's own. The next is the tracker's suggestion, and any more are the user's.
     kinds: usize,
+    /// What tells a model which of those to write, if it has a choice.
+    steering: Option<Rc<Steering>>,
     /// The space learns from a refusal only if the kind's count of tries has none of these bits.
     lesson_mask: u64,
     /// The moves that were accepted and changed nothing.
@@ -118,6 +126,7 @@ impl<'a, S: SearchSpace> MoveControl<'a, S> {
             counts: vec![MoveCounts::default(); experience.selection.kinds()],
             experience,
             kinds: space.move_kinds(),
+            steering: (round.capabilities().own_moves > 0).then(Rc::default),
             lesson_mask: if is_tracked { TRACKED_REFUSALS_PER_LESSON - 1 } else { 0 },
             ties: 0,
         }
@@ -173,6 +182,10 @@ impl<S: SearchSpace, C: Cost> Walker<S, C> for MoveControl<'_, S> {
         let kind = selection.next(acceptance.is_descending(), rng);
         self.proposed[slot] = (kind, None);
         if kind >= self.kinds {
+            if let Some(steering) = &self.steering {
+                let own = (kind - self.kinds).checked_sub(1);
+                steering.request.set(own.map_or(Request::Suggestion, Request::Neighbourhood));
+            }
             return Proposal::Suggested;
         }
         for _ in 0..MOST_DRAWS {
@@ -231,5 +244,9 @@ impl<S: SearchSpace, C: Cost> Walker<S, C> for MoveControl<'_, S> {
 
     fn moves(&self) -> &[MoveCounts] {
         &self.counts
+    }
+
+    fn steering(&self) -> Option<Rc<Steering>> {
+        self.steering.clone()
     }
 }

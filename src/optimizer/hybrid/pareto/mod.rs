@@ -195,9 +195,9 @@ impl<P: ?Sized + Point, C: Cost, M: Default + Clone> FrontSearch<Solution<P, Sca
             Stage::Filling => return,
         };
         let start = self.function.start_on(Some(front)).filter(|_| stage != Stage::Restart);
-        // Covariance adaptation and repairs begin only after an opening.
+        // Covariance adaptation and weights begin only after an opening.
         let needs_opening = start.is_none()
-            || round.capabilities().can_repair
+            || round.capabilities().can_weigh()
             || (tuning.is_continuous && !matches!(stage, Stage::Annealing { .. }));
         let starts = Vec::from_iter(start);
         self.scheduler = if needs_opening {

@@ -1,8 +1,10 @@
 //! A view of a round for the search of one scalarisation, with a budget of its own.
 
 use std::ops::Range;
+use std::rc::Rc;
 
 use super::scalarisation::{Scalarisation, Scalarised, original};
+use crate::objective::Steering;
 use crate::optimizer::hybrid::colony::BatOf;
 use crate::optimizer::hybrid::small::Memoised;
 use crate::optimizer::{
@@ -132,5 +134,9 @@ impl<S: SearchSpace, C: Cost, W: Walker<S, Scalarised<C>>> Walker<S, C>
 
     fn moves(&self) -> &[MoveCounts] {
         self.walker.moves()
+    }
+
+    fn steering(&self) -> Option<Rc<Steering>> {
+        self.walker.steering()
     }
 }

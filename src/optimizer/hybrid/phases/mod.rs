@@ -9,6 +9,7 @@
 super::phase_list::phases! {
     opening: Opening<Bat, C>,
     repair: Repairs<Bat>,
+    weighting: WeightedAnnealing<Bat>,
     averaging: Averaging<Bat>,
     polish: Polish<Bat, C>,
     covariance: Covariance<Bat, C>,

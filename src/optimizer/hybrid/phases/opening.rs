@@ -24,8 +24,8 @@ const PLATEAU_FACTOR: f64 = 8.1;
 const ALLOWANCE_SWEEPS: f64 = 60.0;
 const ALLOWANCE_SHARE: f64 = 0.12;
 
-/// If a model can repair the point, the descent is not left to crawl on past so many sweeps.
-const SWEEPS_BEFORE_REPAIR: f64 = 80.0;
+/// If a model has weights to offer, the descent is not left to crawl on past so many sweeps.
+const SWEEPS_BEFORE_WEIGHTS: f64 = 30.0;
 
 #[derive(Clone, Debug)]
 #[cfg_attr(feature = "checkpoint", derive(serde::Serialize, serde::Deserialize))]
@@ -57,14 +57,14 @@ impl<S: SearchSpace, C: Cost> Phase<S, C> for Opening<BatOf<S, C>, C> {
                     Some(warm_start) => warm_start.clone(),
                     None => turn.fresh_start()?,
                 };
-                let can_repair = turn.round.capabilities().can_repair;
-                let rule = stop_rule(turn.tuning, turn.round.budget(), can_repair);
+                let can_weigh = turn.round.capabilities().can_weigh();
+                let rule = stop_rule(turn.tuning, turn.round.budget(), can_weigh);
                 self.descent.insert(Descent::new(start, rule))
             }
         };
         let budget = turn.round.budget();
         if !self.knows_budget && budget.left.is_some() {
-            descent.rule = stop_rule(turn.tuning, budget, turn.round.capabilities().can_repair);
+            descent.rule = stop_rule(turn.tuning, budget, turn.round.capabilities().can_weigh());
             self.knows_budget = true;
         }
 
@@ -89,7 +89,7 @@ impl<S: SearchSpace, C: Cost> Phase<S, C> for Opening<BatOf<S, C>, C> {
     }
 }
 
-fn stop_rule(tuning: &Tuning, budget: Budget, can_repair: bool) -> StopRule {
+fn stop_rule(tuning: &Tuning, budget: Budget, can_weigh: bool) -> StopRule {
     let affordable = budget.share_of_left(WINDOW_SHARE);
     let window = if tuning.is_binary {
         tuning.sweeps(WINDOW_ON_BITS)
@@ -99,7 +99,7 @@ fn stop_rule(tuning: &Tuning, budget: Budget, can_repair: bool) -> StopRule {
     StopRule {
         plateau_window: affordable.min((PLATEAU_FACTOR * window as f64) as u64).max(window),
         allowance: tuning.sweeps(ALLOWANCE_SWEEPS).min(budget.share_of_left(ALLOWANCE_SHARE)),
-        longest: if can_repair { tuning.sweeps(SWEEPS_BEFORE_REPAIR) } else { u64::MAX },
+        longest: if can_weigh { tuning.sweeps(SWEEPS_BEFORE_WEIGHTS) } else { u64::MAX },
         ..StopRule::with_window(window)
     }
 }

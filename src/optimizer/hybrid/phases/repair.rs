@@ -1,11 +1,12 @@
-//! Repairs: walks that a model leads, by raising the weights of the places that stay broken.
-//!
-//! They take turns with annealing runs, until a run gains about as much on a feasible point as the
-//! last repair did. Where hard rules are so tight that an annealing freezes, none does.
+//! Repairs: walks that a model leads to a feasible point, by raising the weights of the places that stay
+//! broken. While no point is feasible, they take turns with annealing runs.
 
+use std::rc::Rc;
+
+use crate::objective::{Learnt, Request, Steering, Weighable};
 use crate::optimizer::hybrid::colony::{BatOf, ColonyOf};
-use crate::optimizer::hybrid::phase::{LastRun, Phase, Requests, Turn, WalkEnd, WalkKind};
-use crate::optimizer::{Budget, Evaluate, Halt, MoveCounts, Proposal, Walker};
+use crate::optimizer::hybrid::phase::{Phase, Turn, WalkEnd, WalkKind};
+use crate::optimizer::{Evaluate, Halt, MoveCounts, Proposal, Walker};
 use crate::{Cost, Point, Rng, Score, SearchSpace, Solution};
 
 /// How long a rise in a weight lasts, in rises for each variable. No one length suits all
@@ -19,23 +20,12 @@ const LEAST_MEMORY: f64 = 8.0;
 /// The number doubles when every memory has had its turn.
 const PATIENCE: f64 = 200.0;
 
-/// A search with no budget is to end soon, so it has less patience with a feasible start.
-const PATIENCE_WITHOUT_BUDGET: f64 = 20.0;
-
 /// The most that a repair takes of what is left of the budget.
 const LARGEST_SHARE: f64 = 0.5;
 
-/// The share of the budget for trying repairs on a feasible point, and for each run against them.
-const TRIAL_SHARE: f64 = 0.06;
-
-/// A later such run takes this share of what has been used, as it may only win if it is long.
-const TRIAL_GROWTH: f64 = 0.4;
-
-/// An annealing run ends the repairs if it gains this share of what the last one did.
-const RIVAL_SHARE: f64 = 0.3;
-
-/// If no point is feasible, this share of the budget goes to a last run, which finds the least violation.
-const LAST_RUN_SHARE: f64 = 0.3;
+/// If there are only hard rules, a repair may price this many sweeps of moves by closures however short
+/// the walk before it was.
+const LEAST_TRIALS: f64 = 1_000.0;
 
 /// The sweeps of a repair's first round.
 const FIRST_ROUND: u64 = 2;
@@ -49,12 +39,7 @@ pub struct Repairs<Bat> {
     current: Option<Repair<Bat>>,
     /// The repairs that have begun.
     count: u32,
-    /// What the last one gained once it was feasible.
-    feasible_gain: f64,
-    /// Whether one has had a feasible point to work on.
-    have_been_feasible: bool,
-    /// Whether they have had their last turn.
-    are_over: bool,
+    learnt: Learnt,
 }
 
 #[derive(Clone, Debug)]
@@ -62,7 +47,7 @@ pub struct Repairs<Bat> {
 struct Repair<Bat> {
     position: Bat,
     best: Bat,
-    /// See [`Proposal::Repair`].
+    /// See [`Request::Repair`].
     memory: u32,
     /// The evaluations made by this repair.
     made: u64,
@@ -70,19 +55,15 @@ struct Repair<Bat> {
     patience: u64,
     /// It stops at this count of its evaluations unless it improves.
     gives_up_at: u64,
+    /// The moves that it may still price by closures. Each takes as long as a step of an annealing.
+    trials_left: u64,
     /// The share of the budget at which it ends. Its steps are slow, so a count would not do.
     ends_at_share: f64,
 }
 
 impl<Bat> Default for Repairs<Bat> {
     fn default() -> Self {
-        Self {
-            current: None,
-            count: 0,
-            feasible_gain: 0.0,
-            have_been_feasible: false,
-            are_over: false,
-        }
+        Self { current: None, count: 0, learnt: Learnt::default() }
     }
 }
 
@@ -99,51 +80,58 @@ impl<S: SearchSpace, C: Cost> Phase<S, C> for Repairs<BatOf<S, C>> {
         // The weights start afresh in each round, so rounds grow.
         let longest = turn.round.stride().max(LONGEST_ROUND);
         let steps = (repair.made / 2 + FIRST_ROUND * turn.space.size() as u64).min(longest);
-        let counts = vec![MoveCounts::default(); turn.space.move_kinds() + 1];
+        let steering = Rc::new(Steering {
+            request: Request::Repair { memory: repair.memory }.into(),
+            learnt: std::mem::take(&mut self.learnt).into(),
+            ..Steering::default()
+        });
+        let mut follower = Follower {
+            space: turn.space,
+            steering: Rc::clone(&steering),
+            most_trials: repair.trials_left,
+            counts: vec![MoveCounts::default(); turn.space.move_kinds() + 1],
+            has_asked: false,
+            is_led: false,
+        };
         let before = turn.round.budget().spent;
-        let walker = &mut Follower { memory: repair.memory, counts };
-        let walked = turn.round.walk(&repair.position, steps, walker, turn.rng)?;
+        let walked = turn.round.walk(&repair.position, steps, &mut follower, turn.rng)?;
+        self.learnt = steering.learnt.take();
         repair.position = walked.end;
         repair.made += turn.round.budget().spent - before;
+        repair.trials_left = repair.trials_left.saturating_sub(steering.trials.get());
         if walked.best.score() < repair.best.score() {
-            if is_feasible(&repair.best) {
-                self.feasible_gain += walked.best.score().gap(repair.best.score()).size;
-            }
             repair.best = walked.best;
             repair.gives_up_at = repair.made.saturating_add(repair.patience.max(repair.made));
         }
 
-        let used = turn.round.budget().share_used();
-        if !self.have_been_feasible && is_feasible(&repair.best) {
-            self.have_been_feasible = true;
-            repair.ends_at_share = repair.ends_at_share.min(used.unwrap_or(0.0) + TRIAL_SHARE);
-        }
-        if repair.made < repair.gives_up_at && used.is_none_or(|used| used < repair.ends_at_share) {
+        let was_led = follower.counts.last().is_some_and(|counts| counts.tried > 0);
+        let has_time =
+            turn.round.budget().share_used().is_none_or(|used| used < repair.ends_at_share);
+        let has_effort = repair.made < repair.gives_up_at && repair.trials_left > 0;
+        if was_led && has_time && has_effort && may_be_infeasible(&repair.best) {
             self.current = Some(repair);
-            return Ok(None);
+        } else {
+            turn.admit(repair.best);
         }
-        // A search with no budget is to end soon, so it does not go on with slow steps that gain nothing.
-        let has_gained = repair.gives_up_at != repair.patience;
-        self.are_over |= self.have_been_feasible && used.is_none() && !has_gained;
-        turn.admit(repair.best);
         Ok(None)
     }
 
     fn hear(&mut self, end: &WalkEnd<S, C>, turn: &Turn<'_, S, C, impl Evaluate<S, C>>) {
-        if end.kind == WalkKind::Restart || !turn.round.capabilities().can_repair {
+        let least_trials = match (turn.round.capabilities().weighable, end.kind) {
+            (Weighable::Nothing, _) | (_, WalkKind::Restart) => return,
+            // An annealing also lowers the soft cost, and so has the first try.
+            (Weighable::HardAndSoftRules, WalkKind::Opening) => return,
+            (Weighable::HardAndSoftRules, _) => 0,
+            (Weighable::OnlyHardRules, _) => turn.tuning.sweeps(LEAST_TRIALS),
+        };
+        let (best, size) = (turn.colony.best(), turn.tuning.size as f64);
+        if !may_be_infeasible(best) {
             return;
         }
-        self.are_over |= self.have_been_feasible && end.gain > RIVAL_SHARE * self.feasible_gain;
-        if self.are_over {
-            return;
-        }
-        let (best, size, used) =
-            (turn.colony.best(), turn.tuning.size as f64, turn.round.budget().share_used());
         let memory = MEMORIES[self.count as usize % MEMORIES.len()];
         let doublings = self.count / MEMORIES.len() as u32;
-        let sweeps =
-            if used.is_none() && is_feasible(best) { PATIENCE_WITHOUT_BUDGET } else { PATIENCE };
-        let patience = (sweeps * size * libm::pow(2.0, doublings.into())) as u64;
+        let patience = (PATIENCE * size * libm::pow(2.0, doublings.into())) as u64;
+        let used = turn.round.budget().share_used();
         self.current = Some(Repair {
             position: best.clone(),
             best: best.clone(),
@@ -151,44 +139,49 @@ impl<S: SearchSpace, C: Cost> Phase<S, C> for Repairs<BatOf<S, C>> {
             made: 0,
             patience,
             gives_up_at: patience,
+            trials_left: end.spent.max(least_trials),
             ends_at_share: used.map_or(1.0, |used| used + LARGEST_SHARE * (1.0 - used)),
         });
         self.count += 1;
-        self.feasible_gain = 0.0;
     }
 
     fn best(&self) -> Option<&BatOf<S, C>> {
         self.current.as_ref().map(|repair| &repair.best)
     }
-
-    fn request(&self, requests: &mut Requests, budget: Budget) {
-        if self.count == 0 {
-            return;
-        }
-        let used = Requests::share_used(budget);
-        if !self.have_been_feasible && used < 1.0 - LAST_RUN_SHARE {
-            requests.keep_short = true;
-        } else if self.have_been_feasible && !self.are_over {
-            requests.last_run = LastRun::Trial(TRIAL_SHARE.max(TRIAL_GROWTH * used));
-        } else {
-            requests.last_run = LastRun::ByShare;
-        }
-    }
 }
 
-fn is_feasible<P: ?Sized + Point, C: Cost>(bat: &Solution<P, C>) -> bool {
-    bat.score().cost().is_some_and(C::is_feasible)
+/// A tracker that wraps a model's may give a cost that does not say whether it is feasible.
+fn may_be_infeasible<P: ?Sized + Point, C: Cost>(bat: &Solution<P, C>) -> bool {
+    bat.score().cost().is_none_or(|cost| !cost.is_feasible() || cost.exact_violation().is_none())
 }
 
-/// Takes every move that the model picks.
-struct Follower {
-    memory: u32,
+/// Takes every move that the model picks. If that has none, or has had its trials, it descends by random moves.
+struct Follower<'a, S> {
+    space: &'a S,
+    steering: Rc<Steering>,
+    most_trials: u64,
     counts: Vec<MoveCounts>,
+    /// Whether the model has been asked for this step's move.
+    has_asked: bool,
+    /// Whether this step's move is the model's.
+    is_led: bool,
 }
 
-impl<S: SearchSpace, C: Cost> Walker<S, C> for Follower {
-    fn propose(&mut self, _: usize, _: &S::Point, _: &mut S::Move, _: &mut Rng) -> Proposal {
-        Proposal::Repair { memory: self.memory }
+impl<S: SearchSpace, C: Cost> Walker<S, C> for Follower<'_, S> {
+    fn propose(
+        &mut self,
+        _: usize,
+        point: &S::Point,
+        step: &mut S::Move,
+        rng: &mut Rng,
+    ) -> Proposal {
+        self.is_led = !self.has_asked && self.steering.trials.get() < self.most_trials;
+        self.has_asked = true;
+        if self.is_led {
+            return Proposal::Suggested;
+        }
+        self.space.draw_move(point, step, rng);
+        Proposal::Drawn
     }
 
     fn choose(
@@ -199,6 +192,10 @@ impl<S: SearchSpace, C: Cost> Walker<S, C> for Follower {
         scores: &[Score<C>],
         _: &mut Rng,
     ) -> Option<usize> {
+        self.has_asked = false;
+        if !self.is_led {
+            return (scores[0] <= *current).then_some(0);
+        }
         let suggested = self.counts.last_mut()?;
         suggested.tried += 1;
         suggested.accepted += 1;
@@ -208,5 +205,9 @@ impl<S: SearchSpace, C: Cost> Walker<S, C> for Follower {
 
     fn moves(&self) -> &[MoveCounts] {
         &self.counts
+    }
+
+    fn steering(&self) -> Option<Rc<Steering>> {
+        Some(Rc::clone(&self.steering))
     }
 }

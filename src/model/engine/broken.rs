@@ -25,6 +25,10 @@ impl Broken {
         self.places.len()
     }
 
+    pub fn get(&self, position: usize) -> usize {
+        self.places[position] as usize
+    }
+
     pub fn is_kept(&self) -> bool {
         !self.positions.is_empty()
     }
@@ -48,12 +52,12 @@ impl Broken {
         let from = if count > CROWD { count - RECENT } else { 0 };
         let position = from + rng.below(count - from);
         if count > CROWD && rng.below(8 * RECENT) == 0 {
-            // Or a few places that cannot be mended would hide all the others.
+            // Or a few places that cannot be fixed would hide all the others.
             let other = rng.below(from);
             self.places.swap(position, other);
-            [position, other]
-                .into_iter()
-                .for_each(|at| self.positions[self.places[at] as usize] = at as u32);
+            for at in [position, other] {
+                self.positions[self.places[at] as usize] = at as u32;
+            }
         }
         self.places.get(position).map(|&place| place as usize)
     }

@@ -1,6 +1,7 @@
-//! The links of lists: what they cost, and who stands next to whom.
+//! The node for the links of lists: what they cost, and who stands next to whom.
 
 use crate::model::Number;
+use crate::model::engine::{Change, Ledger, Node, Trial};
 use crate::model::number::Costs;
 use crate::model::parts::Parts;
 use crate::model::spaces::NestedSpace;
@@ -28,6 +29,7 @@ pub struct Links<'m, 'a, S: NestedSpace, N> {
     recent: Vec<(usize, [Costs<N>; 2])>,
     /// For each item, the costs of the links from the start and to the end.
     pub ends: Vec<[Costs<N>; 2]>,
+    items: Vec<usize>,
 }
 
 impl<'m, 'a, S: NestedSpace, N: Number> Links<'m, 'a, S, N> {
@@ -37,7 +39,7 @@ impl<'m, 'a, S: NestedSpace, N: Number> Links<'m, 'a, S, N> {
         let ends = (0..items).map(ends).collect::<Option<_>>()?;
         let (stops, recent) =
             (vec![Stop::LEFT_OUT; items], vec![(NONE, Default::default()); items]);
-        let mut links = Self { parts, stops, recent, ends };
+        let mut links = Self { parts, stops, recent, ends, items: Vec::new() };
         point.iter().enumerate().try_for_each(|(list, items)| links.read(list, items))?;
         Some(links)
     }
@@ -56,7 +58,7 @@ impl<'m, 'a, S: NestedSpace, N: Number> Links<'m, 'a, S, N> {
 
     /// The cost of the links from one of the `ends`, through `items`, to the other.
     #[inline]
-    pub fn through(&self, ends: [Option<usize>; 2], items: &[usize]) -> Option<Costs<N>> {
+    fn through(&self, ends: [Option<usize>; 2], items: &[usize]) -> Option<Costs<N>> {
         let ([mut last, end], mut sum) = (ends.map(|end| end.unwrap_or(NONE)), Costs::default());
         for &item in items {
             sum = sum.plus(self.between(std::mem::replace(&mut last, item), item)?)?;
@@ -75,7 +77,7 @@ impl<'m, 'a, S: NestedSpace, N: Number> Links<'m, 'a, S, N> {
     }
 
     /// The same, and remembers what its links cost.
-    pub fn read(&mut self, list: usize, items: &[usize]) -> Option<()> {
+    fn read(&mut self, list: usize, items: &[usize]) -> Option<()> {
         self.locate(list, items);
         for (&item, &next) in items.iter().zip(items.iter().skip(1)) {
             if self.recent[item].0 != next {
@@ -88,5 +90,33 @@ impl<'m, 'a, S: NestedSpace, N: Number> Links<'m, 'a, S, N> {
     pub fn place(&self, item: usize) -> Option<Place> {
         let Stop { list, position, .. } = self.stops[item];
         (list != NONE).then_some((list, position))
+    }
+}
+
+impl<S: NestedSpace, N: Number> Node<S, N> for Links<'_, '_, S, N> {
+    fn try_change(&mut self, change: &Change<S>, ledger: &mut Ledger<N>) -> Option<()> {
+        let mut costs = Costs::default();
+        for splice in S::splices(change.step) {
+            let (ends, removed) = (splice.ends(change.point), splice.removed(change.point));
+            costs = costs.minus(self.through(ends, removed)?)?;
+            costs = costs.plus(self.through(ends, splice.inserted())?)?;
+            ledger.work += (2 + removed.len() + splice.inserted().len()) as u64;
+        }
+        ledger.charge(Trial { change: costs, penalty: 0.0 })
+    }
+
+    fn commit(&mut self, change: &Change<S>, _: &mut Ledger<N>) -> Option<()> {
+        let splices = S::splices(change.step);
+        for &item in splices.iter().flat_map(|splice| splice.removed(change.point)) {
+            self.stops[item] = Stop::LEFT_OUT;
+        }
+        let mut items = std::mem::take(&mut self.items);
+        for of_one_list in splices.chunk_by(|a, b| a.list() == b.list()) {
+            let list = of_one_list[0].list();
+            S::rewrite(change.point, change.step, list, &mut items);
+            self.read(list, &items)?;
+        }
+        self.items = items;
+        Some(())
     }
 }

@@ -1,9 +1,9 @@
 //! Ruin and recreate: strings of items near one another are taken out, and each item is put back
 //! where it costs least. It follows Christiaens and Vanden Berghe's SISR, but tries only near gaps.
 
-use super::Tally;
-use super::links::{Links, NONE, Stop};
 use crate::model::Number;
+use crate::model::engine::lists::links::{Links, NONE, Stop};
+use crate::model::engine::lists::loads::{Load, Tally};
 use crate::model::near::Near;
 use crate::model::number::{Costs, HARD, Rank, SOFT};
 use crate::model::part::Form;
@@ -132,7 +132,7 @@ impl<S: NestedSpace, N: Number> Rebuild<'_, '_, '_, S, N> {
             if list != load.0 {
                 load = (list, self.price_loads(item, list)?);
             }
-            // Links and whole lists are taken not to mend what the loads break.
+            // Links and whole lists are taken not to fix what the loads break.
             if load.1.0[HARD].as_() > least[HARD] {
                 continue;
             }
@@ -167,9 +167,9 @@ impl<S: NestedSpace, N: Number> Rebuild<'_, '_, '_, S, N> {
 
     fn price_loads(&self, item: usize, list: usize) -> Option<Costs<N>> {
         let (drafted, mut change) = (self.drafted(list), Costs::default());
-        for Tally { part, amounts, lists, trial } in self.tallies.iter() {
+        for Tally { part, amounts, lists, trial, .. } in self.tallies.iter() {
             if let Form::Loads { cost, .. } = &part.form {
-                let [total, old] = drafted.map_or(lists[list], |at| trial[at]);
+                let Load { total, cost: old } = drafted.map_or(lists[list], |at| trial[at]);
                 change.add(part.level, cost(list, total.plus(amounts[item])?).minus(old)?)?;
             }
         }
@@ -191,7 +191,7 @@ impl<S: NestedSpace, N: Number> Rebuild<'_, '_, '_, S, N> {
                         item,
                     );
                 }
-                let [_, old] = drafted.map_or(lists[list], |at| trial[at]);
+                let old = drafted.map_or(lists[list], |at| trial[at]).cost;
                 change.add(part.level, cost(list, items).minus(old)?)?;
             }
         }
@@ -215,7 +215,7 @@ impl<S: NestedSpace, N: Number> Rebuild<'_, '_, '_, S, N> {
             stop.before = if joins { item } else { before };
         }
         for Tally { part, amounts, trial, .. } in self.tallies.iter_mut() {
-            let [total, old] = &mut trial[at];
+            let Load { total, cost: old } = &mut trial[at];
             if let Form::Loads { cost, .. } = &part.form {
                 *total =
                     if joins { total.plus(amounts[item])? } else { total.minus(amounts[item])? };

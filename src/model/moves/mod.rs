@@ -1,0 +1,91 @@
+//! The engine's clients, which choose moves.
+
+mod lists;
+mod slices;
+
+pub use lists::ListMoves;
+pub use slices::SliceMoves;
+
+use super::ModelSpace;
+use super::derived::Prepared;
+use super::engine::{Engine, Reset};
+use super::parts::Parts;
+use crate::objective::{Offer, Steering};
+use crate::{Rng, RuleFault};
+
+/// Why no more moves can be written.
+pub enum Halted {
+    /// The engine has met a fault, in trying the move that was last written.
+    ByRule,
+    /// The user's move of this number is at fault.
+    ByOwnMove(usize, RuleFault),
+}
+
+/// Whether a move has been written.
+pub type Written = Result<bool, Halted>;
+
+/// The moves for one kind of space. Each method that writes one is as [`Tracker::suggest`](crate::Tracker::suggest).
+pub trait Moves<'m, 'a, S: ModelSpace, N>: Sized {
+    type Nodes: Reset<'m, 'a, S, N>;
+
+    fn offer(parts: &Parts<S, N>) -> Offer;
+
+    fn new(prepared: &Prepared<<Self::Nodes as Reset<'m, 'a, S, N>>::Layout>) -> Self;
+
+    /// Writes a promising move.
+    fn suggest(
+        &mut self,
+        engine: &mut Engine<'m, 'a, S, N, Self::Nodes>,
+        point: &S::Point,
+        step: &mut S::Move,
+        rng: &mut Rng,
+    ) -> Written;
+
+    /// Writes the move that a walker's `steering` requests.
+    fn write(
+        &mut self,
+        _steering: &Steering,
+        engine: &mut Engine<'m, 'a, S, N, Self::Nodes>,
+        point: &S::Point,
+        step: &mut S::Move,
+        rng: &mut Rng,
+    ) -> Written {
+        self.suggest(engine, point, step, rng)
+    }
+
+    /// Writes a suggestion or a move of the user's, for a walker that cannot say which it wants.
+    fn write_any(
+        &mut self,
+        engine: &mut Engine<'m, 'a, S, N, Self::Nodes>,
+        point: &S::Point,
+        step: &mut S::Move,
+        rng: &mut Rng,
+    ) -> Written {
+        self.suggest(engine, point, step, rng)
+    }
+
+    /// Whether to pass over `step` this time, as it is slow to price.
+    fn declines(
+        &mut self,
+        _: &Engine<'m, 'a, S, N, Self::Nodes>,
+        _: &S::Point,
+        _: &S::Move,
+    ) -> bool {
+        false
+    }
+
+    /// Takes on the `recent` values of earlier rounds, and begins to [note](Self::note) moves.
+    fn recall(&mut self, _recent: Vec<[i64; 4]>, _point: &S::Point) {}
+
+    /// Notes that `step` is about to be made.
+    fn note(&mut self, _point: &S::Point, _step: &S::Move) {}
+
+    /// See [`Steering::moved_share`].
+    fn moved_share(&self, _engine: &Engine<'m, 'a, S, N, Self::Nodes>) -> f64 {
+        0.0
+    }
+
+    fn into_recent(self) -> Vec<[i64; 4]> {
+        Vec::new()
+    }
+}

@@ -1,0 +1,198 @@
+//! Choosing moves on bits, integers and orders.
+
+mod best;
+mod clashes;
+mod neighbourhoods;
+mod orders;
+mod recent;
+mod repair;
+mod scan;
+mod suggest;
+mod suspects;
+
+use std::sync::Arc;
+
+use super::{Halted, Moves, Written};
+use crate::model::Number;
+use crate::model::derived::Prepared;
+use crate::model::engine::slices::{SliceEngine, SliceNodes};
+use crate::model::layout::Layout;
+use crate::model::near::Near;
+use crate::model::number::{HARD, SOFT};
+use crate::model::parts::Parts;
+use crate::model::spaces::SliceSpace;
+use crate::objective::{Offer, Request, Steering, Weighable};
+use crate::{Direction, Rng};
+use neighbourhoods::neighbourhoods;
+use orders::Ration;
+use recent::Recent;
+use repair::Breakout;
+use scan::Scan;
+
+/// The share of the user's own moves among those for a walker that cannot ask for them.
+const OWN_SHARE: f64 = 0.5;
+
+pub struct SliceMoves<V> {
+    near: Option<Arc<Near>>,
+    direction: Direction,
+    /// The variable that the sweep of suggestions has come to.
+    sweep: Option<usize>,
+    scan: Scan,
+    ration: Ration,
+    recent: Recent,
+    breakout: Option<Breakout>,
+    edits: Vec<(usize, V)>,
+}
+
+/// All that it takes to write one move.
+struct Writer<'w, 'm, 'a, S: SliceSpace, N> {
+    moves: &'w mut SliceMoves<S::Value>,
+    engine: &'w mut SliceEngine<'m, 'a, S, N>,
+    point: &'w S::Point,
+    step: &'w mut S::Move,
+    rng: &'w mut Rng,
+}
+
+impl<S: SliceSpace, N: Number> Writer<'_, '_, '_, S, N> {
+    fn layout(&self) -> &Layout<N> {
+        &self.engine.nodes.layout
+    }
+
+    /// Writes the user's move of this `number`.
+    fn write_own(&mut self, number: usize) -> Written {
+        let parts = self.engine.parts;
+        if !(parts.own_moves[number].write)(self.point, self.step, self.rng) {
+            return Ok(false);
+        }
+        parts.space.admits(self.step).map_err(|fault| Halted::ByOwnMove(number, fault))
+    }
+}
+
+impl<'m, 'a: 'm, S: SliceSpace + 'm, N: Number> Moves<'m, 'a, S, N> for SliceMoves<S::Value> {
+    type Nodes = SliceNodes<'m, 'a, S, N>;
+
+    fn offer(parts: &Parts<S, N>) -> Offer {
+        // A link has no place that could have a weight.
+        let has_hard_links = parts.links.iter().any(|&part| parts.all[part].level == HARD);
+        let weighable = if !parts.has_level[HARD] || has_hard_links {
+            Weighable::Nothing
+        } else if parts.has_level[SOFT] {
+            Weighable::HardAndSoftRules
+        } else {
+            Weighable::OnlyHardRules
+        };
+        let mut names = Vec::from_iter(parts.own_moves.iter().map(|own| own.name.clone()));
+        names.extend(neighbourhoods::<S>().iter().map(|it| it.name()));
+        Offer {
+            size: parts.size,
+            neighbourhoods: names,
+            own_moves: parts.own_moves.len(),
+            weighable,
+        }
+    }
+
+    fn new(prepared: &Prepared<Arc<Layout<N>>>) -> Self {
+        Self {
+            near: prepared.near.clone(),
+            direction: prepared.direction,
+            sweep: None,
+            scan: Scan::default(),
+            ration: Ration::default(),
+            recent: Recent::default(),
+            breakout: None,
+            edits: Vec::new(),
+        }
+    }
+
+    #[inline]
+    fn suggest(
+        &mut self,
+        engine: &mut SliceEngine<'m, 'a, S, N>,
+        point: &S::Point,
+        step: &mut S::Move,
+        rng: &mut Rng,
+    ) -> Written {
+        Writer { moves: self, engine, point, step, rng }.suggest()
+    }
+
+    #[inline]
+    fn write(
+        &mut self,
+        steering: &Steering,
+        engine: &mut SliceEngine<'m, 'a, S, N>,
+        point: &S::Point,
+        step: &mut S::Move,
+        rng: &mut Rng,
+    ) -> Written {
+        let own_moves = engine.parts.own_moves.len();
+        let mut writer = Writer { moves: self, engine, point, step, rng };
+        match steering.request.get() {
+            Request::Suggestion => writer.suggest(),
+            Request::Neighbourhood(number) if number < own_moves => writer.write_own(number),
+            Request::Neighbourhood(number) => match neighbourhoods::<S>().get(number - own_moves) {
+                Some(&neighbourhood) => Ok(writer.draw(neighbourhood).is_some()),
+                None => Ok(false),
+            },
+            Request::Repair { memory } => writer.repair(memory, steering),
+        }
+    }
+
+    fn write_any(
+        &mut self,
+        engine: &mut SliceEngine<'m, 'a, S, N>,
+        point: &S::Point,
+        step: &mut S::Move,
+        rng: &mut Rng,
+    ) -> Written {
+        let own_moves = engine.parts.own_moves.len();
+        let own = (own_moves > 0 && rng.chance(OWN_SHARE)).then(|| rng.below(own_moves));
+        let mut writer = Writer { moves: self, engine, point, step, rng };
+        match own {
+            Some(number) => writer.write_own(number),
+            None => writer.suggest(),
+        }
+    }
+
+    #[inline]
+    fn declines(
+        &mut self,
+        engine: &SliceEngine<'m, 'a, S, N>,
+        point: &S::Point,
+        step: &S::Move,
+    ) -> bool {
+        let SliceNodes { has_closures, tour, .. } = &engine.nodes;
+        if !S::IS_ORDER || !(*has_closures || tour.as_ref().is_some_and(|tour| tour.is_directed()))
+        {
+            return false;
+        }
+        let count_changes = || {
+            self.edits.clear();
+            S::edits(point, step, &mut self.edits);
+            self.edits.len()
+        };
+        !self.ration.allows(S::reordering(step), !has_closures, count_changes)
+    }
+
+    fn recall(&mut self, recent: Vec<[i64; 4]>, point: &S::Point) {
+        self.recent = Recent::new::<S>(recent, point);
+    }
+
+    fn note(&mut self, point: &S::Point, step: &S::Move) {
+        self.edits.clear();
+        S::edits(point, step, &mut self.edits);
+        for &(variable, _) in &self.edits {
+            self.recent.note(variable, S::number(point[variable]));
+        }
+    }
+
+    fn moved_share(&self, engine: &SliceEngine<'m, 'a, S, N>) -> f64 {
+        if S::IS_ORDER {
+            return self.recent.moved_share(0..engine.parts.space.size());
+        }
+        self.recent.moved_share(engine.nodes.layout.domains.free.iter().map(|&free| free as usize))
+    }
+
+    fn into_recent(self) -> Vec<[i64; 4]> {
+        self.recent.into_values()
+    }
+}

@@ -1,0 +1,68 @@
+//! What a walker and a model tell each other at each step. It travels in a [`Briefing`](super::Briefing).
+
+use std::cell::Cell;
+
+/// What a model's [`suggest`](super::Tracker::suggest) is to write.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Request {
+    /// Whatever move it finds promising.
+    #[default]
+    Suggestion,
+    /// A move from the neighbourhood with this number in its [offer](super::Offer).
+    Neighbourhood(usize),
+    /// The next move of a search for a feasible point, which is meant to be taken whatever it costs. A
+    /// place that stays broken gains weight, and a rise lasts for about `memory` later ones.
+    Repair { memory: u32 },
+}
+
+/// A step in the adapting of weights.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Adjustment {
+    /// The logarithm of the factor by which the weight of each broken place rises.
+    pub growth: f64,
+    /// How far, from 0 to 1, weights are to fall until a few places of each rule are broken.
+    pub leniency: f64,
+}
+
+/// What the move that was last priced does to a model's hard rules.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Breach {
+    /// The change in their violation.
+    pub violation: f64,
+    /// The same with each place counted by its weight, at which a usual change first counts as 1.
+    pub weighted: f64,
+}
+
+/// What a model has learnt in a search. The walker keeps it between rounds, so checkpoints hold it.
+#[derive(Clone, Debug, Default)]
+#[cfg_attr(feature = "checkpoint", derive(serde::Serialize, serde::Deserialize))]
+pub struct Learnt {
+    /// For each rule, the usual change in the cost of one of its places, or 0 if that is not known.
+    pub units: Vec<f64>,
+    /// The weight of each place. It is empty at the start of an annealing run.
+    pub weights: Vec<f64>,
+    /// For each variable, the last values that it has left.
+    pub recent: Vec<[i64; 4]>,
+}
+
+/// The walker writes the first three fields, and the model the rest.
+#[derive(Default)]
+#[expect(missing_debug_implementations, reason = "only a hidden method names it")]
+pub struct Steering {
+    /// Whether the model is to keep adaptive weights, and to report each breach.
+    pub is_weighted: bool,
+    pub request: Cell<Request>,
+    /// The model takes this when it next prices a move.
+    pub adjustment: Cell<Option<Adjustment>>,
+    /// The model takes this for the walk, and puts it back when its tracker is dropped.
+    pub learnt: Cell<Learnt>,
+    /// The address of the model that is steered. If a tracker holds several, it is the first to be reset.
+    pub leader: Cell<Option<usize>>,
+    pub breach: Cell<Breach>,
+    /// The model's work in this walk, in about the time that it takes to look at one place.
+    pub work: Cell<u64>,
+    /// The moves that repairs have priced by calling closures, which are no evaluations.
+    pub trials: Cell<u64>,
+    /// The share of the variables that have changed in this walk, of those that have a choice.
+    pub moved_share: Cell<f64>,
+}

@@ -1,0 +1,104 @@
+//! The schedule of a weighted annealing run: its temperature, and the pace of its weights.
+
+use super::Scale;
+use crate::objective::Adjustment;
+
+/// The first temperature of a long run, in mean changes of the soft cost.
+const HOTTEST: f64 = 2.0;
+
+/// A run of fewer sweeps could not come down from there. It starts lower, by the root of its share of these.
+const LONG_RUN: f64 = 20_000.0;
+
+/// The last temperature, in small changes.
+const COLDEST: f64 = 0.16;
+
+/// In the last share of a run the temperature falls on to a share of that, which leaves a local optimum.
+const QUENCH_SHARE: f64 = 0.02;
+const QUENCHED: f64 = 0.1;
+
+/// A run is molten while this share of the variables change in each of its rounds.
+const MOLTEN_SHARE: f64 = 0.98;
+
+/// After each such round its first temperature is multiplied by this, down to this multiple of its last.
+const MOLTEN_COOLING: f64 = 0.75;
+const LEAST_RANGE: f64 = 14.0;
+
+/// What a usual violation costs at first, in mean changes of the soft cost.
+const FIRST_PRICE: f64 = 0.6;
+
+/// The logarithm of the factor by which a weight would rise if its place were broken for a whole run.
+const PACE: f64 = 150.0;
+
+/// From this share of a run on, no place is to be broken. Weights then only rise, and so many times as fast.
+const STRICT_FROM: f64 = 0.7;
+const STRICT_PACE: f64 = 2.0;
+
+/// All weights then also rise together at this share of the pace, until nothing is broken. Otherwise one
+/// violation may move from place to place for ever.
+const PRESSURE_PACE: f64 = 0.1;
+
+#[derive(Clone, Debug)]
+#[cfg_attr(feature = "checkpoint", derive(serde::Serialize, serde::Deserialize))]
+pub struct Heat {
+    /// The share of the run that is done.
+    pub done: f64,
+    hottest: f64,
+    coldest: f64,
+    /// What a weighted violation of 1 costs at first, in units of the soft cost.
+    first_price: f64,
+    /// The logarithm of a factor that is common to all weights.
+    pressure: f64,
+    pub is_molten: bool,
+}
+
+impl Heat {
+    /// The schedule for a run of so many `sweeps`. It covers this `share` of the usual range of
+    /// temperatures, from the cold end and on a logarithmic scale.
+    pub fn new(scale: Scale, sweeps: f64, share: f64) -> Self {
+        let coldest = COLDEST * scale.small;
+        let usual = HOTTEST * scale.mean * libm::sqrt((sweeps / LONG_RUN).min(1.0));
+        let range = (usual / coldest).max(1.0);
+        Self {
+            done: 0.0,
+            hottest: coldest * libm::pow(range, share),
+            coldest,
+            first_price: FIRST_PRICE * scale.mean,
+            pressure: 0.0,
+            is_molten: true,
+        }
+    }
+
+    pub fn temperature(&self) -> f64 {
+        let quench = ((1.0 - self.done) / QUENCH_SHARE).clamp(QUENCHED, 1.0);
+        quench * self.hottest * libm::pow(self.coldest / self.hottest, self.done)
+    }
+
+    /// What a weighted violation of 1 costs, in units of the soft cost.
+    pub fn price(&self) -> f64 {
+        self.first_price * libm::exp(self.pressure)
+    }
+
+    pub fn is_strict(&self) -> bool {
+        self.done >= STRICT_FROM
+    }
+
+    /// Hears what share of the variables has changed in a round.
+    pub fn review(&mut self, moved_share: f64) {
+        self.is_molten = moved_share >= MOLTEN_SHARE && self.hottest > LEAST_RANGE * self.coldest;
+        if self.is_molten {
+            self.hottest *= MOLTEN_COOLING;
+        }
+    }
+
+    /// Goes on by a `share` of the run, after which the walk `is_feasible` or not.
+    pub fn advance(&mut self, share: f64, is_feasible: bool) -> Adjustment {
+        self.done = (self.done + share).min(1.0);
+        let growth = PACE * share;
+        if !self.is_strict() {
+            return Adjustment { growth, leniency: libm::sqrt(1.0 - self.done / STRICT_FROM) };
+        }
+        let change = PRESSURE_PACE * if is_feasible { -growth } else { growth };
+        self.pressure = (self.pressure + change).max(0.0);
+        Adjustment { growth: STRICT_PACE * growth, leniency: 0.0 }
+    }
+}

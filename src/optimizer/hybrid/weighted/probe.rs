@@ -1,0 +1,74 @@
+//! Finding the scale of the soft cost.
+
+use super::losses;
+use crate::optimizer::{Proposal, Walker};
+use crate::{Cost, Rng, Score, SearchSpace};
+
+/// The share of the changes that are below a small one.
+const SMALL_SHARE: f64 = 0.01;
+
+/// A small change is at least this share of the mean, or most of a run would be frozen.
+const LEAST_RATIO: f64 = 1e-4;
+
+/// How much a random move changes the soft cost, if it changes it.
+#[derive(Clone, Copy, Debug)]
+#[cfg_attr(feature = "checkpoint", derive(serde::Serialize, serde::Deserialize))]
+pub struct Scale {
+    pub mean: f64,
+    pub small: f64,
+}
+
+impl Scale {
+    /// With only hard rules, the temperature is measured against their first weights alone.
+    pub const WITHOUT_SOFT_COST: Self = Self { mean: 1.0, small: 0.5 };
+}
+
+/// Tries random moves, and takes none.
+pub struct Probe<'a, S> {
+    space: &'a S,
+    changes: Vec<f64>,
+}
+
+impl<'a, S> Probe<'a, S> {
+    pub fn new(space: &'a S) -> Self {
+        Self { space, changes: Vec::new() }
+    }
+
+    /// The scale, unless no move has changed the soft cost.
+    pub fn scale(mut self) -> Option<Scale> {
+        self.changes.sort_by(f64::total_cmp);
+        let count = self.changes.len() as f64;
+        let small = *self.changes.get((SMALL_SHARE * count) as usize)?;
+        let mean: f64 = self.changes.iter().map(|change| change / count).sum();
+        Some(Scale { mean, small: small.max(LEAST_RATIO * mean) })
+    }
+}
+
+impl<S: SearchSpace, C: Cost> Walker<S, C> for Probe<'_, S> {
+    fn propose(
+        &mut self,
+        _: usize,
+        point: &S::Point,
+        step: &mut S::Move,
+        rng: &mut Rng,
+    ) -> Proposal {
+        self.space.draw_move(point, step, rng);
+        Proposal::Drawn
+    }
+
+    fn choose(
+        &mut self,
+        _: &S::Point,
+        current: &Score<C>,
+        _: &[S::Move],
+        scores: &[Score<C>],
+        _: &mut Rng,
+    ) -> Option<usize> {
+        let [_, change] = losses(&scores[0], current)?;
+        let rounding = current.gap(current).rounding;
+        if change.is_finite() && change.abs() > 2.0 * rounding {
+            self.changes.push(change.abs());
+        }
+        None
+    }
+}
