@@ -1,8 +1,7 @@
 //! Weighted annealing runs, which take the place of all later phases on a model with hard rules.
 //!
-//! Runs grow with the search. With soft rules and a budget, a few short ones give an early answer, and
-//! then one takes all the rest. From a warm start they go on growing, and get only as hot as they can
-//! come back from.
+//! Runs grow with the search, and get only as hot as they can come back from. With soft rules, a budget
+//! and no warm start, a few short ones give an early answer, and then a long one takes all the rest.
 
 use std::rc::Rc;
 
@@ -26,8 +25,11 @@ const SHORT_RUNS_SHARE: f64 = 0.02;
 /// The first run from a warm start covers this share of the usual range of temperatures.
 const WARM_RANGE: f64 = 0.5;
 
-/// The next covers this much more if that has come back to a point as good as the best, and else less.
-const WARM_RANGE_STEP: f64 = 0.125;
+/// The next run's share is multiplied by the first if a run has come back to a point as good as the best,
+/// and else by the second.
+const RANGE_GROWTH: f64 = 1.25;
+const RANGE_FALL: f64 = 0.6;
+const LEAST_RANGE: f64 = 0.15;
 
 /// The soft cost is probed by so many sweeps of moves, within this share of the budget and these bounds.
 const PROBE_SWEEPS: f64 = 16.0;
@@ -109,10 +111,7 @@ impl<S: SearchSpace, C: Cost> Phase<S, C> for WeightedAnnealing<BatOf<S, C>> {
             return Ok(None);
         };
         let order = best.score().cmp(turn.colony.best().score());
-        if turn.colony.is_warm {
-            let step = if order.is_le() { WARM_RANGE_STEP } else { -WARM_RANGE_STEP };
-            self.range = (self.range + step).clamp(WARM_RANGE_STEP, 1.0);
-        }
+        self.range = (self.range * if order.is_le() { RANGE_GROWTH } else { RANGE_FALL }).clamp(LEAST_RANGE, 1.0);
         turn.admit(best.clone());
         Ok(Some(WalkEnd {
             kind: WalkKind::Main,
@@ -167,11 +166,13 @@ impl<P: ?Sized + Point, C: Cost> WeightedAnnealing<Solution<P, C>> {
         }
         let budget = round.budget();
         let usual = tuning.sweeps(SHORTEST_RUN).max((RUN_GROWTH * budget.spent as f64) as u64);
-        let last_length = budget.left.filter(|&left| {
-            let is_past_short_runs = (budget.spent + usual) as f64 > SHORT_RUNS_SHARE * left as f64;
-            left / 2 < usual || (has_soft && !colony.is_warm && is_past_short_runs)
-        });
+        let is_long = has_soft
+            && !colony.is_warm
+            && budget.left.is_some_and(|left| (budget.spent + usual) as f64 > SHORT_RUNS_SHARE * left as f64);
+        let last_length = budget.left.filter(|&left| is_long || left / 2 < usual);
         let sweeps = last_length.unwrap_or(usual) as f64 / tuning.size as f64;
+        // Without a soft cost, nothing is lost by starting over.
+        let range = if is_long || !has_soft { 1.0 } else { self.range };
         self.learnt.weights.clear();
         Ok(Run {
             position: colony.best().clone(),
@@ -179,7 +180,7 @@ impl<P: ?Sized + Point, C: Cost> WeightedAnnealing<Solution<P, C>> {
             length: last_length.is_none().then_some(usual),
             last_round: (budget.share_used().unwrap_or(0.0), 0.0),
             spent: 0,
-            heat: Heat::new(self.scale.unwrap_or(Scale::WITHOUT_SOFT_COST), sweeps, self.range),
+            heat: Heat::new(self.scale.unwrap_or(Scale::WITHOUT_SOFT_COST), sweeps, range),
         })
     }
 
@@ -245,10 +246,10 @@ impl<Bat> Run<Bat> {
 
 /// The bias of each of the space's kinds of move, of the model's suggestions, and of its neighbourhoods.
 fn biases(space: &impl SearchSpace, capabilities: Capabilities) -> Vec<f64> {
-    let kinds = space.move_kinds() + 1;
+    let kinds = space.move_kinds();
     let is_needed = capabilities.neighbourhoods - capabilities.own_moves < kinds;
     let bias = if is_needed { SPACE_BIAS_IF_NEEDED } else { SPACE_BIAS / kinds as f64 };
     let mut biases = vec![bias; kinds];
-    biases.resize(kinds + capabilities.neighbourhoods, 1.0);
+    biases.resize(kinds + 1 + capabilities.neighbourhoods, 1.0);
     biases
 }

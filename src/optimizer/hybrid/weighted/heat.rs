@@ -29,13 +29,15 @@ const FIRST_PRICE: f64 = 0.6;
 /// The logarithm of the factor by which a weight would rise if its place were broken for a whole run.
 const PACE: f64 = 150.0;
 
-/// From this share of a run on, no place is to be broken. Weights then only rise, and so many times as fast.
+/// From this share of a run on, no place is to be broken. Single weights then only rise, and so many times as fast.
 const STRICT_FROM: f64 = 0.7;
 const STRICT_PACE: f64 = 2.0;
 
-/// All weights then also rise together at this share of the pace, until nothing is broken. Otherwise one
-/// violation may move from place to place for ever.
+/// All weights then also change together, at this share of the pace. They rise while anything is broken, or
+/// one violation may move from place to place for ever. They fall while nothing is, so that the walk keeps
+/// close to the limits.
 const PRESSURE_PACE: f64 = 0.1;
+const LEAST_PRESSURE: f64 = -4.0;
 
 #[derive(Clone, Debug)]
 #[cfg_attr(feature = "checkpoint", derive(serde::Serialize, serde::Deserialize))]
@@ -98,7 +100,7 @@ impl Heat {
             return Adjustment { growth, leniency: libm::sqrt(1.0 - self.done / STRICT_FROM) };
         }
         let change = PRESSURE_PACE * if is_feasible { -growth } else { growth };
-        self.pressure = (self.pressure + change).max(0.0);
+        self.pressure = (self.pressure + change).max(LEAST_PRESSURE);
         Adjustment { growth: STRICT_PACE * growth, leniency: 0.0 }
     }
 }

@@ -36,10 +36,14 @@ impl<'a, S> Probe<'a, S> {
 
     /// The scale, unless no move has changed the soft cost.
     pub fn scale(mut self) -> Option<Scale> {
-        self.changes.sort_by(f64::total_cmp);
         let count = self.changes.len() as f64;
-        let small = *self.changes.get((SMALL_SHARE * count) as usize)?;
         let mean: f64 = self.changes.iter().map(|change| change / count).sum();
+        // A swap changes the cost by a difference, which may be far less than any one change.
+        let differences = self.changes.windows(2).map(|two| (two[0] - two[1]).abs());
+        let mut sizes = Vec::from_iter(differences.filter(|&size| size > LEAST_RATIO * mean));
+        sizes.append(&mut self.changes);
+        sizes.sort_by(f64::total_cmp);
+        let small = *sizes.get((SMALL_SHARE * sizes.len() as f64) as usize)?;
         Some(Scale { mean, small: small.max(LEAST_RATIO * mean) })
     }
 }
