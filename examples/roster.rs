@@ -28,17 +28,11 @@ fn rules(ward: &Ward) -> Model<'_, IntegerSpace> {
     let minutes = |_, shift: i64| Some((0, ward.shifts[shift as usize].minutes));
     let worked = |_, [saturday, sunday]: [i64; 2]| (saturday + sunday > 0).then_some((0, 1));
     for (index, nurse) in ward.nurses.iter().enumerate() {
-        let (id, row, weekends) = (&nurse.id, || ward.row(index), ward.weekends(index));
-        model
-            .hard("shifts")
-            .at(id)
-            .groups(row(), kinds, one, |kind, n| nurse.extra_shifts(kind, n));
+        let (id, row, pairs) = (&nurse.id, || ward.row(index), ward.weekends(index));
+        model.hard("shifts").at(id).groups(row(), kinds, one, |s, n| nurse.extra_shifts(s, n));
         model.hard("minutes").at(id).groups(row(), 1, minutes, |_, sum| nurse.minutes_miss(sum));
         model.hard("runs").at(id).runs(row(), |s| s > 0, |on, n, end| nurse.run_miss(on, n, end));
-        model
-            .hard("weekends")
-            .at(id)
-            .groups_by(weekends, 1, worked, |_, n| nurse.extra_weekends(n));
+        model.hard("weekends").at(id).groups_by(pairs, 1, worked, |_, n| nurse.extra_weekends(n));
         for cell in row().skip(1) {
             model.hard("rest").at(id).term([cell - 1, cell], |two| ward.clash(two[0], two[1]));
         }

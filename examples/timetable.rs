@@ -28,7 +28,9 @@ fn rules(faculty: &Faculty) -> Model<'_, IntegerSpace> {
     for Course { id, lectures, fewest_days, students, .. } in &faculty.courses {
         let (when, place) = (lectures.clone().map(period), || lectures.clone().map(room));
         let standing = |to: &[i64]| (*students - faculty.rooms[to[0] as usize].seats).max(0);
-        place().fold(model.soft("seats").at(id), |rule, room| rule.term([room], standing));
+        for room in place() {
+            model.soft("seats").at(id).term([room], standing);
+        }
         let spread = model.soft("spread").at(id).then(|days| 5 * (*fewest_days - days).max(0));
         spread.groups(when, days, on_day, used);
         let one_room = model.soft("one room").at(id).then(|rooms| (rooms - 1).max(0));

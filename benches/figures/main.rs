@@ -66,6 +66,8 @@ enum Section {
     ModelColouring,
     /// A model of routing
     ModelRouting,
+    /// A model of generalised assignment
+    ModelAssignment,
     /// The time to keep a Pareto front
     Front,
     /// A model with two objectives, beside a closure
@@ -95,6 +97,7 @@ fn print(Arguments { sections, seeds, bench, weigh }: Arguments) -> Result<()> {
             Section::ModelMaxCut => models::max_cut::print(seeds),
             Section::ModelColouring => models::colouring::print(seeds),
             Section::ModelRouting => models::routing::print(seeds),
+            Section::ModelAssignment => models::assignment::print(seeds),
             Section::Front => fronts::keeping(),
             Section::ModelFront => fronts::models(seeds),
         }?;

@@ -172,8 +172,12 @@ impl<'a, S: ModelSpace, N: Number> Rule<'a, S, N> {
     /// ```
     #[must_use = "`at` goes before the calls that it names"]
     pub fn at(&mut self, name: impl fmt::Display) -> &mut Self {
-        self.name = Some(self.parts.names.len() as u32);
-        self.parts.names.push(name.to_string().into());
+        let (name, names) = (name.to_string(), &mut self.parts.names);
+        // A loop often gives one name to many calls.
+        if names.last().is_none_or(|last| **last != name) {
+            names.push(name.into());
+        }
+        self.name = Some(names.len() as u32 - 1);
         self
     }
 

@@ -9,10 +9,12 @@ mod fixed_edges;
 mod plans;
 mod published;
 mod qaplib;
+mod rosters;
 mod routes;
 mod searches;
 #[path = "../../examples/support/mod.rs"]
 mod support;
+mod timetables;
 mod trackers;
 mod tsplib;
 

@@ -239,8 +239,9 @@ fn prices_are_true_on_lists() {
 fn runs_are_priced_along_a_row_of_many_words_of_bits() {
     let mut model = Model::new(BitstringSpace::new(300));
     model.soft("runs").runs(0..300, |bit| bit, |_, length, _| (length as i64 - 150).abs());
-    let search = model.search(Hybrid::default()).start_from([[false; 300]]).check_tracker();
-    assert!(search.seed(1).max_evaluations(3_000).run().unwrap().cost().value() < 150);
+    let start = Vec::from_iter((0..300).map(|at| at < 147));
+    let search = model.search(Hybrid::default()).start_from([start]).check_tracker();
+    assert_eq!(search.seed(1).max_evaluations(6_000).run().unwrap().cost().value(), 0);
 }
 
 #[test]

@@ -8,4 +8,5 @@ mod forms;
 mod prices;
 mod random;
 mod searches;
+mod weights;
 mod wrappers;

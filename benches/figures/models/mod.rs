@@ -1,5 +1,6 @@
 //! Models beside code that is written for one problem. A model's time includes stating its rules.
 
+pub mod assignment;
 pub mod colouring;
 pub mod max_cut;
 pub mod queens;

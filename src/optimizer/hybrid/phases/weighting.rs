@@ -111,7 +111,8 @@ impl<S: SearchSpace, C: Cost> Phase<S, C> for WeightedAnnealing<BatOf<S, C>> {
             return Ok(None);
         };
         let order = best.score().cmp(turn.colony.best().score());
-        self.range = (self.range * if order.is_le() { RANGE_GROWTH } else { RANGE_FALL }).clamp(LEAST_RANGE, 1.0);
+        self.range = (self.range * if order.is_le() { RANGE_GROWTH } else { RANGE_FALL })
+            .clamp(LEAST_RANGE, 1.0);
         turn.admit(best.clone());
         Ok(Some(WalkEnd {
             kind: WalkKind::Main,
@@ -168,7 +169,9 @@ impl<P: ?Sized + Point, C: Cost> WeightedAnnealing<Solution<P, C>> {
         let usual = tuning.sweeps(SHORTEST_RUN).max((RUN_GROWTH * budget.spent as f64) as u64);
         let is_long = has_soft
             && !colony.is_warm
-            && budget.left.is_some_and(|left| (budget.spent + usual) as f64 > SHORT_RUNS_SHARE * left as f64);
+            && budget
+                .left
+                .is_some_and(|left| (budget.spent + usual) as f64 > SHORT_RUNS_SHARE * left as f64);
         let last_length = budget.left.filter(|&left| is_long || left / 2 < usual);
         let sweeps = last_length.unwrap_or(usual) as f64 / tuning.size as f64;
         // Without a soft cost, nothing is lost by starting over.
