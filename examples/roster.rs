@@ -50,11 +50,14 @@ fn rules(ward: &Ward) -> Model<'_, IntegerSpace> {
 /// The rules for planning again, when a `nurse` falls sick halfway through the `old` roster.
 fn new_rules<'a>(ward: &'a Ward, old: &[i64], nurse: usize) -> Model<'a, IntegerSpace> {
     let mut model = rules(ward);
-    let away = ward.row(nurse).skip(ward.days / 2).take(SICK_DAYS);
-    model.hard("sick").sum(away.map(|cell| (cell, 1)), |shifts| shifts);
+    model.hard("sick").sum(sick_days(ward, nurse).map(|cell| (cell, 1)), |shifts| shifts);
     model.pin((0..old.len()).filter(|cell| cell % ward.days < ward.days / 2), old);
     model.soft("changes").differs_from(old, CHANGE_WEIGHT);
     model
+}
+
+fn sick_days(ward: &Ward, nurse: usize) -> impl Iterator<Item = usize> {
+    ward.row(nurse).skip(ward.days / 2).take(SICK_DAYS)
 }
 
 const SICK_DAYS: usize = 3;
@@ -175,9 +178,11 @@ fn plan(args: Args) -> Result<Report, Failure> {
     }
 
     let (plan, explanation) = (outcome.best(), model.explain(outcome.best()));
-    let (cost, broken) = recount(&ward, plan);
+    let (cost, mut broken) = recount(&ward, plan);
+    broken +=
+        sick.map_or(0, |nurse| sick_days(&ward, nurse).filter(|&cell| plan[cell] > 0).count());
     if cost + CHANGE_WEIGHT * changes != outcome.cost().value()
-        || (outcome.is_feasible() && broken > 0)
+        || outcome.is_feasible() != (broken == 0)
     {
         return Err("the roster fails its recount".into());
     }

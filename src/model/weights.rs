@@ -29,6 +29,10 @@ const LEAST_FALL: f64 = 0.01;
 /// Adjustments are put off until the engine has done this much work for each broken place.
 const WORK_PER_RAISE: u64 = 16;
 
+/// Weights grow by a factor of e only once the engine has done this much work for each broken place. If
+/// they outran the search, they would chase violations from place to place and wreck the soft cost.
+const WORK_PER_GROWTH: f64 = 3_000.0;
+
 /// The bounds of a weight, as multiples of the first. Past them it could not come back in time.
 const LIGHTEST: f64 = 1e-6;
 const HEAVIEST: f64 = 1e6;
@@ -129,11 +133,13 @@ impl Weights {
         self.due = Adjustment { growth: self.due.growth + adjustment.growth, ..adjustment };
         // While very many places are broken, raising them all often would take most of the time.
         let broken = engine.ledger.broken[HARD].len() as u64;
-        if engine.ledger.work - self.adjusted_at < WORK_PER_RAISE * broken {
+        let work = engine.ledger.work - self.adjusted_at;
+        if work < WORK_PER_RAISE * broken {
             return;
         }
         self.adjusted_at = engine.ledger.work;
         let Adjustment { growth, leniency } = std::mem::take(&mut self.due);
+        let growth = growth.min(work as f64 / (WORK_PER_GROWTH * broken.max(1) as f64));
         self.raise_broken(engine, point, libm::exp(growth));
         for (fall, tolerated) in self.falls.iter_mut().zip(&self.tolerated) {
             *fall += growth * leniency * tolerated;

@@ -55,9 +55,10 @@ impl<'m, S: SliceSpace, N: Number> SliceEngine<'m, '_, S, N> {
         point: &S::Point,
         rng: &mut Rng,
     ) -> Option<Blamed<'m>> {
-        let mut dearest = (N::zero(), self.ledger.broken[SOFT].pick(rng)?);
+        let count = Some(self.ledger.broken[SOFT].len()).filter(|&count| count > 0)?;
+        let mut dearest = (N::zero(), self.ledger.broken[SOFT].get(rng.below(count)));
         for _ in 1..draws {
-            let place = self.ledger.broken[SOFT].pick(rng)?;
+            let place = self.ledger.broken[SOFT].get(rng.below(count));
             let tabulated = self.nodes.gains.as_ref().and_then(|gains| gains.cost(place));
             let cost = tabulated.unwrap_or_else(|| self.ledger.cost(place));
             if cost > dearest.0 {

@@ -30,7 +30,7 @@ use totals::Totals;
 use tour::Tour;
 
 /// Soft places are worth aiming at if there are this many variables for each that costs something.
-const RARE: usize = 4;
+pub const RARE: usize = 4;
 
 pub type SliceEngine<'m, 'a, S, N> = Engine<'m, 'a, S, N, SliceNodes<'m, 'a, S, N>>;
 
@@ -131,7 +131,8 @@ impl<'m, 'a, S: SliceSpace, N: Number> Reset<'m, 'a, S, N> for SliceNodes<'m, 'a
 
         ledger.settle()?;
         ledger.keep();
-        if RARE * ledger.broken[SOFT].len() > point.len() {
+        // Only a weighted annealing looks for the dear ones among many.
+        if !parts.has_level[HARD] && RARE * ledger.broken[SOFT].len() > point.len() {
             ledger.broken[SOFT] = Broken::default();
         }
         Some((nodes, ledger))

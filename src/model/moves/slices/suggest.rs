@@ -8,7 +8,7 @@ use super::orders::bring_beside;
 use super::suspects::{draw_choice, is_change};
 use crate::model::Number;
 use crate::model::engine::Trial;
-use crate::model::engine::slices::SliceEngine;
+use crate::model::engine::slices::{RARE, SliceEngine};
 use crate::model::moves::{Halted, Written};
 use crate::model::number::{HARD, SOFT};
 use crate::model::spaces::SliceSpace;
@@ -39,7 +39,8 @@ impl<S: SliceSpace, N: Number> Writer<'_, '_, '_, S, N> {
         }
         let level = if broken[HARD].len() > 0 { HARD } else { SOFT };
         let (broken, has_soft) = (broken[level].len(), self.engine.parts.has_level[SOFT]);
-        let is_focused = broken > 0 && (!has_soft || self.rng.chance(FOCUS));
+        let is_telling = broken > 0 && (level == HARD || RARE * broken <= point.len());
+        let is_focused = is_telling && (!has_soft || self.rng.chance(FOCUS));
         let suspect = if is_focused { self.pick_suspect(level) } else { None };
         let variable = suspect.unwrap_or_else(|| self.sweep_on());
         if S::IS_ORDER

@@ -1,6 +1,7 @@
 //! The first descent. It is all that an easy problem or a small budget needs, and its gains set the
 //! units of the temperature.
 
+use crate::objective::Weighable;
 use crate::optimizer::hybrid::Tuning;
 use crate::optimizer::hybrid::colony::{BatOf, ColonyOf};
 use crate::optimizer::hybrid::coverage::Coverage;
@@ -26,6 +27,9 @@ const ALLOWANCE_SHARE: f64 = 0.12;
 
 /// If a model has weights to offer, the descent is not left to crawl on past so many sweeps.
 const SWEEPS_BEFORE_WEIGHTS: f64 = 30.0;
+
+/// If it also has soft rules, which a descent neglects, that takes at most this share of the budget.
+const SHARE_BEFORE_WEIGHTS: f64 = 0.03;
 
 #[derive(Clone, Debug)]
 #[cfg_attr(feature = "checkpoint", derive(serde::Serialize, serde::Deserialize))]
@@ -57,14 +61,14 @@ impl<S: SearchSpace, C: Cost> Phase<S, C> for Opening<BatOf<S, C>, C> {
                     Some(warm_start) => warm_start.clone(),
                     None => turn.fresh_start()?,
                 };
-                let can_weigh = turn.round.capabilities().can_weigh();
-                let rule = stop_rule(turn.tuning, turn.round.budget(), can_weigh);
+                let weighable = turn.round.capabilities().weighable;
+                let rule = stop_rule(turn.tuning, turn.round.budget(), weighable);
                 self.descent.insert(Descent::new(start, rule))
             }
         };
         let budget = turn.round.budget();
         if !self.knows_budget && budget.left.is_some() {
-            descent.rule = stop_rule(turn.tuning, budget, turn.round.capabilities().can_weigh());
+            descent.rule = stop_rule(turn.tuning, budget, turn.round.capabilities().weighable);
             self.knows_budget = true;
         }
 
@@ -89,17 +93,26 @@ impl<S: SearchSpace, C: Cost> Phase<S, C> for Opening<BatOf<S, C>, C> {
     }
 }
 
-fn stop_rule(tuning: &Tuning, budget: Budget, can_weigh: bool) -> StopRule {
+fn stop_rule(tuning: &Tuning, budget: Budget, weighable: Weighable) -> StopRule {
     let affordable = budget.share_of_left(WINDOW_SHARE);
     let window = if tuning.is_binary {
         tuning.sweeps(WINDOW_ON_BITS)
     } else {
         affordable.clamp(tuning.sweeps(SHORTEST_WINDOW), tuning.sweeps(LONGEST_WINDOW))
     };
+    let longest = if weighable == Weighable::Nothing {
+        u64::MAX
+    } else {
+        tuning.sweeps(SWEEPS_BEFORE_WEIGHTS)
+    };
+    if weighable == Weighable::HardAndSoftRules {
+        let longest = longest.min(budget.share_of_left(SHARE_BEFORE_WEIGHTS)).max(1);
+        return StopRule { longest, ..StopRule::with_window(tuning.size) };
+    }
     StopRule {
         plateau_window: affordable.min((PLATEAU_FACTOR * window as f64) as u64).max(window),
         allowance: tuning.sweeps(ALLOWANCE_SWEEPS).min(budget.share_of_left(ALLOWANCE_SHARE)),
-        longest: if can_weigh { tuning.sweeps(SWEEPS_BEFORE_WEIGHTS) } else { u64::MAX },
+        longest,
         ..StopRule::with_window(window)
     }
 }

@@ -23,7 +23,8 @@ const MOLTEN_SHARE: f64 = 0.98;
 const MOLTEN_COOLING: f64 = 0.75;
 const LEAST_RANGE: f64 = 14.0;
 
-/// What a usual violation costs at first, in mean changes of the soft cost.
+/// What a usual violation costs at first, in mean changes of the soft cost. A short run has no time to fix
+/// much, so there it costs more, by the root of the factor by which that run starts colder.
 const FIRST_PRICE: f64 = 0.6;
 
 /// The logarithm of the factor by which a weight would rise if its place were broken for a whole run.
@@ -33,11 +34,17 @@ const PACE: f64 = 150.0;
 const STRICT_FROM: f64 = 0.7;
 const STRICT_PACE: f64 = 2.0;
 
+/// A run of fewer sweeps is strict sooner, in proportion.
+const LENIENT_RUN: f64 = 100.0;
+
 /// All weights then also change together, at this share of the pace. They rise while anything is broken, or
 /// one violation may move from place to place for ever. They fall while nothing is, so that the walk keeps
 /// close to the limits.
 const PRESSURE_PACE: f64 = 0.1;
 const LEAST_PRESSURE: f64 = -4.0;
+
+/// What they have risen together falls at this share of the pace, as a walk between high walls is slow.
+const RELIEF_PACE: f64 = 0.5;
 
 #[derive(Clone, Debug)]
 #[cfg_attr(feature = "checkpoint", derive(serde::Serialize, serde::Deserialize))]
@@ -50,6 +57,8 @@ pub struct Heat {
     first_price: f64,
     /// The logarithm of a factor that is common to all weights.
     pressure: f64,
+    /// The share of the run from which no place is to be broken.
+    strict_from: f64,
     pub is_molten: bool,
 }
 
@@ -58,14 +67,16 @@ impl Heat {
     /// temperatures, from the cold end and on a logarithmic scale.
     pub fn new(scale: Scale, sweeps: f64, share: f64) -> Self {
         let coldest = COLDEST * scale.small;
-        let usual = HOTTEST * scale.mean * libm::sqrt((sweeps / LONG_RUN).min(1.0));
+        let warmth = libm::sqrt((sweeps.max(1.0) / LONG_RUN).min(1.0));
+        let usual = HOTTEST * scale.mean * warmth;
         let range = (usual / coldest).max(1.0);
         Self {
             done: 0.0,
             hottest: coldest * libm::pow(range, share),
             coldest,
-            first_price: FIRST_PRICE * scale.mean,
+            first_price: FIRST_PRICE * scale.mean / libm::sqrt(warmth),
             pressure: 0.0,
+            strict_from: STRICT_FROM * (sweeps / LENIENT_RUN).min(1.0),
             is_molten: true,
         }
     }
@@ -81,7 +92,7 @@ impl Heat {
     }
 
     pub fn is_strict(&self) -> bool {
-        self.done >= STRICT_FROM
+        self.done >= self.strict_from
     }
 
     /// Hears what share of the variables has changed in a round.
@@ -97,10 +108,14 @@ impl Heat {
         self.done = (self.done + share).min(1.0);
         let growth = PACE * share;
         if !self.is_strict() {
-            return Adjustment { growth, leniency: libm::sqrt(1.0 - self.done / STRICT_FROM) };
+            return Adjustment { growth, leniency: libm::sqrt(1.0 - self.done / self.strict_from) };
         }
-        let change = PRESSURE_PACE * if is_feasible { -growth } else { growth };
-        self.pressure = (self.pressure + change).max(LEAST_PRESSURE);
+        let pace = match is_feasible {
+            false => PRESSURE_PACE,
+            true if self.pressure > 0.0 => -RELIEF_PACE,
+            true => -PRESSURE_PACE,
+        };
+        self.pressure = (self.pressure + pace * growth).max(LEAST_PRESSURE);
         Adjustment { growth: STRICT_PACE * growth, leniency: 0.0 }
     }
 }

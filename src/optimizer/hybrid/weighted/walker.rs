@@ -28,7 +28,7 @@ const FEWEST_ADJUSTMENTS: f64 = 1e3;
 const MOST_ADJUSTMENTS: f64 = 1e5;
 
 /// An accepted move earns its kind the size of its change in temperatures, up to this many.
-const LARGEST_REWARD: f64 = 10.0;
+const LARGEST_REWARD: f64 = 1e3;
 
 /// The space learns from one refusal in this many.
 const REFUSALS_PER_LESSON: u64 = 8;
