@@ -21,7 +21,6 @@ impl<N: Number> Share<N> {
     /// The rank that stands for an amount that has overflowed.
     const OVERFLOW: usize = usize::MAX;
 
-    #[inline]
     pub fn new(share: Option<(usize, N)>) -> Self {
         let (rank, amount) = share
             .map_or((0, N::zero()), |(group, amount)| (group.min(Self::OVERFLOW - 2) + 1, amount));
@@ -29,7 +28,6 @@ impl<N: Number> Share<N> {
     }
 
     /// The share in a sum, given its amount unless that has overflowed.
-    #[inline]
     pub fn of_sum(amount: Option<N>) -> Self {
         Self {
             rank: if amount.is_some() { 1 } else { Self::OVERFLOW },
@@ -38,7 +36,6 @@ impl<N: Number> Share<N> {
     }
 
     /// Its group, if it has one, which must be below the `count`.
-    #[inline]
     pub fn group(self, count: usize) -> Counted<Option<usize>> {
         match self.rank {
             rank if rank <= count => Ok(rank.checked_sub(1)),
@@ -132,7 +129,6 @@ pub struct Aggregate<'a, N> {
 
 impl<N: Number> Aggregate<'_, N> {
     /// Joins the totals of two sets of places. An empty set has none.
-    #[inline]
     pub fn join(&self, first: Option<N>, second: Option<N>) -> Counted<Option<N>> {
         match (first, second) {
             (Some(a), Some(b)) if self.is_largest => Ok(Some(if b > a { b } else { a })),
@@ -185,7 +181,6 @@ impl<V, N> Default for Scratch<V, N> {
 }
 
 /// Refuses a cost that a rule of this `level` may not have.
-#[inline]
 pub fn check<N: Number>(level: Level, cost: N) -> Counted<N> {
     if level == HARD && cost < N::zero() {
         return Err(RuleFault::NegativeCost);

@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicI64, AtomicU64, Ordering::Relaxed};
 
 use microbat::extend::ModelSpace;
 use microbat::prelude::*;
-use microbat::{Error, Result};
+use microbat::{Edits, Error, Result};
 
 use crate::searches::school;
 
@@ -115,4 +115,54 @@ fn a_cancel_ends_the_tabulating_of_a_wrapped_model() {
     });
     wrapped(&model, true).cancel_with(&cancel).run().unwrap();
     assert!((2_000..2_400).contains(&calls.load(Relaxed)), "{calls:?}");
+}
+
+/// It gives in thousands the violation of a model, whose hard costs are all whole thousands.
+struct InThousands<T>(T);
+
+type Costs = Constrained<i64, i64>;
+
+impl Objective<IntegerSpace> for InThousands<&Model<'_, IntegerSpace>> {
+    type Output = Result<Costs>;
+
+    fn evaluate(&self, point: &[i64]) -> Self::Output {
+        self.0.evaluate(point).map(|cost| Costs::new(cost.value(), cost.violation() / 1_000))
+    }
+
+    fn tracker(&self) -> Option<impl Tracker<IntegerSpace, Costs>> {
+        self.0.tracker().map(InThousands)
+    }
+}
+
+impl<T: Tracker<IntegerSpace, Costs>> Tracker<IntegerSpace, Costs> for InThousands<T> {
+    fn peek(&mut self, point: &[i64], cost: &Costs, step: &Edits<i64>) -> Option<Costs> {
+        let after =
+            self.0.peek(point, &Costs::new(cost.value(), 1_000 * cost.violation()), step)?;
+        Some(Costs::new(after.value(), after.violation() / 1_000))
+    }
+
+    fn reset(&mut self, point: &[i64]) {
+        self.0.reset(point);
+    }
+
+    fn commit(&mut self, point: &[i64], step: &Edits<i64>) {
+        self.0.commit(point, step);
+    }
+
+    fn suggest(&mut self, point: &[i64], step: &mut Edits<i64>, rng: &mut Rng) -> bool {
+        self.0.suggest(point, step, rng)
+    }
+}
+
+#[test]
+fn a_wrapper_may_rescale_the_violation() {
+    let mut model = Model::new(IntegerSpace::new(vec![0..=5; 30]).categorical(0..30));
+    let one = |_, value| Some((value as usize, 1));
+    model.hard("five each").groups(0..30, 6, one, |_, count| 1_000 * (count - 5).max(0));
+    for at in 0..30 {
+        model.soft("wishes").term([at], move |value| value[0] * at as i64);
+    }
+    let bare = model.search(Hybrid::default()).seed(1).max_evaluations(8_000).run().unwrap();
+    let wrapped = Search::new(InThousands(&model), model.space(), Hybrid::default());
+    assert_eq!(wrapped.seed(1).max_evaluations(8_000).run().unwrap().cost(), bare.cost());
 }

@@ -32,7 +32,6 @@ pub enum Spot {
 
 impl<'m, S: SliceSpace, N: Number> SliceEngine<'m, '_, S, N> {
     /// A random broken place at this `level`.
-    #[inline]
     pub fn pick_broken(
         &mut self,
         level: Level,
@@ -70,7 +69,6 @@ impl<'m, S: SliceSpace, N: Number> SliceEngine<'m, '_, S, N> {
     }
 
     /// Where a listed `place` is, unless it is not in fact broken.
-    #[inline]
     fn blame(&self, place: usize, point: &S::Point, rng: &mut Rng) -> Option<Blamed<'m>> {
         let (layout, parts) = (&*self.nodes.layout, self.parts);
         if let Some(term) = layout.tables.terms.get(place) {

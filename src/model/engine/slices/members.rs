@@ -21,7 +21,6 @@ impl<'m, V: Copy + PartialEq, T> Members<'m, V, T> {
     }
 
     /// The member that has this `slot`, and the slot's position in it.
-    #[inline]
     pub fn locate(&self, slot: usize) -> (usize, usize) {
         if self.width == 1 { (slot, 0) } else { (slot / self.width, slot % self.width) }
     }
@@ -32,7 +31,6 @@ impl<'m, V: Copy + PartialEq, T> Members<'m, V, T> {
     }
 
     /// The answer for `member` at `point`.
-    #[inline]
     pub fn read(&self, member: usize, point: &[V]) -> T {
         self.read_with(member, |variable| point[variable])
     }

@@ -144,7 +144,6 @@ impl<'m, 'a, S: SliceSpace, N: Number> Reset<'m, 'a, S, N> for SliceNodes<'m, 'a
 }
 
 impl<S: SliceSpace, N: Number> Nodes<S, N> for SliceNodes<'_, '_, S, N> {
-    #[inline]
     fn list_edits(&self, point: &S::Point, step: &S::Move, edits: &mut Vec<(usize, S::Value)>) {
         if !S::IS_ORDER || self.has_closures {
             S::edits(point, step, edits);
@@ -165,7 +164,6 @@ impl<S: SliceSpace, N: Number> Nodes<S, N> for SliceNodes<'_, '_, S, N> {
         Some(gains.look_up::<S>(point, S::only_edit(point, step)?))
     }
 
-    #[inline]
     fn commit_looked_up(
         &mut self,
         point: &S::Point,

@@ -64,7 +64,6 @@ impl<'m, 'a, S: SliceSpace, N: Number> Tour<'m, 'a, S, N> {
 }
 
 impl<S: SliceSpace, N: Number> Node<S, N> for Tour<'_, '_, S, N> {
-    #[inline]
     fn try_change(&mut self, change: &Change<S>, ledger: &mut Ledger<N>) -> Option<()> {
         let (items, step) = (S::items(change.point), S::reordering(change.step));
         let mut costs = Costs::default();

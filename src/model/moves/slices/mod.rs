@@ -104,7 +104,6 @@ impl<'m, 'a: 'm, S: SliceSpace + 'm, N: Number> Moves<'m, 'a, S, N> for SliceMov
         }
     }
 
-    #[inline]
     fn suggest(
         &mut self,
         engine: &mut SliceEngine<'m, 'a, S, N>,
@@ -115,7 +114,6 @@ impl<'m, 'a: 'm, S: SliceSpace + 'm, N: Number> Moves<'m, 'a, S, N> for SliceMov
         Writer { moves: self, engine, point, step, rng }.suggest()
     }
 
-    #[inline]
     fn write(
         &mut self,
         steering: &Steering,
@@ -153,7 +151,6 @@ impl<'m, 'a: 'm, S: SliceSpace + 'm, N: Number> Moves<'m, 'a, S, N> for SliceMov
         }
     }
 
-    #[inline]
     fn declines(
         &mut self,
         engine: &SliceEngine<'m, 'a, S, N>,

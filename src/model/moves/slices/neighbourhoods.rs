@@ -162,7 +162,6 @@ impl<S: SliceSpace, N: Number> Writer<'_, '_, '_, S, N> {
         (self.moves.edits.len() >= fewest).then(|| S::write_edits(&self.moves.edits, self.step))
     }
 
-    #[inline]
     fn draw_variable(&mut self, aim: Aim) -> Option<Suspect> {
         let blamed = match aim {
             Aim::Broken => self.engine.pick_broken(HARD, self.point, self.rng)?,
@@ -183,7 +182,6 @@ impl<S: SliceSpace, N: Number> Writer<'_, '_, '_, S, N> {
     }
 
     /// Another value for a variable. Half of the moves at a place prefer a recent one.
-    #[inline]
     fn draw_value(&mut self, Suspect { variable, choice }: Suspect, aim: Aim) -> Option<S::Value> {
         let Self { moves, engine, point, rng, .. } = self;
         let is_fit = |&value: &i64| {

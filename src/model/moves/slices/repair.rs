@@ -151,7 +151,6 @@ impl<'m, S: SliceSpace, N: Number> Writer<'_, 'm, '_, S, N> {
     }
 
     /// Offers the choices for `variable`, and says how many it had to price.
-    #[inline]
     fn offer_choices(
         &mut self,
         variable: usize,

@@ -20,7 +20,6 @@ pub struct Suspect {
 
 impl<'m, S: SliceSpace, N: Number> Writer<'_, 'm, '_, S, N> {
     /// A variable of a random broken place, unless that place gives no hint.
-    #[inline]
     pub(super) fn pick_suspect(&mut self, level: Level) -> Option<usize> {
         let blamed = self.engine.pick_broken(level, self.point, self.rng)?;
         let is_vague = blamed.variables.len() > MOST_PROBES.min(self.point.len() / 2);
@@ -98,13 +97,11 @@ fn probes(members: usize, rng: &mut Rng) -> impl Iterator<Item = usize> + use<> 
 }
 
 /// Whether a choice changes the point.
-#[inline]
 pub fn is_change<S: SliceSpace>(point: &S::Point, variable: usize, choice: i64) -> bool {
     point[variable] != if S::IS_ORDER { point[choice as usize] } else { S::value(choice) }
 }
 
 /// A random choice for `variable`, unless it changes nothing. A quantity moves by steps of every size.
-#[inline]
 pub fn draw_choice<S: SliceSpace, N: Number>(
     engine: &SliceEngine<S, N>,
     point: &S::Point,

@@ -33,6 +33,13 @@ const LARGEST_REWARD: f64 = 1e3;
 /// The space learns from one refusal in this many.
 const REFUSALS_PER_LESSON: u64 = 8;
 
+/// The part of a change in the `whole` violation that is not the `model`'s, and so has no weight. A tracker
+/// that wraps the model's may add rules of its own. If it gives less than the model, it has only rescaled that.
+#[inline]
+fn unweighed(whole: f64, model: f64) -> f64 {
+    if (model.min(0.0)..=model.max(0.0)).contains(&whole) { 0.0 } else { whole - model }
+}
+
 /// The proposals of one kind that are under way.
 #[derive(Default)]
 struct Batch {
@@ -166,8 +173,7 @@ impl<S: SearchSpace, C: Cost> Walker<S, C> for WeightedWalker<'_, S> {
         let Some([violation, value]) = losses(&scores[0], current) else {
             return (scores[0] < *current).then_some(0);
         };
-        // A tracker that wraps the model's may add a violation of its own, which has no weight.
-        let loss = value + self.price * (breach.weighted + (violation - breach.violation));
+        let loss = value + self.price * (breach.weighted + unweighed(violation, breach.violation));
         let is_accepted = loss <= 0.0 || passes(loss, self.temperature, rng);
         let is_own = self.batch.kind < self.space.move_kinds();
         if is_own

@@ -1,60 +1,12 @@
-//! What a model needs to know of each space.
+//! What a model needs to know of bits, integers and orders.
 
-use std::fmt::Debug;
-use std::slice;
-
-use super::edits::visit_edits;
-use super::part::{Part, Scratch, Site};
-use super::{Model, Number};
-use crate::space::{Place, Values};
+use super::ModelSpace;
+use crate::model::edits::visit_edits;
+use crate::space::Values;
 use crate::{
-    BitstringSpace, Constrained, Edits, Flips, IntegerSpace, ListsMove, ListsSpace, MultisetSpace,
-    PartitionMove, PartitionSpace, PermutationMove, PermutationSpace, Rng, RuleFault, SearchSpace,
-    Splice, Tracker,
+    BitstringSpace, Edits, Flips, IntegerSpace, MultisetSpace, PermutationMove, PermutationSpace,
+    RuleFault, SearchSpace,
 };
-
-/// A space that a [`Model`] can be built on: [`BitstringSpace`], [`IntegerSpace`],
-/// [`PermutationSpace`], [`MultisetSpace`], [`ListsSpace`] or [`PartitionSpace`].
-#[diagnostic::on_unimplemented(
-    message = "a model cannot be built on `{Self}`",
-    note = "use bits, integers, permutations, multisets, lists or partitions; on other spaces, write a closure"
-)]
-pub trait ModelSpace: SearchSpace<Point = [<Self as ModelSpace>::Value]> + Adapt + Clone {
-    /// What a point is a slice of.
-    type Value: Clone + Debug + PartialEq + Send + Sync + 'static;
-
-    /// Visits the costs of one `part` at `point`.
-    #[doc(hidden)]
-    fn visit<N: Number>(
-        part: &Part<Self::Value, N>,
-        variables: &[u32],
-        point: &Self::Point,
-        scratch: &mut Scratch<Self::Value, N>,
-        visit: impl FnMut(Site<N>, N) -> Result<(), RuleFault>,
-    ) -> Result<(), RuleFault>;
-
-    #[doc(hidden)]
-    fn tracker<N: Number>(model: &Model<Self, N>) -> impl Tracker<Self, Constrained<N, N>>;
-}
-
-/// A space that may be able to take in a start from outside it.
-pub trait Adapt: SearchSpace {
-    /// Gives each variable of `point` the nearest value that it may take.
-    fn adapt(&self, _point: &mut Self::Point) {}
-}
-
-impl Adapt for IntegerSpace {
-    fn adapt(&self, point: &mut [i64]) {
-        for (gene, value) in point.iter_mut().enumerate().take(self.size()) {
-            *value = self.values(gene).nearest(*value);
-        }
-    }
-}
-impl Adapt for BitstringSpace {}
-impl Adapt for PermutationSpace {}
-impl Adapt for MultisetSpace {}
-impl Adapt for ListsSpace {}
-impl Adapt for PartitionSpace {}
 
 /// A space whose point is a slice of variables. A *choice* for a variable is a value, or in an order
 /// a position to trade with.
@@ -129,15 +81,6 @@ pub trait SliceSpace: ModelSpace<Value: Copy> {
 pub trait NumberSpace: SliceSpace {}
 impl NumberSpace for BitstringSpace {}
 impl NumberSpace for IntegerSpace {}
-
-#[diagnostic::on_unimplemented(
-    message = "`links` is for permutations, multisets and lists, not `{Self}`",
-    note = "on bits and integers add a `term` for each pair, and on partitions use `each_list`"
-)]
-pub trait LinkedSpace: ModelSpace {}
-impl LinkedSpace for PermutationSpace {}
-impl LinkedSpace for MultisetSpace {}
-impl LinkedSpace for ListsSpace {}
 
 impl SliceSpace for BitstringSpace {
     fn number(value: bool) -> i64 {
@@ -301,112 +244,4 @@ fn ensure_positions(step: PermutationMove, size: usize) -> Result<(), RuleFault>
         return Err(RuleFault::Positions);
     }
     ensure_variables(positions[2].checked_sub(1), size)
-}
-
-/// A space whose point is lists of items.
-#[diagnostic::on_unimplemented(
-    message = "`loads` and `each_list` are for lists and partitions, not `{Self}`",
-    note = "on bits, integers, permutations and multisets, use `groups` or `term`"
-)]
-pub trait NestedSpace: ModelSpace<Value = Vec<usize>> {
-    fn lists(&self) -> usize;
-
-    /// Visits what `step` takes out of a list, and what it puts in.
-    fn exchanges(
-        point: &Self::Point,
-        step: &Self::Move,
-        visit: impl FnMut(usize, &[usize], &[usize]) -> Option<()>,
-    ) -> Option<()>;
-
-    /// Writes what one `list` is after `step`.
-    fn rewrite(point: &Self::Point, step: &Self::Move, list: usize, items: &mut Vec<usize>);
-
-    fn splices(_step: &Self::Move) -> &[Splice] {
-        &[]
-    }
-
-    fn is_optional(&self) -> bool {
-        false
-    }
-
-    fn as_lists_move(_step: &mut Self::Move) -> Option<&mut ListsMove> {
-        None
-    }
-
-    /// Tries to write a move of the item at a place.
-    fn dislodge(point: &Self::Point, place: Place, step: &mut Self::Move, rng: &mut Rng) -> bool;
-}
-
-impl NestedSpace for ListsSpace {
-    fn lists(&self) -> usize {
-        self.list_count()
-    }
-
-    #[inline]
-    fn exchanges(
-        point: &Self::Point,
-        step: &ListsMove,
-        mut visit: impl FnMut(usize, &[usize], &[usize]) -> Option<()>,
-    ) -> Option<()> {
-        step.splices().iter().try_for_each(|it| visit(it.list(), it.removed(point), it.inserted()))
-    }
-
-    fn rewrite(point: &Self::Point, step: &ListsMove, list: usize, items: &mut Vec<usize>) {
-        let mut kept = 0;
-        items.clear();
-        for splice in step.splices().iter().filter(|splice| splice.list() == list) {
-            items.extend(&point[list][kept..splice.range().start]);
-            items.extend(splice.inserted());
-            kept = splice.range().end;
-        }
-        items.extend(&point[list][kept..]);
-    }
-
-    fn splices(step: &ListsMove) -> &[Splice] {
-        step.splices()
-    }
-
-    fn is_optional(&self) -> bool {
-        self.may_leave_out()
-    }
-
-    fn as_lists_move(step: &mut ListsMove) -> Option<&mut ListsMove> {
-        Some(step)
-    }
-
-    fn dislodge(point: &Self::Point, place: Place, step: &mut ListsMove, rng: &mut Rng) -> bool {
-        step.bring(point, (point[place.0][place.1], Some(place)), None, rng)
-    }
-}
-
-impl NestedSpace for PartitionSpace {
-    fn lists(&self) -> usize {
-        self.group_count()
-    }
-
-    #[inline]
-    fn exchanges(
-        _: &Self::Point,
-        step: &PartitionMove,
-        mut visit: impl FnMut(usize, &[usize], &[usize]) -> Option<()>,
-    ) -> Option<()> {
-        step.transfers().iter().try_for_each(|transfer| {
-            let item = slice::from_ref(&transfer.item);
-            visit(transfer.from, item, &[]).and_then(|()| visit(transfer.to, &[], item))
-        })
-    }
-
-    fn rewrite(point: &Self::Point, step: &PartitionMove, group: usize, items: &mut Vec<usize>) {
-        items.clone_from(&point[group]);
-        step.apply_to(group, items);
-    }
-
-    fn dislodge(
-        point: &Self::Point,
-        place: Place,
-        step: &mut PartitionMove,
-        rng: &mut Rng,
-    ) -> bool {
-        step.dislodge(point, place, rng)
-    }
 }
