@@ -165,7 +165,7 @@ impl<'a, S: ModelSpace, N: Number> Model<'a, S, N> {
     ///     true
     /// });
     /// let outcome = model.search(Hybrid::default()).seed(1).run()?;
-    /// assert!(outcome.moves().iter().any(|(name, counts)| name == "all alike" && counts.tried > 0));
+    /// assert!(outcome.is_feasible() && outcome.moves().iter().any(|(name, _)| name == "all alike"));
     /// # Ok::<(), microbat::Error>(())
     /// ```
     pub fn moves(

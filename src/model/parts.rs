@@ -6,17 +6,14 @@ use std::sync::Arc;
 use super::number::{Costs, Level, SOFT};
 use super::part::{Aggregate, Counted, Form, Part, Scratch, Site, check};
 use super::{ModelSpace, Number};
-use crate::{Constrained, Error, MAX_SIZE, Result, Rng, RuleFault, SearchSpace};
+use crate::{Constrained, Error, MAX_SIZE, Result, Rng, RuleFault};
 
-type WriteMove<'a, S> = dyn Fn(&<S as SearchSpace>::Point, &mut <S as SearchSpace>::Move, &mut Rng) -> bool
-    + Send
-    + Sync
-    + 'a;
+type WriteMove<'a, V, M> = dyn Fn(&[V], &mut M, &mut Rng) -> bool + Send + Sync + 'a;
 
 /// A kind of move of the user's.
-pub struct OwnMove<'a, S: SearchSpace> {
+pub struct OwnMove<'a, V, M> {
     pub name: String,
-    pub write: Box<WriteMove<'a, S>>,
+    pub write: Box<WriteMove<'a, V, M>>,
 }
 
 /// All that a model says.
@@ -30,7 +27,7 @@ pub struct Parts<'a, S: ModelSpace, N> {
     pub aggregates: Vec<Aggregate<'a, N>>,
     /// The names of places.
     pub names: Vec<Arc<str>>,
-    pub own_moves: Vec<OwnMove<'a, S>>,
+    pub own_moves: Vec<OwnMove<'a, S::Value, S::Move>>,
     /// The parts that are links.
     pub links: Vec<usize>,
     /// Whether any part is hard, and whether any is soft.
