@@ -42,7 +42,7 @@ pub struct Places {
     owners: Vec<u32>,
     distincts: Vec<u32>,
     /// The places of each hard rule. A soft rule has none here.
-    pub of_rule: Vec<Vec<Range<u32>>>,
+    of_rule: Vec<Vec<Range<u32>>>,
     pub count: usize,
 }
 
@@ -105,6 +105,16 @@ impl Places {
             _ => ranges.push(numbers.clone()),
         }
         Account { first: numbers.start, sink: Sink::Hard }
+    }
+
+    /// The places of one `rule`, if it is hard.
+    pub fn in_rule(&self, rule: usize) -> impl Iterator<Item = usize> {
+        self.of_rule[rule].iter().flat_map(Range::clone).map(|place| place as usize)
+    }
+
+    /// How many those are.
+    pub fn count_in_rule(&self, rule: usize) -> usize {
+        self.of_rule[rule].iter().map(Range::len).sum()
     }
 
     /// How many places come before those of the `distinct`s.

@@ -1,7 +1,5 @@
 //! A weight for each hard place, which rises while the place is broken and otherwise falls.
 
-use std::ops::Range;
-
 use super::engine::{Engine, Nodes};
 use super::number::HARD;
 use super::{ModelSpace, Number};
@@ -17,7 +15,8 @@ const PROBES_PER_VARIABLE: usize = 16;
 /// At full leniency, the weights of a rule are at rest while this many of its places are broken.
 const TOLERATED_PLACES: f64 = 10.0;
 
-/// More hard rules than this share what so many would be allowed, as they may be one rule by many names.
+/// With more hard rules than this, each tolerates fewer places in proportion. A user may have given one rule
+/// a name for each nurse.
 const MOST_RULES: f64 = 8.0;
 
 /// No larger share of a rule's places is tolerated.
@@ -51,8 +50,8 @@ pub fn find_units<S: ModelSpace, N: Number>(
         changes[rule] = (changes[rule].0 + change, changes[rule].1 + 1.0);
     };
     let mut needs_probes = false;
-    for (rule, ranges) in places.of_rule.iter().enumerate() {
-        for place in each_place(ranges) {
+    for rule in 0..parts.rules.len() {
+        for place in places.in_rule(rule) {
             match engine.nodes.unit(place) {
                 Some(unit) => note(rule, unit),
                 None => needs_probes = true,
@@ -73,10 +72,6 @@ pub fn find_units<S: ModelSpace, N: Number>(
         })?;
     }
     Some(changes.into_iter().map(|(sum, count)| sum / f64::max(count, 1.0)).collect())
-}
-
-pub fn each_place(ranges: &[Range<u32>]) -> impl Iterator<Item = usize> {
-    ranges.iter().flat_map(Clone::clone).map(|place| place as usize)
 }
 
 /// Adapts the weights of one walk.
@@ -103,15 +98,16 @@ impl Weights {
         let places = engine.ledger.places.clone();
         // A search that makes more tables as it goes numbers its places anew.
         let is_saved = saved.len() == places.count;
-        let rules = places.of_rule.iter().filter(|ranges| !ranges.is_empty()).count();
-        let for_each_rule = TOLERATED_PLACES * (MOST_RULES / rules as f64).min(1.0);
+        let rules = engine.parts.rules.len();
+        let hard_rules = (0..rules).filter(|&rule| places.count_in_rule(rule) > 0).count();
+        let for_each_rule = TOLERATED_PLACES * (MOST_RULES / hard_rules as f64).min(1.0);
         let mut tolerated = Vec::with_capacity(units.len());
-        for (ranges, &unit) in places.of_rule.iter().zip(&units) {
+        for (rule, &unit) in units.iter().enumerate() {
             let first = if unit > 0.0 { 1.0 / unit } else { 0.0 };
-            for place in each_place(ranges) {
+            for place in places.in_rule(rule) {
                 engine.set_weight(place, if is_saved { saved[place] } else { first });
             }
-            let count: usize = ranges.iter().map(Range::len).sum();
+            let count = places.count_in_rule(rule);
             tolerated.push((for_each_rule / count as f64).min(LARGEST_TOLERATED_SHARE));
         }
         let falls = vec![0.0; units.len()];
@@ -160,10 +156,10 @@ impl Weights {
                 engine.ledger.broken[HARD].set(listed, false);
                 continue;
             };
-            let rule = engine.parts.all[places.owner(place)].rule as usize;
+            let rule = engine.rule_of(place);
             if self.units[rule] == 0.0 {
                 self.units[rule] = engine.ledger.cost(place).as_();
-                for other in each_place(&places.of_rule[rule]) {
+                for other in places.in_rule(rule) {
                     engine.set_weight(other, 1.0 / self.units[rule]);
                 }
             }
@@ -179,12 +175,12 @@ impl Weights {
         least: f64,
     ) {
         let places = engine.ledger.places.clone();
-        for (rule, ranges) in places.of_rule.iter().enumerate() {
+        for rule in 0..self.units.len() {
             if self.falls[rule] <= least || self.units[rule] == 0.0 {
                 continue;
             }
             let factor = libm::exp(-std::mem::take(&mut self.falls[rule]));
-            for place in each_place(ranges) {
+            for place in places.in_rule(rule) {
                 let weight = engine.ledger.weight(place) * factor;
                 engine.set_weight(place, weight.max(LIGHTEST / self.units[rule]));
             }

@@ -194,6 +194,11 @@ impl<'m, 'a, S: ModelSpace, N: Number, T: Nodes<S, N>> Engine<'m, 'a, S, N, T> {
         self.ledger.settle()
     }
 
+    /// The rule that has this `place`.
+    pub fn rule_of(&self, place: usize) -> usize {
+        self.parts.all[self.ledger.places.owner(place)].rule as usize
+    }
+
     /// Sets what a rise in the cost of a hard `place` counts for in a trial's penalty. It begins at 0.
     pub fn set_weight(&mut self, place: usize, weight: f64) {
         let old = self.ledger.replace_weight(place, weight);

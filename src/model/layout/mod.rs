@@ -99,7 +99,7 @@ impl<N: Number> Layout<N> {
 
 /// The length of the rows that the space declares. Or else that which a call shows by reading a whole
 /// column: variables that are evenly spaced, from the first row to the last.
-pub fn row_length<S: SliceSpace, N: Number>(parts: &Parts<S, N>) -> Option<usize> {
+fn row_length<S: SliceSpace, N: Number>(parts: &Parts<S, N>) -> Option<usize> {
     let size = parts.space.size();
     let spacing_of_column = |variables: &[u32]| {
         let spacing = size / variables.len().max(1);

@@ -24,7 +24,7 @@ pub(super) enum Kind {
     SwapRows,
     /// Two stretches of one row trade values.
     SwapInRow,
-    /// A stretch of a row turns by one column.
+    /// A value moves along its row, and the values between close the gap.
     Rotate,
 }
 

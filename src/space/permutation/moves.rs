@@ -49,7 +49,7 @@ impl PermutationMove {
     }
 
     /// Reverses the items from one position to another, both included.
-    pub(super) fn reverse_between(a: usize, b: usize) -> Self {
+    pub(crate) fn reverse_between(a: usize, b: usize) -> Self {
         Self::Reverse { start: a.min(b), end: a.max(b) + 1 }
     }
 

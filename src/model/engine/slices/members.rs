@@ -35,9 +35,14 @@ impl<'m, V: Copy + PartialEq, T> Members<'m, V, T> {
         self.read_with(member, |variable| point[variable])
     }
 
+    /// The answer for `member` at `point`, if one `variable` had another `value`.
+    pub fn read_edited(&self, member: usize, point: &[V], (variable, value): (usize, V)) -> T {
+        self.read_with(member, |at| if at == variable { value } else { point[at] })
+    }
+
     /// The answer for `member`, if each variable has this `value`.
     #[inline]
-    pub fn read_with(&self, member: usize, value: impl Fn(usize) -> V) -> T {
+    fn read_with(&self, member: usize, value: impl Fn(usize) -> V) -> T {
         let variables = self.variables_of(member);
         let (first, value) = (variables[0] as usize, |&at: &u32| value(at as usize));
         // The usual widths need no buffer.

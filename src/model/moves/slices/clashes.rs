@@ -35,9 +35,7 @@ impl<S: SliceSpace, N: Number> Writer<'_, '_, '_, S, N> {
                         return Some(());
                     }
                     let (member, offset) = call.members.locate(slot);
-                    let key = call
-                        .members
-                        .read_with(member, |at| if at == variable { value } else { point[at] });
+                    let key = call.members.read_edited(member, point, (variable, value));
                     match call.occupant(key) {
                         Some(occupant) => {
                             displace(call.members.variables_of(occupant)[offset] as usize)
@@ -65,7 +63,7 @@ impl<S: SliceSpace, N: Number> Writer<'_, '_, '_, S, N> {
         let Mention { call, slot } = totals.family.pick(variable, self.rng)?;
         let members = &totals.calls[call as usize].members;
         let (member, offset) = members.locate(slot as usize);
-        let share = members.read_with(member, |at| if at == variable { value } else { point[at] });
+        let share = members.read_edited(member, point, (variable, value));
         let inside = totals.members_in(call as usize, share.rank);
         let other =
             members.variables_of(*inside.get(self.rng.below(inside.len()))? as usize)[offset];

@@ -215,10 +215,7 @@ impl<S: SliceSpace, N: Number> Writer<'_, '_, '_, S, N> {
                 (share * (size / row_length) as f64) as usize * row_length + variable % row_length
             }
             Shape::SwapRows | Shape::SwapUnlike => self.rng.below(size),
-            Shape::SwapInRow if is_table => {
-                variable - variable % row_length + self.rng.below(row_length)
-            }
-            Shape::SwapInRow => {
+            Shape::SwapInRow if !is_table => {
                 let near = variable + self.rng.below(2 * FARTHEST_NEIGHBOUR);
                 near.checked_sub(FARTHEST_NEIGHBOUR).filter(|&near| near < size)?
             }
@@ -232,6 +229,9 @@ impl<S: SliceSpace, N: Number> Writer<'_, '_, '_, S, N> {
             Shape::Overwrite => stretches.overwrite(variable, value, rng),
             Shape::OverwriteLike => stretches.overwrite_like(variable, value, rng),
             Shape::Rotate => stretches.rotate(variable, rng),
+            Shape::SwapInRow if is_table => {
+                stretches.swap(variable, stretches.in_same_row(variable, rng), rng)
+            }
             Shape::SwapUnlike => stretches.swap_unlike(variable, partner),
             // Outside a table, the variables beside a group's member have little to do with it.
             Shape::SwapWithMember if !is_table => stretches.trade(variable, partner, 1),
@@ -254,7 +254,7 @@ impl<S: SliceSpace, N: Number> Writer<'_, '_, '_, S, N> {
             } else if shape == Shape::Insert {
                 PermutationMove::insert(at, near)
             } else {
-                PermutationMove::Reverse { start: at.min(near), end: at.max(near) + 1 }
+                PermutationMove::reverse_between(at, near)
             }
         };
         S::reorder(step, self.step);

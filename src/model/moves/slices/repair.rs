@@ -14,7 +14,7 @@ use crate::model::engine::slices::{Blamed, SliceEngine, Spot};
 use crate::model::moves::{Halted, Written};
 use crate::model::number::HARD;
 use crate::model::spaces::SliceSpace;
-use crate::model::weights::{each_place, find_units};
+use crate::model::weights::find_units;
 use crate::objective::Steering;
 
 /// What a place counts more for each time that it could not be fixed at a gain.
@@ -48,14 +48,13 @@ pub struct Breakout {
 impl Breakout {
     fn new<S: SliceSpace, N: Number>(engine: &mut SliceEngine<S, N>, units: &[f64]) -> Self {
         let places = engine.ledger.places.clone();
-        let count =
-            |&rule: &usize| places.of_rule[rule].iter().map(|range| range.len()).sum::<usize>();
-        let main = (0..units.len()).filter(|&rule| units[rule] > 0.0).max_by_key(count);
+        let known = (0..units.len()).filter(|&rule| units[rule] > 0.0);
+        let main = known.max_by_key(|&rule| places.count_in_rule(rule));
         let scale =
             |&unit: &f64| main.filter(|_| unit > 0.0).map_or(1.0, |main| units[main] / unit);
         let scales = Vec::from_iter(units.iter().map(scale));
-        for (ranges, scale) in places.of_rule.iter().zip(&scales).filter(|it| *it.1 != 1.0) {
-            for place in each_place(ranges) {
+        for (rule, scale) in scales.iter().enumerate().filter(|it| *it.1 != 1.0) {
+            for place in places.in_rule(rule) {
                 engine.set_weight(place, scale - 1.0);
             }
         }
@@ -72,8 +71,7 @@ impl Breakout {
         rng: &mut Rng,
     ) {
         let mut add = |place: usize, increment: f64| {
-            let rule = || engine.parts.all[engine.ledger.places.owner(place)].rule as usize;
-            let scale = if self.is_uniform { 1.0 } else { self.scales[rule()] };
+            let scale = if self.is_uniform { 1.0 } else { self.scales[engine.rule_of(place)] };
             engine.set_weight(place, engine.ledger.weight(place) + increment * scale);
         };
         add(place, INCREMENT);

@@ -81,9 +81,7 @@ impl<'m, S: SliceSpace, N: Number> Writer<'_, 'm, '_, S, N> {
             let variable = variables[rng.below(variables.len())] as usize;
             let Some(choice) = draw_choice(engine, point, variable, rng) else { continue };
             let value = if S::IS_ORDER { point[choice as usize] } else { S::value(choice) };
-            if members.read_with(member, |at| if at == variable { value } else { point[at] }).rank
-                == group + 1
-            {
+            if members.read_edited(member, point, (variable, value)).rank == group + 1 {
                 return Some(Suspect { variable, choice: Some(choice) });
             }
         }

@@ -46,10 +46,11 @@ const ROUNDS_PER_STRIDE: u64 = 8;
 /// It has at most this many steps, unless a stride is longer.
 const LONGEST_ROUND: u64 = 1 << 20;
 
-/// The space's kinds of move share this bias, where each of the model's has 1. Most are like those.
+/// Each of the model's neighbourhoods has a bias of 1. The space's kinds of move mostly repeat those, so
+/// together they have only this.
 const SPACE_BIAS: f64 = 0.5;
 
-/// A model with fewer neighbourhoods of its own than the space has kinds leaves it this bias for each.
+/// On an order the model has fewer neighbourhoods than the space has kinds, and each kind has this bias.
 const SPACE_BIAS_IF_NEEDED: f64 = 1.0;
 
 #[derive(Clone, Debug)]
@@ -73,8 +74,10 @@ struct Run<Bat> {
     best: Option<Bat>,
     /// Its evaluations, or nothing if it takes the rest of the budget.
     length: Option<u64>,
-    /// The share of the budget that had been used when its last round began, and its own share that was done.
-    last_round: (f64, f64),
+    /// The share of the budget that had been used when its last round began.
+    used_before: f64,
+    /// The share of the run that was done then.
+    done_before: f64,
     spent: u64,
     heat: Heat,
 }
@@ -106,7 +109,7 @@ impl<S: SearchSpace, C: Cost> Phase<S, C> for WeightedAnnealing<BatOf<S, C>> {
             None => self.begin_run(turn)?,
         };
         self.play(&mut run, turn)?;
-        let Some(best) = run.best.clone().filter(|_| run.heat.done >= 1.0) else {
+        let Some(best) = run.best.take_if(|_| run.heat.done >= 1.0) else {
             self.run = Some(run);
             return Ok(None);
         };
@@ -181,7 +184,8 @@ impl<P: ?Sized + Point, C: Cost> WeightedAnnealing<Solution<P, C>> {
             position: colony.best().clone(),
             best: None,
             length: last_length.is_none().then_some(usual),
-            last_round: (budget.share_used().unwrap_or(0.0), 0.0),
+            used_before: budget.share_used().unwrap_or(0.0),
+            done_before: 0.0,
             spent: 0,
             heat: Heat::new(self.scale.unwrap_or(Scale::WITHOUT_SOFT_COST), sweeps, range),
         })
@@ -230,18 +234,22 @@ impl<P: ?Sized + Point, C: Cost> WeightedAnnealing<Solution<P, C>> {
 }
 
 impl<Bat> Run<Bat> {
-    /// The evaluations of the whole run. Under a time limit those are an estimate, so a run that takes the
-    /// rest of the budget sets how much of it is done by the share of that which its last round has used.
+    /// Gives the evaluations of the whole run. Under a time limit those are only an estimate, so a run that
+    /// takes the rest of the budget first catches up with the clock: if its last round has used a tenth of
+    /// the budget that was left, it has done a tenth of the run that was left.
     fn keep_time(&mut self, budget: Budget) -> f64 {
         if let Some(length) = self.length {
             return length as f64;
         }
-        let (used, (used_then, done_then)) = (budget.share_used().unwrap_or(1.0), self.last_round);
+        let Self { used_before, done_before, .. } = *self;
+        let used = budget.share_used().unwrap_or(1.0);
         // A search that is resumed with a larger budget has used less of it.
-        if used > used_then {
-            self.heat.done = done_then + (1.0 - done_then) * (used - used_then) / (1.0 - used_then);
+        if used > used_before {
+            self.heat.done =
+                done_before + (1.0 - done_before) * (used - used_before) / (1.0 - used_before);
         }
-        self.last_round = (used, self.heat.done);
+        self.used_before = used;
+        self.done_before = self.heat.done;
         let left = budget.left.unwrap_or(0) as f64;
         if self.heat.done < 1.0 { (left / (1.0 - self.heat.done)).max(1.0) } else { 1.0 }
     }

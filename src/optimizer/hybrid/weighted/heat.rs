@@ -12,8 +12,10 @@ const LONG_RUN: f64 = 20_000.0;
 /// The last temperature, in small changes.
 const COLDEST: f64 = 0.16;
 
-/// In the last share of a run the temperature falls on to a share of that, which leaves a local optimum.
+/// This last share of a run is a quench, so that the run ends at a local optimum.
 const QUENCH_SHARE: f64 = 0.02;
+
+/// The quench multiplies the temperature by as little as this.
 const QUENCHED: f64 = 0.1;
 
 /// A run is molten while this share of the variables change in each of its rounds.
@@ -37,13 +39,13 @@ const STRICT_PACE: f64 = 2.0;
 /// A run of fewer sweeps is strict sooner, in proportion.
 const LENIENT_RUN: f64 = 100.0;
 
-/// All weights then also change together, at this share of the pace. They rise while anything is broken, or
+/// Once a run is strict, all weights also change together, at this share of the pace. They rise while anything is broken, or
 /// one violation may move from place to place for ever. They fall while nothing is, so that the walk keeps
 /// close to the limits.
 const PRESSURE_PACE: f64 = 0.1;
 const LEAST_PRESSURE: f64 = -4.0;
 
-/// What they have risen together falls at this share of the pace, as a walk between high walls is slow.
+/// While the common factor is above 1 it falls at this share of the pace, as heavy weights slow a walk down.
 const RELIEF_PACE: f64 = 0.5;
 
 #[derive(Clone, Debug)]
