@@ -216,19 +216,13 @@ impl<'m, 'a, S: ModelSpace, N: Number, M: Moves<'m, 'a, S, N>> Tracker<S, Constr
     #[inline]
     fn suggest(&mut self, point: &S::Point, step: &mut S::Move, rng: &mut Rng) -> bool {
         let Some(State { engine, moves, .. }) = &mut self.state else { return false };
-        let written = match &self.steering {
-            Some(steering) => moves.write(steering, engine, point, step, rng),
-            None => {
-                let walker = self.briefing.as_ref().and_then(|briefing| briefing.steering.as_ref());
-                match walker.map(|steering| steering.request.get()) {
-                    None => moves.write_any(engine, point, step, rng),
-                    Some(Request::Suggestion) => moves.suggest(engine, point, step, rng),
-                    // The request is for another model.
-                    Some(_) => Ok(false),
-                }
-            }
-        };
-        match written {
+        let walker = self.briefing.as_ref().and_then(|briefing| briefing.steering.as_deref());
+        // Only the model that is steered has the moves that a walker may ask for by number.
+        let asks_for_more = |walker: &Steering| walker.request.get() != Request::Suggestion;
+        if self.steering.is_none() && walker.is_some_and(asks_for_more) {
+            return false;
+        }
+        match moves.write(walker, engine, point, step, rng) {
             Ok(is_written) => is_written,
             // A move that meets a fault is suggested, so that its recount names the fault.
             Err(Halted::ByRule) => {

@@ -62,6 +62,8 @@ pub struct Offer {
     /// The names of the kinds of move that a walker may ask it for. The user's own come first.
     pub neighbourhoods: Vec<String>,
     pub own_moves: usize,
+    /// Whether its neighbourhoods do most of what the space's own moves do.
+    pub repeats_space_moves: bool,
     pub weighable: Weighable,
 }
 

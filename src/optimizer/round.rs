@@ -143,6 +143,8 @@ pub struct Capabilities {
     /// How many neighbourhoods such a model offers, and how many of the first are the user's own.
     pub(crate) neighbourhoods: usize,
     pub(crate) own_moves: usize,
+    /// Whether the others do most of what the space's own moves do.
+    pub(crate) repeats_space_moves: bool,
     /// See [`Evaluate::stride`].
     pub(crate) stride: u64,
 }
@@ -155,6 +157,7 @@ impl Capabilities {
             weighable: Weighable::Nothing,
             neighbourhoods: 0,
             own_moves: 0,
+            repeats_space_moves: false,
             stride,
         }
     }

@@ -24,7 +24,7 @@ pub enum Halted {
 /// Whether a move has been written.
 pub type Written = Result<bool, Halted>;
 
-/// The moves for one kind of space. Each method that writes one is as [`Tracker::suggest`](crate::Tracker::suggest).
+/// The moves for one kind of space.
 pub trait Moves<'m, 'a, S: ModelSpace, N>: Sized {
     type Nodes: Reset<'m, 'a, S, N>;
 
@@ -32,37 +32,16 @@ pub trait Moves<'m, 'a, S: ModelSpace, N>: Sized {
 
     fn new(prepared: &Prepared<<Self::Nodes as Reset<'m, 'a, S, N>>::Layout>) -> Self;
 
-    /// Writes a promising move.
-    fn suggest(
+    /// Writes the move that a walker's `steering` requests, as [`Tracker::suggest`](crate::Tracker::suggest)
+    /// does. A walker with no steering gets a promising move or one of the user's.
+    fn write(
         &mut self,
+        steering: Option<&Steering>,
         engine: &mut Engine<'m, 'a, S, N, Self::Nodes>,
         point: &S::Point,
         step: &mut S::Move,
         rng: &mut Rng,
     ) -> Written;
-
-    /// Writes the move that a walker's `steering` requests.
-    fn write(
-        &mut self,
-        _steering: &Steering,
-        engine: &mut Engine<'m, 'a, S, N, Self::Nodes>,
-        point: &S::Point,
-        step: &mut S::Move,
-        rng: &mut Rng,
-    ) -> Written {
-        self.suggest(engine, point, step, rng)
-    }
-
-    /// Writes a suggestion or a move of the user's, for a walker that cannot say which it wants.
-    fn write_any(
-        &mut self,
-        engine: &mut Engine<'m, 'a, S, N, Self::Nodes>,
-        point: &S::Point,
-        step: &mut S::Move,
-        rng: &mut Rng,
-    ) -> Written {
-        self.suggest(engine, point, step, rng)
-    }
 
     /// Whether to pass over `step` this time, as it is slow to price.
     fn declines(

@@ -43,6 +43,7 @@ pub fn tracked_capabilities(offer: &Offer, space: &impl SearchSpace) -> Capabili
         weighable: offer.weighable,
         neighbourhoods: offer.neighbourhoods.len(),
         own_moves: offer.own_moves,
+        repeats_space_moves: offer.repeats_space_moves,
         stride: by_model.max(STEPS_PER_VARIABLE * space.size() as u64),
     }
 }

@@ -55,17 +55,17 @@ impl<'m, S: SliceSpace, N: Number> SliceEngine<'m, '_, S, N> {
         rng: &mut Rng,
     ) -> Option<Blamed<'m>> {
         let count = Some(self.ledger.broken[SOFT].len()).filter(|&count| count > 0)?;
-        let mut dearest = (N::zero(), self.ledger.broken[SOFT].get(rng.below(count)));
-        for _ in 1..draws {
+        let mut dearest = None;
+        for _ in 0..draws {
             let place = self.ledger.broken[SOFT].get(rng.below(count));
             let tabulated = self.nodes.gains.as_ref().and_then(|gains| gains.cost(place));
             let cost = tabulated.unwrap_or_else(|| self.ledger.cost(place));
-            if cost > dearest.0 {
-                dearest = (cost, place);
+            if dearest.is_none_or(|(highest, _)| cost > highest) {
+                dearest = Some((cost, place));
             }
         }
         self.ledger.work += draws as u64;
-        self.blame(dearest.1, point, rng)
+        self.blame(dearest?.1, point, rng)
     }
 
     /// Where a listed `place` is, unless it is not in fact broken.

@@ -15,7 +15,7 @@ use crate::model::part::Form;
 use crate::model::parts::Parts;
 use crate::model::places::Places;
 use crate::model::spaces::NestedSpace;
-use crate::objective::Offer;
+use crate::objective::{Offer, Steering};
 use crate::space::Place;
 use crate::{Direction, Rng};
 use rebuild::{Draft, Rebuild};
@@ -49,8 +49,9 @@ impl<'m, 'a: 'm, S: NestedSpace + 'm, N: Number> Moves<'m, 'a, S, N> for ListMov
         Self { near: prepared.near.clone(), direction: prepared.direction, draft: Draft::default() }
     }
 
-    fn suggest(
+    fn write(
         &mut self,
+        _: Option<&Steering>,
         engine: &mut ListEngine<'m, 'a, S, N>,
         point: &S::Point,
         step: &mut S::Move,

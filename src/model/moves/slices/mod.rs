@@ -58,6 +58,16 @@ impl<S: SliceSpace, N: Number> Writer<'_, '_, '_, S, N> {
         &self.engine.nodes.layout
     }
 
+    /// Writes a suggestion or one of the user's moves.
+    fn write_any(&mut self) -> Written {
+        let own_moves = self.engine.parts.own_moves.len();
+        if own_moves > 0 && self.rng.chance(OWN_SHARE) {
+            let number = self.rng.below(own_moves);
+            return self.write_own(number);
+        }
+        self.suggest()
+    }
+
     /// Writes the user's move of this `number`.
     fn write_own(&mut self, number: usize) -> Written {
         let parts = self.engine.parts;
@@ -87,6 +97,7 @@ impl<'m, 'a: 'm, S: SliceSpace + 'm, N: Number> Moves<'m, 'a, S, N> for SliceMov
             size: parts.size,
             neighbourhoods: names,
             own_moves: parts.own_moves.len(),
+            repeats_space_moves: !S::IS_ORDER,
             weighable,
         }
     }
@@ -104,19 +115,9 @@ impl<'m, 'a: 'm, S: SliceSpace + 'm, N: Number> Moves<'m, 'a, S, N> for SliceMov
         }
     }
 
-    fn suggest(
-        &mut self,
-        engine: &mut SliceEngine<'m, 'a, S, N>,
-        point: &S::Point,
-        step: &mut S::Move,
-        rng: &mut Rng,
-    ) -> Written {
-        Writer { moves: self, engine, point, step, rng }.suggest()
-    }
-
     fn write(
         &mut self,
-        steering: &Steering,
+        steering: Option<&Steering>,
         engine: &mut SliceEngine<'m, 'a, S, N>,
         point: &S::Point,
         step: &mut S::Move,
@@ -124,6 +125,7 @@ impl<'m, 'a: 'm, S: SliceSpace + 'm, N: Number> Moves<'m, 'a, S, N> for SliceMov
     ) -> Written {
         let own_moves = engine.parts.own_moves.len();
         let mut writer = Writer { moves: self, engine, point, step, rng };
+        let Some(steering) = steering else { return writer.write_any() };
         match steering.request.get() {
             Request::Suggestion => writer.suggest(),
             Request::Neighbourhood(number) if number < own_moves => writer.write_own(number),
@@ -132,22 +134,6 @@ impl<'m, 'a: 'm, S: SliceSpace + 'm, N: Number> Moves<'m, 'a, S, N> for SliceMov
                 None => Ok(false),
             },
             Request::Repair { memory } => writer.repair(memory, steering),
-        }
-    }
-
-    fn write_any(
-        &mut self,
-        engine: &mut SliceEngine<'m, 'a, S, N>,
-        point: &S::Point,
-        step: &mut S::Move,
-        rng: &mut Rng,
-    ) -> Written {
-        let own_moves = engine.parts.own_moves.len();
-        let own = (own_moves > 0 && rng.chance(OWN_SHARE)).then(|| rng.below(own_moves));
-        let mut writer = Writer { moves: self, engine, point, step, rng };
-        match own {
-            Some(number) => writer.write_own(number),
-            None => writer.suggest(),
         }
     }
 

@@ -46,12 +46,9 @@ const ROUNDS_PER_STRIDE: u64 = 8;
 /// It has at most this many steps, unless a stride is longer.
 const LONGEST_ROUND: u64 = 1 << 20;
 
-/// Each of the model's neighbourhoods has a bias of 1. The space's kinds of move mostly repeat those, so
-/// together they have only this.
-const SPACE_BIAS: f64 = 0.5;
-
-/// On an order the model has fewer neighbourhoods than the space has kinds, and each kind has this bias.
-const SPACE_BIAS_IF_NEEDED: f64 = 1.0;
+/// Each kind of move has a bias of 1. If the model's neighbourhoods repeat the space's kinds, those have
+/// only this in all.
+const REPEATED_BIAS: f64 = 0.5;
 
 #[derive(Clone, Debug)]
 #[cfg_attr(feature = "checkpoint", derive(serde::Serialize, serde::Deserialize))]
@@ -258,8 +255,7 @@ impl<Bat> Run<Bat> {
 /// The bias of each of the space's kinds of move, of the model's suggestions, and of its neighbourhoods.
 fn biases(space: &impl SearchSpace, capabilities: Capabilities) -> Vec<f64> {
     let kinds = space.move_kinds();
-    let is_needed = capabilities.neighbourhoods - capabilities.own_moves < kinds;
-    let bias = if is_needed { SPACE_BIAS_IF_NEEDED } else { SPACE_BIAS / kinds as f64 };
+    let bias = if capabilities.repeats_space_moves { REPEATED_BIAS / kinds as f64 } else { 1.0 };
     let mut biases = vec![bias; kinds];
     biases.resize(kinds + 1 + capabilities.neighbourhoods, 1.0);
     biases
