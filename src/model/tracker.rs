@@ -86,7 +86,7 @@ impl<'m, 'a, S: ModelSpace, N: Number, M: Moves<'m, 'a, S, N>> ModelTracker<'m, 
         let Some(steering) = self.steering.as_ref().filter(|steering| steering.is_weighted) else {
             return Some(State { engine, moves: M::new(prepared), weights: None });
         };
-        let Learnt { mut units, weights, recent } = steering.learnt.take();
+        let Learnt { mut units, weights, recent, slopes } = steering.learnt.take();
         if units.len() != parts.rules.len() {
             // A probe that meets a fault spoils the engine. The walk is left to find that fault, and name it.
             units = match find_units(&mut engine, point, &mut S::Move::default()) {
@@ -98,6 +98,9 @@ impl<'m, 'a, S: ModelSpace, N: Number, M: Moves<'m, 'a, S, N>> ModelTracker<'m, 
             };
         }
         let weights = Some(Weights::new(&mut engine, units, &weights));
+        if steering.is_guided {
+            engine.ledger.aggregates.begin_guiding(prepared.direction, slopes);
+        }
         let mut moves = M::new(prepared);
         moves.recall(recent, point);
         Some(State { engine, moves, weights })
@@ -109,8 +112,12 @@ impl<'m, 'a, S: ModelSpace, N: Number, M: Moves<'m, 'a, S, N>> ModelTracker<'m, 
         let State { mut engine, moves, weights: Some(mut weights) } = state else { return };
         weights.lower(&mut engine, 0.0);
         steering.moved_share.set(moves.moved_share(&engine));
-        let (units, recent) = (weights.units, moves.into_recent());
-        steering.learnt.set(Learnt { units, weights: engine.ledger.weights().to_vec(), recent });
+        steering.learnt.set(Learnt {
+            units: weights.units,
+            weights: engine.ledger.weights().to_vec(),
+            recent: moves.into_recent(),
+            slopes: engine.ledger.aggregates.slopes(),
+        });
     }
 
     /// The error that names a rule which is random at `point`, or has changed during the search.
@@ -186,11 +193,13 @@ impl<'m, 'a, S: ModelSpace, N: Number, M: Moves<'m, 'a, S, N>> Tracker<S, Constr
             None => engine.try_move(point, step),
             Some((weights, steering)) => {
                 if let Some(adjustment) = steering.adjustment.take() {
+                    engine.ledger.aggregates.tune(adjustment.temperature);
                     weights.adjust(engine, point, adjustment);
                 }
                 engine.try_move(point, step).inspect(|trial| {
-                    let violation = trial.change.0[HARD].as_();
-                    steering.breach.set(Breach { violation, weighted: trial.penalty });
+                    let [violation, value] = trial.change.0.map(N::as_);
+                    let (weighted, guidance) = (trial.penalty, engine.ledger.aggregates.guidance);
+                    steering.breach.set(Breach { violation, weighted, value, guidance });
                     steering.work.set(engine.ledger.work);
                 })
             }

@@ -134,7 +134,7 @@ impl Weights {
             return;
         }
         self.adjusted_at = engine.ledger.work;
-        let Adjustment { growth, leniency } = std::mem::take(&mut self.due);
+        let Adjustment { growth, leniency, .. } = std::mem::take(&mut self.due);
         let growth = growth.min(work as f64 / (WORK_PER_GROWTH * broken.max(1) as f64));
         self.raise_broken(engine, point, libm::exp(growth));
         for (fall, tolerated) in self.falls.iter_mut().zip(&self.tolerated) {

@@ -44,14 +44,15 @@ impl Plan {
     }
 }
 
-/// Which rules a model has, as far as weights can serve them.
+/// Which rules a model has, as far as a weighted annealing can serve them.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Weighable {
-    /// There is no hard rule whose places can have weights.
+    /// The model has nothing that needs weights, guidance or neighbourhoods.
     #[default]
     Nothing,
     OnlyHardRules,
-    HardAndSoftRules,
+    /// It may have hard rules too.
+    SoftRules,
 }
 
 /// What a model offers a search.

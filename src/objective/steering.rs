@@ -15,22 +15,36 @@ pub enum Request {
     Repair { memory: u32 },
 }
 
-/// A step in the adapting of weights.
+/// A step in the schedule of a weighted annealing.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Adjustment {
     /// The logarithm of the factor by which the weight of each broken place rises.
     pub growth: f64,
     /// How far, from 0 to 1, weights are to fall until a few places of each rule are broken.
     pub leniency: f64,
+    /// The walk's temperature.
+    pub temperature: f64,
 }
 
-/// What the move that was last priced does to a model's hard rules.
+/// What the move that was last priced does to a model.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Breach {
-    /// The change in their violation.
+    /// The change in its violation.
     pub violation: f64,
     /// The same with each place counted by its weight, at which a usual change first counts as 1.
     pub weighted: f64,
+    /// The change in its soft cost.
+    pub value: f64,
+    /// What a guided walk adds to the loss by that, so that a `largest` has no plateaus.
+    pub guidance: f64,
+}
+
+/// Sums of recent rises in a `largest`, and of what the search would have lost by them.
+#[derive(Clone, Copy, Debug, Default)]
+#[cfg_attr(feature = "checkpoint", derive(serde::Serialize, serde::Deserialize))]
+pub struct Slope {
+    pub loss: f64,
+    pub rise: f64,
 }
 
 /// What a model has learnt in a search. The walker keeps it between rounds, so checkpoints hold it.
@@ -43,14 +57,18 @@ pub struct Learnt {
     pub weights: Vec<f64>,
     /// For each variable, the last values that it has left.
     pub recent: Vec<[i64; 4]>,
+    /// One for each soft `largest`.
+    pub slopes: Vec<Slope>,
 }
 
-/// The walker writes the first three fields, and the model the rest.
+/// The walker writes the first four fields, and the model the rest.
 #[derive(Default)]
 #[expect(missing_debug_implementations, reason = "only a hidden method names it")]
 pub struct Steering {
     /// Whether the model is to keep adaptive weights, and to report each breach.
     pub is_weighted: bool,
+    /// Whether it is also to give [guidance](Breach::guidance).
+    pub is_guided: bool,
     pub request: Cell<Request>,
     /// The model takes this when it next prices a move.
     pub adjustment: Cell<Option<Adjustment>>,

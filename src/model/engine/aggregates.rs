@@ -1,9 +1,11 @@
 //! The totals of `then` and `largest`.
 
-use crate::Rng;
+use super::crowd::{Crowd, Peak};
 use crate::model::Number;
 use crate::model::part::Aggregate;
-use crate::model::places::{Account, AggregatePlace};
+use crate::model::places::{Account, AggregatePlace, Sink};
+use crate::objective::Slope;
+use crate::{Direction, Rng};
 
 /// An aggregate's inputs are the leaves of a binary tree, in which each node joins its two children. So
 /// a change takes a logarithmic time even if it lowers the largest, and float sums do not drift.
@@ -13,6 +15,22 @@ struct Tree<'m, N> {
     /// Where its nodes start. The root is node 1, and node `n` has the children `2n` and `2n + 1`.
     start: usize,
     leaves: usize,
+    /// Only a soft `largest` has one, and only in a guided walk.
+    crowd: Option<Crowd>,
+}
+
+impl<N: Number> Tree<'_, N> {
+    /// The peak of a `largest`, given the `nodes` of all trees.
+    fn peak(&self, nodes: &[Option<N>], direction: Direction) -> Peak {
+        let largest = nodes[self.start + 1].unwrap_or_default();
+        let cost = self.aggregate.cost(largest).as_();
+        let loss = if direction == Direction::Maximize { -cost } else { cost };
+        Peak { height: largest.as_(), loss }
+    }
+}
+
+fn height<N: Number>(input: Option<N>) -> f64 {
+    input.map_or(f64::NEG_INFINITY, N::as_)
 }
 
 pub struct Aggregates<'m, N> {
@@ -22,17 +40,55 @@ pub struct Aggregates<'m, N> {
     trail: Vec<(usize, Option<N>)>,
     /// The aggregates whose totals have changed, and are yet to be entered.
     changed: Vec<u32>,
+    /// The aggregates whose crowds the trial has changed.
+    crowded: Vec<u32>,
+    direction: Direction,
+    /// What the crowds add to the loss of the last trial.
+    pub guidance: f64,
 }
 
 impl<'m, N: Number> Aggregates<'m, N> {
     pub fn new(aggregates: &'m [Aggregate<'m, N>], places: &[AggregatePlace]) -> Self {
         let (mut trees, mut start) = (Vec::new(), 0);
         for (aggregate, &AggregatePlace { account, inputs }) in aggregates.iter().zip(places) {
-            trees.push(Tree { aggregate, account, start, leaves: inputs });
+            trees.push(Tree { aggregate, account, start, leaves: inputs, crowd: None });
             start += 2 * inputs.max(1);
         }
-        let changed = (0..trees.len() as u32).collect();
-        Self { trees, nodes: vec![None; start], trail: Vec::new(), changed }
+        Self {
+            changed: (0..trees.len() as u32).collect(),
+            trees,
+            nodes: vec![None; start],
+            trail: Vec::new(),
+            crowded: Vec::new(),
+            direction: Direction::Minimize,
+            guidance: 0.0,
+        }
+    }
+
+    /// Gives a crowd to each soft `largest`, with the `slopes` that earlier walks have found.
+    pub fn begin_guiding(&mut self, direction: Direction, slopes: Vec<Slope>) {
+        self.direction = direction;
+        let mut slopes = slopes.into_iter();
+        for tree in &mut self.trees {
+            if tree.aggregate.is_largest && tree.account.sink == Sink::Soft {
+                let peak = tree.peak(&self.nodes, direction);
+                tree.crowd = Some(Crowd::new(peak, tree.leaves, slopes.next().unwrap_or_default()));
+            }
+        }
+    }
+
+    pub fn slopes(&self) -> Vec<Slope> {
+        self.trees.iter().filter_map(|tree| Some(tree.crowd.as_ref()?.slope)).collect()
+    }
+
+    /// Fits the crowds to a `temperature`.
+    pub fn tune(&mut self, temperature: f64) {
+        for tree in &mut self.trees {
+            if let Some(crowd) = &mut tree.crowd {
+                let inputs = &self.nodes[tree.start + tree.leaves..][..tree.leaves];
+                crowd.tune(temperature, inputs.iter().copied().map(height));
+            }
+        }
     }
 
     /// Sets the cost of one `input` of the aggregate with this `number`.
@@ -50,8 +106,14 @@ impl<'m, N: Number> Aggregates<'m, N> {
             // A float that is not finite is a fault, even if it is not the largest.
             cost.plus(N::zero())?;
         }
-        let Tree { aggregate, start, leaves, .. } = self.trees[number as usize];
+        let Tree { aggregate, start, leaves, ref mut crowd, .. } = self.trees[number as usize];
         let mut node = leaves + input;
+        if let Some(crowd) = crowd {
+            if !crowd.is_moved() {
+                self.crowded.push(number);
+            }
+            crowd.note(height(self.nodes[start + node]), height(total));
+        }
         while self.nodes[start + node] != total {
             self.trail
                 .push((start + node, std::mem::replace(&mut self.nodes[start + node], total)));
@@ -76,13 +138,27 @@ impl<'m, N: Number> Aggregates<'m, N> {
 
     #[inline]
     pub fn undo(&mut self) {
+        self.guidance = 0.0;
+        while let Some((crowd, peak)) = self.next_crowded() {
+            self.guidance += crowd.undo(peak);
+        }
         while let Some((node, old)) = self.trail.pop() {
             self.nodes[node] = old;
         }
     }
 
     pub fn keep(&mut self) {
+        while let Some((crowd, peak)) = self.next_crowded() {
+            crowd.keep(peak);
+        }
         self.trail.clear();
+    }
+
+    /// A crowd that the trial has changed, and the peak that it leads to.
+    fn next_crowded(&mut self) -> Option<(&mut Crowd, Peak)> {
+        let tree = &mut self.trees[self.crowded.pop()? as usize];
+        let peak = tree.peak(&self.nodes, self.direction);
+        Some((tree.crowd.as_mut()?, peak))
     }
 
     /// An input that could lower the cost of an aggregate: the largest, or else any. A total may be too

@@ -33,7 +33,7 @@ pub struct Ledger<'m, N> {
     weights: Vec<f64>,
     /// The places that cost more than 0, at each level at which that is of use.
     pub broken: [Broken; 2],
-    aggregates: Aggregates<'m, N>,
+    pub aggregates: Aggregates<'m, N>,
     /// The undo trail of the trial under way.
     trail: Vec<Entry<N>>,
     trial: Trial<N>,

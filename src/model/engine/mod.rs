@@ -9,6 +9,7 @@
 
 mod aggregates;
 mod broken;
+mod crowd;
 mod ledger;
 pub mod lists;
 pub mod slices;

@@ -6,11 +6,12 @@ mod slices;
 pub use lists::ListMoves;
 pub use slices::SliceMoves;
 
-use super::ModelSpace;
 use super::derived::Prepared;
 use super::engine::{Engine, Reset};
+use super::number::{HARD, SOFT};
 use super::parts::Parts;
-use crate::objective::{Offer, Steering};
+use super::{ModelSpace, Number};
+use crate::objective::{Offer, Steering, Weighable};
 use crate::{Rng, RuleFault};
 
 /// Why no more moves can be written.
@@ -23,6 +24,22 @@ pub enum Halted {
 
 /// Whether a move has been written.
 pub type Written = Result<bool, Halted>;
+
+/// What a weighted annealing has to work on, given whether the model's rules are `served` by its weights or
+/// its neighbourhoods. A soft `largest` always needs its guidance.
+fn weighable<S: ModelSpace, N: Number>(parts: &Parts<S, N>, served: bool) -> Weighable {
+    // A link has no place that could have a weight.
+    let has_hard_links = parts.links.iter().any(|&part| parts.all[part].level == HARD);
+    let is_soft = |rule: u32| parts.rules[rule as usize].1 == SOFT;
+    let has_plateaus = parts.aggregates.iter().any(|it| it.is_largest && is_soft(it.rule));
+    if has_hard_links || !(served || has_plateaus) {
+        Weighable::Nothing
+    } else if parts.has_level[SOFT] {
+        Weighable::SoftRules
+    } else {
+        Weighable::OnlyHardRules
+    }
+}
 
 /// The moves for one kind of space.
 pub trait Moves<'m, 'a, S: ModelSpace, N>: Sized {

@@ -4,7 +4,7 @@ mod rebuild;
 
 use std::sync::Arc;
 
-use super::{Moves, Written};
+use super::{Moves, Written, weighable};
 use crate::model::Number;
 use crate::model::derived::Prepared;
 use crate::model::engine::lists::loads::Tally;
@@ -15,7 +15,7 @@ use crate::model::part::Form;
 use crate::model::parts::Parts;
 use crate::model::places::Places;
 use crate::model::spaces::NestedSpace;
-use crate::objective::{Offer, Steering};
+use crate::objective::{Offer, Request, Steering};
 use crate::space::Place;
 use crate::{Direction, Rng};
 use rebuild::{Draft, Rebuild};
@@ -42,7 +42,7 @@ impl<'m, 'a: 'm, S: NestedSpace + 'm, N: Number> Moves<'m, 'a, S, N> for ListMov
     type Nodes = ListNodes<'m, 'a, S, N>;
 
     fn offer(parts: &Parts<S, N>) -> Offer {
-        Offer { size: parts.size, ..Offer::default() }
+        Offer { size: parts.size, weighable: weighable(parts, false), ..Offer::default() }
     }
 
     fn new(prepared: &Prepared<Arc<Places>>) -> Self {
@@ -51,12 +51,15 @@ impl<'m, 'a: 'm, S: NestedSpace + 'm, N: Number> Moves<'m, 'a, S, N> for ListMov
 
     fn write(
         &mut self,
-        _: Option<&Steering>,
+        steering: Option<&Steering>,
         engine: &mut ListEngine<'m, 'a, S, N>,
         point: &S::Point,
         step: &mut S::Move,
         rng: &mut Rng,
     ) -> Written {
+        if steering.is_some_and(|steering| steering.request.get() != Request::Suggestion) {
+            return Ok(false);
+        }
         let is_broken = engine.ledger.broken[HARD].len() > 0;
         let place = if is_broken && rng.chance(FOCUS) { suspect(engine, point, rng) } else { None };
         let ListNodes { loads, links } = &mut engine.nodes;

@@ -12,16 +12,17 @@ mod suspects;
 
 use std::sync::Arc;
 
-use super::{Halted, Moves, Written};
+use super::{Halted, Moves, Written, weighable};
 use crate::model::Number;
 use crate::model::derived::Prepared;
 use crate::model::engine::slices::{SliceEngine, SliceNodes};
 use crate::model::layout::Layout;
 use crate::model::near::Near;
-use crate::model::number::{HARD, SOFT};
+use crate::model::number::HARD;
+use crate::model::part::Form;
 use crate::model::parts::Parts;
 use crate::model::spaces::SliceSpace;
-use crate::objective::{Offer, Request, Steering, Weighable};
+use crate::objective::{Offer, Request, Steering};
 use crate::{Direction, Rng};
 use neighbourhoods::neighbourhoods;
 use orders::Ration;
@@ -82,15 +83,14 @@ impl<'m, 'a: 'm, S: SliceSpace + 'm, N: Number> Moves<'m, 'a, S, N> for SliceMov
     type Nodes = SliceNodes<'m, 'a, S, N>;
 
     fn offer(parts: &Parts<S, N>) -> Offer {
-        // A link has no place that could have a weight.
-        let has_hard_links = parts.links.iter().any(|&part| parts.all[part].level == HARD);
-        let weighable = if !parts.has_level[HARD] || has_hard_links {
-            Weighable::Nothing
-        } else if parts.has_level[SOFT] {
-            Weighable::HardAndSoftRules
-        } else {
-            Weighable::OnlyHardRules
-        };
+        let has_structure = parts.space.declared_row_length().is_some()
+            || parts.all.iter().any(|part| {
+                matches!(
+                    part.form,
+                    Form::Groups { is_sum: false, .. } | Form::Distinct(_) | Form::Runs { .. }
+                )
+            });
+        let weighable = weighable(parts, parts.has_level[HARD] || (has_structure && !S::IS_ORDER));
         let mut names = Vec::from_iter(parts.own_moves.iter().map(|own| own.name.clone()));
         names.extend(neighbourhoods::<S>().iter().map(|it| it.name()));
         Offer {

@@ -96,6 +96,7 @@ const ON_VALUES: &[Neighbourhood] = &[
 /// The space's own moves see to the rest of an order.
 const ON_ORDERS: &[Neighbourhood] = &[
     Neighbourhood(Shape::Swap, Aim::Broken),
+    Neighbourhood(Shape::Swap, Aim::Dear),
     Neighbourhood(Shape::Insert, Aim::Broken),
     Neighbourhood(Shape::Reverse, Aim::Broken),
 ];

@@ -105,7 +105,7 @@ fn stop_rule(tuning: &Tuning, budget: Budget, weighable: Weighable) -> StopRule 
     } else {
         tuning.sweeps(SWEEPS_BEFORE_WEIGHTS)
     };
-    if weighable == Weighable::HardAndSoftRules {
+    if weighable == Weighable::SoftRules {
         let longest = longest.min(budget.share_of_left(SHARE_BEFORE_WEIGHTS)).max(1);
         return StopRule { longest, ..StopRule::with_window(tuning.size) };
     }

@@ -120,8 +120,8 @@ impl<S: SearchSpace, C: Cost> Phase<S, C> for Repairs<BatOf<S, C>> {
         let least_trials = match (turn.round.capabilities().weighable, end.kind) {
             (Weighable::Nothing, _) | (_, WalkKind::Restart) => return,
             // An annealing also lowers the soft cost, and so has the first try.
-            (Weighable::HardAndSoftRules, WalkKind::Opening) => return,
-            (Weighable::HardAndSoftRules, _) => 0,
+            (Weighable::SoftRules, WalkKind::Opening) => return,
+            (Weighable::SoftRules, _) => 0,
             (Weighable::OnlyHardRules, _) => turn.tuning.sweeps(LEAST_TRIALS),
         };
         let (best, size) = (turn.colony.best(), turn.tuning.size as f64);

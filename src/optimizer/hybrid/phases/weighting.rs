@@ -1,4 +1,4 @@
-//! Weighted annealing runs, which take the place of all later phases on a model with hard rules.
+//! Weighted annealing runs, which take the place of all later phases on a model that is [`Weighable`].
 //!
 //! Runs grow with the search, and get only as hot as they can come back from. With soft rules, a budget
 //! and no warm start, a few short ones give an early answer, and then a long one takes all the rest.
@@ -158,12 +158,14 @@ impl<P: ?Sized + Point, C: Cost> WeightedAnnealing<Solution<P, C>> {
         turn: &mut Turn<'_, S, C, impl Evaluate<S, C>>,
     ) -> Result<Run<Solution<P, C>>, Halt> {
         let Turn { space, tuning, colony, round, rng, .. } = turn;
-        let has_soft = round.capabilities().weighable == Weighable::HardAndSoftRules;
+        let has_soft = round.capabilities().weighable == Weighable::SoftRules;
         if has_soft && self.scale.is_none() {
             let steps = tuning.sweeps(PROBE_SWEEPS).min(round.budget().share_of_left(PROBE_SHARE));
-            let mut probe = Probe::new(*space);
+            let steering = self.lend_learnt(true);
+            let mut probe = Probe::new(*space, &steering);
             round.walk(colony.best(), steps.clamp(FEWEST_PROBES, MOST_PROBES), &mut probe, rng)?;
             self.scale = probe.scale();
+            self.learnt = steering.learnt.take();
         }
         let budget = round.budget();
         let usual = tuning.sweeps(SHORTEST_RUN).max((RUN_GROWTH * budget.spent as f64) as u64);
@@ -188,6 +190,12 @@ impl<P: ?Sized + Point, C: Cost> WeightedAnnealing<Solution<P, C>> {
         })
     }
 
+    /// The steering for one walk. It takes what has been learnt to the model, and brings it back.
+    fn lend_learnt(&mut self, is_guided: bool) -> Rc<Steering> {
+        let learnt = std::mem::take(&mut self.learnt).into();
+        Rc::new(Steering { is_weighted: true, is_guided, learnt, ..Steering::default() })
+    }
+
     /// Plays one round of a `run`.
     fn play<S: SearchSpace<Point = P>>(
         &mut self,
@@ -207,8 +215,7 @@ impl<P: ?Sized + Point, C: Cost> WeightedAnnealing<Solution<P, C>> {
         if self.sharing.kinds() != biases.len() {
             self.sharing = Sharing::new(biases);
         }
-        let learnt = std::mem::take(&mut self.learnt).into();
-        let steering = Rc::new(Steering { is_weighted: true, learnt, ..Steering::default() });
+        let steering = self.lend_learnt(self.scale.is_some_and(|scale| scale.is_plain));
         let experience =
             colony.experience.get_or_insert_with(|| Experience::new(*space, tuning, *round));
         let (memory, heat) = (&mut experience.memory, &mut run.heat);

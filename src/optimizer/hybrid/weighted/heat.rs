@@ -108,9 +108,10 @@ impl Heat {
     /// Goes on by a `share` of the run, after which the walk `is_feasible` or not.
     pub fn advance(&mut self, share: f64, is_feasible: bool) -> Adjustment {
         self.done = (self.done + share).min(1.0);
-        let growth = PACE * share;
+        let (growth, temperature) = (PACE * share, self.temperature());
         if !self.is_strict() {
-            return Adjustment { growth, leniency: libm::sqrt(1.0 - self.done / self.strict_from) };
+            let leniency = libm::sqrt(1.0 - self.done / self.strict_from);
+            return Adjustment { growth, leniency, temperature };
         }
         let pace = match is_feasible {
             false => PRESSURE_PACE,
@@ -118,6 +119,6 @@ impl Heat {
             true => -PRESSURE_PACE,
         };
         self.pressure = (self.pressure + pace * growth).max(LEAST_PRESSURE);
-        Adjustment { growth: STRICT_PACE * growth, leniency: 0.0 }
+        Adjustment { growth: STRICT_PACE * growth, leniency: 0.0, temperature }
     }
 }

@@ -1,6 +1,9 @@
 //! Finding the scale of the soft cost.
 
+use std::rc::Rc;
+
 use super::losses;
+use crate::objective::Steering;
 use crate::optimizer::{Proposal, Walker};
 use crate::{Cost, Rng, Score, SearchSpace};
 
@@ -16,35 +19,46 @@ const LEAST_RATIO: f64 = 1e-4;
 pub struct Scale {
     pub mean: f64,
     pub small: f64,
+    /// Whether the soft cost is the model's own. If a tracker has rescaled it, or made it one objective of
+    /// several, the model's guidance is in the wrong unit.
+    pub is_plain: bool,
 }
 
 impl Scale {
     /// With only hard rules, the temperature is measured against their first weights alone.
-    pub const WITHOUT_SOFT_COST: Self = Self { mean: 1.0, small: 0.5 };
+    pub const WITHOUT_SOFT_COST: Self = Self { mean: 1.0, small: 0.5, is_plain: false };
 }
 
 /// Tries random moves, and takes none.
 pub struct Probe<'a, S> {
     space: &'a S,
-    changes: Vec<f64>,
+    steering: &'a Rc<Steering>,
+    /// The loss by each move that changes the soft cost, and the model's guidance for it.
+    losses: Vec<[f64; 2]>,
+    /// Whether each change so far has been the model's own.
+    is_plain: bool,
 }
 
 impl<'a, S> Probe<'a, S> {
-    pub fn new(space: &'a S) -> Self {
-        Self { space, changes: Vec::new() }
+    pub fn new(space: &'a S, steering: &'a Rc<Steering>) -> Self {
+        Self { space, steering, losses: Vec::new(), is_plain: true }
     }
 
     /// The scale, unless no move has changed the soft cost.
-    pub fn scale(mut self) -> Option<Scale> {
-        let count = self.changes.len() as f64;
-        let mean: f64 = self.changes.iter().map(|change| change / count).sum();
+    pub fn scale(self) -> Option<Scale> {
+        let is_plain = self.is_plain;
+        let size =
+            |&[loss, guidance]: &[f64; 2]| f64::abs(if is_plain { loss + guidance } else { loss });
+        let mut changes = Vec::from_iter(self.losses.iter().map(size).filter(|&size| size > 0.0));
+        let count = changes.len() as f64;
+        let mean: f64 = changes.iter().map(|change| change / count).sum();
         // A swap changes the cost by a difference, which may be far less than any one change.
-        let differences = self.changes.windows(2).map(|two| (two[0] - two[1]).abs());
+        let differences = changes.windows(2).map(|two| (two[0] - two[1]).abs());
         let mut sizes = Vec::from_iter(differences.filter(|&size| size > LEAST_RATIO * mean));
-        sizes.append(&mut self.changes);
+        sizes.append(&mut changes);
         sizes.sort_by(f64::total_cmp);
         let small = *sizes.get((SMALL_SHARE * sizes.len() as f64) as usize)?;
-        Some(Scale { mean, small: small.max(LEAST_RATIO * mean) })
+        Some(Scale { mean, small: small.max(LEAST_RATIO * mean), is_plain })
     }
 }
 
@@ -69,10 +83,16 @@ impl<S: SearchSpace, C: Cost> Walker<S, C> for Probe<'_, S> {
         _: &mut Rng,
     ) -> Option<usize> {
         let [_, change] = losses(&scores[0], current)?;
+        let breach = self.steering.breach.take();
         let rounding = current.gap(current).rounding;
         if change.is_finite() && change.abs() > 2.0 * rounding {
-            self.changes.push(change.abs());
+            self.is_plain &= (change.abs() - breach.value.abs()).abs() <= 2.0 * rounding;
+            self.losses.push([change, breach.guidance]);
         }
         None
+    }
+
+    fn steering(&self) -> Option<Rc<Steering>> {
+        Some(Rc::clone(self.steering))
     }
 }

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::{Heat, Sharing, losses};
-use crate::objective::{Request, Steering};
+use crate::objective::{Adjustment, Request, Steering};
 use crate::optimizer::temperature::passes;
 use crate::optimizer::{MoveCounts, Proposal, Walker};
 use crate::space::Feedback;
@@ -83,6 +83,8 @@ impl<'a, S: SearchSpace> WeightedWalker<'a, S> {
     ) -> Self {
         let interval =
             USUAL_INTERVAL.clamp(length / MOST_ADJUSTMENTS, length / FEWEST_ADJUSTMENTS).ceil();
+        let temperature = heat.temperature();
+        steering.adjustment.set(Some(Adjustment { temperature, ..Adjustment::default() }));
         Self {
             space,
             memory,
@@ -90,7 +92,7 @@ impl<'a, S: SearchSpace> WeightedWalker<'a, S> {
             counts: vec![MoveCounts::default(); sharing.kinds()],
             batch: Batch::default(),
             proposals: 0,
-            temperature: heat.temperature(),
+            temperature,
             price: heat.price(),
             interval: interval as u64,
             share: interval / length,
@@ -125,7 +127,7 @@ impl<'a, S: SearchSpace> WeightedWalker<'a, S> {
         self.until_adjustment = self.interval;
         let adjustment = self.heat.advance(self.share, is_feasible);
         self.steering.adjustment.set(Some(adjustment));
-        self.temperature = self.heat.temperature();
+        self.temperature = adjustment.temperature;
         self.price = self.heat.price();
     }
 }
@@ -173,7 +175,8 @@ impl<S: SearchSpace, C: Cost> Walker<S, C> for WeightedWalker<'_, S> {
         let Some([violation, value]) = losses(&scores[0], current) else {
             return (scores[0] < *current).then_some(0);
         };
-        let loss = value + self.price * (breach.weighted + unweighed(violation, breach.violation));
+        let weighted = breach.weighted + unweighed(violation, breach.violation);
+        let loss = value + breach.guidance + self.price * weighted;
         let is_accepted = loss <= 0.0 || passes(loss, self.temperature, rng);
         let is_own = self.batch.kind < self.space.move_kinds();
         if is_own
