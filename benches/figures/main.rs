@@ -68,6 +68,8 @@ enum Section {
     ModelRouting,
     /// A model of generalised assignment
     ModelAssignment,
+    /// Models of car sequencing, a league and a makespan, beside tuned annealers
+    ModelHeldOut,
     /// The time to keep a Pareto front
     Front,
     /// A model with two objectives, beside a closure
@@ -98,6 +100,7 @@ fn print(Arguments { sections, seeds, bench, weigh }: Arguments) -> Result<()> {
             Section::ModelColouring => models::colouring::print(seeds),
             Section::ModelRouting => models::routing::print(seeds),
             Section::ModelAssignment => models::assignment::print(seeds),
+            Section::ModelHeldOut => models::held_out::print(seeds),
             Section::Front => fronts::keeping(),
             Section::ModelFront => fronts::models(seeds),
         }?;

@@ -2,6 +2,7 @@
 
 pub mod assignment;
 pub mod colouring;
+pub mod held_out;
 pub mod max_cut;
 pub mod queens;
 #[path = "../../../examples/support/readers/mod.rs"]
