@@ -157,13 +157,11 @@ impl<S: SliceSpace, N: Number> Node<S, N> for Keys<'_, S::Value> {
         for &edit in change.edits {
             family.visit(edit.0, |mention| {
                 let members = &calls[mention.call as usize].members;
-                if let Some((member, new)) = members.read_after(mention.slot as usize, edit, change)
+                if let Some((member, old, new)) =
+                    members.reread(mention.slot as usize, edit, change)
+                    && old != new
                 {
-                    let old = members.read_before(member, edit.0, change.point);
-                    if old != new {
-                        let (call, member) = (mention.call, member as u32);
-                        rekeyed.push(Rekeyed { call, member, old, new });
-                    }
+                    rekeyed.push(Rekeyed { call: mention.call, member: member as u32, old, new });
                 }
                 Some(())
             })?;

@@ -54,17 +54,18 @@ impl<'m, V: Copy + PartialEq, T> Members<'m, V, T> {
         }
     }
 
-    /// The member at this `slot`, with its answer after a `change` that has this `edit` there. If several
-    /// of a member's variables change, only the first gives it.
+    /// The member at this `slot`, with its answers before and after a `change` that has this `edit` there.
+    /// If several of a member's variables change, only the first gives it.
     #[inline(always)]
-    pub fn read_after<S: SliceSpace<Value = V>>(
+    pub fn reread<S: SliceSpace<Value = V>>(
         &self,
         slot: usize,
         (variable, new): (usize, V),
         change: &Change<S>,
-    ) -> Option<(usize, T)> {
+    ) -> Option<(usize, T, T)> {
         if self.width == 1 {
-            return Some((slot, (self.read)(slot, variable, &[new])));
+            let old = (self.read)(slot, variable, &[change.point[variable]]);
+            return Some((slot, old, (self.read)(slot, variable, &[new])));
         }
         let (before, after) = (change.point, change.after);
         let member = (slot as u32 / self.width as u32) as usize;
@@ -72,15 +73,6 @@ impl<'m, V: Copy + PartialEq, T> Members<'m, V, T> {
         if earlier.iter().any(|&at| before[at as usize] != after[at as usize]) {
             return None;
         }
-        Some((member, self.read(member, after)))
-    }
-
-    /// The answer for a `member` that has a `variable`, at `point`.
-    #[inline(always)]
-    pub fn read_before(&self, member: usize, variable: usize, point: &[V]) -> T {
-        if self.width == 1 {
-            return (self.read)(member, variable, &[point[variable]]);
-        }
-        self.read(member, point)
+        Some((member, self.read(member, before), self.read(member, after)))
     }
 }

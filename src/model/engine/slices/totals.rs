@@ -38,24 +38,6 @@ impl<N: Number> Group<N> {
     }
 }
 
-/// What a member adds to which group, and where it is among the members of that.
-#[derive(Clone, Copy)]
-struct Seat<N> {
-    amount: N,
-    number: u32,
-    position: u32,
-}
-
-/// A member that a trial reads again, with what it would then add to which group.
-#[derive(Clone, Copy)]
-struct Reread<N> {
-    amount: N,
-    call: u32,
-    member: u32,
-    left: u32,
-    joined: u32,
-}
-
 /// A group that a trial changes.
 #[derive(Clone, Copy, Default)]
 struct Changed<N> {
@@ -71,10 +53,9 @@ pub struct Call<'m, V, N> {
     /// Its groups follow the one with this number, which takes the members that are in none.
     base: u32,
     count: u32,
-    /// The number of its first member among those of all calls.
-    first_seat: u32,
-    /// A sum does not list the members of its one group, as they never leave it.
-    is_sum: bool,
+    /// The number of its first member among those of all calls. A sum has none, as its members never
+    /// leave its one group.
+    first_seat: Option<u32>,
 }
 
 impl<V, N: Number> Call<'_, V, N> {
@@ -89,13 +70,14 @@ pub struct Totals<'m, V, N> {
     pub family: Arc<Family>,
     pub calls: Vec<Call<'m, V, N>>,
     groups: Vec<Group<N>>,
-    reread: Vec<Reread<N>>,
+    /// The groups that the trial has touched, some of them twice.
+    touched: Vec<[u32; 2]>,
     /// The first `changes` of these are those that the last trial changed.
     changed: Vec<Changed<N>>,
     changes: usize,
-    /// The members in each group.
+    /// The members in each group, and for each member where it is among those.
     seated: Vec<Vec<u32>>,
-    seats: Vec<Seat<N>>,
+    seats: Vec<u32>,
 }
 
 impl<'m, V: Copy + PartialEq, N: Number> Totals<'m, V, N> {
@@ -109,7 +91,7 @@ impl<'m, V: Copy + PartialEq, N: Number> Totals<'m, V, N> {
             family: Arc::clone(family),
             calls: Vec::with_capacity(family.parts.len()),
             groups: Vec::new(),
-            reread: Vec::new(),
+            touched: Vec::new(),
             changed: Vec::new(),
             changes: 0,
             seated: Vec::new(),
@@ -124,8 +106,7 @@ impl<'m, V: Copy + PartialEq, N: Number> Totals<'m, V, N> {
                 account: ledger.places.accounts[index as usize],
                 base: totals.groups.len() as u32,
                 count: count as u32,
-                first_seat: totals.seats.len() as u32,
-                is_sum,
+                first_seat: (!is_sum).then_some(totals.seats.len() as u32),
             };
             totals.add(call, point, ledger)?;
         }
@@ -138,11 +119,11 @@ impl<'m, V: Copy + PartialEq, N: Number> Totals<'m, V, N> {
         self.seated.resize(end, Vec::new());
         for member in 0..call.members.count() {
             let share = call.members.read(member, point);
-            let number = call.number(share)?;
-            self.groups[number as usize].shift(share.amount, true)?;
-            let seated = &mut self.seated[number as usize];
-            let position = if call.is_sum { 0 } else { sit(seated, member as u32) };
-            self.seats.push(Seat { amount: share.amount, number, position });
+            let number = call.number(share)? as usize;
+            self.groups[number].shift(share.amount, true)?;
+            if call.first_seat.is_some() {
+                self.seats.push(sit(&mut self.seated[number], member));
+            }
         }
         for (index, group) in self.groups[call.base as usize + 1..].iter_mut().enumerate() {
             group.kept = group.tried;
@@ -161,39 +142,37 @@ impl<'m, V: Copy + PartialEq, N: Number> Totals<'m, V, N> {
 }
 
 /// Adds a `member` to those that are `seated` in a group, and gives its position.
-fn sit(seated: &mut Vec<u32>, member: u32) -> u32 {
-    seated.push(member);
+fn sit(seated: &mut Vec<u32>, member: usize) -> u32 {
+    seated.push(member as u32);
     seated.len() as u32 - 1
 }
 
 impl<S: SliceSpace, N: Number> Node<S, N> for Totals<'_, S::Value, N> {
     #[inline(never)]
     fn try_change(&mut self, change: &Change<S>, ledger: &mut Ledger<N>) -> Option<()> {
-        let Self { family, calls, groups, reread, changed, changes, seats, .. } = self;
-        let (calls, groups, seats) = (&calls[..], &mut groups[..], &seats[..]);
-        reread.clear();
+        let Self { family, calls, groups, touched, changed, changes, .. } = self;
+        let (calls, groups) = (&calls[..], &mut groups[..]);
+        touched.clear();
         for &edit in change.edits {
             family.visit(edit.0, |mention| {
                 let call = &calls[mention.call as usize];
-                if let Some((member, new)) =
-                    call.members.read_after(mention.slot as usize, edit, change)
+                if let Some((_, old, new)) =
+                    call.members.reread(mention.slot as usize, edit, change)
                 {
-                    let old = seats[call.first_seat as usize + member];
-                    let (left, joined) = (old.number, call.number(new)?);
+                    let (left, joined) = (call.number(old)?, call.number(new)?);
                     groups[left as usize].shift(old.amount, false)?;
                     groups[joined as usize].shift(new.amount, true)?;
-                    let (call, member) = (mention.call, member as u32);
-                    reread.push(Reread { amount: new.amount, call, member, left, joined });
+                    touched.push([left, joined]);
                 }
                 Some(())
             })?;
         }
         // Whether a total changes is hard to predict, so each is written, and counted only if it does.
-        if changed.len() < 2 * reread.len() {
-            changed.resize(2 * reread.len(), Changed::default());
+        if changed.len() < 2 * touched.len() {
+            changed.resize(2 * touched.len(), Changed::default());
         }
         let mut count = 0;
-        for number in reread.iter().flat_map(|member| [member.left, member.joined]) {
+        for &number in touched.as_flattened() {
             let group = &mut groups[number as usize];
             changed[count] = Changed { total: group.tried, amounts: group.tried_amounts, number };
             count += usize::from(
@@ -208,12 +187,12 @@ impl<S: SliceSpace, N: Number> Node<S, N> for Totals<'_, S::Value, N> {
             ledger.enter(call.account, index, (call.cost)(index, changed.total))?;
         }
         *changes = count;
-        ledger.work += (2 * reread.len() + count) as u64;
+        ledger.work += (2 * touched.len() + count) as u64;
         Some(())
     }
 
-    fn commit(&mut self, _: &Change<S>, _: &mut Ledger<N>) -> Option<()> {
-        let Self { calls, groups, reread, changed, changes, seated, seats, .. } = self;
+    fn commit(&mut self, change: &Change<S>, _: &mut Ledger<N>) -> Option<()> {
+        let Self { family, calls, groups, changed, changes, seated, seats, .. } = self;
         for &Changed { total, amounts, number } in &changed[..*changes] {
             let group = &mut groups[number as usize];
             *group = Group {
@@ -224,16 +203,26 @@ impl<S: SliceSpace, N: Number> Node<S, N> for Totals<'_, S::Value, N> {
                 ..*group
             };
         }
-        for &Reread { amount, call, member, left, joined } in &*reread {
-            let seats = &mut seats[calls[call as usize].first_seat as usize..];
-            let mut position = seats[member as usize].position;
-            if left != joined {
-                let left = &mut seated[left as usize];
-                seats[*left.last()? as usize].position = position;
-                left.swap_remove(position as usize);
-                position = sit(&mut seated[joined as usize], member);
-            }
-            seats[member as usize] = Seat { amount, number: joined, position };
+        for &edit in change.edits {
+            family.visit(edit.0, |mention| {
+                let call = &calls[mention.call as usize];
+                let Some(first_seat) = call.first_seat else { return Some(()) };
+                let Some((member, old, new)) =
+                    call.members.reread(mention.slot as usize, edit, change)
+                else {
+                    return Some(());
+                };
+                if old.rank != new.rank {
+                    let seats = &mut seats[first_seat as usize..];
+                    let (left, seat) = (&mut seated[call.number(old)? as usize], seats[member]);
+                    // Only a closure that has changed its answer can find another in its seat.
+                    left.get(seat as usize).filter(|&&sitting| sitting == member as u32)?;
+                    seats[*left.last()? as usize] = seat;
+                    left.swap_remove(seat as usize);
+                    seats[member] = sit(&mut seated[call.number(new)? as usize], member);
+                }
+                Some(())
+            })?;
         }
         Some(())
     }
