@@ -112,8 +112,8 @@ pub mod prelude {
         Islands, ListsMove, ListsSpace, MembranePso, Migration, Model, MultisetSpace, Noisy, Nsga2,
         Objective, Optimizer, Outcome, ParameterSpace, Parameters, Pareto, PartitionMove,
         PartitionSpace, PermutationMove, PermutationSpace, PinnedSpace, Problem, RandomSearch,
-        RealSpace, Repaired, Rng, Search, SearchSpace, SimulatedAnnealing, Solution, StopReason,
-        SubsetSpace, TabuSearch, Tracker, optimize,
+        RealSpace, Repaired, Rng, Rule, Search, SearchSpace, SimulatedAnnealing, Solution,
+        StopReason, SubsetSpace, TabuSearch, Tracker, optimize,
     };
 }
 

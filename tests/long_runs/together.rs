@@ -49,6 +49,15 @@ fn a_model_on_lists() {
 }
 
 #[test]
+fn a_model_with_a_makespan() {
+    let mut model = Model::new(PartitionSpace::new(12, 3));
+    let makespan = model.soft("makespan").then(|minutes| 3 * minutes).largest();
+    makespan.loads(|job| (job * job) as i64, |_, busy| busy);
+    model.hard("places").loads(|_| 1, |_, jobs| (jobs - 5).max(0));
+    check(&model, &model.space());
+}
+
+#[test]
 fn a_front_of_partitions() {
     let cost = |groups: &[Vec<usize>]| {
         let loads = groups.iter().map(|group| group.iter().sum::<usize>());

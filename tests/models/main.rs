@@ -5,6 +5,7 @@ mod costs;
 mod effort;
 mod faults;
 mod forms;
+mod plateaus;
 mod prices;
 mod random;
 mod searches;
