@@ -222,7 +222,7 @@ impl<'m, 'a, S: ModelSpace, N: Number, M: Moves<'m, 'a, S, N>> Tracker<S, Constr
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn suggest(&mut self, point: &S::Point, step: &mut S::Move, rng: &mut Rng) -> bool {
         let Some(State { engine, moves, .. }) = &mut self.state else { return false };
         let walker = self.briefing.as_ref().and_then(|briefing| briefing.steering.as_deref());

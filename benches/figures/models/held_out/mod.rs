@@ -1,7 +1,7 @@
 //! Three problems that were modelled from the manual alone, each beside an annealer tuned for it.
 //!
 //! Each model was written once, without sight of the search or of its results. Reshaping a model
-//! to improve its figure would end its use as a held-out test.
+//! to improve its figure would hide what a new user gets.
 
 mod annealing;
 mod cars;

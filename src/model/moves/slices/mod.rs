@@ -59,7 +59,21 @@ impl<S: SliceSpace, N: Number> Writer<'_, '_, '_, S, N> {
         &self.engine.nodes.layout
     }
 
+    fn write_requested(&mut self, steering: &Steering) -> Written {
+        let own_moves = self.engine.parts.own_moves.len();
+        match steering.request.get() {
+            Request::Suggestion => self.suggest(),
+            Request::Neighbourhood(number) if number < own_moves => self.write_own(number),
+            Request::Neighbourhood(number) => match neighbourhoods::<S>().get(number - own_moves) {
+                Some(&neighbourhood) => Ok(self.draw(neighbourhood).is_some()),
+                None => Ok(false),
+            },
+            Request::Repair { memory } => self.repair(memory, steering),
+        }
+    }
+
     /// Writes a suggestion or one of the user's moves.
+    #[inline(always)]
     fn write_any(&mut self) -> Written {
         let own_moves = self.engine.parts.own_moves.len();
         if own_moves > 0 && self.rng.chance(OWN_SHARE) {
@@ -115,6 +129,7 @@ impl<'m, 'a: 'm, S: SliceSpace + 'm, N: Number> Moves<'m, 'a, S, N> for SliceMov
         }
     }
 
+    #[inline(always)]
     fn write(
         &mut self,
         steering: Option<&Steering>,
@@ -123,18 +138,9 @@ impl<'m, 'a: 'm, S: SliceSpace + 'm, N: Number> Moves<'m, 'a, S, N> for SliceMov
         step: &mut S::Move,
         rng: &mut Rng,
     ) -> Written {
-        let own_moves = engine.parts.own_moves.len();
         let mut writer = Writer { moves: self, engine, point, step, rng };
         let Some(steering) = steering else { return writer.write_any() };
-        match steering.request.get() {
-            Request::Suggestion => writer.suggest(),
-            Request::Neighbourhood(number) if number < own_moves => writer.write_own(number),
-            Request::Neighbourhood(number) => match neighbourhoods::<S>().get(number - own_moves) {
-                Some(&neighbourhood) => Ok(writer.draw(neighbourhood).is_some()),
-                None => Ok(false),
-            },
-            Request::Repair { memory } => writer.repair(memory, steering),
-        }
+        writer.write_requested(steering)
     }
 
     fn declines(

@@ -31,7 +31,7 @@ const SCAN_RATION: f64 = 16.0;
 const ENTRIES_PER_WORK: u64 = 2;
 
 impl<S: SliceSpace, N: Number> Writer<'_, '_, '_, S, N> {
-    #[inline]
+    #[inline(always)]
     pub(super) fn suggest(&mut self) -> Written {
         let (point, broken) = (self.point, &self.engine.ledger.broken);
         if point.is_empty() {

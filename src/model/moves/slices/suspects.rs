@@ -100,6 +100,7 @@ pub fn is_change<S: SliceSpace>(point: &S::Point, variable: usize, choice: i64) 
 }
 
 /// A random choice for `variable`, unless it changes nothing. A quantity moves by steps of every size.
+#[inline(always)]
 pub fn draw_choice<S: SliceSpace, N: Number>(
     engine: &SliceEngine<S, N>,
     point: &S::Point,
