@@ -77,3 +77,8 @@ impl<'a> Cell<'a> {
 pub fn excerpt(text: &str) -> String {
     text.escape_debug().take(32).collect()
 }
+
+/// The whole number in a `column`. `what` names it in an error.
+pub fn whole(row: Row, column: usize, what: &str, range: RangeInclusive<usize>) -> Result<usize> {
+    Cell::new(row, column).whole(what, range)
+}

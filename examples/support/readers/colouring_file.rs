@@ -1,11 +1,9 @@
 //! Reads a DIMACS graph: `c` remarks, `p edge` with the numbers of vertices and edges, and `e` lines.
 
-use std::ops::RangeInclusive;
-
 use microbat::problems::table::{Row, Table};
 use microbat::{Error, Result};
 
-use super::cell::Cell;
+use super::cell::whole;
 use super::collection::Collection;
 
 const NO_HEADER: &str = "a DIMACS graph must start with `p edge VERTICES EDGES`";
@@ -69,8 +67,4 @@ fn instance(header: Row, rows: &[Row]) -> Result<Instance> {
     }
     edges.retain(|[a, b]| a != b);
     Ok(Instance { vertices, edges })
-}
-
-fn whole(row: Row, column: usize, what: &str, range: RangeInclusive<usize>) -> Result<usize> {
-    Cell::new(row, column).whole(what, range)
 }

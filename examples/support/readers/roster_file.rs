@@ -5,8 +5,8 @@ use std::collections::BTreeSet;
 use microbat::problems::table::{Row, Table};
 use microbat::{Error, Result};
 
-use super::cell::excerpt;
-use super::sections::{self, Ids, Section, expect_columns, whole};
+use super::cell::{excerpt, whole};
+use super::sections::{self, Ids, Section, expect_columns};
 use super::ward::{Cover, Nurse, Request, Shift, Ward};
 
 const MOST_DAYS: usize = 3_660;

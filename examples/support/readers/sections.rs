@@ -1,12 +1,11 @@
 //! Files that are made of named sections, whose rows refer to one another by ids.
 
 use std::collections::HashMap;
-use std::ops::RangeInclusive;
 
 use microbat::problems::table::{Row, Table};
 use microbat::{Error, Result};
 
-use super::cell::{Cell, excerpt};
+use super::cell::excerpt;
 
 /// The rows under one title.
 pub struct Section<'a> {
@@ -52,11 +51,6 @@ pub fn expect_columns(row: Row, columns: &[&str]) -> Result<()> {
     }
     let cause = format!("expected {count} fields ({}), but found {found}", columns.join(", "));
     Err(Error::parse(row.line(), cause))
-}
-
-/// The whole number in a `column`. `what` names it in an error.
-pub fn whole(row: Row, column: usize, what: &str, range: RangeInclusive<usize>) -> Result<usize> {
-    Cell::new(row, column).whole(what, range)
 }
 
 /// Whether a terminal or an SVG file cannot show this character as text.

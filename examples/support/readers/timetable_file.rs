@@ -6,8 +6,8 @@ use std::ops::{Range, RangeInclusive};
 use microbat::problems::table::{Row, Table};
 use microbat::{Error, Result};
 
-use super::cell::excerpt;
-use super::sections::{self, Ids, Section, expect_columns, whole};
+use super::cell::{excerpt, whole};
+use super::sections::{self, Ids, Section, expect_columns};
 
 const MOST_DAYS: usize = 64;
 const MOST_SLOTS: usize = 32;
