@@ -9,7 +9,7 @@ use super::moves::{Halted, Moves};
 use super::number::{Costs, HARD};
 use super::weights::{Weights, find_units};
 use super::{Model, ModelSpace, Number};
-use crate::objective::{Breach, Briefing, Learnt, Plan, Request, Steering};
+use crate::objective::{Briefing, Effect, Learnt, Plan, Request, Steering};
 use crate::{Constrained, Direction, Error, Rng, RuleFault, Tracker};
 
 /// A float violation below this share of the largest that it has been is only rounding.
@@ -199,7 +199,7 @@ impl<'m, 'a, S: ModelSpace, N: Number, M: Moves<'m, 'a, S, N>> Tracker<S, Constr
                 engine.try_move(point, step).inspect(|trial| {
                     let [violation, value] = trial.change.0.map(N::as_);
                     let (weighted, guidance) = (trial.penalty, engine.ledger.aggregates.guidance);
-                    steering.breach.set(Breach { violation, weighted, value, guidance });
+                    steering.effect.set(Effect { violation, weighted, value, guidance });
                     steering.work.set(engine.ledger.work);
                 })
             }

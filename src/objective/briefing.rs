@@ -51,7 +51,7 @@ pub enum Weighable {
     #[default]
     Nothing,
     OnlyHardRules,
-    /// It may have hard rules too.
+    /// The model has soft rules, with or without hard ones.
     SoftRules,
 }
 

@@ -13,7 +13,7 @@ pub use briefing::{Briefing, Offer, Plan, Weighable};
 pub use by_ref::ByRef;
 pub use noisy::{Noisy, Sample};
 pub use search_id::SearchId;
-pub use steering::{Adjustment, Breach, Learnt, Request, Slope, Steering};
+pub use steering::{Adjustment, Effect, Learnt, Request, Slope, Steering};
 pub use tracker::Tracker;
 
 use crate::{Cost, Failure, Owned, Rng, SearchSpace};

@@ -28,14 +28,14 @@ pub struct Adjustment {
 
 /// What the move that was last priced does to a model.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Breach {
+pub struct Effect {
     /// The change in its violation.
     pub violation: f64,
     /// The same with each place counted by its weight, at which a usual change first counts as 1.
     pub weighted: f64,
     /// The change in its soft cost.
     pub value: f64,
-    /// What a guided walk adds to the loss by that, so that a `largest` has no plateaus.
+    /// What a guided walk adds to its loss, so that a `largest` has no plateaus.
     pub guidance: f64,
 }
 
@@ -65,9 +65,9 @@ pub struct Learnt {
 #[derive(Default)]
 #[expect(missing_debug_implementations, reason = "only a hidden method names it")]
 pub struct Steering {
-    /// Whether the model is to keep adaptive weights, and to report each breach.
+    /// Whether the model is to keep adaptive weights, and to report each move's effect.
     pub is_weighted: bool,
-    /// Whether it is also to give [guidance](Breach::guidance).
+    /// Whether it is also to give [guidance](Effect::guidance).
     pub is_guided: bool,
     pub request: Cell<Request>,
     /// The model takes this when it next prices a move.
@@ -76,7 +76,7 @@ pub struct Steering {
     pub learnt: Cell<Learnt>,
     /// The address of the model that is steered. If a tracker holds several, it is the first to be reset.
     pub leader: Cell<Option<usize>>,
-    pub breach: Cell<Breach>,
+    pub effect: Cell<Effect>,
     /// The model's work in this walk, in about the time that it takes to look at one place.
     pub work: Cell<u64>,
     /// The moves that repairs have priced by calling closures, which are no evaluations.

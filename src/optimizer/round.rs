@@ -138,12 +138,12 @@ impl Budget {
 pub struct Capabilities {
     /// Whether walks are priced by a [`Tracker`](crate::Tracker).
     pub is_tracked: bool,
-    /// Whether the objective is a [`Model`](crate::Model) whose hard places can have weights.
+    /// Whether the objective is a [`Model`](crate::Model) that gets a weighted annealing, and for which rules.
     pub(crate) weighable: Weighable,
     /// How many neighbourhoods such a model offers, and how many of the first are the user's own.
     pub(crate) neighbourhoods: usize,
     pub(crate) own_moves: usize,
-    /// Whether the others do most of what the space's own moves do.
+    /// Whether the model's neighbourhoods do most of what the space's own moves do.
     pub(crate) repeats_space_moves: bool,
     /// See [`Evaluate::stride`].
     pub(crate) stride: u64,

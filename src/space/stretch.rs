@@ -60,17 +60,15 @@ impl<V: Copy + PartialEq, A: Fn(usize, V) -> bool> Stretches<'_, V, A> {
 
     /// Gives `value` to `variable`, and to those beside it that are like it: to one side, or to both.
     pub fn overwrite_like(&mut self, variable: usize, value: V, rng: &mut Rng) {
-        let (row, old, sides) = (self.row_of(variable), self.point[variable], rng.below(3));
+        let (row, old) = (self.row_of(variable), self.point[variable]);
+        let (most_before, most_after) = match rng.below(3) {
+            0 => (0, LONGEST_STRETCH),
+            1 => (LONGEST_STRETCH, 0),
+            _ => (LONGEST_STRETCH, LONGEST_STRETCH),
+        };
         let is_like = |&other: &usize| self.point[other] == old;
-        let before = (row.start..variable)
-            .rev()
-            .take(if sides == 0 { 0 } else { LONGEST_STRETCH })
-            .take_while(is_like)
-            .count();
-        let after = (variable + 1..row.end)
-            .take(if sides == 1 { 0 } else { LONGEST_STRETCH })
-            .take_while(is_like)
-            .count();
+        let before = (row.start..variable).rev().take(most_before).take_while(is_like).count();
+        let after = (variable + 1..row.end).take(most_after).take_while(is_like).count();
         for other in variable - before..=variable + after {
             self.set(other, value);
         }

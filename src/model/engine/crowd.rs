@@ -23,15 +23,26 @@ pub struct Peak {
     pub loss: f64,
 }
 
+/// How a crowd guides the walk.
+#[derive(Clone, Copy, PartialEq)]
+enum Mode {
+    /// There is no temperature yet.
+    Probing,
+    /// A lower peak does not pay, or is not known to.
+    Idle,
+    Smoothing {
+        width: f64,
+    },
+}
+
 pub struct Crowd {
     peak: Peak,
     inputs: f64,
     size: f64,
-    /// There is none before the first temperature. It is 0 if a lower peak does not pay.
-    width: Option<f64>,
+    mode: Mode,
     /// What the search loses if the logarithm of the size rises by 1.
     price: f64,
-    /// A `then` may scale the peak's cost, or turn it round.
+    /// What a rise of the peak loses. It is learnt, as a `then` may scale the peak's cost or change its sign.
     pub slope: Slope,
     /// The old and the new value of each input that the trial changes. An absent one is at minus infinity.
     moved: Vec<[f64; 2]>,
@@ -45,7 +56,7 @@ impl Crowd {
             peak,
             inputs: inputs.max(1) as f64,
             size: 1.0,
-            width: None,
+            mode: Mode::Probing,
             price: 0.0,
             slope,
             moved: Vec::new(),
@@ -53,20 +64,20 @@ impl Crowd {
         }
     }
 
-    /// Fits the width to a `temperature`, and counts the crowd among these `inputs`. That waits until trials
-    /// have taken as long.
+    /// Fits the width to a `temperature`, and counts the crowd among these `inputs`. A count reads every
+    /// input, so it waits until trials have changed as many.
     pub fn tune(&mut self, temperature: f64, inputs: impl ExactSizeIterator<Item = f64>) {
-        if self.width.is_some() && self.moved_since_count < inputs.len() {
+        if self.mode != Mode::Probing && self.moved_since_count < inputs.len() {
             return;
         }
         self.moved_since_count = 0;
         self.price = WIDTH * self.inputs * temperature;
         let width = self.price * self.slope.rise / self.slope.loss;
         if !(width.is_finite() && width > 0.0) {
-            self.width = Some(0.0);
+            self.mode = Mode::Idle;
             return;
         }
-        self.width = Some(width);
+        self.mode = Mode::Smoothing { width };
         let size: f64 = inputs.map(|input| presence(self.peak.height - input, width)).sum();
         self.size = size.max(1.0);
     }
@@ -104,11 +115,13 @@ impl Crowd {
                 rise: SLOPE_MEMORY * self.slope.rise + rise.abs(),
             };
         }
-        let guidance = match self.width {
+        let guidance = match self.mode {
             // A probe finds the temperature, and so must see that each input has only its share of a crowd.
-            None => loss / self.inputs - loss,
-            Some(0.0) => 0.0,
-            Some(width) => self.price * libm::log(self.size_after(peak.height, width) / self.size),
+            Mode::Probing => loss / self.inputs - loss,
+            Mode::Idle => 0.0,
+            Mode::Smoothing { width } => {
+                self.price * libm::log(self.size_after(peak.height, width) / self.size)
+            }
         };
         self.moved.clear();
         guidance
@@ -116,7 +129,7 @@ impl Crowd {
 
     /// Follows a trial that leads to this `peak`.
     pub fn keep(&mut self, peak: Peak) {
-        if let Some(width) = self.width.filter(|&width| width > 0.0) {
+        if let Mode::Smoothing { width } = self.mode {
             self.size = self.size_after(peak.height, width);
         }
         self.peak = peak;

@@ -25,14 +25,14 @@ pub enum Halted {
 /// Whether a move has been written.
 pub type Written = Result<bool, Halted>;
 
-/// What a weighted annealing has to work on, given whether the model's rules are `served` by its weights or
-/// its neighbourhoods. A soft `largest` always needs its guidance.
-fn weighable<S: ModelSpace, N: Number>(parts: &Parts<S, N>, served: bool) -> Weighable {
+/// Which rules a weighted annealing is to work on. A model gets one if it `wants_annealing` for its weights
+/// or its neighbourhoods, or if it has a soft `largest` to be guided across.
+fn weighable<S: ModelSpace, N: Number>(parts: &Parts<S, N>, wants_annealing: bool) -> Weighable {
     // A link has no place that could have a weight.
     let has_hard_links = parts.links.iter().any(|&part| parts.all[part].level == HARD);
     let is_soft = |rule: u32| parts.rules[rule as usize].1 == SOFT;
     let has_plateaus = parts.aggregates.iter().any(|it| it.is_largest && is_soft(it.rule));
-    if has_hard_links || !(served || has_plateaus) {
+    if has_hard_links || !(wants_annealing || has_plateaus) {
         Weighable::Nothing
     } else if parts.has_level[SOFT] {
         Weighable::SoftRules

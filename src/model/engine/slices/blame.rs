@@ -54,7 +54,10 @@ impl<'m, S: SliceSpace, N: Number> SliceEngine<'m, '_, S, N> {
         point: &S::Point,
         rng: &mut Rng,
     ) -> Option<Blamed<'m>> {
-        let count = Some(self.ledger.broken[SOFT].len()).filter(|&count| count > 0)?;
+        let count = self.ledger.broken[SOFT].len();
+        if count == 0 {
+            return None;
+        }
         let mut dearest = None;
         for _ in 0..draws {
             let place = self.ledger.broken[SOFT].get(rng.below(count));

@@ -131,9 +131,9 @@ impl<'m, 'a, S: SliceSpace, N: Number> Reset<'m, 'a, S, N> for SliceNodes<'m, 'a
 
         ledger.settle()?;
         ledger.keep();
-        // Only a weighted annealing looks for the dear ones among many, and a model of tables alone has none.
-        let is_plain = !parts.has_level[HARD] && !nodes.has_closures;
-        if is_plain && RARE * ledger.broken[SOFT].len() > point.len() {
+        // Listing soft places would slow the quick steps of such a model, and pays only while they are rare.
+        let has_only_soft_tables = !parts.has_level[HARD] && !nodes.has_closures;
+        if has_only_soft_tables && RARE * ledger.broken[SOFT].len() > point.len() {
             ledger.broken[SOFT] = Broken::default();
         }
         Some((nodes, ledger))

@@ -93,18 +93,22 @@ impl<S: SliceSpace, N: Number> Writer<'_, '_, '_, S, N> {
     }
 }
 
+/// Whether the model has rows, groups, keys or runs, which its neighbourhoods work on.
+fn has_structure<S: SliceSpace, N: Number>(parts: &Parts<S, N>) -> bool {
+    parts.space.declared_row_length().is_some()
+        || parts.all.iter().any(|part| {
+            matches!(
+                part.form,
+                Form::Groups { is_sum: false, .. } | Form::Distinct(_) | Form::Runs { .. }
+            )
+        })
+}
+
 impl<'m, 'a: 'm, S: SliceSpace + 'm, N: Number> Moves<'m, 'a, S, N> for SliceMoves<S::Value> {
     type Nodes = SliceNodes<'m, 'a, S, N>;
 
     fn offer(parts: &Parts<S, N>) -> Offer {
-        let has_structure = parts.space.declared_row_length().is_some()
-            || parts.all.iter().any(|part| {
-                matches!(
-                    part.form,
-                    Form::Groups { is_sum: false, .. } | Form::Distinct(_) | Form::Runs { .. }
-                )
-            });
-        let weighable = weighable(parts, parts.has_level[HARD] || (has_structure && !S::IS_ORDER));
+        let wants_annealing = parts.has_level[HARD] || (!S::IS_ORDER && has_structure(parts));
         let mut names = Vec::from_iter(parts.own_moves.iter().map(|own| own.name.clone()));
         names.extend(neighbourhoods::<S>().iter().map(|it| it.name()));
         Offer {
@@ -112,7 +116,7 @@ impl<'m, 'a: 'm, S: SliceSpace + 'm, N: Number> Moves<'m, 'a, S, N> for SliceMov
             neighbourhoods: names,
             own_moves: parts.own_moves.len(),
             repeats_space_moves: !S::IS_ORDER,
-            weighable,
+            weighable: weighable(parts, wants_annealing),
         }
     }
 

@@ -83,11 +83,11 @@ impl<S: SearchSpace, C: Cost> Walker<S, C> for Probe<'_, S> {
         _: &mut Rng,
     ) -> Option<usize> {
         let [_, change] = losses(&scores[0], current)?;
-        let breach = self.steering.breach.take();
+        let effect = self.steering.effect.take();
         let rounding = current.gap(current).rounding;
         if change.is_finite() && change.abs() > 2.0 * rounding {
-            self.is_plain &= (change.abs() - breach.value.abs()).abs() <= 2.0 * rounding;
-            self.losses.push([change, breach.guidance]);
+            self.is_plain &= (change.abs() - effect.value.abs()).abs() <= 2.0 * rounding;
+            self.losses.push([change, effect.guidance]);
         }
         None
     }

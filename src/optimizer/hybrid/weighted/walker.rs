@@ -169,14 +169,14 @@ impl<S: SearchSpace, C: Cost> Walker<S, C> for WeightedWalker<'_, S> {
         if self.until_adjustment == 0 {
             self.adjust(current.cost().is_some_and(C::is_feasible));
         }
-        let breach = self.steering.breach.take();
+        let effect = self.steering.effect.take();
         let counts = &mut self.counts[self.batch.kind];
         counts.tried += 1;
         let Some([violation, value]) = losses(&scores[0], current) else {
             return (scores[0] < *current).then_some(0);
         };
-        let weighted = breach.weighted + unweighed(violation, breach.violation);
-        let loss = value + breach.guidance + self.price * weighted;
+        let weighted = effect.weighted + unweighed(violation, effect.violation);
+        let loss = value + effect.guidance + self.price * weighted;
         let is_accepted = loss <= 0.0 || passes(loss, self.temperature, rng);
         let is_own = self.batch.kind < self.space.move_kinds();
         if is_own
