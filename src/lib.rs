@@ -19,7 +19,7 @@
 //! | part | trait | ready-made |
 //! |---|---|---|
 //! | What a point costs | [`Objective`] | any closure; a [`Model`]; [`Batched`]; the [`problems`] |
-//! | Which points there are | [`SearchSpace`] | [`PermutationSpace`], [`BitstringSpace`], [`IntegerSpace`], [`RealSpace`], [`SubsetSpace`], [`ListsSpace`], [`PartitionSpace`], [`MultisetSpace`], [`ParameterSpace`], and tuples of them |
+//! | Which points there are | [`SearchSpace`] | [`PermutationSpace`], [`BitstringSpace`], [`IntegerSpace`], [`RealSpace`], [`SubsetSpace`], [`ListsSpace`], [`PartitionSpace`], [`MultisetSpace`], [`PrecedenceSpace`], [`ParameterSpace`], and tuples of them |
 //! | How to look | [`Optimizer`] | [`Hybrid`] first; [`GeneticAlgorithm`], [`Nsga2`], [`CmaEs`], [`BatAlgorithm`], [`MembranePso`], [`SimulatedAnnealing`], [`TabuSearch`], [`AntColony`], [`RandomSearch`]; [`Islands`] of any |
 //!
 //! | to | see |
@@ -81,8 +81,8 @@ pub use solution::Solution;
 pub use space::{
     BitstringSpace, Edits, Exchange, Flips, IntegerSpace, ListsMove, ListsSpace, MAX_SIZE,
     MultisetSpace, Owned, ParameterSpace, Parameters, PartMove, PartitionMove, PartitionSpace,
-    PermutationMove, PermutationSpace, PinnedSpace, Point, RealSpace, Repaired, RepairedMove,
-    SearchSpace, Splice, SubsetSpace, Transfer,
+    PermutationMove, PermutationSpace, PinnedSpace, Point, PrecedenceSpace, RealSpace, Repaired,
+    RepairedMove, SearchSpace, Splice, SubsetSpace, Transfer,
 };
 
 use extend::{Gap, IntoCost, Observer, Score};
@@ -100,7 +100,7 @@ pub mod extend {
     pub use crate::search::Observer;
     #[cfg(feature = "distributed")]
     pub use crate::search::Transport;
-    pub use crate::space::{Axis, Cardinality, Feedback, SliceOrSized};
+    pub use crate::space::{Axis, Cardinality, Feedback, ItemPair, SliceOrSized};
 }
 
 /// The items that most programs use: `use microbat::prelude::*;`.
@@ -111,9 +111,9 @@ pub mod prelude {
         Cost, Direction, Edits, Estimate, Exchange, Flips, GeneticAlgorithm, Hybrid, IntegerSpace,
         Islands, ListsMove, ListsSpace, MembranePso, Migration, Model, MultisetSpace, Noisy, Nsga2,
         Objective, Optimizer, Outcome, ParameterSpace, Parameters, Pareto, PartitionMove,
-        PartitionSpace, PermutationMove, PermutationSpace, PinnedSpace, Problem, RandomSearch,
-        RealSpace, Repaired, Rng, Rule, Search, SearchSpace, SimulatedAnnealing, Solution,
-        StopReason, SubsetSpace, TabuSearch, Tracker, optimize,
+        PartitionSpace, PermutationMove, PermutationSpace, PinnedSpace, PrecedenceSpace, Problem,
+        RandomSearch, RealSpace, Repaired, Rng, Rule, Search, SearchSpace, SimulatedAnnealing,
+        Solution, StopReason, SubsetSpace, TabuSearch, Tracker, optimize,
     };
 }
 

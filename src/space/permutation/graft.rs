@@ -29,7 +29,7 @@ fn cycle(point: &mut [usize], donor: &[usize], rng: &mut Rng) {
 }
 
 /// Puts the items of a window in the order that the donor has them in.
-fn window(point: &mut [usize], donor: &[usize], rng: &mut Rng) {
+pub(in crate::space) fn window(point: &mut [usize], donor: &[usize], rng: &mut Rng) {
     let length = 1 + rng.heavy_tailed(point.len() - 1);
     let (start, ranks) = (rng.below(point.len() - length + 1), positions(donor));
     point[start..start + length].sort_by_key(|&item| ranks[item]);

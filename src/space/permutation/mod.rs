@@ -7,6 +7,7 @@ mod memory;
 mod moves;
 
 pub(super) use aim::{Shape, near};
+pub(super) use graft::window as graft_window;
 pub use moves::PermutationMove;
 
 use super::Feedback;
@@ -39,7 +40,7 @@ impl PermutationSpace {
 }
 
 /// Where each item stands.
-fn positions(items: &[usize]) -> Vec<usize> {
+pub(super) fn positions(items: &[usize]) -> Vec<usize> {
     let mut positions = vec![0; items.len()];
     for (position, &item) in items.iter().enumerate() {
         positions[item] = position;

@@ -1,6 +1,7 @@
 //! What must hold of every method of a space, on ordinary and on extreme settings.
 
 mod plans;
+mod precedences;
 
 use std::borrow::Borrow;
 use std::collections::BTreeMap;
