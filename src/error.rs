@@ -36,6 +36,14 @@ pub enum Error {
     /// The objective returned an error.
     #[error("the objective failed: {0}")]
     Objective(#[source] Failure),
+    /// An [`Improving`](crate::Improving) objective rewrote a point into one that is not in the
+    /// space. The search's error holds the point that it was given.
+    #[error("the objective rewrote a point into one that is not in the space: {fault}")]
+    #[non_exhaustive]
+    Rewritten {
+        /// What is wrong with the rewritten point.
+        fault: String,
+    },
     /// A rule of a [`Model`](crate::Model) cannot be counted.
     #[error("rule `{rule}`: {fault}")]
     #[non_exhaustive]

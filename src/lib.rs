@@ -18,7 +18,7 @@
 //!
 //! | part | trait | ready-made |
 //! |---|---|---|
-//! | What a point costs | [`Objective`] | any closure; a [`Model`]; [`Batched`]; the [`problems`] |
+//! | What a point costs | [`Objective`] | any closure; a [`Model`]; [`Batched`]; [`Improving`]; the [`problems`] |
 //! | Which points there are | [`SearchSpace`] | [`PermutationSpace`], [`BitstringSpace`], [`IntegerSpace`], [`RealSpace`], [`SubsetSpace`], [`ListsSpace`], [`PartitionSpace`], [`MultisetSpace`], [`PrecedenceSpace`], [`ParameterSpace`], and tuples of them |
 //! | How to look | [`Optimizer`] | [`Hybrid`] first; [`GeneticAlgorithm`], [`Nsga2`], [`CmaEs`], [`BatAlgorithm`], [`MembranePso`], [`SimulatedAnnealing`], [`TabuSearch`], [`AntColony`], [`RandomSearch`]; [`Islands`] of any |
 //!
@@ -66,7 +66,7 @@ mod threads;
 pub use cost::{Constrained, Cost, Direction, Estimate, MAX_OBJECTIVES, Pareto};
 pub use error::{CheckpointFault, Error, Failure, Result, RuleFault};
 pub use model::{Explanation, Location, Model, ParetoModel, Place, Rule, RuleCost};
-pub use objective::{Batched, ByRef, CostOf, Noisy, Objective, Tracker};
+pub use objective::{Batched, ByRef, CostOf, Improving, Noisy, Objective, Tracker};
 pub use optimizer::{
     AntColony, BaGaHybrid, BatAlgorithm, CmaEs, GeneticAlgorithm, Hybrid, HybridPart, Islands,
     MAX_POPULATION, MAX_TOTAL_SIZE, MembranePso, Migration, MoveCounts, Nsga2, Optimizer,
@@ -108,12 +108,13 @@ pub mod prelude {
     #[doc(no_inline)]
     pub use crate::{
         AntColony, BaGaHybrid, BatAlgorithm, Batched, BitstringSpace, Cancel, CmaEs, Constrained,
-        Cost, Direction, Edits, Estimate, Exchange, Flips, GeneticAlgorithm, Hybrid, IntegerSpace,
-        Islands, ListsMove, ListsSpace, MembranePso, Migration, Model, MultisetSpace, Noisy, Nsga2,
-        Objective, Optimizer, Outcome, ParameterSpace, Parameters, Pareto, PartitionMove,
-        PartitionSpace, PermutationMove, PermutationSpace, PinnedSpace, PrecedenceSpace, Problem,
-        RandomSearch, RealSpace, Repaired, Rng, Rule, Search, SearchSpace, SimulatedAnnealing,
-        Solution, StopReason, SubsetSpace, TabuSearch, Tracker, optimize,
+        Cost, Direction, Edits, Estimate, Exchange, Flips, GeneticAlgorithm, Hybrid, Improving,
+        IntegerSpace, Islands, ListsMove, ListsSpace, MembranePso, Migration, Model, MultisetSpace,
+        Noisy, Nsga2, Objective, Optimizer, Outcome, ParameterSpace, Parameters, Pareto,
+        PartitionMove, PartitionSpace, PermutationMove, PermutationSpace, PinnedSpace,
+        PrecedenceSpace, Problem, RandomSearch, RealSpace, Repaired, Rng, Rule, Search,
+        SearchSpace, SimulatedAnnealing, Solution, StopReason, SubsetSpace, TabuSearch, Tracker,
+        optimize,
     };
 }
 

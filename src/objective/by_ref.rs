@@ -43,6 +43,10 @@ impl<S: SearchSpace, O: Objective<S> + ?Sized> Objective<S> for ByRef<'_, O, S> 
         self.0.evaluate(point)
     }
 
+    fn rewrite(&self, point: &mut S::Point) -> O::Output {
+        self.0.rewrite(point)
+    }
+
     fn is_batched(&self) -> bool {
         self.0.is_batched()
     }

@@ -3,6 +3,7 @@
 mod batched;
 mod briefing;
 mod by_ref;
+mod improving;
 mod noisy;
 mod search_id;
 mod steering;
@@ -11,6 +12,7 @@ mod tracker;
 pub use batched::Batched;
 pub use briefing::{Briefing, Offer, Plan, Weighable};
 pub use by_ref::ByRef;
+pub use improving::Improving;
 pub use noisy::{Noisy, Sample};
 pub use search_id::SearchId;
 pub use steering::{Adjustment, Effect, Learnt, Request, Slope, Steering};
@@ -63,6 +65,8 @@ pub enum Kind {
     Function,
     /// It is a type of the user's, or a model, and so may have a tracker.
     MayBeTracked,
+    /// It may rewrite the point that it is given.
+    Improving,
     /// Each call is one sample.
     Noisy,
     /// The user tells the costs, and says in a setting whether they are samples.
@@ -111,6 +115,7 @@ pub enum Kind {
     label = "expected a function from a borrowed point of `{S}` to a cost",
     note = "give the closure's parameter its type: `|order: &[usize]|` for permutations and subsets, `|bits: &[bool]|`, `|genes: &[i64]|`, `|x: &[f64]|` or `|p: &Parameters|`",
     note = "a closure that also takes a `&mut Rng` goes in `Noisy::new(..)`",
+    note = "a closure that takes its point as `&mut` goes in `Improving::new(..)`",
     note = "the closure must be `Fn`: keep what it changes in a `Cell` or `RefCell`"
 )]
 pub trait Objective<S: SearchSpace> {
@@ -128,6 +133,13 @@ pub trait Objective<S: SearchSpace> {
     #[doc(hidden)]
     fn evaluate_in(&self, point: &S::Point, _scenario: u64) -> Self::Output {
         self.evaluate(point)
+    }
+
+    /// Lets an [`Improving`] objective rewrite `point`, and gives the cost of the result.
+    #[doc(hidden)]
+    fn rewrite(&self, point: &mut S::Point) -> Self::Output {
+        // A mention of `evaluate` would not compile for a `Noisy`.
+        self.evaluate_in(point, 0)
     }
 
     /// Whether searches are to call [`evaluate_all`](Self::evaluate_all), as for a [`Batched`].

@@ -138,6 +138,9 @@ impl Budget {
 pub struct Capabilities {
     /// Whether walks are priced by a [`Tracker`](crate::Tracker).
     pub is_tracked: bool,
+    /// Whether the objective is [`Improving`](crate::Improving). A solution may then hold another
+    /// point than the one that was to be evaluated, and a walk may end elsewhere than its moves lead.
+    pub is_improving: bool,
     /// Whether the objective is a [`Model`](crate::Model) that gets a weighted annealing, and for which rules.
     pub(crate) weighable: Weighable,
     /// How many neighbourhoods such a model offers, and how many of the first are the user's own.
@@ -154,6 +157,7 @@ impl Capabilities {
     pub(crate) fn untracked(stride: u64) -> Self {
         Self {
             is_tracked: false,
+            is_improving: false,
             weighable: Weighable::Nothing,
             neighbourhoods: 0,
             own_moves: 0,

@@ -15,7 +15,7 @@ use super::ask_tell::{AskTell, External};
 use super::checkpoint::{Checkpoint, saved_points};
 #[cfg(feature = "distributed")]
 use super::distributed::{self, Transport};
-use super::evaluator::{new_cache, new_replay_log};
+use super::evaluator::{measure_rewriting, new_cache, new_replay_log};
 use super::known::{AsPoint, Known};
 use super::observe::{Observer, Progress};
 use super::record::Kept;
@@ -65,6 +65,10 @@ impl<O: Objective<S>, S: SearchSpace, A: Optimizer<S>> Search<O, S, A> {
     pub fn new(objective: O, space: S, optimizer: A) -> Self {
         let mut setup = Setup::new(space, optimizer);
         setup.config.is_noisy = O::KIND == Kind::Noisy;
+        if const { matches!(O::KIND, Kind::Improving) } {
+            setup.config.is_improving = true;
+            setup.optional.rewriting = Some(measure_rewriting);
+        }
         Self { user: UserParts { objective, share: None, observer: () }, setup }
     }
 

@@ -34,6 +34,8 @@ pub struct Config<C> {
     pub cache: Option<usize>,
     pub keep_best: Option<usize>,
     pub is_noisy: bool,
+    /// Whether the objective may rewrite its points.
+    pub is_improving: bool,
     /// Whether the objective takes many points in one call.
     pub is_batched: bool,
     /// Whether the costs are asked for and told.
@@ -66,6 +68,7 @@ impl<C: Cost> Config<C> {
             cache: None,
             keep_best: None,
             is_noisy: false,
+            is_improving: false,
             is_batched: false,
             is_external: false,
             logs: false,
@@ -78,6 +81,10 @@ impl<C: Cost> Config<C> {
     pub fn validate(&self, space: &impl SearchSpace) -> Result<()> {
         ensure_room("batch", self.batch(), 1, space)?;
         self.validate_store("cache", self.cache, space)?;
+        if let Some(points) = self.cache.filter(|_| self.is_improving) {
+            let expected = "left out for an `Improving` objective, as it holds no rewritten points";
+            return Err(Error::setting("cache", points, expected));
+        }
         self.validate_store("keep_best", self.keep_best, space)?;
         ensure_within("threads", self.threads.unwrap_or(1), 1..=MAX_THREADS)?;
         self.limits.validate()
@@ -108,10 +115,11 @@ impl<C: Cost> Config<C> {
         self.logs.then(|| EvaluationLog::new(room_for(space)))
     }
 
-    /// Whether the search ends by evaluating its answer once more. A noisy one has audits instead.
+    /// Whether the search ends by evaluating its answer once more. A noisy one has audits instead,
+    /// and an improving one might answer for another point.
     pub fn checks_answer(&self) -> bool {
         let budget = self.limits.max_evaluations.unwrap_or(u64::MAX);
-        !self.is_noisy && budget >= LEAST_CHECKED_BUDGET
+        !self.is_noisy && !self.is_improving && budget >= LEAST_CHECKED_BUDGET
     }
 
     /// The evaluation count at which rounds must end, so as to leave room for that check.

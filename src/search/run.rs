@@ -111,15 +111,16 @@ where
         let Self { user: UserParts { objective, share, observer }, driver } = self;
         let (objective, shared) = (&*objective, share.map(|share| share(objective)));
         let tracked = Tracked { objective, shared: shared.map(|shared| shared as _) };
-        let layer: &dyn Layer<S, A, CostOf<O, S>> = if const { matches!(O::KIND, Kind::Function) } {
-            &InFull
-        } else if const { matches!(O::KIND, Kind::MayBeTracked) } {
-            &tracked
-        } else if const { matches!(O::KIND, Kind::Noisy) } || driver.setup.config.is_noisy {
-            &NoiseLayer
-        } else {
-            &InFull
-        };
+        let layer: &dyn Layer<S, A, CostOf<O, S>> =
+            if const { matches!(O::KIND, Kind::Function | Kind::Improving) } {
+                &InFull
+            } else if const { matches!(O::KIND, Kind::MayBeTracked) } {
+                &tracked
+            } else if const { matches!(O::KIND, Kind::Noisy) } || driver.setup.config.is_noisy {
+                &NoiseLayer
+            } else {
+                &InFull
+            };
         let observer = RefCell::new(observer);
         let host = Host {
             objective,

@@ -6,7 +6,7 @@ use super::all_cores::AdvanceWalks;
 #[cfg(feature = "checkpoint")]
 use super::checkpoint::Checkpoint;
 use super::config::Config;
-use super::evaluator::{Backend, BoxedCache, BoxedReplayLog, Evaluator, Found};
+use super::evaluator::{Backend, BoxedCache, BoxedReplayLog, Evaluator, Found, MeasureRewriting};
 use super::known::KnownStart;
 use super::record::Kept;
 use super::termination::Patience;
@@ -32,6 +32,7 @@ pub struct Optional<S: SearchSpace, A: Optimizer<S>, C: Cost> {
     pub replay_log: Option<NewReplayLog<S, C>>,
     pub kept: Option<NewKept<S, C>>,
     pub enter_known: Option<EnterKnown<S, C>>,
+    pub rewriting: Option<MeasureRewriting<S, C>>,
 }
 
 pub struct Setup<S: SearchSpace, A: Optimizer<S>, C: Cost> {
@@ -69,6 +70,7 @@ impl<S: SearchSpace, A: Optimizer<S>, C: Cost> Setup<S, A, C> {
                 replay_log: None,
                 kept: None,
                 enter_known: None,
+                rewriting: None,
             },
             #[cfg(feature = "checkpoint")]
             checkpoint: None,

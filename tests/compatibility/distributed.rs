@@ -33,3 +33,17 @@ fn one_rank_gives_the_result_of_a_run() -> microbat::Result<()> {
     assert_eq!(search().run_spread(&Alone)?.history(), expected.history());
     Ok(())
 }
+
+#[test]
+fn an_improving_objective_is_spread_but_not_farmed() -> microbat::Result<()> {
+    let sorted = Improving::new(|order: &mut [usize]| {
+        order[1..].sort_unstable();
+        order[0]
+    });
+    let islands = || Islands::new(RandomSearch::default(), 2);
+    let search = || Search::new(sorted, PermutationSpace::new(4), islands());
+    assert_eq!(search().run_spread(&Alone)?.best(), [0, 1, 2, 3]);
+    let refusal = search().run_farmed(&Alone).unwrap_err();
+    assert!(matches!(refusal.error(), microbat::Error::Setting { name: "objective", .. }));
+    Ok(())
+}

@@ -32,6 +32,7 @@ mod plans;
 #[cfg(feature = "plot")]
 mod plots;
 mod problems;
+mod projects;
 mod seating;
 mod settings;
 mod spaces;

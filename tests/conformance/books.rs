@@ -61,7 +61,7 @@ fn a_single_good_call_is_kept_whenever_it_comes() {
 
 #[test]
 fn a_lucky_cost_is_replaced_by_a_fresh_one() {
-    for subject in subjects::chosen() {
+    for subject in subjects::chosen().filter(|subject| subject.checks_answer()) {
         for (budget, target) in [(50, None), (1_100, None), (1_100, Some(-1.0))] {
             let objective = |call: &Call| Ok(if call.number == 9 { -1.0 } else { call.miss });
             let (max_evaluations, objective) = (Some(budget), &objective);

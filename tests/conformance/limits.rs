@@ -38,7 +38,7 @@ fn a_target_ends_the_search_at_the_call_that_meets_it() {
                 let &(met_at, cost) = summary.history.last().unwrap();
                 assert!((at..=at + u64::from(case.tracked)).contains(&met_at));
                 // The answer is then checked, unless it is the only point.
-                let checked_at = met_at + u64::from(at > 1);
+                let checked_at = met_at + u64::from(at > 1 && subject.checks_answer());
                 assert_eq!(
                     (summary.evaluations, cost, summary.reason),
                     (checked_at, -sign, Target)
@@ -89,9 +89,10 @@ fn ties_and_rounding_count_as_stalling() {
                 // Each of three islands makes a first evaluation, and may recount a tracked best.
                 // The last evaluation checks the answer.
                 let walks = if subject.optimizer.starts_with("islands") { 3 } else { 1 };
-                let most = 300 + walks * (1 + u64::from(case.tracked)) + 1;
+                let check = u64::from(subject.checks_answer());
+                let most = 300 + walks * (1 + u64::from(case.tracked)) + check;
                 assert_eq!(summary.reason, Stalled);
-                assert!((302..=most).contains(&summary.evaluations), "{summary:?}");
+                assert!((301 + check..=most).contains(&summary.evaluations), "{summary:?}");
             }
         }
     }

@@ -18,7 +18,7 @@ fn every_subject_is_pinned_on_every_path() {
             let report = subject.run(&case);
             pins::digest((report.calls, report.summary))
         });
-        format!("{} {} on {}", digests.join(" "), subject.optimizer, subject.space)
+        format!("{} {}", digests.join(" "), subject.name())
     });
     let (rows, pinned) = (Vec::from_iter(rows), include_str!("pinned.txt"));
     pins::assert_pinned(&rows, pinned);

@@ -17,6 +17,7 @@ pub fn alone() -> Vec<Subject> {
         subject::<PartitionSpace>("hybrid", Hybrid::default()),
         subject::<MultisetSpace>("hybrid", Hybrid::default()),
         subject::<PinnedSpace>("hybrid", Hybrid::default()),
+        subject::<PrecedenceSpace>("hybrid", Hybrid::default()),
         subject::<Mended>("hybrid", Hybrid::default()),
         subject::<BitstringSpace>("islands in a ring", islands(Migration::Ring)),
         subject::<BitstringSpace>("islands all to all", islands(Migration::AllToAll)),
@@ -69,6 +70,20 @@ impl TestSpace for PinnedSpace {
 
     fn of_size(size: usize) -> Self {
         Self::new(size, [(3, 1), (9, 9), (20, 0)].into_iter().filter(|&(at, _)| at < size))
+    }
+
+    fn write_genes(order: &[usize], genes: &mut Vec<f64>) {
+        PermutationSpace::write_genes(order, genes);
+    }
+}
+
+impl TestSpace for PrecedenceSpace {
+    const NAME: &str = "precedences";
+
+    /// Half of the items each come before one other item.
+    fn of_size(size: usize) -> Self {
+        let items = 0..if size > microbat::MAX_SIZE { 0 } else { size };
+        Self::new(size, items.filter(|item| item % 8 > 3).map(|item| (item, item - item % 4 - 1)))
     }
 
     fn write_genes(order: &[usize], genes: &mut Vec<f64>) {

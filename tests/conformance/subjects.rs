@@ -2,7 +2,7 @@
 
 use microbat::prelude::*;
 
-use crate::harness::{Subject, TestSpace, subject};
+use crate::harness::{Subject, TestSpace, improving, subject};
 use crate::outside::{Climber, Dice};
 use crate::spaces;
 
@@ -20,6 +20,26 @@ fn general<S: TestSpace>() -> Vec<Subject> {
     ]
 }
 
+/// Each optimizer, on a space that suits it.
+fn with_improving_objectives() -> Vec<Subject> {
+    let islands = Islands::new(Hybrid::default(), 3).interval(40);
+    vec![
+        improving::<PrecedenceSpace>("hybrid", Hybrid::default()),
+        improving::<PrecedenceSpace>("classic hybrid", BaGaHybrid::classic()),
+        improving::<PrecedenceSpace>("bat", BatAlgorithm::default()),
+        improving::<PrecedenceSpace>("genetic", GeneticAlgorithm::default()),
+        improving::<PrecedenceSpace>("membrane", MembranePso::default()),
+        improving::<PrecedenceSpace>("tabu", TabuSearch::default()),
+        improving::<IntegerSpace>("annealing", SimulatedAnnealing::default()),
+        improving::<RealSpace>("hybrid", Hybrid::default()),
+        improving::<RealSpace>("CMA-ES", CmaEs::default()),
+        improving::<PermutationSpace>("ants", AntColony::default()),
+        improving::<PermutationSpace>("NSGA-II", Nsga2::default().population(20)),
+        improving::<BitstringSpace>("random", RandomSearch::default()),
+        improving::<BitstringSpace>("islands", islands),
+    ]
+}
+
 /// Whether `MICROBAT_THOROUGH` was set at the build, as it is by `.ci/run`.
 pub const IS_THOROUGH: bool = option_env!("MICROBAT_THOROUGH").is_some();
 
@@ -28,7 +48,7 @@ pub fn chosen() -> impl Iterator<Item = Subject> {
     // The compiler still walks through a branch that is not taken, but not through a constant's.
     const SUBJECTS: fn() -> Vec<Subject> = if IS_THOROUGH { all } else { sample };
     // The output of a failed test then ends with the subject at fault.
-    SUBJECTS().into_iter().inspect(|subject| println!("{} on {}", subject.optimizer, subject.space))
+    SUBJECTS().into_iter().inspect(|subject| println!("{}", subject.name()))
 }
 
 fn sample() -> Vec<Subject> {
@@ -37,6 +57,7 @@ fn sample() -> Vec<Subject> {
         subject::<BitstringSpace>("genetic", GeneticAlgorithm::default()),
         subject::<Dice>("tabu", TabuSearch::default()),
         subject::<spaces::Mixed>("annealing", SimulatedAnnealing::default()),
+        improving::<PrecedenceSpace>("hybrid", Hybrid::default()),
     ]
 }
 
@@ -57,6 +78,7 @@ fn all() -> Vec<Subject> {
         .chain(spaces::alone())
         .chain(general::<spaces::Plans>())
         .chain([subject::<PermutationSpace>("NSGA-II", Nsga2::default().population(20))])
+        .chain(with_improving_objectives())
         .collect()
 }
 

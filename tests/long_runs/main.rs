@@ -14,6 +14,8 @@ mod files;
 #[cfg(feature = "checkpoint")]
 mod format_1;
 mod harness;
+#[cfg(all(feature = "checkpoint", feature = "parallel"))]
+mod improving;
 mod islands;
 #[cfg(all(feature = "checkpoint", unix))]
 mod kills;

@@ -74,3 +74,15 @@ fn noise_on_a_multiset_and_named_parameters() {
     };
     check(&Noisy::new(simulate), &space);
 }
+
+#[test]
+fn an_improving_front_of_orders_with_precedences() {
+    let cost = Improving::new(|order: &mut [usize]| {
+        // The last two items are not paired if both are odd.
+        if order[7] % 2 == 1 && order[8] % 2 == 1 {
+            order.swap(7, 8);
+        }
+        Pareto([order[0] + order[8], order[1].abs_diff(order[7])])
+    });
+    check(&cost, &PrecedenceSpace::new(9, [(0, 2), (2, 4), (1, 4), (6, 7)]));
+}

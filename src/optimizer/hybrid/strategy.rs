@@ -71,9 +71,11 @@ impl<P: ?Sized + Point, C: Cost, M: Default + Clone> StrategyOf<P, C, M> {
         rng: &mut Rng,
     ) -> Result<Self, Halt> {
         let (budget, is_tracked) = (round.budget(), round.capabilities().is_tracked);
+        // A trial is known by its point, which does not show what an improving objective was given.
+        let may_keep_trials = !is_tracked && !round.capabilities().is_improving;
         let mut state = match self {
             Self::Surrogate { mut trials, mut colony, noise_test } => {
-                if !is_tracked && trials.suit_surrogate(space, budget) {
+                if may_keep_trials && trials.suit_surrogate(space, budget) {
                     let batch = trials.propose(space, round, rng)?;
                     if batch.is_empty() {
                         return Err(round.exhausted());
@@ -88,7 +90,7 @@ impl<P: ?Sized + Point, C: Cost, M: Default + Clone> StrategyOf<P, C, M> {
         };
 
         // Without trials, as on any larger budget, `Memoised` passes every call straight on.
-        let keeps_trials = !is_tracked && (budget.is_small || tuning.is_tiny);
+        let keeps_trials = may_keep_trials && (budget.is_small || tuning.is_tiny);
         let trials = match &mut state {
             Self::Single { scheduler, trials } if !C::IS_PARETO => {
                 trials.take_if(|_| !keeps_trials);

@@ -1,7 +1,7 @@
 //! Turning a search into the body of a checkpoint, and back.
 //!
 //! The body is the frozen [`Heading`], [`Envelope`] and annexes, then a revision, and then a
-//! [`Detail`], which is read only by a search with the same revision.
+//! [`Detail`], which is read only by a search with the same revision. Any [`Rewritten`] points end it.
 
 use std::borrow::Borrow;
 use std::collections::{BTreeMap, BTreeSet};
@@ -59,6 +59,9 @@ struct Detail<T, P, C, Found> {
 
 type DetailOf<S, A, C> =
     Detail<<A as Optimizer<S>>::State<C>, Owned<S>, C, Solution<<S as SearchSpace>::Point, C>>;
+
+/// The points that an improving objective has made in the round under way.
+type Rewritten<P> = BTreeMap<EvaluationId, P>;
 
 /// A record at the start of a round. Its log is the start of the envelope's.
 #[derive(Serialize, Deserialize)]
@@ -139,6 +142,7 @@ where
         witnesses: contents.witnesses.clone(),
         is_answer_checked: state.answer_check != AnswerCheck::Due,
     };
+    let rewritten = contents.rewritten.clone();
     drop(contents);
     let StoredAnnex { first, second } = StoredAnnex::of(state.latest());
     let write = || -> postcard::Result<_> {
@@ -149,7 +153,11 @@ where
         postcard::from_bytes::<(Heading, Envelope<Owned<S>, C>)>(&body)?;
         let body =
             if first.is_empty() { body } else { postcard::to_extend(&(FIRST_ANNEX, first), body)? };
-        postcard::to_extend(&(SECOND_ANNEX, second, checks, revision(optimizer), detail), body)
+        let body = postcard::to_extend(
+            &(SECOND_ANNEX, second, checks, revision(optimizer), detail),
+            body,
+        )?;
+        if rewritten.is_empty() { Ok(body) } else { postcard::to_extend(&rewritten, body) }
     };
     write().map_err(|error| CheckpointFault::Unreadable(error.to_string()))
 }
@@ -209,10 +217,16 @@ where
     }
 
     let (saved_revision, body): (String, _) = take(body, "its revision cannot be read")?;
-    let detail =
-        (saved_revision == revision(optimizer)).then(|| read_detail::<DetailOf<S, A, C>>(body));
-    let (state, resumed, batch, next_starts) = match detail.flatten() {
-        Some(mut detail) => {
+    let detail = (saved_revision == revision(optimizer))
+        .then(|| read_detail::<DetailOf<S, A, C>, Owned<S>>(body))
+        .flatten()
+        // No other objective could use the answers for rewritten points.
+        .filter(|(_, rewritten)| config.is_improving || rewritten.is_empty());
+    let (state, resumed, batch, next_starts) = match detail {
+        Some((mut detail, rewritten)) => {
+            ensure_in_space(rewritten.values().map(Borrow::borrow), space)
+                .map_err(CheckpointFault::Damaged)?;
+            log.contents().rewritten = rewritten;
             let batch = usize::try_from(detail.batch).unwrap_or(0).clamp(1, room_for(space));
             let next_starts = std::mem::take(&mut detail.next_starts);
             let state =
@@ -291,9 +305,13 @@ fn take_annex<'a, T: DeserializeOwned>(
     take(rest, FAULT).map(|(annex, rest)| (Some(annex), rest))
 }
 
-fn read_detail<T: DeserializeOwned>(body: &[u8]) -> Option<T> {
+fn read_detail<T: DeserializeOwned, P: DeserializeOwned>(body: &[u8]) -> Option<(T, Rewritten<P>)> {
     let (detail, rest) = postcard::take_from_bytes(body).ok()?;
-    rest.is_empty().then_some(detail)
+    if rest.is_empty() {
+        return Some((detail, Rewritten::new()));
+    }
+    let (rewritten, rest): (Rewritten<P>, _) = postcard::take_from_bytes(rest).ok()?;
+    (rest.is_empty() && !rewritten.is_empty()).then_some((detail, rewritten))
 }
 
 fn ensure_in_space<'a, S: SearchSpace>(

@@ -82,7 +82,10 @@ impl<'a, S: SearchSpace, C: Cost> ObjectiveCheck<'a, S, C> {
         witnesses: &Witnesses<Owned<S>, C>,
     ) -> Result<Verdict<C>> {
         // Under noise a solution's cost is a mean, which no one sample can confirm.
-        let solutions = if self.config.is_noisy { Vec::new() } else { telling::<S, _>(record) };
+        // An improving objective may rewrite a solution again, so a witness stands for its best.
+        let has_stand_in = self.config.is_improving && !witnesses.audited.is_empty();
+        let solutions =
+            if self.config.is_noisy || has_stand_in { Vec::new() } else { telling::<S, _>(record) };
         let mut all = Vec::from_iter(solutions.iter().filter_map(|solution| {
             Some(Saved { point: solution.point(), scenario: None, cost: solution.score().cost()? })
         }));

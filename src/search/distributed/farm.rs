@@ -12,7 +12,7 @@ use crate::search::observe::Observer;
 use crate::search::run::UserParts;
 use crate::search::search_error::SearchResult;
 use crate::search::setup::Setup;
-use crate::{CostOf, Objective, Optimizer, Owned, Point, SearchSpace};
+use crate::{CostOf, Error, Objective, Optimizer, Owned, Point, SearchSpace};
 
 pub fn run_farmed<O, S, A, W>(
     user: UserParts<O, S, W>,
@@ -27,6 +27,11 @@ where
     Owned<S>: Serialize + DeserializeOwned,
     CostOf<O, S>: Serialize + DeserializeOwned,
 {
+    if setup.config.is_improving {
+        let expected =
+            "another kind for `run_farmed`, whose ranks send back no points; `run_spread` takes it";
+        return Err(Error::setting("objective", "`Improving`", expected).into());
+    }
     // The batch must not follow the cores, which may differ from rank to rank.
     setup.config.all_cores = false;
     setup.share_batches();

@@ -110,7 +110,10 @@ impl<S: SearchSpace, A: Optimizer<S>, C: Cost> Driver<S, A, C> {
             None => Kept::by_default(space),
         };
         Ok(Self {
-            capabilities: Capabilities::untracked(stride),
+            capabilities: Capabilities {
+                is_improving: config.is_improving,
+                ..Capabilities::untracked(stride)
+            },
             neighbourhoods: Vec::new(),
             state: RunState::new(Record::new(config.direction, kept, config.new_log(space))),
             ending: None,

@@ -51,7 +51,8 @@ impl<S: SearchSpace, A: Optimizer<S>, C: Cost> Driver<S, A, C> {
         let has_new_starts = guarded(|| self.setup.start_fingerprints())? != next_starts;
 
         (self.state, self.log, self.origin) = (state, Some(log), origin);
-        if has_unchecked_costs && !self.backend.is_external() && !self.setup.config.is_noisy {
+        let has_plain_costs = !self.setup.config.is_noisy && !self.setup.config.is_improving;
+        if has_unchecked_costs && !self.backend.is_external() && has_plain_costs {
             self.origin.checks += guarded(|| self.correct_costs(objective))?;
         }
 

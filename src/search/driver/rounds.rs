@@ -159,6 +159,7 @@ impl<S: SearchSpace, A: Optimizer<S>, C: Cost> Driver<S, A, C> {
             backend: host.backend,
             log: None,
             cache: None,
+            rewriting: self.setup.optional.rewriting,
             best: None,
             first_cost: None,
             listener: None,

@@ -205,9 +205,11 @@ impl<'a, S: SearchSpace, C: Cost> Evaluator<'a, S, C> {
     }
 
     /// Evaluates `points`, and offers each to the record.
-    pub fn evaluate_all(&mut self, points: Vec<Owned<S>>) -> Result<Vec<Found<S, C>>, Halt> {
+    pub fn evaluate_all(&mut self, mut points: Vec<Owned<S>>) -> Result<Vec<Found<S, C>>, Halt> {
         let mut scores = Vec::with_capacity(points.len());
-        let measured = if self.takes_many(points.len()) {
+        let measured = if let Some(measure_rewriting) = self.oracle.context.rewriting {
+            measure_rewriting(self, &mut points, &mut scores)
+        } else if self.takes_many(points.len()) {
             self.measure_owned(&points, &mut scores)
         } else {
             points.iter().try_for_each(|point| self.measure(point.borrow(), &mut scores))
@@ -360,7 +362,7 @@ impl<'a, S: SearchSpace, C: Cost> Evaluator<'a, S, C> {
 
     /// Enters the reply to a full evaluation of `point`.
     #[inline]
-    fn settle(
+    pub(super) fn settle(
         &mut self,
         point: &S::Point,
         reply: Reply<C>,

@@ -11,6 +11,7 @@ mod lanes;
 mod oracle;
 mod peers;
 mod replay_log;
+mod rewriting;
 mod round;
 mod source;
 mod starts;
@@ -32,6 +33,7 @@ pub use peers::{AnyLane, Lane};
 #[cfg(feature = "checkpoint")]
 pub use replay_log::ReplayLog;
 pub use replay_log::{BoxedReplayLog, Entry, EvaluationId, new_replay_log};
+pub use rewriting::{MeasureRewriting, measure_rewriting};
 pub use round::{CostMode, DriverRound, InFull};
 #[cfg(feature = "distributed")]
 pub use source::Answer;

@@ -6,6 +6,7 @@ use super::backend::Backend;
 use super::cache::{Cache, Claim, Lookup};
 use super::peers::Peers;
 use super::replay_log::{Entry, EvaluationId, ReplayLog};
+use super::rewriting::MeasureRewriting;
 use super::source::{Answer, Local, Workers};
 use crate::optimizer::Capabilities;
 use crate::search::config::Config;
@@ -14,13 +15,15 @@ use crate::search::termination::StopReason;
 use crate::{Cost, Error, Score, SearchSpace, Solution};
 
 /// What all the lanes and threads of a round share.
-pub struct Context<'a, S: SearchSpace, C> {
+pub struct Context<'a, S: SearchSpace, C: Cost> {
     pub space: &'a S,
     pub config: &'a Config<C>,
     pub capabilities: Capabilities,
     pub backend: Backend<'a, S::Point, C>,
     pub log: Option<&'a dyn ReplayLog<S::Point, C>>,
     pub cache: Option<&'a dyn Cache<S::Point, C>>,
+    /// How points are evaluated, if the objective may rewrite them.
+    pub rewriting: Option<MeasureRewriting<S, C>>,
     /// The best point when the round began.
     pub best: Option<&'a Solution<S::Point, C>>,
     /// The first cost of an earlier round, whose rounding a tracked float may still carry.
@@ -78,7 +81,7 @@ impl<'a, S: SearchSpace, C: Cost> Oracle<'a, S, C> {
         }
     }
 
-    fn open_log(&self) -> Option<&'a dyn ReplayLog<S::Point, C>> {
+    pub(super) fn open_log(&self) -> Option<&'a dyn ReplayLog<S::Point, C>> {
         self.context.log.filter(|log| log.is_open() || self.context.backend.is_external())
     }
 
@@ -189,7 +192,7 @@ impl<'a, S: SearchSpace, C: Cost> Oracle<'a, S, C> {
     }
 
     /// The ids of `points`, or none if nothing would read them.
-    fn identify(
+    pub(super) fn identify(
         &self,
         position: u64,
         points: &[&S::Point],
@@ -245,21 +248,34 @@ impl<S: SearchSpace, C: Cost> Context<'_, S, C> {
     /// Passes on the `answer` to a `job` as it comes, on any thread, and says whether more are wanted.
     fn hear(&self, request: &Request<'_, S, C>, job: &Job<C>, answer: &Answer<C>) -> bool {
         let cost = answer.as_ref().ok();
-        if answer.as_ref().err().is_none_or(|error| self.config.tolerates(error)) {
+        if self.is_worth_logging(answer) {
             request.record(job.index, Entry { cost: cost.cloned(), cached: false });
         }
         if let Some(claim) = &job.claim {
             claim.fill(cost.cloned());
         }
+        // One sample is no best point.
+        self.tell_listener(
+            request.points[job.index],
+            cost.filter(|_| request.scenarios.is_empty()),
+        );
+        self.wants_more_after(answer)
+    }
+
+    /// A failure that ends the search is not logged, so that a resumed search tries it again.
+    pub(super) fn is_worth_logging(&self, answer: &Answer<C>) -> bool {
+        answer.as_ref().err().is_none_or(|error| self.config.tolerates(error))
+    }
+
+    /// Tells any listener of one evaluation.
+    pub(super) fn tell_listener(&self, point: &S::Point, cost: Option<&C>) {
         if let Some(listener) = self.listener {
-            // One sample is no best point.
-            let cost = cost.filter(|_| request.scenarios.is_empty());
             let score = &Score::of(cost.cloned(), self.config.direction);
-            listener(
-                Beat { now: Instant::now(), evaluations: 1, score },
-                Some(request.points[job.index]),
-            );
+            listener(Beat { now: Instant::now(), evaluations: 1, score }, Some(point));
         }
+    }
+
+    pub(super) fn wants_more_after(&self, answer: &Answer<C>) -> bool {
         !self.config.is_ended_by(answer) && self.interruption().is_none()
     }
 }

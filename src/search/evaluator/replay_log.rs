@@ -42,6 +42,8 @@ pub struct Entry<C> {
 
 pub struct Contents<P: ?Sized + Point, C> {
     pub entries: BTreeMap<EvaluationId, Entry<C>>,
+    /// The points that those entries are the costs of, where an improving objective has rewritten them.
+    pub rewritten: BTreeMap<EvaluationId, P::Owned>,
     /// The evaluations that were thought to be left when the round was first played.
     pub left: Option<Option<u64>>,
     /// They outlast the round.
@@ -96,6 +98,7 @@ pub fn new_replay_log<P: ?Sized + Point, C: Cost>() -> BoxedReplayLog<P, C> {
     Box::new(Log {
         contents: Mutex::new(Contents {
             entries: BTreeMap::new(),
+            rewritten: BTreeMap::new(),
             left: None,
             witnesses: Witnesses::NONE,
             wanted: Vec::new(),
@@ -148,6 +151,7 @@ impl<P: ?Sized + Point, C: Cost> ReplayLog<P, C> for Log<P, C> {
         let mut contents = self.contents();
         contents.left = None;
         contents.entries.clear();
+        contents.rewritten.clear();
         contents.bookmarks.clear();
         contents.told.clear();
     }

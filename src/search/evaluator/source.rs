@@ -1,5 +1,6 @@
 //! The objective as the driver calls it, on this thread or on the pool's.
 
+use crate::objective::Kind;
 use crate::panics::guarded;
 use crate::threads::{ThreadPool, map_in_order};
 use crate::{CostOf, Error, Failure, IntoCost, Objective, Owned, Rng, SearchSpace};
@@ -12,6 +13,9 @@ pub trait Source<S: SearchSpace, C> {
     /// Runs the user's function on `point`, in a `scenario` if it is noisy. A panic becomes an error.
     fn cost_of(&self, point: &S::Point, scenario: Option<u64>) -> Answer<C>;
 
+    /// Runs an improving objective on `point`, and gives the cost of what it makes of it.
+    fn cost_of_rewritten(&self, point: &mut S::Point) -> Answer<C>;
+
     /// Whatever one call of a batch objective gives for `points`.
     fn costs_of(&self, points: &[&S::Point]) -> Vec<Result<C, Failure>>;
 
@@ -23,6 +27,15 @@ impl<O: Objective<S>, S: SearchSpace> Source<S, CostOf<O, S>> for O {
     fn cost_of(&self, point: &S::Point, scenario: Option<u64>) -> Answer<CostOf<O, S>> {
         let cost = guarded(|| self.evaluate_in(point, scenario.unwrap_or(0)).into_cost())?;
         cost.map_err(Error::of_objective)
+    }
+
+    fn cost_of_rewritten(&self, point: &mut S::Point) -> Answer<CostOf<O, S>> {
+        // The condition is a constant, so that no other objective is compiled a second time.
+        if const { matches!(O::KIND, Kind::Improving) } {
+            guarded(|| self.rewrite(point).into_cost())?.map_err(Error::of_objective)
+        } else {
+            self.cost_of(point, None)
+        }
     }
 
     fn costs_of(&self, points: &[&S::Point]) -> Vec<Result<CostOf<O, S>, Failure>> {

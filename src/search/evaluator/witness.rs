@@ -18,6 +18,7 @@ pub struct Witness<P, C> {
 pub struct Witnesses<P, C> {
     pub first: Vec<Witness<P, C>>,
     /// The best and the worst sample of the latest audit, which show a change in a rare outcome.
+    /// For an improving objective: the point that it last rewrote into a new best.
     pub audited: Vec<Witness<P, C>>,
 }
 

@@ -172,7 +172,8 @@ impl<P: ?Sized + Point, C: Cost> Outcome<P, C> {
     ///
     /// A search ends by evaluating its best point once more, past any cache, and reports the fresh
     /// cost. It spares that evaluation if it is cancelled, if its budget or time allows fewer than 50,
-    /// or if it has tried every point on a budget of up to 1,000.
+    /// if it has tried every point on a budget of up to 1,000, or if the objective is
+    /// [`Improving`](crate::Improving).
     pub fn saw_noise(&self) -> bool {
         self.saw_noise
     }

@@ -40,6 +40,7 @@ pub fn tracked_capabilities(offer: &Offer, space: &impl SearchSpace) -> Capabili
     let by_model = by_model.clamp(SHORTEST_STRIDE, LONGEST_MODEL_STRIDE);
     Capabilities {
         is_tracked: true,
+        is_improving: false,
         weighable: offer.weighable,
         neighbourhoods: offer.neighbourhoods.len(),
         own_moves: offer.own_moves,

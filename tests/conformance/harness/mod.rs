@@ -4,13 +4,13 @@
 mod probe;
 mod report;
 
-use std::borrow::Borrow;
+use std::borrow::{Borrow, BorrowMut};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::Duration;
 
 use microbat::prelude::*;
-use microbat::{MAX_SIZE, Owned};
+use microbat::{MAX_SIZE, Owned, SearchResult};
 pub use probe::Call;
 use probe::Probe;
 pub use report::{Report, Summary};
@@ -93,12 +93,33 @@ impl Case<'_> {
 pub struct Subject {
     pub optimizer: &'static str,
     pub space: &'static str,
+    pub is_improving: bool,
     /// The genes of the sample with this size and seed.
     pub sample: fn(usize, u64) -> Vec<f64>,
     search: Box<dyn Fn(&Case) -> Report>,
 }
 
 impl Subject {
+    fn new<S: TestSpace>(name: &'static str, search: impl Fn(&Case) -> Report + 'static) -> Self {
+        Self {
+            optimizer: name,
+            space: S::NAME,
+            is_improving: false,
+            sample: |size, seed| genes::<S>(sample::<S>(size, seed).borrow()),
+            search: Box::new(search),
+        }
+    }
+
+    pub fn name(&self) -> String {
+        let objective = if self.is_improving { ", improving" } else { "" };
+        format!("{} on {}{objective}", self.optimizer, self.space)
+    }
+
+    /// Whether it ends by evaluating its best point once more.
+    pub fn checks_answer(&self) -> bool {
+        !self.is_improving
+    }
+
     pub fn run(&self, case: &Case) -> Report {
         let report = (self.search)(case);
         if case.audited {
@@ -109,7 +130,7 @@ impl Subject {
 
     /// Whether it pays for no point of a tiny space twice, and so can tell that it has tried all.
     pub fn recalls_points(&self) -> bool {
-        self.optimizer == "hybrid" || self.optimizer.starts_with("islands")
+        !self.is_improving && (self.optimizer == "hybrid" || self.optimizer.starts_with("islands"))
     }
 
     /// The summary of a search that must succeed.
@@ -125,12 +146,41 @@ pub fn subject<S: TestSpace>(
     name: &'static str,
     optimizer: impl Optimizer<S> + Clone + 'static,
 ) -> Subject {
-    Subject {
-        optimizer: name,
-        space: S::NAME,
-        sample: |size, seed| genes::<S>(sample::<S>(size, seed).borrow()),
-        search: Box::new(move |case| search(case, optimizer.clone())),
-    }
+    Subject::new::<S>(name, move |case| {
+        let probe = probe::<S>(case);
+        let result = search(case, probe.by_ref(), probe.calls(), optimizer.clone());
+        Report::new::<S>(result, probe.into_log())
+    })
+}
+
+/// A subject whose objective is `Improving`, and so has no tracker. Its calls are logged with
+/// their rewritten points.
+pub fn improving<S: TestSpace>(
+    name: &'static str,
+    optimizer: impl Optimizer<S> + Clone + 'static,
+) -> Subject {
+    let subject = Subject::new::<S>(name, move |case| {
+        let (probe, starts) = (probe::<S>(case), starts::<S>(case));
+        let rewrite = |point: &mut S::Point| {
+            // The tests of warm starts look for them among the calls.
+            if starts.iter().all(|start| start.borrow() != point) {
+                probe.improve(point);
+            }
+        };
+        let objective = Improving::new(|point: &mut S::Point| {
+            rewrite(point);
+            probe.evaluate(point)
+        });
+        let result = search(case, objective, probe.calls(), optimizer.clone());
+        // An error holds the point that was given, from which the logged one must follow.
+        let culprit = result.as_ref().err().and_then(|error| error.point()).map(|given| {
+            let mut point = given.to_owned();
+            rewrite(point.borrow_mut());
+            genes::<S>(point.borrow())
+        });
+        Report { culprit, ..Report::new::<S>(result, probe.into_log()) }
+    });
+    Subject { is_improving: true, ..subject }
 }
 
 fn sample<S: TestSpace>(size: usize, seed: u64) -> Owned<S> {
@@ -143,15 +193,26 @@ fn genes<S: TestSpace>(point: &S::Point) -> Vec<f64> {
     genes
 }
 
-fn search<S: TestSpace>(case: &Case, optimizer: impl Optimizer<S>) -> Report {
+fn starts<S: TestSpace>(case: &Case) -> Vec<Owned<S>> {
+    case.starts.iter().map(|&(size, seed)| sample::<S>(size, seed)).collect()
+}
+
+fn probe<'a, S: TestSpace>(case: &'a Case<'a>) -> Probe<'a, S> {
     let goal = sample::<S>(if case.size > MAX_SIZE { 0 } else { case.size }, GOAL);
-    let calls = Arc::new(AtomicU64::new(0));
-    let probe = Probe::<S>::new(case, genes::<S>(goal.borrow()), Arc::clone(&calls));
-    let mut search = Search::new(probe.by_ref(), S::of_size(case.size), optimizer)
+    Probe::new(case, genes::<S>(goal.borrow()))
+}
+
+fn search<S: TestSpace>(
+    case: &Case,
+    objective: impl Objective<S, Output = Result<f64, &'static str>> + Sync,
+    calls: Arc<AtomicU64>,
+    optimizer: impl Optimizer<S>,
+) -> SearchResult<S::Point, f64> {
+    let mut search = Search::new(objective, S::of_size(case.size), optimizer)
         .batch(case.batch)
         .cancel_with(&case.cancel)
         .clock(move || Duration::from_millis(10 * calls.load(Relaxed)))
-        .start_from(case.starts.iter().map(|&(size, seed)| sample::<S>(size, seed)));
+        .start_from(starts::<S>(case));
     search = set(search, case.maximize.then_some(()), |search, ()| search.maximize());
     search = set(search, case.tolerate_failures.then_some(()), |s, ()| s.tolerate_failures());
     search = set(search, case.seed, Search::seed);
@@ -162,8 +223,7 @@ fn search<S: TestSpace>(case: &Case, optimizer: impl Optimizer<S>) -> Report {
     search = set(search, case.time_limit, Search::time_limit);
     #[cfg(feature = "parallel")]
     let search = set(search, case.threads, Search::threads);
-    let result = search.run();
-    Report::new::<S>(result, probe.into_log())
+    search.run()
 }
 
 fn set<T, V>(search: T, value: Option<V>, setter: fn(T, V) -> T) -> T {

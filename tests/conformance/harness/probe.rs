@@ -9,7 +9,7 @@ use microbat::Owned;
 use microbat::prelude::*;
 
 use super::report::Logged;
-use super::{Case, TestSpace};
+use super::{Case, TestSpace, genes};
 
 /// One evaluation, as a case's objective sees it.
 pub struct Call<'a> {
@@ -31,14 +31,34 @@ pub struct Probe<'a, S: TestSpace> {
 }
 
 impl<'a, S: TestSpace> Probe<'a, S> {
-    pub fn new(case: &'a Case<'a>, goal: Vec<f64>, calls: Arc<AtomicU64>) -> Self {
+    pub fn new(case: &'a Case<'a>, goal: Vec<f64>) -> Self {
         Self {
             case,
             space: S::of_size(case.size),
             goal,
-            calls,
+            calls: Arc::default(),
             log: Mutex::default(),
             record: Mutex::default(),
+        }
+    }
+
+    /// The count of its calls.
+    pub fn calls(&self) -> Arc<AtomicU64> {
+        Arc::clone(&self.calls)
+    }
+
+    fn miss(&self, genes: &[f64]) -> f64 {
+        genes.iter().zip(&self.goal).map(|(gene, goal)| (gene - goal).abs()).sum()
+    }
+
+    /// Makes one move, which depends on the point alone, unless that leads away from the goal. A
+    /// second call may so improve the point again.
+    pub fn improve(&self, point: &mut S::Point) {
+        let (before, mut step) = (self.miss(&genes::<S>(point)), S::Move::default());
+        self.space.draw_move(point, &mut step, &mut Rng::new(self.space.fingerprint(point)));
+        self.space.apply(point, &mut step);
+        if self.miss(&genes::<S>(point)) > before {
+            self.space.undo(point, &mut step);
         }
     }
 
@@ -56,7 +76,7 @@ impl<S: TestSpace> Objective<S> for Probe<'_, S> {
         genes.clear();
         S::write_genes(point, &mut genes);
         let number = self.calls.fetch_add(1, Relaxed) + 1;
-        let miss = genes.iter().zip(&self.goal).map(|(gene, goal)| (gene - goal).abs()).sum();
+        let miss = self.miss(&genes);
         // The entry comes first, as the objective may panic.
         let entry = self.case.audited.then(|| {
             assert_eq!(self.space.fault(point), None, "{point:?} is outside the space");
