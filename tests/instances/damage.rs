@@ -10,7 +10,7 @@ use proptest::test_runner::RngSeed;
 use crate::qaplib::DIGITS;
 use crate::support::readers::{
     colouring_file, flow_shop_file, graph_file, job_shop_file, knapsack_file, packing_file,
-    qap_file, routing_file, solomon_file,
+    project_file, qap_file, routing_file, solomon_file,
 };
 use crate::trackers::follow;
 use crate::tsplib::{KITE, ONE_WAY};
@@ -103,6 +103,14 @@ proptest! {
         accepted(packing_file::read(&text), &text);
         accepted(routing_file::read(&text, None), &text);
         accepted(solomon_file::read(&text, None), &text);
+    }
+
+    #[test]
+    fn projects(text in prop_oneof![
+        damaged(crate::projects::PATTERSON.into()),
+        damaged(crate::projects::PSPLIB.into()),
+    ]) {
+        accepted(project_file::read(&text), &text);
     }
 
     #[test]

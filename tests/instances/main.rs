@@ -7,6 +7,7 @@ mod damage;
 mod examples;
 mod fixed_edges;
 mod plans;
+mod projects;
 mod published;
 mod qaplib;
 mod rosters;

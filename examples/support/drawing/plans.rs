@@ -6,6 +6,7 @@ use microbat::Failure;
 use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 
+use super::super::readers::project::Project;
 use super::super::readers::ward::Ward;
 use super::{INK, picture, pixel, projection};
 
@@ -26,6 +27,23 @@ pub fn schedule(
 ) -> Result<String, Failure> {
     let end = bars.iter().map(|(.., time)| time.end).max().unwrap_or(0);
     rows(bars, machines, end, ["machine", "job"], &format!("makespan {makespan}"))
+}
+
+/// A Gantt chart of the tasks that take any time. Each is in the first lane that is free at its start.
+pub fn project(project: &Project, starts: &[i64], makespan: &str) -> Result<String, Failure> {
+    let mut tasks =
+        Vec::from_iter((0..starts.len()).filter(|&task| project.tasks[task].duration > 0));
+    tasks.sort_by_key(|&task| starts[task]);
+    let (mut bars, mut free_at) = (Vec::new(), vec![0]);
+    for task in tasks {
+        let time = starts[task]..starts[task] + project.tasks[task].duration;
+        let lane = free_at.iter().position(|&free| free <= time.start).unwrap_or(free_at.len());
+        free_at.resize(free_at.len().max(lane + 1), 0);
+        free_at[lane] = time.end;
+        bars.push((lane, task, time));
+    }
+    let end = free_at.iter().copied().max().unwrap_or(0);
+    rows(&bars, free_at.len(), end, ["lane", "task"], &format!("makespan {makespan}"))
 }
 
 /// A row for each bin, as long as the `capacity`, with the items in it.

@@ -9,6 +9,7 @@ pub mod graph_file;
 pub mod job_shop_file;
 pub mod knapsack_file;
 pub mod packing_file;
+pub mod project_file;
 pub mod qap_file;
 pub mod roster_file;
 pub mod routing_file;
@@ -19,11 +20,13 @@ pub mod timetable_file;
 pub mod collection;
 pub mod decimal;
 pub mod fleet;
+pub mod project;
 pub mod ward;
 
 // These modules are the parts from which the readers are built.
 mod cell;
 mod job_shop_layout;
 mod numbers;
+mod psplib_file;
 mod sections;
 mod shop_file;
