@@ -7,7 +7,7 @@ use std::fmt;
 #[cfg(feature = "checkpoint")]
 use super::checkpoint::Tries;
 use super::driver::{Driver, Host, Layer};
-use super::evaluator::{Backend, InFull, Peers, Source};
+use super::evaluator::{Backend, InFull, Peers, Rewriting, Source};
 use super::noise::NoiseLayer;
 use super::observe::{Observer, Progress};
 use super::record::Counts;
@@ -111,16 +111,17 @@ where
         let Self { user: UserParts { objective, share, observer }, driver } = self;
         let (objective, shared) = (&*objective, share.map(|share| share(objective)));
         let tracked = Tracked { objective, shared: shared.map(|shared| shared as _) };
-        let layer: &dyn Layer<S, A, CostOf<O, S>> =
-            if const { matches!(O::KIND, Kind::Function | Kind::Improving) } {
-                &InFull
-            } else if const { matches!(O::KIND, Kind::MayBeTracked) } {
-                &tracked
-            } else if const { matches!(O::KIND, Kind::Noisy) } || driver.setup.config.is_noisy {
-                &NoiseLayer
-            } else {
-                &InFull
-            };
+        let layer: &dyn Layer<S, A, CostOf<O, S>> = if const { matches!(O::KIND, Kind::Function) } {
+            &InFull
+        } else if const { matches!(O::KIND, Kind::MayBeTracked) } {
+            &tracked
+        } else if const { matches!(O::KIND, Kind::Improving) } {
+            &Rewriting
+        } else if const { matches!(O::KIND, Kind::Noisy) } || driver.setup.config.is_noisy {
+            &NoiseLayer
+        } else {
+            &InFull
+        };
         let observer = RefCell::new(observer);
         let host = Host {
             objective,

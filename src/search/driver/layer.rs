@@ -5,14 +5,14 @@ use crate::front::Cloud;
 use crate::optimizer::{Evaluate, Halt};
 use crate::search::all_cores::Walks;
 use crate::search::evaluator::{
-    Advance, CostMode, DriverRound, Evaluator, Found, InFull, MOST_IDLE_ROUNDS,
+    Advance, CostMode, DriverRound, Evaluator, Found, InFull, MOST_IDLE_ROUNDS, Rewriting,
 };
 use crate::search::record::{Milestone, RunState, RunStateOf, Sampling};
 use crate::search::setup::Setup;
 use crate::search::termination::{Ending, Patience, StopReason};
 use crate::{Cost, Optimizer, Rng, SearchSpace};
 
-/// A layer around the optimizer: for a plain function, a tracker or noise. The provided methods are
+/// A layer around the optimizer: for a plain function, a tracker, rewriting or noise. The provided methods are
 /// for costs that repeat.
 pub trait Layer<S: SearchSpace, A: Optimizer<S>, C: Cost> {
     /// Plays one round of the optimizer, with whatever must come before and after it.
@@ -153,6 +153,17 @@ impl<S: SearchSpace, A: Optimizer<S>, C: Cost> RoundStart<'_, S, A, C> {
 }
 
 impl<S: SearchSpace, A: Optimizer<S>, C: Cost> Layer<S, A, C> for InFull {
+    fn play(
+        &self,
+        start: RoundStart<'_, S, A, C>,
+        evaluator: &mut Evaluator<'_, S, C>,
+        rng: &mut Rng,
+    ) -> Result<Played<S, A, C>, Halt> {
+        self.lend_advance(&start.setup.optimizer, |advance| start.play(advance, evaluator, rng))
+    }
+}
+
+impl<S: SearchSpace, A: Optimizer<S>, C: Cost> Layer<S, A, C> for Rewriting {
     fn play(
         &self,
         start: RoundStart<'_, S, A, C>,

@@ -33,7 +33,7 @@ pub use peers::{AnyLane, Lane};
 #[cfg(feature = "checkpoint")]
 pub use replay_log::ReplayLog;
 pub use replay_log::{BoxedReplayLog, Entry, EvaluationId, new_replay_log};
-pub use rewriting::{MeasureRewriting, measure_rewriting};
+pub use rewriting::{MeasureRewriting, Rewriting, measure_rewriting};
 pub use round::{CostMode, DriverRound, InFull};
 #[cfg(feature = "distributed")]
 pub use source::Answer;

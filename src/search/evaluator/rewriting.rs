@@ -6,15 +6,17 @@
 use std::borrow::{Borrow, BorrowMut};
 
 use super::evaluate::{Evaluator, Found};
+use super::lanes::Advance;
 use super::oracle::{Context, Oracle, Reply};
 use super::replay_log::{Entry, EvaluationId, ReplayLog};
+use super::round::{CostMode, DriverRound};
 use super::source::{Local, Source, Workers};
 use super::witness::Witness;
 use crate::optimizer::walk::{Walk, WholePoints};
 use crate::optimizer::{Halt, MoveCounts, Walked, Walker};
 use crate::panics::guarded;
 use crate::search::termination::Ending;
-use crate::{Cost, Error, Owned, Rng, Score, SearchSpace};
+use crate::{Cost, Error, Optimizer, Owned, Rng, Score, SearchSpace};
 
 /// [`measure_rewriting`]. A search holds it as a function, so that no other search compiles it.
 pub type MeasureRewriting<S, C> =
@@ -76,21 +78,38 @@ fn settle<S: SearchSpace, C: Cost>(
     evaluator.settle((*point).borrow(), result.reply, scores)
 }
 
-/// Walks by whole points, as a move cannot be taken back once its result has been rewritten.
-pub fn walk_rewriting<S: SearchSpace, C: Cost>(
-    evaluator: &mut Evaluator<'_, S, C>,
-    start: &Found<S, C>,
-    steps: u64,
-    walker: &mut dyn Walker<S, C>,
-    rng: &mut Rng,
-) -> Result<Walked<S::Point, C>, Halt> {
-    // A turn builds all its points at once, and none is to be built in vain.
-    let width = evaluator.budget().batch.min(evaluator.affordable()?);
-    let walk = Walk::new(evaluator.space(), start, width);
-    let evaluate_all = &mut |points| evaluator.evaluate_all(points);
-    let walked = WholePoints::walk(walk, steps, evaluate_all, walker, rng);
-    MoveCounts::add_all(&mut evaluator.record.moves, walker.moves());
-    walked
+/// The cost mode and the driver's layer for an improving objective.
+pub struct Rewriting;
+
+impl<S: SearchSpace, C: Cost> CostMode<S, C> for Rewriting {
+    /// Walks by whole points, as a move cannot be taken back once its result has been rewritten.
+    fn walk(
+        &mut self,
+        evaluator: &mut Evaluator<'_, S, C>,
+        start: &Found<S, C>,
+        steps: u64,
+        walker: &mut impl Walker<S, C>,
+        rng: &mut Rng,
+    ) -> Result<Walked<S::Point, C>, Halt> {
+        // A turn builds all its points at once, and none is to be built in vain.
+        let width = evaluator.budget().batch.min(evaluator.affordable()?);
+        let walk = Walk::new(evaluator.space(), start, width);
+        let evaluate_all = &mut |points| evaluator.evaluate_all(points);
+        let walked = WholePoints::walk(walk, steps, evaluate_all, walker, rng);
+        MoveCounts::add_all(&mut evaluator.record.moves, walker.moves());
+        walked
+    }
+
+    fn lend_advance<A: Optimizer<S>, R>(
+        &self,
+        optimizer: &A,
+        work: impl FnOnce(Advance<'_, S, C, A::State<C>>) -> R,
+    ) -> R {
+        work(Advance::OnAnyThread(&|state, evaluator, rng| {
+            let space = evaluator.space();
+            optimizer.advance(space, state, &mut DriverRound { evaluator, mode: Self }, rng)
+        }))
+    }
 }
 
 impl<S: SearchSpace, C: Cost> Oracle<'_, S, C> {

@@ -6,7 +6,6 @@ use std::ops::Range;
 use super::evaluate::{Evaluator, Found};
 use super::full_walk::walk_in_full;
 use super::lanes::{Advance, Interval, advance_lanes};
-use super::rewriting::walk_rewriting;
 use super::source::Source;
 use crate::front::Front;
 use crate::optimizer::{
@@ -44,9 +43,6 @@ pub trait CostMode<S: SearchSpace, C: Cost> {
         walker: &mut impl Walker<S, C>,
         rng: &mut Rng,
     ) -> Result<Walked<S::Point, C>, Halt> {
-        if evaluator.oracle.context.rewriting.is_some() {
-            return walk_rewriting(evaluator, start, steps, walker, rng);
-        }
         let width = evaluator.budget().batch;
         walk_in_full(evaluator, start, steps, width, walker, rng)
     }
