@@ -86,7 +86,8 @@ pub(in crate::space) fn near(size: usize, rising: bool, rng: &mut Rng) -> (usize
 
 impl Shape {
     /// The move of this shape that takes the item at `from` to `to`.
-    #[inline]
+    // As a call, it returns the move in pieces that are slow to read back: a fifth of a quick step.
+    #[inline(always)]
     pub fn between(self, from: usize, to: usize, rng: &mut Rng) -> PermutationMove {
         match self {
             Self::Swap => PermutationMove::Swap(from, to),
