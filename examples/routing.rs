@@ -1,6 +1,7 @@
-//! Vehicle routing with capacities and time windows, on a `ListsSpace`: as a [`Model`], or a plain closure.
+//! Vehicle routing on a `ListsSpace`, as a [`Model`] or a plain closure: with time windows, mixed fleets,
+//! several depots, prizes, or pickups and deliveries.
 //!
-//! Each list is the route of one vehicle, from the depot and back. Which routes are shortest in all?
+//! Each list is the route of one vehicle, from its depot and back. Which routes cost least in all?
 //!
 //! `cargo run --release --features plot --example routing -- X-n101-k25.vrp --svg map.svg`
 
@@ -15,90 +16,68 @@ use microbat::prelude::*;
 use support::flags::Limits;
 use support::input;
 use support::output::{self, Report};
-use support::readers::fleet::{Fleet, Rounding};
-use support::readers::{routing_file, solomon_file};
+use support::readers::dispatch::Dispatch;
+use support::readers::fleet::Rounding;
+use support::readers::{li_lim_file, routing_file, solomon_file};
 
-/// The rules, where item `i` of the space is the node `customers[i]`.
-fn rules<'a>(fleet: &'a Fleet, customers: &'a [usize], space: ListsSpace) -> Model<'a, ListsSpace> {
-    let node = |stop: Option<usize>| stop.map_or(fleet.depot, |item| customers[item]);
-    let mut model = Model::new(space);
-    model.soft("length").links(move |from, to| fleet.distance(node(from), node(to)));
-    let demand = |item: usize| fleet.demands[customers[item]];
-    model.hard("capacity").loads(demand, |_, load| (load - fleet.capacity).max(0));
-    if !fleet.windows.is_empty() {
-        let late = |_, items: &[usize]| lateness(fleet, items.iter().map(|&item| customers[item]));
-        model.hard("time windows").each_list(late);
+/// The rules that this file has. Each item is a customer, and each list a vehicle.
+fn rules(plan: &Dispatch) -> Model<'_, ListsSpace> {
+    let Dispatch { fleet, vehicles, .. } = plan;
+    let travel = |van, from, to| fleet.distance(plan.node(van, from), plan.node(van, to));
+    let demand = |item: usize| fleet.demands[fleet.customers[item]];
+    let excess = |van: usize, load: i64| (load - vehicles[van].capacity).max(0);
+    let mut model = Model::new(plan.space());
+    model.soft("road").legs(move |van, from, to| vehicles[van].rate * travel(van, from, to));
+    if vehicles.iter().any(|vehicle| vehicle.fixed_cost > 0) {
+        model.soft("hire").loads(|_| 1, |van, stops| stops.min(1) * vehicles[van].fixed_cost);
     }
-    if fleet.limit.is_some() {
-        let over = |_, items: &[usize]| overrun(fleet, items.iter().map(|&item| customers[item]));
-        model.hard("distance limit").each_list(over);
+    if fleet.pairs.is_empty() {
+        model.hard("capacity").loads(demand, excess);
+    } else {
+        model.hard("capacity").peak_loads(move |item| Cargo::collected(demand(item)), excess);
     }
+    if !fleet.windows.is_empty() || vehicles.iter().any(|vehicle| vehicle.shift.is_some()) {
+        let window = |van, stop| fleet.window(plan.node(van, stop));
+        let shift = |van: usize| vehicles[van].shift.unwrap_or(i64::MAX);
+        let late = move |van, times: Timing| times.lateness + times.overtime(shift(van));
+        model.hard("time windows").time_windows(travel, window, late);
+    }
+    if !fleet.prizes.is_empty() {
+        let prize = |item: usize| fleet.prizes[fleet.customers[item]];
+        model.soft("prizes").left_out(prize);
+        model.hard("visits").left_out(move |item| i64::from(prize(item) == 0));
+    }
+    add_limits(&mut model, plan);
     model
 }
 
-/// The same cost, as a plain function.
-fn cost(fleet: &Fleet, customers: &[usize], routes: &[Vec<usize>]) -> Constrained<i64, i64> {
-    let (mut total, mut violation) = (0, 0);
-    for route in routes.iter().filter(|route| !route.is_empty()) {
-        let nodes = route.iter().map(|&item| customers[item]);
-        let load: i64 = nodes.clone().map(|node| fleet.demands[node]).sum();
-        total += length(fleet, nodes.clone());
-        violation += (load - fleet.capacity).max(0);
-        violation += lateness(fleet, nodes.clone()) + overrun(fleet, nodes);
+/// The limits that few files have: on a route's length, with or without its services, and on the routes.
+fn add_limits<'a>(model: &mut Model<'a, ListsSpace>, plan: &'a Dispatch) {
+    let Dispatch { fleet, vehicles, most_routes } = plan;
+    let travel = |van, from, to| fleet.distance(plan.node(van, from), plan.node(van, to));
+    let sum = |first: i64, leg: i64, second: i64| first + leg + second;
+    if let Some(limit) = fleet.limit {
+        let service = |van, stop| fleet.services[plan.node(van, stop)];
+        model
+            .hard("distance limit")
+            .summaries(service, travel, sum, move |_, all| (all - limit).max(0));
     }
-    Constrained::new(total, violation)
-}
-
-/// How late a vehicle is in all at these `nodes` and back at the depot. After a late arrival it goes
-/// on as if it had been in time, so that one delay counts once.
-fn lateness(fleet: &Fleet, nodes: impl Iterator<Item = usize>) -> i64 {
-    let Some(&[mut time, _]) = fleet.windows.get(fleet.depot) else { return 0 };
-    let (mut last, mut late) = (fleet.depot, 0);
-    for node in nodes.chain([fleet.depot]) {
-        let [earliest, latest] = fleet.windows[node];
-        time += fleet.distance(last, node);
-        late += (time - latest).max(0);
-        (last, time) = (node, time.clamp(earliest, latest) + fleet.services[node]);
+    if vehicles.iter().any(|vehicle| vehicle.range.is_some()) {
+        let over =
+            |van: usize, length: i64| vehicles[van].range.map_or(0, |most| (length - most).max(0));
+        model.hard("range").summaries(|_, _| 0, travel, sum, over);
     }
-    late
-}
-
-/// The length of a route from the depot through these `nodes` and back.
-fn length(fleet: &Fleet, nodes: impl Iterator<Item = usize>) -> i64 {
-    let (mut last, mut length) = (fleet.depot, 0);
-    for node in nodes {
-        length += fleet.distance(last, node);
-        last = node;
+    if let &Some(most) = most_routes {
+        let rule = model.hard("vehicles").then(move |used| (used - most as i64).max(0));
+        rule.loads(|_| 1, |_, stops| stops.min(1));
     }
-    length + fleet.distance(last, fleet.depot)
 }
 
-/// By how much a route's length and services exceed the file's `DISTANCE`.
-fn overrun(fleet: &Fleet, nodes: impl Iterator<Item = usize> + Clone) -> i64 {
-    let Some(limit) = fleet.limit else { return 0 };
-    let services: i64 = nodes.clone().map(|node| fleet.services[node]).sum();
-    (length(fleet, nodes) + services - limit).max(0)
-}
-
-/// As many vehicles as a best plan could need.
-fn enough_vehicles(fleet: &Fleet) -> usize {
-    let nodes = fleet.demands.len();
-    // In a matrix, the way through the depot may be the shorter one.
-    let via_depot = |a, b| fleet.distance(a, fleet.depot) + fleet.distance(fleet.depot, b);
-    let has_detours = fleet.cities.coordinates().is_empty()
-        && (0..nodes).any(|a| (0..nodes).any(|b| fleet.distance(a, b) > via_depot(a, b)));
-    if !fleet.windows.is_empty() || fleet.limit.is_some() || has_detours {
-        return nodes;
-    }
-    // Two routes that are both at most half full could be one.
-    (2 * fleet.demands.iter().sum::<i64>() / fleet.capacity.max(1)) as usize + 1
-}
-
-/// Plans the shortest deliveries. With no limit given, it stops when gains dry up. Exits with
+/// Plans the cheapest deliveries. With no limit given, it stops when gains dry up. Exits with
 /// 1 if the routes break a rule.
 #[derive(Parser)]
 struct Args {
-    /// A CVRPLIB file, or one of Solomon's
+    /// A CVRPLIB file, one of Solomon's, or one of Li and Lim's
     file: PathBuf,
     /// The most routes [default: as the file says, or else as many as could be needed]
     #[arg(long)]
@@ -109,6 +88,9 @@ struct Args {
     /// Search a plain closure, which recounts every route for each move
     #[arg(long)]
     closure: bool,
+    /// Write each vehicle's route to this file, in CVRPLIB's form
+    #[arg(long, value_name = "PATH")]
+    solution: Option<PathBuf>,
     /// Draw the routes in this file
     #[cfg(feature = "plot")]
     #[arg(long, value_name = "FILE")]
@@ -118,51 +100,49 @@ struct Args {
 }
 
 fn solve(args: Args) -> Result<Report, Failure> {
-    let fleet = input::load(&args.file, |text| match solomon_file::is_one(text) {
-        true => solomon_file::read(text, args.round),
-        false => routing_file::read(text, args.round),
+    let fleet = input::load(&args.file, |text| {
+        if solomon_file::is_one(text) {
+            solomon_file::read(text, args.round)
+        } else if li_lim_file::is_one(text) {
+            li_lim_file::read(text, args.round)
+        } else {
+            routing_file::read(text, args.round)
+        }
     })?;
     #[cfg(feature = "plot")]
     if args.svg.is_some() && fleet.cities.coordinates().is_empty() {
         return Err("--svg needs coordinates, and this file gives a matrix".into());
     }
-    let customers = Vec::from_iter((0..fleet.cities.size()).filter(|&node| node != fleet.depot));
-    let vehicles = args.vehicles.or(fleet.vehicles).unwrap_or_else(|| enough_vehicles(&fleet));
-    let space = ListsSpace::new(customers.len(), vehicles.min(customers.len()));
-    let model = rules(&fleet, &customers, space.clone());
-    let closure = |routes: &[Vec<usize>]| cost(&fleet, &customers, routes);
+    let plan = Dispatch::new(fleet, args.vehicles);
+    let model = rules(&plan);
+    let closure = |routes: &[Vec<usize>]| plan.recount(routes);
     let outcome = match args.closure {
-        true => args.limits.apply(Search::new(closure, space, Hybrid::default())).run()?,
+        true => args.limits.apply(Search::new(closure, plan.space(), Hybrid::default())).run()?,
         false => args.limits.apply(model.search(Hybrid::default())).run()?,
     };
 
-    // The model also checks that each customer is visited once.
-    if [model.evaluate(outcome.best())?, closure(outcome.best())] != [outcome.cost(); 2] {
+    // The model also checks that no customer is visited twice, and that pairs are kept.
+    let routes = outcome.best();
+    if [model.evaluate(routes)?, plan.recount(routes)] != [outcome.cost(); 2] {
         return Err("the routes fail their recount".into());
     }
-    let used = outcome.best().iter().filter(|route| !route.is_empty());
-    let routes: Vec<Vec<_>> =
-        used.map(|it| it.iter().map(|&item| customers[item]).collect()).collect();
-    let broken = Vec::from_iter(
-        model.explain(outcome.best()).broken().map(|rule| rule.name().to_uppercase()),
-    );
-    let verdict = if broken.is_empty() {
-        String::new()
-    } else {
-        format!(" but BREAKING {}", broken.join(" and "))
+    let explanation = model.explain(routes);
+    let broken = Vec::from_iter(explanation.broken().map(|rule| rule.name().to_uppercase()));
+    let verdict = match broken.is_empty() {
+        true => String::new(),
+        false => format!(" but BREAKING {}", broken.join(" and ")),
     };
-    let (count, length) = (routes.len(), fleet.shown(outcome.cost().value().into()));
-    let line = |route: &Vec<usize>| {
-        Vec::from_iter(route.iter().map(|node| (node + fleet.first).to_string())).join(" ")
-    };
-    let lines = Vec::from_iter(routes.iter().map(line)).join("\n");
-    let summary = output::summary(&outcome, &["cost", "violation"], |units| fleet.shown(units));
+    let summary = output::summary(&outcome, &["cost"], |_| plan.shown_cost(routes));
+    let summary = output::summary(&summary, &["violation"], |units| plan.fleet.shown(units));
+    let (totals, lines) = (plan.totals(routes), plan.lines(routes));
     let report = Report::from(format!(
-        "{summary}\n\n{count} routes of length {length}, recounted{verdict}, with the file's nodes:\n{lines}"
+        "{summary}\n\n{totals}, recounted{verdict}, with the file's nodes:\n{lines}"
     ));
+    let report =
+        report.requiring(output::save(args.solution.as_deref(), || Ok(plan.solution(routes))));
     #[cfg(feature = "plot")]
     let report = report.requiring(output::save(args.svg.as_deref(), || {
-        support::drawing::plans::routes(fleet.cities.coordinates(), fleet.depot, &routes)
+        support::drawing::plans::routes(&plan, routes)
     }));
     Ok(report.requiring_feasible(outcome.is_feasible()))
 }

@@ -183,9 +183,12 @@ pub enum RuleFault {
     NothingFollows,
     /// A `distinct` or a `links` follows its `then` or `largest`.
     #[error(
-        "`then` and `largest` do not apply to `distinct` or `links`; use `groups`, `term` or `each_list`"
+        "`then` and `largest` do not apply to `distinct` or `links`; use `groups`, `term` or `legs`"
     )]
     NoTotal,
+    /// It charges for items that are [left out](crate::Rule::left_out), in a space that leaves none out.
+    #[error("no item can be left out, unless the space is made `.optional()`")]
+    NotOptional,
     /// The earlier point that it refers to is not of the space's size.
     #[error("the earlier point has {length} variables, but the space has {size}")]
     Length {

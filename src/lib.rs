@@ -65,7 +65,9 @@ mod threads;
 
 pub use cost::{Constrained, Cost, Direction, Estimate, MAX_OBJECTIVES, Pareto};
 pub use error::{CheckpointFault, Error, Failure, Result, RuleFault};
-pub use model::{Explanation, Location, Model, ParetoModel, Place, Rule, RuleCost};
+pub use model::{
+    Cargo, Explanation, Location, Model, ParetoModel, Place, Rule, RuleCost, Timing, Window,
+};
 pub use objective::{Batched, ByRef, CostOf, Improving, Noisy, Objective, Tracker};
 pub use optimizer::{
     AntColony, BaGaHybrid, BatAlgorithm, CmaEs, GeneticAlgorithm, Hybrid, HybridPart, Islands,
@@ -107,14 +109,14 @@ pub mod extend {
 pub mod prelude {
     #[doc(no_inline)]
     pub use crate::{
-        AntColony, BaGaHybrid, BatAlgorithm, Batched, BitstringSpace, Cancel, CmaEs, Constrained,
-        Cost, Direction, Edits, Estimate, Exchange, Flips, GeneticAlgorithm, Hybrid, Improving,
-        IntegerSpace, Islands, ListsMove, ListsSpace, MembranePso, Migration, Model, MultisetSpace,
-        Noisy, Nsga2, Objective, Optimizer, Outcome, ParameterSpace, Parameters, Pareto,
-        PartitionMove, PartitionSpace, PermutationMove, PermutationSpace, PinnedSpace,
+        AntColony, BaGaHybrid, BatAlgorithm, Batched, BitstringSpace, Cancel, Cargo, CmaEs,
+        Constrained, Cost, Direction, Edits, Estimate, Exchange, Flips, GeneticAlgorithm, Hybrid,
+        Improving, IntegerSpace, Islands, ListsMove, ListsSpace, MembranePso, Migration, Model,
+        MultisetSpace, Noisy, Nsga2, Objective, Optimizer, Outcome, ParameterSpace, Parameters,
+        Pareto, PartitionMove, PartitionSpace, PermutationMove, PermutationSpace, PinnedSpace,
         PrecedenceSpace, Problem, RandomSearch, RealSpace, Repaired, Rng, Rule, Search,
-        SearchSpace, SimulatedAnnealing, Solution, StopReason, SubsetSpace, TabuSearch, Tracker,
-        optimize,
+        SearchSpace, SimulatedAnnealing, Solution, StopReason, SubsetSpace, TabuSearch, Timing,
+        Tracker, Window, optimize,
     };
 }
 

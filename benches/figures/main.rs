@@ -66,6 +66,8 @@ enum Section {
     ModelColouring,
     /// A model of routing
     ModelRouting,
+    /// What time windows add to a step
+    ModelTimeWindows,
     /// A model of generalised assignment
     ModelAssignment,
     /// Models of car sequencing, a league and a makespan, beside tuned annealers
@@ -99,6 +101,7 @@ fn print(Arguments { sections, seeds, bench, weigh }: Arguments) -> Result<()> {
             Section::ModelMaxCut => models::max_cut::print(seeds),
             Section::ModelColouring => models::colouring::print(seeds),
             Section::ModelRouting => models::routing::print(seeds),
+            Section::ModelTimeWindows => models::time_windows::print(seeds),
             Section::ModelAssignment => models::assignment::print(seeds),
             Section::ModelHeldOut => models::held_out::print(seeds),
             Section::Front => fronts::keeping(),

@@ -5,10 +5,11 @@
 use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, OnceLock};
 
+use super::classes::Classes;
 use super::layout::Layout;
 use super::near::{Effort, Near};
 use super::parts::Parts;
-use super::spaces::SliceSpace;
+use super::spaces::{NestedSpace, SliceSpace};
 use super::witnesses::Witnesses;
 use super::{ModelSpace, Number};
 use crate::Direction;
@@ -51,6 +52,7 @@ pub struct Derived<V, N> {
     thorough_layout: OnceLock<Arc<Layout<N>>>,
     quick_near: OnceLock<Arc<Near>>,
     thorough_near: OnceLock<Arc<Near>>,
+    classes: OnceLock<Arc<Classes>>,
     pub witnesses: Witnesses<V, N>,
 }
 
@@ -68,6 +70,7 @@ impl<V, N> Derived<V, N> {
             thorough_layout: OnceLock::new(),
             quick_near: OnceLock::new(),
             thorough_near: OnceLock::new(),
+            classes: OnceLock::new(),
             witnesses: Witnesses::new(),
         }
     }
@@ -94,15 +97,21 @@ impl<V, N: Number> Derived<V, N> {
         Arc::clone(if has_got_further { thorough } else { quick })
     }
 
-    /// Which of so many `items` are near by the rules' links, of those that `occur`.
+    pub fn classes<S: NestedSpace>(&self, parts: &Parts<S, N>, plan: &Plan) -> Arc<Classes> {
+        let make = || Arc::new(Classes::new(parts, &|| plan.must_stop()));
+        Arc::clone(self.classes.get_or_init(make))
+    }
+
+    /// Which of so many `items` are near by the links and the legs of one `list`, of those that `occur`.
     pub fn near<S: ModelSpace>(
         &self,
         parts: &Parts<S, N>,
         (items, occur): (usize, impl Fn(usize) -> bool),
+        list: usize,
         plan: &Plan,
     ) -> Arc<Near> {
         let link = |from, to| {
-            let costs = (occur(from) && occur(to)).then(|| parts.link(Some(from), Some(to)));
+            let costs = (occur(from) && occur(to)).then(|| parts.leg(list, Some(from), Some(to)));
             Some(costs??.rank(plan.direction))
         };
         let make = |effort| Arc::new(Near::new(items, link, effort, &|| plan.must_stop()));

@@ -1,5 +1,6 @@
 //! A cost as a sum of named rules, whose moves are priced and suggested for the user.
 
+mod classes;
 mod derived;
 mod dispatch;
 mod edits;
@@ -16,6 +17,7 @@ mod parts;
 mod places;
 mod rule;
 mod spaces;
+mod summaries;
 #[cfg(test)]
 mod tests;
 mod tracker;
@@ -30,6 +32,7 @@ pub use number::Number;
 pub use pareto::ParetoModel;
 pub use rule::Rule;
 pub use spaces::ModelSpace;
+pub use summaries::{Cargo, Timing, Window};
 
 use crate::{
     ByRef, Constrained, Objective, Optimizer, Problem, Result, Rng, RuleFault, Search, Tracker,

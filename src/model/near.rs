@@ -1,7 +1,7 @@
 //! Which items are near each other, found from the costs of their links alone.
 
 use super::interrupt::{Interrupt, POLL};
-use super::number::Rank;
+use super::number::{Rank, SOFT};
 use crate::Rng;
 
 /// The neighbours that are kept for an item.
@@ -33,6 +33,8 @@ pub enum Effort {
 pub struct Near {
     /// Each item's neighbours, nearest first.
     neighbours: Vec<[u32; WIDTH]>,
+    /// The soft cost of the better link to each of those, where that is known.
+    distances: Vec<[f32; WIDTH]>,
     /// The passes of NN-descent that were finished.
     pub passes: usize,
     /// Whether a thorough search would go further.
@@ -56,7 +58,10 @@ impl Near {
             Effort::Quick => QUICK_PAIRS / TRIALS / items.max(1),
             Effort::Thorough => THOROUGH_PASSES,
         };
-        let ended = |neighbours, passes| Self { neighbours, passes, wants_more_passes: false };
+        let ended = |neighbours, ranks: Vec<[Rank; WIDTH]>, passes| {
+            let distances = ranks.iter().map(|ranks| ranks.map(|rank| rank[SOFT] as f32)).collect();
+            Self { neighbours, distances, passes, wants_more_passes: false }
+        };
         let mut ranks = vec![[FAR; WIDTH]; if passes > 0 { items } else { 0 }];
         let mut offer = |near: &mut [[u32; WIDTH]], a: usize, b: usize| {
             let [there, back] = [link(a, b), link(b, a)].map(|rank| rank.unwrap_or(FAR));
@@ -83,27 +88,35 @@ impl Near {
                 }
                 offer(&mut near, order[at], order[(at + apart) % items]);
             }
-            return ended(near, 0);
+            return ended(near, ranks, 0);
         }
         for pass in 0..passes {
             let mut news = 0;
             for (nth, item) in (0..items).flat_map(|item| [item; TRIALS]).enumerate() {
                 if nth % POLL == 0 && stop() {
-                    return ended(near, pass);
+                    return ended(near, ranks, pass);
                 }
                 let other = near[near[item][rng.below(WIDTH)] as usize][rng.below(WIDTH)] as usize;
                 news += usize::from(other != item && offer(&mut near, item, other));
             }
             if news < items / 16 {
-                return ended(near, pass + 1);
+                return ended(near, ranks, pass + 1);
             }
         }
-        Self { neighbours: near, passes, wants_more_passes: passes < THOROUGH_PASSES }
+        Self { wants_more_passes: passes < THOROUGH_PASSES, ..ended(near, ranks, passes) }
     }
 
     #[inline]
     pub fn of(&self, item: usize) -> &[u32] {
         &self.neighbours[item]
+    }
+
+    /// The neighbours of `item` that have been found, nearest first, each with its distance.
+    #[inline]
+    pub fn with_distances(&self, item: usize) -> impl Iterator<Item = (usize, f64)> {
+        let distances = self.distances.get(item).into_iter().flatten();
+        let found = distances.take_while(|distance| distance.is_finite());
+        self.of(item).iter().zip(found).map(|(&other, &distance)| (other as usize, distance.into()))
     }
 
     /// A neighbour of `item`, more often a near one.

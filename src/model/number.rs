@@ -11,6 +11,8 @@ pub trait Number: Violation + Criterion + Display + Checked {}
 /// Arithmetic that gives `None` for a result that the type cannot hold.
 pub trait Checked: num_traits::NumAssign + num_traits::AsPrimitive<f64> {
     fn whole(count: i64) -> Self;
+    /// The largest that the type holds.
+    fn largest() -> Self;
     fn plus(self, other: Self) -> Option<Self>;
     fn minus(self, other: Self) -> Option<Self>;
     fn times(self, other: Self) -> Option<Self>;
@@ -23,6 +25,9 @@ macro_rules! checked {
         impl Checked for $number {
             fn whole(count: i64) -> Self {
                 count as Self
+            }
+            fn largest() -> Self {
+                Self::MAX
             }
             #[inline]
             fn plus(self, other: Self) -> Option<Self> {
@@ -45,6 +50,17 @@ checked!(f64, |a, b| finite(a + b), |a, b| finite(a - b), |a, b| finite(a * b));
 
 fn finite(number: f64) -> Option<f64> {
     number.is_finite().then_some(number)
+}
+
+/// The larger of two numbers, of which neither is NaN.
+#[inline(always)]
+pub fn max<N: Number>(a: N, b: N) -> N {
+    if a > b { a } else { b }
+}
+
+#[inline(always)]
+pub fn min<N: Number>(a: N, b: N) -> N {
+    if a < b { a } else { b }
 }
 
 /// [`HARD`] or [`SOFT`].

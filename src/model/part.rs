@@ -3,7 +3,8 @@
 
 use std::ops::Range;
 
-use super::number::{HARD, Level, Number};
+use super::number::{HARD, Level, Number, SOFT};
+use super::summaries::Summarise;
 use crate::RuleFault;
 
 pub type Counted<T> = Result<T, RuleFault>;
@@ -51,6 +52,7 @@ pub type Reader<'a, V, T> = dyn Fn(usize, usize, &[V]) -> T + Send + Sync + 'a;
 pub type OfOne<'a, A, N> = dyn Fn(A) -> N + Send + Sync + 'a;
 pub type OfTwo<'a, A, B, N> = dyn Fn(A, B) -> N + Send + Sync + 'a;
 pub type OfValues<'a, V, N> = dyn Fn(&[V]) -> N + Send + Sync + 'a;
+pub type OfLeg<'a, N> = dyn Fn(usize, Option<usize>, Option<usize>) -> N + Send + Sync + 'a;
 pub type OfList<'a, N> = dyn Fn(usize, &[usize]) -> N + Send + Sync + 'a;
 
 /// The cost of a run, given its first value, its length and whether it touches an end of its row.
@@ -80,6 +82,9 @@ pub enum Form<'a, V, N> {
         cost: Box<OfTwo<'a, usize, N, N>>,
     },
     EachList(Box<OfList<'a, N>>),
+    Legs(Box<OfLeg<'a, N>>),
+    Summaries(Box<dyn Summarise<N> + 'a>),
+    LeftOut(Box<OfOne<'a, usize, N>>),
 }
 
 impl<V, N> Form<'_, V, N> {
@@ -99,6 +104,9 @@ impl<V, N> Form<'_, V, N> {
                 Form::Loads { amount: Box::new(&**amount), cost: Box::new(&**cost) }
             }
             Self::EachList(cost) => Form::EachList(Box::new(&**cost)),
+            Self::Legs(cost) => Form::Legs(Box::new(&**cost)),
+            Self::Summaries(summaries) => Form::Summaries(Box::new(&**summaries)),
+            Self::LeftOut(cost) => Form::LeftOut(Box::new(&**cost)),
         }
     }
 }
@@ -153,6 +161,7 @@ pub enum Site<'s, N> {
     Run(Range<usize>),
     Link([Option<usize>; 2]),
     List(usize, Option<N>),
+    LeftOut(usize),
     /// The aggregate that ends with this part, and its total.
     Aggregate(N),
 }
@@ -238,7 +247,7 @@ impl<V, N: Number> Part<'_, V, N> {
                     start = end;
                 }
             }
-            Form::Links(_) | Form::Loads { .. } | Form::EachList(_) => {}
+            _ => {}
         }
         Ok(())
     }
@@ -260,8 +269,26 @@ impl<V, N: Number> Part<'_, V, N> {
                 visit(Site::List(list, Some(total)), cost(list, total))
             }
             Form::EachList(cost) => visit(Site::List(list, None), cost(list, items)),
+            Form::Legs(cost) => {
+                let mut total = N::zero();
+                for [from, to] in links([None; 2], items).filter(|_| !items.is_empty()) {
+                    let leg = self.check_input(cost(list, from, to))?;
+                    total = total.plus(leg).ok_or(RuleFault::Overflow)?;
+                }
+                visit(Site::List(list, None), total)
+            }
+            Form::Summaries(summaries) => {
+                let cost = summaries.cost(list, items).ok_or(RuleFault::Overflow)?;
+                visit(Site::List(list, None), cost)
+            }
             _ => Ok(()),
         }
+    }
+
+    /// Refuses a cost that this part may not have. An aggregate takes either sign.
+    #[inline]
+    pub fn check_input(&self, cost: N) -> Counted<N> {
+        check(if self.aggregate.is_some() { SOFT } else { self.level }, cost)
     }
 }
 

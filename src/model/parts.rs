@@ -30,6 +30,8 @@ pub struct Parts<'a, S: ModelSpace, N> {
     pub own_moves: Vec<OwnMove<'a, S::Value, S::Move>>,
     /// The parts that are links.
     pub links: Vec<usize>,
+    /// The parts that are legs.
+    pub legs: Vec<usize>,
     /// Whether any part is hard, and whether any is soft.
     pub has_level: [bool; 2],
     variables: Vec<u32>,
@@ -50,6 +52,7 @@ impl<'a, S: ModelSpace, N: Number> Parts<'a, S, N> {
             names: Vec::new(),
             own_moves: Vec::new(),
             links: Vec::new(),
+            legs: Vec::new(),
             has_level: [false; 2],
             variables: Vec::new(),
             size: 0,
@@ -136,8 +139,10 @@ impl<'a, S: ModelSpace, N: Number> Parts<'a, S, N> {
     }
 
     pub fn push(&mut self, part: Part<'a, S::Value, N>) {
-        if let Form::Links(_) = part.form {
-            self.links.push(self.all.len());
+        match part.form {
+            Form::Links(_) => self.links.push(self.all.len()),
+            Form::Legs(_) => self.legs.push(self.all.len()),
+            _ => {}
         }
         if let Some(aggregate) = part.aggregate {
             self.aggregates[aggregate as usize].parts.end += 1;
@@ -167,6 +172,17 @@ impl<'a, S: ModelSpace, N: Number> Parts<'a, S, N> {
         Some(costs)
     }
 
+    /// What all rules charge for a leg of one `list`, links included, unless one is at fault.
+    pub fn leg(&self, list: usize, from: Option<usize>, to: Option<usize>) -> Option<Costs<N>> {
+        let mut costs = self.link(from, to)?;
+        for part in self.legs.iter().map(|&part| &self.all[part]) {
+            if let Form::Legs(cost) = &part.form {
+                costs.add(part.level, cost(list, from, to))?;
+            }
+        }
+        Some(costs)
+    }
+
     pub fn error(&self, rule: u32, fault: RuleFault) -> Error {
         Error::Rule { rule: self.rules[rule as usize].0.clone(), fault }
     }
@@ -190,13 +206,14 @@ impl<'a, S: ModelSpace, N: Number> Parts<'a, S, N> {
         let mut aggregated = None;
         for (index, part) in self.all.iter().enumerate() {
             let aggregate = self.aggregate_of(part);
-            let visited = S::visit(part, self.variables(part), point, scratch, |site, cost| {
-                match aggregate {
-                    Some(it) => aggregated = it.join(aggregated, Some(check(SOFT, cost)?))?,
-                    None => add(part.level, cost)?,
-                }
-                if cost.is_zero() { Ok(()) } else { visit(index, site, cost) }
-            });
+            let visited =
+                self.space.visit(part, self.variables(part), point, scratch, |site, cost| {
+                    match aggregate {
+                        Some(it) => aggregated = it.join(aggregated, Some(check(SOFT, cost)?))?,
+                        None => add(part.level, cost)?,
+                    }
+                    if cost.is_zero() { Ok(()) } else { visit(index, site, cost) }
+                });
             let closed = visited.and_then(|()| {
                 let Some(ended) = aggregate.filter(|it| it.parts.end == index + 1) else {
                     return Ok(());

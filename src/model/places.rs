@@ -1,7 +1,7 @@
 //! Numbering the *places* of a model: the spots at which a rule can be broken, and can have a weight.
 //!
-//! A place is a tabulated part, a term, a group, the slot at which a run starts, a list, an aggregate,
-//! or a key of a `distinct`.
+//! A place is a tabulated part, a term, a group, the slot at which a run starts, a list, an item that
+//! may be left out, an aggregate, or a key of a `distinct`.
 
 use std::ops::Range;
 
@@ -68,7 +68,7 @@ impl Places {
             is_tabulated[index as usize] = true;
         }
         for (index, part) in (0..).zip(&parts.all).filter(|(at, _)| !is_tabulated[*at as usize]) {
-            let count = place_count(part, lists);
+            let count = place_count(part, parts.space.size(), lists);
             if let Form::Distinct(_) = part.form {
                 places.distincts.push(index);
             } else if let Some(number) = part.aggregate {
@@ -87,7 +87,8 @@ impl Places {
         }
         for index in places.distincts.clone() {
             let part = &parts.all[index as usize];
-            places.accounts[index as usize] = places.open(part, place_count(part, lists));
+            places.accounts[index as usize] =
+                places.open(part, place_count(part, parts.space.size(), lists));
         }
         places
     }
@@ -139,13 +140,13 @@ pub fn key_places(members: usize) -> usize {
     members.max((8 * members).min(64)).next_power_of_two()
 }
 
-fn place_count<V, N>(part: &Part<V, N>, lists: usize) -> usize {
+fn place_count<V, N>(part: &Part<V, N>, items: usize, lists: usize) -> usize {
     match part.form {
         Form::Term { .. } => 1,
         Form::Groups { count, .. } => count,
         Form::Runs { .. } => part.variables.len(),
         Form::Distinct(_) => key_places(part.variables.len() / part.width as usize),
-        Form::Loads { .. } | Form::EachList(_) => lists,
-        Form::Links(_) => 0,
+        Form::LeftOut(_) => items,
+        _ => lists,
     }
 }

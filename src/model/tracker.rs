@@ -1,5 +1,6 @@
 //! A model's tracker, on any space: an engine, its clients, and the line to the search.
 
+use std::mem::take;
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -83,13 +84,14 @@ impl<'m, 'a, S: ModelSpace, N: Number, M: Moves<'m, 'a, S, N>> ModelTracker<'m, 
         let (parts, prepared) = (self.model.parts(), self.prepared.as_ref()?);
         self.derived.as_ref()?.witnesses.note(parts, point);
         let mut engine = Engine::new(parts, prepared, point)?;
+        let mut moves = M::new(prepared, point, parts);
         let Some(steering) = self.steering.as_ref().filter(|steering| steering.is_weighted) else {
-            return Some(State { engine, moves: M::new(prepared), weights: None });
+            return Some(State { engine, moves, weights: None });
         };
-        let Learnt { mut units, weights, recent, slopes } = steering.learnt.take();
-        if units.len() != parts.rules.len() {
+        let mut learnt = steering.learnt.take();
+        if learnt.units.len() != parts.rules.len() {
             // A probe that meets a fault spoils the engine. The walk is left to find that fault, and name it.
-            units = match find_units(&mut engine, point, &mut S::Move::default()) {
+            learnt.units = match find_units(&mut engine, point, &mut S::Move::default()) {
                 Some(units) => units,
                 None => {
                     engine = Engine::new(parts, prepared, point)?;
@@ -97,26 +99,23 @@ impl<'m, 'a, S: ModelSpace, N: Number, M: Moves<'m, 'a, S, N>> ModelTracker<'m, 
                 }
             };
         }
-        let weights = Some(Weights::new(&mut engine, units, &weights));
         if steering.is_guided {
-            engine.ledger.aggregates.begin_guiding(prepared.direction, slopes);
+            engine.ledger.aggregates.begin_guiding(prepared.direction, take(&mut learnt.slopes));
         }
-        let mut moves = M::new(prepared);
-        moves.recall(recent, point);
+        moves.recall(take(&mut learnt.recent), point);
+        let weights = Some(Weights::new(&mut engine, learnt, moves.has_routes()));
         Some(State { engine, moves, weights })
     }
 
     /// Drops the state, and hands what it has learnt back to the walker.
     fn hand_back(&mut self) {
         let (Some(state), Some(steering)) = (self.state.take(), &self.steering) else { return };
-        let State { mut engine, moves, weights: Some(mut weights) } = state else { return };
-        weights.lower(&mut engine, 0.0);
+        let State { mut engine, moves, weights: Some(weights) } = state else { return };
         steering.moved_share.set(moves.moved_share(&engine));
         steering.learnt.set(Learnt {
-            units: weights.units,
-            weights: engine.ledger.weights().to_vec(),
             recent: moves.into_recent(),
             slopes: engine.ledger.aggregates.slopes(),
+            ..weights.into_learnt(&mut engine)
         });
     }
 
@@ -194,6 +193,7 @@ impl<'m, 'a, S: ModelSpace, N: Number, M: Moves<'m, 'a, S, N>> Tracker<S, Constr
             Some((weights, steering)) => {
                 if let Some(adjustment) = steering.adjustment.take() {
                     engine.ledger.aggregates.tune(adjustment.temperature);
+                    moves.tune(adjustment);
                     weights.adjust(engine, point, adjustment);
                 }
                 engine.try_move(point, step).inspect(|trial| {
@@ -213,10 +213,8 @@ impl<'m, 'a, S: ModelSpace, N: Number, M: Moves<'m, 'a, S, N>> Tracker<S, Constr
 
     #[inline]
     fn commit(&mut self, point: &S::Point, step: &S::Move) {
-        let Some(State { engine, moves, weights }) = &mut self.state else { return };
-        if weights.is_some() {
-            moves.note(point, step);
-        }
+        let Some(State { engine, moves, .. }) = &mut self.state else { return };
+        moves.note(point, step);
         if engine.commit(point, step).is_none() {
             self.fail(None);
         }

@@ -65,6 +65,9 @@ pub struct Offer {
     pub own_moves: usize,
     /// Whether its neighbourhoods do most of what the space's own moves do.
     pub repeats_space_moves: bool,
+    /// Whether it has lists along which legs or summaries add up. Its first neighbourhood then makes the small
+    /// moves by which the temperature is set, and its second the usual rebuilds.
+    pub has_routes: bool,
     pub weighable: Weighable,
 }
 

@@ -24,6 +24,8 @@ pub struct Adjustment {
     pub leniency: f64,
     /// The walk's temperature.
     pub temperature: f64,
+    /// What the walk takes a weighted violation of 1 to cost.
+    pub price: f64,
 }
 
 /// What the move that was last priced does to a model.
@@ -59,6 +61,8 @@ pub struct Learnt {
     pub recent: Vec<[i64; 4]>,
     /// One for each soft `largest`.
     pub slopes: Vec<Slope>,
+    /// For each rule on routes, the growth of the weights since it was last seen to hold.
+    pub droughts: Vec<f64>,
 }
 
 /// The walker writes the first four fields, and the model the rest.

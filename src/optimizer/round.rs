@@ -148,6 +148,8 @@ pub struct Capabilities {
     pub(crate) own_moves: usize,
     /// Whether the model's neighbourhoods do most of what the space's own moves do.
     pub(crate) repeats_space_moves: bool,
+    /// Whether the model has lists along which legs or summaries add up.
+    pub(crate) has_routes: bool,
     /// See [`Evaluate::stride`].
     pub(crate) stride: u64,
 }
@@ -162,6 +164,7 @@ impl Capabilities {
             neighbourhoods: 0,
             own_moves: 0,
             repeats_space_moves: false,
+            has_routes: false,
             stride,
         }
     }

@@ -56,3 +56,27 @@ fn forms_on_lists_add_up_in_floats() {
     model.soft("stops").each_list(|list, items| (list * items.len()) as f64);
     assert_eq!(model.evaluate(&[vec![], vec![2, 0, 1]]).unwrap(), Constrained::new(8.0, 1.0));
 }
+
+#[test]
+fn a_fleet() -> microbat::Result<()> {
+    let travel = |_van: usize, from: Option<usize>, to: Option<usize>| i64::from(from != to);
+    let window = |_van: usize, stop: Option<usize>| Window::new(0..=stop.map_or(9, |_| 2), 0);
+    let mut model = Model::new(ListsSpace::new(4, 2).optional().pairs([(0, 1)]));
+    model.soft("road").legs(travel);
+    model.soft("lost").left_out(|stop| if stop == 3 { 0 } else { 9 });
+    model
+        .hard("in time")
+        .time_windows(travel, window, |_, times: Timing| times.lateness + times.overtime(5));
+    model
+        .hard("room")
+        .peak_loads(|_| Cargo { delivered: 1, collected: 0 }, |_, peak| (peak - 2).max(0));
+    model.hard("range").summaries(
+        |_, _| 0,
+        travel,
+        |a, leg, b| a + leg + b,
+        |_, miles: i64| (miles - 3).max(0),
+    );
+    let outcome = model.search(Hybrid::default()).seed(1).max_evaluations(500).run()?;
+    assert_eq!(outcome.cost(), Constrained::feasible(5));
+    Ok(())
+}

@@ -9,8 +9,8 @@ use proptest::test_runner::RngSeed;
 
 use crate::qaplib::DIGITS;
 use crate::support::readers::{
-    colouring_file, flow_shop_file, graph_file, job_shop_file, knapsack_file, packing_file,
-    project_file, qap_file, routing_file, solomon_file,
+    colouring_file, flow_shop_file, graph_file, job_shop_file, knapsack_file, li_lim_file,
+    packing_file, project_file, qap_file, routing_file, solomon_file,
 };
 use crate::trackers::follow;
 use crate::tsplib::{KITE, ONE_WAY};
@@ -98,11 +98,14 @@ proptest! {
         damaged("2\nfirst\n10 2 1\n4\n5\nsecond\n9.5 1 1\n7\n".into()),
         damaged(crate::routes::DELIVERIES.into()),
         damaged(crate::routes::WINDOWS.into()),
+        damaged(crate::fleets::MIXED.into()),
+        damaged(crate::fleets::PAIRS.into()),
     ]) {
         accepted(job_shop_file::read(&text), &text);
         accepted(packing_file::read(&text), &text);
         accepted(routing_file::read(&text, None), &text);
         accepted(solomon_file::read(&text, None), &text);
+        accepted(li_lim_file::read(&text, None), &text);
     }
 
     #[test]

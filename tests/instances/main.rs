@@ -6,6 +6,7 @@ mod coordinates;
 mod damage;
 mod examples;
 mod fixed_edges;
+mod fleets;
 mod plans;
 mod projects;
 mod published;

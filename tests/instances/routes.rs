@@ -2,7 +2,7 @@
 
 use crate::examples::every_way;
 use crate::published::{listed, numbers, read};
-use crate::support::readers::fleet::{Fleet, Rounding};
+use crate::support::readers::fleet::{Fleet, Rounding, Supply};
 use crate::support::readers::{routing_file, solomon_file};
 use crate::{as_saved, assert_refused};
 
@@ -15,7 +15,7 @@ pub const DELIVERIES: &str = "NAME : small\nTYPE : CVRP\nDIMENSION : 3\nEDGE_WEI
 
 /// The length of a route from the depot through these `stops` and back.
 fn length(fleet: &Fleet, stops: &[usize]) -> i128 {
-    let nodes = [&[fleet.depot], stops, &[fleet.depot]].concat();
+    let nodes = [&fleet.depots, stops, &fleet.depots].concat();
     nodes.windows(2).map(|leg| i128::from(fleet.distance(leg[0], leg[1]))).sum()
 }
 
@@ -53,7 +53,7 @@ fn loads_and_times_keep_their_decimals_exactly() {
     let text = tonnes.replace("EOF", "DISTANCE: 19.25\nSERVICE_TIME: 1.25");
     for rounding in [None, WHOLE, TENTHS] {
         let fleet = routing_file::read(&text, rounding).unwrap();
-        assert_eq!(fleet.demands.iter().sum::<i64>(), fleet.capacity);
+        assert_eq!(fleet.demands.iter().sum::<i64>(), fleet.vehicles[0].capacity);
         assert_eq!(fleet.limit, Some(length(&fleet, &[2]) as i64 + fleet.services[2]));
     }
     assert_eq!(
@@ -66,12 +66,15 @@ fn loads_and_times_keep_their_decimals_exactly() {
 fn deliveries_are_read_however_they_were_saved() {
     for text in as_saved(DELIVERIES).into_iter().chain([DELIVERIES.to_lowercase()]) {
         let fleet = routing_file::read(&text, WHOLE).expect(&text);
-        assert_eq!((fleet.depot, fleet.capacity, fleet.vehicles), (1, 10, None));
+        assert_eq!(
+            (fleet.depots[0], fleet.vehicles[0].capacity, fleet.supply),
+            (1, 10, Supply::Alike(None))
+        );
         assert_eq!((fleet.distance(0, 1), &fleet.demands[..]), (5, &[7, 0, 10][..]));
     }
     assert_eq!(
-        routing_file::read(&format!("VEHICLES: 2\n{DELIVERIES}"), None).unwrap().vehicles,
-        Some(2)
+        routing_file::read(&format!("VEHICLES: 2\n{DELIVERIES}"), None).unwrap().supply,
+        Supply::Alike(Some(2))
     );
 }
 
@@ -99,8 +102,11 @@ fn solomons_format_keeps_true_distances() {
         assert!(solomon_file::is_one(&text) && !solomon_file::is_one(DELIVERIES));
         let fleet = solomon_file::read(&text, None).expect(&text);
         let shown = |units: &[i64]| Vec::from_iter(units.iter().map(|&it| fleet.shown(it.into())));
-        assert_eq!((fleet.vehicles, fleet.first), (Some(2), 0));
-        assert_eq!(shown(&[fleet.capacity, fleet.distance(0, 1)]), ["10", "1.41421356"]);
+        assert_eq!((fleet.supply, fleet.first), (Supply::Alike(Some(2)), 0));
+        assert_eq!(
+            shown(&[fleet.vehicles[0].capacity, fleet.distance(0, 1)]),
+            ["10", "1.41421356"]
+        );
         assert_eq!(shown(&fleet.demands), ["0", "7", "10"]);
         assert_eq!(shown(fleet.windows.as_flattened()), ["0", "99", "5", "9.5", "7", "7"]);
         assert_eq!(shown(&fleet.services), ["0", "2", "0"]);
@@ -128,14 +134,14 @@ fn bad_deliveries_are_refused_with_line_and_cause() {
             "window of node 1 is `4`, but must be a number from 5",
         ),
         ("EOF", "TIME_WINDOW_SECTION\n1 4 5\n3 4 5", 17, "node 2 has no time window"),
-        ("EOF", "SERVICE_TIME: 1\nSERVICE_TIME_SECTION", 17, "service times are given twice"),
-        ("NAME", "VEHICLES_MAX_DURATION", 1, "may change the problem"),
+        ("EOF", "SERVICE_TIME: 1\nSERVICE_TIME_SECTION", 17, "the service time is given twice"),
+        ("NAME", "RELEASE_TIME", 1, "may change the problem"),
         ("EOF", "FIXED_EDGES_SECTION\n1 3\n-1", 17, "not supported for routes"),
         ("CAPACITY", "COMMENT", 17, "there is no CAPACITY"),
         ("3 10", "3 11", 11, "node 3 is `11`, but must be a number from 0 to 10"),
-        ("3 10", "1 10", 12, "node 1 has two demands"),
+        ("3 10", "1 10", 12, "node 1 has more than one demand"),
         ("3 10\n", "", 10, "node 3 has no demand"),
-        ("2\n-1", "2\n3\n-1", 14, "several depots are not supported"),
+        ("2\n-1", "2\n2\n-1", 14, "none twice"),
         ("EOF", "CAPACITY: 9", 17, "CAPACITY appears twice"),
     ] {
         assert_refused(routing_file::read(&DELIVERIES.replace(good, bad), WHOLE), line, cause);
@@ -151,7 +157,10 @@ fn public_routes_have_their_best_known_lengths() {
             routes.filter_map(|line| line.split_once(':')).map(|(_, stops)| numbers(stops));
         let mut total = 0;
         for stops in routes {
-            assert!(stops.iter().map(|&node| fleet.demands[node]).sum::<i64>() <= fleet.capacity);
+            assert!(
+                stops.iter().map(|&node| fleet.demands[node]).sum::<i64>()
+                    <= fleet.vehicles[0].capacity
+            );
             total += length(&fleet, &stops);
         }
         fleet.shown(total)

@@ -49,6 +49,25 @@ fn a_model_on_lists() {
 }
 
 #[test]
+fn a_fleet_with_windows_pairs_and_prizes() {
+    let travel = |_, from: Option<usize>, to: Option<usize>| {
+        from.unwrap_or(0).abs_diff(to.unwrap_or(0)) as i64
+    };
+    let window =
+        |_, stop: Option<usize>| Window::new(0..=stop.map_or(40, |item| 5 + 2 * item as i64), 1);
+    let mut model = Model::new(ListsSpace::new(10, 3).optional().pairs([(7, 2), (1, 5)]));
+    model.soft("road").legs(|van, from, to| (1 + van as i64) * travel(van, from, to));
+    model.soft("lost").left_out(|item| 2 * item as i64);
+    model
+        .hard("in time")
+        .time_windows(travel, window, |_, times| times.lateness + times.overtime(22));
+    model
+        .hard("room")
+        .peak_loads(|item| Cargo::collected(item as i64 % 3 - 1), |_, peak| (peak - 1).max(0));
+    check(&model, &model.space());
+}
+
+#[test]
 fn a_model_with_a_makespan() {
     let mut model = Model::new(PartitionSpace::new(12, 3));
     let makespan = model.soft("makespan").then(|minutes| 3 * minutes).largest();

@@ -4,6 +4,7 @@ mod changes;
 mod costs;
 mod effort;
 mod faults;
+mod fleets;
 mod forms;
 mod plateaus;
 mod prices;

@@ -244,19 +244,151 @@ macro_rules! nested_form {
 }
 
 pub fn lists<N: Unit>(rng: &mut Rng) -> Pair<ListsSpace, N> {
-    let space = ListsSpace::new(1 + rng.below(30), 1 + rng.below(6));
-    let mut pair = Pair::<_, N>::new(if rng.chance(0.4) { space.optional() } else { space });
-    for _ in 0..1 + rng.below(4) {
-        if rng.chance(0.5) {
-            nested_form!(pair, rng);
-            continue;
-        }
+    let most = if rng.chance(0.8) { 30 } else { 90 };
+    let items = 1 + rng.below(most);
+    let pairs = if rng.chance(0.3) { rng.below(items / 2 + 1) } else { 0 };
+    let space =
+        ListsSpace::new(items, 1 + rng.below(6)).pairs((0..pairs).map(|it| (it, items - 1 - it)));
+    let is_optional = rng.chance(0.4);
+    let mut pair = Pair::<_, N>::new(if is_optional { space.optional() } else { space });
+    for _ in 0..1 + rng.below(5) {
         let (by, is_symmetric) = (Scatter::new(rng), rng.chance(0.5));
-        let plain =
-            move |lists: &[Vec<usize>]| lists.iter().map(|it| by.route(it, is_symmetric)).sum();
-        pair.add(by, plain).links(move |from, to| N::of(by.link([from, to], is_symmetric)));
+        match rng.below(8) {
+            0 | 1 => nested_form!(pair, rng),
+            2 => {
+                let link = move |from, to| N::of(by.link([from, to], is_symmetric));
+                pair.add(by, each_used(move |_, items| by.route(items, is_symmetric))).links(link);
+            }
+            3 => pair.add_legs(by, rng.chance(0.3)),
+            4 if is_optional => pair.add_prizes(by, items),
+            4 | 5 => pair.add_times(by),
+            6 => pair.add_peaks(by),
+            _ => pair.add_summaries(by),
+        }
     }
     pair
+}
+
+/// The sum of a `cost` over the lists that are not empty.
+fn each_used(cost: impl Fn(usize, &[usize]) -> i64) -> impl Fn(&[Vec<usize>]) -> i64 {
+    move |lists| {
+        let used = lists.iter().enumerate().filter(|(_, items)| !items.is_empty());
+        used.map(|(list, items)| cost(list, items)).sum()
+    }
+}
+
+fn number(stop: Option<usize>) -> i64 {
+    stop.map_or(-1, |item| item as i64)
+}
+
+impl<N: Unit> Pair<ListsSpace, N> {
+    fn add_legs(&mut self, by: Scatter, is_largest: bool) {
+        let of_list = move |list: usize| Scatter { salt: by.salt ^ (list as u64 % 3), ..by };
+        let plain = move |lists: &[Vec<usize>]| {
+            let totals =
+                lists.iter().enumerate().map(|(list, items)| of_list(list).route(items, false));
+            if is_largest { totals.max().unwrap() } else { totals.sum() }
+        };
+        let rule = self.add(by, plain);
+        let rule = if is_largest { rule.largest() } else { rule };
+        rule.legs(move |list, from, to| N::of(of_list(list).link([from, to], false)));
+    }
+
+    fn add_prizes(&mut self, by: Scatter, items: usize) {
+        let plain = move |lists: &[Vec<usize>]| {
+            let left_out = (0..items).filter(|item| !lists.concat().contains(item));
+            left_out.map(|item| by.cost([item as i64])).sum()
+        };
+        self.add(by, plain).left_out(move |item| N::of(by.cost([item as i64])));
+    }
+
+    /// The plain cost tries each time of departure.
+    fn add_times(&mut self, by: Scatter) {
+        const DAY: i64 = 24;
+        let travel = move |list: usize, from, to| {
+            (by.hash([list as i64, number(from), number(to)]) % 4) as i64
+        };
+        // Its opening, its closing, and its service.
+        let window = move |list: usize, stop| {
+            let hash = by.hash([list as i64 % 2, number(stop)]) as i64;
+            if stop.is_none() {
+                [hash % 3, DAY, hash / 8 % 2]
+            } else {
+                [hash % DAY, hash % DAY + hash / 64 % 30, hash / 8 % 3]
+            }
+        };
+        let plain = move |list, items: &[usize]| {
+            let timing = |departure: i64| {
+                let (mut last, mut time) = (None, departure + window(list, None)[2]);
+                let mut lateness = 0;
+                for stop in items.iter().copied().map(Some).chain([None]) {
+                    let [opening, closing, service] = window(list, stop);
+                    time += travel(list, last, stop);
+                    lateness += (time - closing).max(0);
+                    (last, time) = (stop, time.clamp(opening, closing) + service);
+                }
+                [lateness, time + lateness - departure, departure]
+            };
+            by.cost((window(list, None)[0]..=DAY).map(timing).min().unwrap())
+        };
+        // Whole times are exact as floats too, so that ties fall the same way.
+        let (whole, back) = (N::whole, |time: N| time.as_() as i64);
+        self.add(by, each_used(plain)).time_windows(
+            move |list, from, to| whole(travel(list, from, to)),
+            move |list, stop| {
+                let [opening, closing, service] = window(list, stop).map(whole);
+                Window::new(opening..=closing, service)
+            },
+            move |_, times| {
+                N::of(by.cost([times.lateness, times.duration, times.departure].map(back)))
+            },
+        );
+    }
+
+    fn add_peaks(&mut self, by: Scatter) {
+        let amounts = move |item: usize| {
+            let hash = by.hash([item as i64]) as i64;
+            [hash % 4, hash / 4 % 7 - 3]
+        };
+        let plain = move |list: usize, items: &[usize]| {
+            let mut load: i64 = items.iter().map(|&item| amounts(item)[0]).sum();
+            let mut peak = load;
+            for [delivered, collected] in items.iter().map(|&item| amounts(item)) {
+                load += collected - delivered;
+                peak = peak.max(load);
+            }
+            by.cost([list as i64, peak])
+        };
+        let cargo = move |item| {
+            let [delivered, collected] = amounts(item).map(N::of);
+            Cargo { delivered, collected }
+        };
+        self.add(by, each_used(plain))
+            .peak_loads(cargo, move |list, peak| N::of(by.cost([list as i64, peak.units()])));
+    }
+
+    /// The summary is a hash of all stops and legs, in their order.
+    fn add_summaries(&mut self, by: Scatter) {
+        let stop = move |list: usize, stop| (by.hash([list as i64, number(stop)]) as i64, 31i64);
+        let leg =
+            move |list: usize, from, to| by.hash([list as i64, number(from), number(to)]) as i64;
+        let join = |a: (i64, i64), leg: i64, b: (i64, i64)| {
+            (a.0.wrapping_add(leg).wrapping_mul(b.1).wrapping_add(b.0), a.1.wrapping_mul(b.1))
+        };
+        let plain = move |list, items: &[usize]| {
+            let (mut last, mut hash) = (None, stop(list, None).0);
+            for next in items.iter().copied().map(Some).chain([None]) {
+                hash = hash
+                    .wrapping_add(leg(list, last, next))
+                    .wrapping_mul(31)
+                    .wrapping_add(stop(list, next).0);
+                last = next;
+            }
+            by.cost([hash])
+        };
+        self.add(by, each_used(plain))
+            .summaries(stop, leg, join, move |_, (hash, _)| N::of(by.cost([hash])));
+    }
 }
 
 pub fn partitions<N: Unit>(rng: &mut Rng) -> Pair<PartitionSpace, N> {

@@ -10,6 +10,7 @@ pub mod queens;
 mod readers;
 pub mod routing;
 pub mod sat;
+pub mod time_windows;
 
 use std::path::PathBuf;
 use std::time::Duration;

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use microbat::prelude::*;
 
-use super::readers::fleet::{Fleet, Rounding};
+use super::readers::fleet::{Fleet, Rounding, Vehicle};
 use super::readers::routing_file;
 use crate::Result;
 use crate::measure::header;
@@ -27,14 +27,13 @@ pub fn print(seeds: u64) -> Result<()> {
     for (name, best) in INSTANCES {
         let text = super::read(&format!("cvrp/{name}.vrp"))?;
         let fleet = routing_file::read(&text, Some(Rounding::Whole))?;
-        let Fleet { depot, ref demands, capacity, vehicles, .. } = fleet;
-        let customers = Vec::from_iter((0..demands.len()).filter(|&node| node != depot));
+        let Fleet { customers, demands, .. } = &fleet;
+        let (Vehicle { depot, capacity, .. }, vehicles) =
+            (fleet.vehicles[0], fleet.available(None).len());
         let node = |stop: Option<usize>| stop.map_or(depot, |item| customers[item]);
-        let enough = (2 * demands.iter().sum::<i64>() / capacity) as usize + 1;
         let mut above = Vec::new();
         for seed in 1..=seeds {
-            let mut model =
-                Model::new(ListsSpace::new(customers.len(), vehicles.unwrap_or(enough)));
+            let mut model = Model::new(ListsSpace::new(customers.len(), vehicles));
             model.soft("length").links(|from, to| fleet.distance(node(from), node(to)));
             model
                 .hard("capacity")

@@ -9,6 +9,7 @@ use plotters::style::text_anchor::{HPos, Pos, VPos};
 use super::super::readers::project::Project;
 use super::super::readers::ward::Ward;
 use super::{INK, picture, pixel, projection};
+use crate::support::readers::dispatch::{Dispatch, used};
 
 /// A colour that differs well from those of the numbers near it.
 fn colour(index: usize, lightness: f64) -> HSLColor {
@@ -139,19 +140,28 @@ pub fn roster(ward: &Ward, plan: &[i64]) -> Result<String, Failure> {
 }
 
 /// A map with a colour for each route. The legs to and from the square depot are faint.
-pub fn routes(places: &[[f64; 2]], depot: usize, routes: &[Vec<usize>]) -> Result<String, Failure> {
+pub fn routes(plan: &Dispatch, routes: &[Vec<usize>]) -> Result<String, Failure> {
+    let places = plan.fleet.cities.coordinates();
     let project = projection(places);
-    let (at, (x, y)) = (|&node: &usize| project(&places[node]), project(&places[depot]));
+    let at = |node: usize| project(&places[node]);
     picture(|page| {
-        for (index, route) in routes.iter().enumerate() {
-            let colour = colour(index, 0.42);
-            for end in route.first().into_iter().chain(route.last()) {
-                page.draw(&PathElement::new([(x, y), at(end)], colour.mix(0.3)))?;
+        // A customer that is left out keeps this dot.
+        for &node in &plan.fleet.customers {
+            page.draw(&Circle::new(at(node), 1, INK.filled()))?;
+        }
+        for (index, (vehicle, route)) in used(routes).enumerate() {
+            let (colour, path) =
+                (colour(index, 0.42), Vec::from_iter(plan.path(vehicle, route).map(at)));
+            for end in [path[1], path[route.len()]] {
+                page.draw(&PathElement::new([path[0], end], colour.mix(0.3)))?;
             }
-            let stops = Vec::from_iter(route.iter().map(at));
+            let stops = path[1..=route.len()].to_vec();
             stops.iter().try_for_each(|&stop| page.draw(&Circle::new(stop, 3, colour.filled())))?;
             page.draw(&PathElement::new(stops, colour.stroke_width(2)))?;
         }
-        Ok(page.draw(&Rectangle::new([(x - 5, y - 5), (x + 5, y + 5)], INK.filled()))?)
+        for (x, y) in plan.fleet.depots.iter().map(|&depot| at(depot)) {
+            page.draw(&Rectangle::new([(x - 5, y - 5), (x + 5, y + 5)], INK.filled()))?;
+        }
+        Ok(())
     })
 }

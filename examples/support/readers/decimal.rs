@@ -34,6 +34,10 @@ impl Decimal {
         Self { digits, places }
     }
 
+    pub fn whole(number: i64) -> Self {
+        Self { digits: number.into(), places: 0 }
+    }
+
     pub fn to_f64(self) -> f64 {
         self.digits as f64 / 10f64.powi(self.places as i32)
     }
@@ -61,6 +65,11 @@ pub fn places_of(amounts: &[Decimal]) -> u32 {
 /// The sum of the amounts, less their signs.
 pub fn magnitude(amounts: &[Decimal]) -> f64 {
     amounts.iter().map(|amount| amount.to_f64().abs()).sum()
+}
+
+/// The largest of the amounts, less their signs, or else 0.
+pub fn largest(amounts: &[Decimal]) -> f64 {
+    amounts.iter().map(|amount| amount.to_f64().abs()).fold(0.0, f64::max)
 }
 
 /// The most decimal places at which `amount` makes no more than `most` units, or else 0.

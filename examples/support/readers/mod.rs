@@ -8,6 +8,7 @@ pub mod flow_shop_file;
 pub mod graph_file;
 pub mod job_shop_file;
 pub mod knapsack_file;
+pub mod li_lim_file;
 pub mod packing_file;
 pub mod project_file;
 pub mod qap_file;
@@ -19,6 +20,7 @@ pub mod timetable_file;
 // These modules hold the types that the readers return.
 pub mod collection;
 pub mod decimal;
+pub mod dispatch;
 pub mod fleet;
 pub mod project;
 pub mod ward;
@@ -26,6 +28,7 @@ pub mod ward;
 // These modules are the parts from which the readers are built.
 mod cell;
 mod job_shop_layout;
+mod keywords;
 mod numbers;
 mod psplib_file;
 mod sections;

@@ -1,219 +1,192 @@
-//! Reads a CVRPLIB file: a TSPLIB file with a capacity, demands, a depot and perhaps time windows.
+//! Reads a CVRPLIB file: a TSPLIB file with a capacity, demands and depots. It may also have time windows,
+//! prizes and vehicles that differ, in PyVRP's dialect.
 
 use microbat::problems::tsp::{Cities, Tsp, is_tsplib};
 use microbat::{Error, Result};
 
 use super::cell::excerpt;
-use super::decimal::Decimal;
-use super::fleet::{Fleet, Rounding, Stated};
-
-const MAX_AMOUNT: f64 = 1e12;
+use super::decimal::{self, Decimal};
+use super::fleet::{Fleet, MOST_RATE_PLACES, Rounding, Stated, Supply, Vehicle};
+use super::keywords::{Entries, MAX_AMOUNT, Rows, whole};
 
 /// The keywords that TSPLIB's own reader does not take, or takes with another meaning.
-const KEYWORDS: [&str; 10] = [
+const KEYWORDS: [&str; 21] = [
     "TYPE",
-    "CAPACITY",
-    "VEHICLES",
     "DISTANCE",
     "DEMAND_SECTION",
     "DEPOT_SECTION",
     "TIME_WINDOW_SECTION",
     "SERVICE_TIME",
     "SERVICE_TIME_SECTION",
+    "PRIZE_SECTION",
     "FIXED_EDGES_SECTION",
+    "CAPACITY",
+    "CAPACITY_SECTION",
+    "VEHICLES",
+    "VEHICLES_DEPOT_SECTION",
+    "VEHICLES_FIXED_COST",
+    "VEHICLES_FIXED_COST_SECTION",
+    "VEHICLES_UNIT_DISTANCE_COST",
+    "VEHICLES_UNIT_DISTANCE_COST_SECTION",
+    "VEHICLES_MAX_DURATION",
+    "VEHICLES_MAX_DURATION_SECTION",
+    "VEHICLES_MAX_DISTANCE",
+    "VEHICLES_MAX_DISTANCE_SECTION",
 ];
 
-const KINDS: [&str; 6] = ["CVRP", "ACVRP", "DCVRP", "VRP", "VRPTW", "CVRPTW"];
+/// The values of `TYPE`, each of which may also end in `TW`.
+const KINDS: [&str; 10] =
+    ["VRP", "CVRP", "ACVRP", "DCVRP", "MDVRP", "MDCVRP", "HFVRP", "HVRP", "PCVRP", "FSMVRP"];
 
-/// The words that follow one keyword, with their lines.
-struct Entry<'a> {
-    line: usize,
-    words: Vec<Word<'a>>,
-}
-
-/// A word and its line.
-type Word<'a> = (usize, &'a str);
+const MOST_LISTED_VEHICLES: usize = 10_000;
 
 pub fn read(text: &str, rounding: Option<Rounding>) -> Result<Fleet> {
     let text = text.replace("\r\n", "\n").replace('\r', "\n");
-    let (entries, rest) = split(&text)?;
-    let [kind, capacity, vehicles, limit, demands, depots, windows, service, services, fixed] =
-        entries;
-    let needs_windows = check_kind(kind)?.ends_with("TW");
-    if let Some(fixed) = fixed {
-        return Err(Error::parse(fixed.line, "FIXED_EDGES_SECTION is not supported for routes"));
-    }
+    let (entries, rest) = Entries::split(&text, &KEYWORDS)?;
+    check_kind(&entries)?;
     if !is_tsplib(&rest) {
-        let cause = "this is neither a CVRPLIB file, which has an EDGE_WEIGHT_TYPE, nor one of \
-                     Solomon's, which has the captions XCOORD. and DUE DATE";
+        let cause = "this is neither a CVRPLIB file, which has an EDGE_WEIGHT_TYPE, nor one of Solomon's, \
+                     which has the captions XCOORD. and DUE DATE, nor one of Li and Lim's, which has only numbers";
         return Err(Error::parse(1, cause));
     }
     let cities = Cities::parse(&rest)?;
-    let nodes = cities.size();
-    let missing = |what| Error::parse(text.lines().count().max(1), format!("there is no {what}"));
-    let capacity = capacity.ok_or_else(|| missing("CAPACITY"))?.only("CAPACITY")?;
-    let most_load = number(capacity, "CAPACITY", 0.0, MAX_AMOUNT)?;
-    let vehicles = vehicles.map(|it| whole(it.only("VEHICLES")?, "VEHICLES", MAX_AMOUNT as usize));
-    let depot = depot(depots, nodes)?;
-    let most = |most| move |node| if node == depot { 0.0 } else { most };
-    let demands = demands.ok_or_else(|| missing("DEMAND_SECTION"))?;
-    let demands = demands.by_node::<1>(nodes, "demand", most(most_load))?.concat();
-    let services = match (service, services) {
-        (Some(all), Some(_)) => {
-            return Err(Error::parse(all.line, "service times are given twice"));
-        }
-        (None, Some(each)) => each.by_node::<1>(nodes, "service time", most(MAX_AMOUNT))?.concat(),
-        (Some(all), None) => {
-            let mut services = vec![all.amount("SERVICE_TIME")?; nodes];
-            services[depot] = Decimal::default();
-            services
-        }
-        (None, None) => vec![Decimal::default(); nodes],
+    let nodes = Rows { noun: "node", count: cities.size() };
+    let depots = read_depots(&entries, nodes.count)?;
+    let (vehicles, supply) = read_vehicles(&entries, &depots)?;
+    let most_load = vehicles.iter().map(|vehicle| vehicle.capacity.to_f64()).fold(0.0, f64::max);
+    let depots_have_none = |most| {
+        let depots = &depots;
+        move |node| if depots.binary_search(&node).is_ok() { 0.0 } else { most }
     };
-    let windows = match windows {
-        Some(windows) => windows.by_node(nodes, "time window", |_| MAX_AMOUNT)?,
-        None if needs_windows => return Err(missing("TIME_WINDOW_SECTION")),
-        None => Vec::new(),
-    };
-    // Published files write 0 for no limit.
-    let limit = limit.map(|it| it.amount("DISTANCE")).transpose()?.filter(|it| it.to_f64() > 0.0);
+    let demands = entries.amounts("DEMAND", nodes, "demand", depots_have_none(most_load))?;
+    let services =
+        entries.amounts("SERVICE_TIME", nodes, "service time", depots_have_none(MAX_AMOUNT))?;
+    let prizes = entries.amounts("PRIZE", nodes, "prize", depots_have_none(MAX_AMOUNT))?;
+    let windows = entries
+        .get("TIME_WINDOW_SECTION")
+        .map(|it| it.by_row(nodes, "time window", |_| MAX_AMOUNT));
+    let limit = entries.get("DISTANCE").map(|it| it.amount()).transpose()?;
     let stated = Stated {
         cities,
         // A file whose distances are not whole has no rule of its own to make them so.
         whole: if rounding == Some(Rounding::Whole) { Tsp::from_tsplib(&rest).ok() } else { None },
-        depot,
-        demands,
-        capacity: Decimal::new(capacity.1, most_load),
-        vehicles: vehicles.transpose()?,
-        windows,
-        services,
-        limit,
+        demands: demands.ok_or_else(|| entries.missing("DEMAND_SECTION"))?,
+        depots,
+        vehicles,
+        supply,
+        windows: windows.transpose()?.unwrap_or_default(),
+        services: services.unwrap_or_else(|| vec![Decimal::default(); nodes.count]),
+        prizes: prizes.unwrap_or_default(),
+        pairs: Vec::new(),
+        // Published files write 0 for no limit.
+        limit: limit.filter(|limit| limit.to_f64() > 0.0),
         first: 1,
     };
     Ok(Fleet::new(stated, rounding))
 }
 
-/// The file's `TYPE` in capitals, which is empty if it has none.
-fn check_kind(kind: Option<Entry>) -> Result<String> {
-    let Some((line, word)) = kind.and_then(|kind| kind.words.first().copied()) else {
-        return Ok(String::new());
-    };
+/// Refuses a problem that is of another kind, or lacks a section that its `TYPE` promises.
+fn check_kind(entries: &Entries) -> Result<()> {
+    let word = entries.get("TYPE").and_then(|kind| kind.words.first().copied());
+    let (line, word) = word.unwrap_or((1, "CVRP"));
     let kind = word.to_ascii_uppercase();
-    if !KINDS.contains(&kind.as_str()) {
-        let cause = format!("TYPE `{}` is not supported; CVRP and VRPTW are", excerpt(word));
+    if !KINDS.contains(&kind.strip_suffix("TW").unwrap_or(&kind)) {
+        let cause = format!(
+            "TYPE `{}` is not supported; these are, also with TW: {}",
+            excerpt(word),
+            KINDS.join(", ")
+        );
         return Err(Error::parse(line, cause));
     }
-    Ok(kind)
-}
-
-/// The depot, from 0.
-fn depot(entry: Option<Entry>, nodes: usize) -> Result<usize> {
-    let Some(mut entry) = entry else { return Ok(0) };
-    entry.words.pop_if(|(_, word)| *word == "-1");
-    if entry.words.len() > 1 {
-        let cause = format!(
-            "several depots are not supported: the depot must be one number, but {} follow",
-            entry.words.len()
-        );
-        return Err(Error::parse(entry.line, cause));
+    if let Some(fixed) = entries.get("FIXED_EDGES_SECTION") {
+        return Err(Error::parse(fixed.line, "FIXED_EDGES_SECTION is not supported for routes"));
     }
-    Ok(whole(entry.only("the depot")?, "the depot", nodes)? - 1)
-}
-
-/// The entry of each of the keywords, and the text with those lines left blank.
-fn split(text: &str) -> Result<([Option<Entry<'_>>; KEYWORDS.len()], String)> {
-    let (mut entries, mut rest) = (KEYWORDS.map(|_| None::<Entry>), String::new());
-    let mut current = None;
-    for (line, content) in (1..).zip(text.lines()) {
-        let is_mark = |c: char| c.is_whitespace() || matches!(c, ':' | '\u{feff}' | '\u{1a}');
-        let data = content.split('#').next().unwrap_or_default();
-        let mut words = data.split(is_mark).filter(|word| !word.is_empty()).peekable();
-        if let Some(keyword) = words.next_if(|word| word.starts_with(char::is_alphabetic)) {
-            current = KEYWORDS.iter().position(|known| known.eq_ignore_ascii_case(keyword));
-            if let Some(at) = current
-                && entries[at].replace(Entry { line, words: Vec::new() }).is_some()
-            {
-                return Err(Error::parse(line, format!("{} appears twice", KEYWORDS[at])));
-            }
-        }
-        match current.and_then(|at| entries[at].as_mut()) {
-            Some(entry) => entry.words.extend(words.map(|word| (line, word))),
-            None => rest.push_str(content),
-        }
-        rest.push('\n');
-    }
-    Ok((entries, rest))
-}
-
-impl<'a> Entry<'a> {
-    /// Its one word.
-    fn only(&self, what: &str) -> Result<Word<'a>> {
-        match self.words[..] {
-            [word] => Ok(word),
-            _ => {
-                let cause = format!("{what} must be one number, but {} follow", self.words.len());
-                Err(Error::parse(self.line, cause))
-            }
-        }
-    }
-
-    /// Its one number.
-    fn amount(&self, what: &str) -> Result<Decimal> {
-        let word = self.only(what)?;
-        Ok(Decimal::new(word.1, number(word, what, 0.0, MAX_AMOUNT)?))
-    }
-
-    /// The rising numbers of each of so many `nodes`, which may come in any order. They are at `most`
-    /// so large, and a node for which that is 0 may be left out.
-    fn by_node<const N: usize>(
-        &self,
-        nodes: usize,
-        what: &str,
-        most: impl Fn(usize) -> f64,
-    ) -> Result<Vec<[Decimal; N]>> {
-        let zeros = [Decimal::default(); N];
-        let mut all = vec![None; nodes];
-        for row in self.words.chunk_by(|a, b| a.0 == b.0) {
-            if row.len() != N + 1 {
-                let cause = format!("a line of {what}s must give a node and its {what}");
-                return Err(Error::parse(row[0].0, cause));
-            }
-            let node = whole(row[0], "the node", nodes)?;
-            let (mut amounts, mut least) = (zeros, 0.0);
-            for (amount, &word) in amounts.iter_mut().zip(&row[1..]) {
-                least = number(word, &format!("the {what} of node {node}"), least, most(node - 1))?;
-                *amount = Decimal::new(word.1, least);
-            }
-            if all[node - 1].replace(amounts).is_some() {
-                return Err(Error::parse(row[0].0, format!("node {node} has two {what}s")));
-            }
-        }
-        let complete = |(node, amounts): (usize, Option<_>)| {
-            let missing = || Error::parse(self.line, format!("node {} has no {what}", node + 1));
-            amounts.or((most(node) == 0.0).then_some(zeros)).ok_or_else(missing)
-        };
-        all.into_iter().enumerate().map(complete).collect()
+    let promised =
+        [(kind.ends_with("TW"), "TIME_WINDOW_SECTION"), (kind.starts_with("PC"), "PRIZE_SECTION")];
+    match promised
+        .iter()
+        .find(|(is_promised, section)| *is_promised && entries.get(section).is_none())
+    {
+        Some((_, section)) => Err(entries.missing(section)),
+        None => Ok(()),
     }
 }
 
-fn number((line, word): Word, what: &str, least: f64, most: f64) -> Result<f64> {
-    word.parse().ok().filter(|number| (least..=most).contains(number)).ok_or_else(|| {
-        let word = excerpt(word);
-        Error::parse(
-            line,
-            format!("{what} is `{word}`, but must be a number from {least} to {most}"),
-        )
-    })
-}
-
-/// A whole number from 1 to `most`.
-fn whole(word: Word, what: &str, most: usize) -> Result<usize> {
-    let number = number(word, what, 1.0, most as f64)?;
-    if number.fract() != 0.0 {
+/// The depots, from 0 and in order.
+fn read_depots(entries: &Entries, nodes: usize) -> Result<Vec<usize>> {
+    let Some(entry) = entries.get("DEPOT_SECTION") else { return Ok(vec![0]) };
+    let mut words = entry.words.clone();
+    words.pop_if(|(_, word)| *word == "-1");
+    let mut depots = Vec::new();
+    for word in words {
+        depots.push(whole(word, "the depot", nodes)? - 1);
+    }
+    depots.sort_unstable();
+    if depots.is_empty() || depots.windows(2).any(|two| two[0] == two[1]) {
         return Err(Error::parse(
-            word.0,
-            format!("{what} is {number}, but must be a whole number"),
+            entry.line,
+            "DEPOT_SECTION must name at least one node, and none twice",
         ));
     }
-    Ok(number as usize)
+    Ok(depots)
+}
+
+/// Each vehicle if any section lists them, and else one for each of the `depots`.
+fn read_vehicles(entries: &Entries, depots: &[usize]) -> Result<(Vec<Vehicle<Decimal>>, Supply)> {
+    let is_of_vehicles = |it: &&&str| {
+        it.ends_with("_SECTION") && (it.starts_with("VEHICLES") || it.starts_with("CAPACITY"))
+    };
+    let is_listed =
+        KEYWORDS.iter().filter(is_of_vehicles).any(|section| entries.get(section).is_some());
+    let most = if is_listed { MOST_LISTED_VEHICLES } else { MAX_AMOUNT as usize };
+    let count =
+        entries.get("VEHICLES").map(|it| whole(it.only()?, "VEHICLES", most)).transpose()?;
+    let (homes, supply) = match count {
+        _ if !is_listed => (depots.to_vec(), Supply::Alike(count)),
+        Some(count) => (read_homes(entries, depots, count)?, Supply::Listed),
+        None => return Err(entries.missing("VEHICLES")),
+    };
+
+    let rows = Rows { noun: "vehicle", count: homes.len() };
+    let amounts = |keyword, what| entries.amounts(keyword, rows, what, |_| MAX_AMOUNT);
+    let capacities = amounts("CAPACITY", "capacity")?.ok_or_else(|| entries.missing("CAPACITY"))?;
+    let fixed_costs = amounts("VEHICLES_FIXED_COST", "fixed cost")?.unwrap_or_default();
+    let rates = amounts("VEHICLES_UNIT_DISTANCE_COST", "unit cost")?.unwrap_or_default();
+    let shifts = amounts("VEHICLES_MAX_DURATION", "longest duration")?.unwrap_or_default();
+    let ranges = amounts("VEHICLES_MAX_DISTANCE", "longest distance")?.unwrap_or_default();
+    if decimal::places_of(&rates) > MOST_RATE_PLACES {
+        let line = ["VEHICLES_UNIT_DISTANCE_COST", "VEHICLES_UNIT_DISTANCE_COST_SECTION"]
+            .iter()
+            .find_map(|it| entries.get(it));
+        let cause = format!("a unit cost may have at most {MOST_RATE_PLACES} decimal places");
+        return Err(Error::parse(line.map_or(1, |entry| entry.line), cause));
+    }
+    let vehicle = |number: usize| Vehicle {
+        depot: homes[number],
+        capacity: capacities[number],
+        fixed_cost: fixed_costs.get(number).copied().unwrap_or_default(),
+        rate: rates.get(number).copied().unwrap_or(Decimal::whole(1)),
+        shift: shifts.get(number).copied(),
+        range: ranges.get(number).copied(),
+    };
+    Ok(((0..homes.len()).map(vehicle).collect(), supply))
+}
+
+/// The depot of each of so many listed vehicles.
+fn read_homes(entries: &Entries, depots: &[usize], count: usize) -> Result<Vec<usize>> {
+    let Some(entry) = entries.get("VEHICLES_DEPOT_SECTION") else {
+        return match depots {
+            [only] => Ok(vec![*only; count]),
+            _ => Err(entries.missing("VEHICLES_DEPOT_SECTION")),
+        };
+    };
+    let nodes = entry.by_row::<1>(Rows { noun: "vehicle", count }, "depot", |_| MAX_AMOUNT)?;
+    let home = |(vehicle, [node]): (usize, [Decimal; 1])| {
+        let found = depots.iter().copied().find(|&depot| (depot + 1) as f64 == node.to_f64());
+        let cause = || {
+            format!("vehicle {} is at node {}, which is not a depot", vehicle + 1, node.to_f64())
+        };
+        found.ok_or_else(|| Error::parse(entry.line, cause()))
+    };
+    nodes.into_iter().enumerate().map(home).collect()
 }

@@ -38,6 +38,8 @@ pub struct Aggregates<'m, N> {
     nodes: Vec<Option<N>>,
     /// The nodes that the trial has changed, with what they held.
     trail: Vec<(usize, Option<N>)>,
+    /// The same for the trials that have been staged.
+    staged: Vec<(usize, Option<N>)>,
     /// The aggregates whose totals have changed, and are yet to be entered.
     changed: Vec<u32>,
     /// The aggregates whose crowds the trial has changed.
@@ -59,6 +61,7 @@ impl<'m, N: Number> Aggregates<'m, N> {
             trees,
             nodes: vec![None; start],
             trail: Vec::new(),
+            staged: Vec::new(),
             crowded: Vec::new(),
             direction: Direction::Minimize,
             guidance: 0.0,
@@ -91,11 +94,16 @@ impl<'m, N: Number> Aggregates<'m, N> {
         }
     }
 
+    /// The cost of one `input` of the aggregate with this `number`.
+    pub fn input(&self, number: u32, input: usize) -> Option<N> {
+        let tree = &self.trees[number as usize];
+        self.nodes[tree.start + tree.leaves + input]
+    }
+
     /// Sets the cost of one `input` of the aggregate with this `number`.
     #[inline]
     pub fn set(&mut self, number: u32, input: usize, cost: Option<N>) -> Option<()> {
-        let tree = &self.trees[number as usize];
-        if self.nodes[tree.start + tree.leaves + input] == cost {
+        if self.input(number, input) == cost {
             return Some(());
         }
         self.change(number, input, cost)
@@ -152,6 +160,25 @@ impl<'m, N: Number> Aggregates<'m, N> {
             crowd.keep(peak);
         }
         self.trail.clear();
+    }
+
+    pub fn stage(&mut self) {
+        while let Some((crowd, peak)) = self.next_crowded() {
+            crowd.stage(peak);
+        }
+        self.staged.append(&mut self.trail);
+    }
+
+    pub fn unstage(&mut self) {
+        if self.staged.is_empty() {
+            return;
+        }
+        while let Some((node, old)) = self.staged.pop() {
+            self.nodes[node] = old;
+        }
+        for crowd in self.trees.iter_mut().filter_map(|tree| tree.crowd.as_mut()) {
+            crowd.unstage();
+        }
     }
 
     /// A crowd that the trial has changed, and the peak that it leads to.

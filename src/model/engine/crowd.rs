@@ -48,6 +48,8 @@ pub struct Crowd {
     moved: Vec<[f64; 2]>,
     /// The inputs that trials have changed since the crowd was last counted.
     moved_since_count: usize,
+    /// The peak and the size before the first trial that is staged.
+    unstaged: Option<(Peak, f64)>,
 }
 
 impl Crowd {
@@ -61,6 +63,7 @@ impl Crowd {
             slope,
             moved: Vec::new(),
             moved_since_count: 0,
+            unstaged: None,
         }
     }
 
@@ -134,6 +137,18 @@ impl Crowd {
         }
         self.peak = peak;
         self.moved.clear();
+    }
+
+    /// Follows a trial until [`unstage`](Self::unstage).
+    pub fn stage(&mut self, peak: Peak) {
+        self.unstaged.get_or_insert((self.peak, self.size));
+        self.keep(peak);
+    }
+
+    pub fn unstage(&mut self) {
+        if let Some(before) = self.unstaged.take() {
+            (self.peak, self.size) = before;
+        }
     }
 }
 

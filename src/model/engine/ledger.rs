@@ -36,6 +36,8 @@ pub struct Ledger<'m, N> {
     pub aggregates: Aggregates<'m, N>,
     /// The undo trail of the trial under way.
     trail: Vec<Entry<N>>,
+    /// That of the trials which have been [staged](Self::stage).
+    staged: Vec<Entry<N>>,
     trial: Trial<N>,
     /// The work of all trials and moves so far, in about the time that it takes to look at one place.
     pub work: u64,
@@ -55,6 +57,7 @@ impl<'m, N: Number> Ledger<'m, N> {
                 .map(|is_listed| Broken::new(if is_listed { places.count } else { 0 })),
             aggregates: Aggregates::new(&parts.aggregates, &places.aggregates),
             trail: Vec::new(),
+            staged: Vec::new(),
             trial: Trial::default(),
             work: 0,
             places,
@@ -130,6 +133,32 @@ impl<'m, N: Number> Ledger<'m, N> {
         }
         self.aggregates.keep();
         self.trial = Trial::default();
+    }
+
+    /// Lets the trial stand until [`unstage`](Self::unstage), so that others can be nested in it.
+    pub fn stage(&mut self) {
+        self.staged.append(&mut self.trail);
+        self.aggregates.stage();
+        self.trial = Trial::default();
+    }
+
+    /// Takes back the trial under way, and all that have been staged.
+    pub fn unstage(&mut self) {
+        self.undo();
+        while let Some(Entry { place, old, .. }) = self.staged.pop() {
+            self.costs[place as usize] = old;
+        }
+        self.aggregates.unstage();
+    }
+
+    /// The cost that was last entered for the place with this `index` in an `account`.
+    #[inline]
+    pub fn entered(&self, account: Account, index: usize) -> N {
+        let place = account.first as usize + index;
+        match account.sink {
+            Sink::Aggregate(number) => self.aggregates.input(number, place).unwrap_or_default(),
+            _ => self.costs[place],
+        }
     }
 
     /// The places that the trial under way has changed.

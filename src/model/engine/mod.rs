@@ -180,6 +180,21 @@ impl<'m, 'a, S: ModelSpace, N: Number, T: Nodes<S, N>> Engine<'m, 'a, S, N, T> {
         self.nodes.commit(&change, &mut self.ledger)
     }
 
+    /// Makes `step` as a trial in which others can be nested. The nodes must not
+    /// [read edits](Nodes::list_edits).
+    pub fn stage(&mut self, point: &S::Point, step: &S::Move) -> Option<()> {
+        self.enter(point, step)?;
+        self.ledger.stage();
+        self.nodes.commit(&Change { point, step, edits: &[], after: &[] }, &mut self.ledger)
+    }
+
+    /// Takes back all that has been staged. That has led to `point`, from which `step` leads back.
+    pub fn unstage(&mut self, point: &S::Point, step: &S::Move) -> Option<()> {
+        self.stage(point, step)?;
+        self.ledger.unstage();
+        Some(())
+    }
+
     /// Has every node enter what `step` does.
     #[inline(never)]
     fn enter(&mut self, point: &S::Point, step: &S::Move) -> Option<()> {

@@ -104,6 +104,8 @@ pub enum Location {
     Link(Option<usize>, Option<usize>),
     /// A list, or a group of a partition.
     List(usize),
+    /// An item that is in no list.
+    LeftOut(usize),
     /// The variables of a run.
     Run(Vec<usize>),
     /// The calls after a [`then`](super::Rule::then). Its place has their [`inputs`](Place::inputs), and
@@ -158,6 +160,7 @@ impl Call {
             Site::Run(ref slots) => Location::Run(self.variables[slots.clone()].to_vec()),
             Site::Link([from, to]) => Location::Link(from, to),
             Site::List(list, _) => Location::List(list),
+            Site::LeftOut(item) => Location::LeftOut(item),
             Site::Aggregate(_) if is_largest => Location::Largest,
             Site::Aggregate(_) => Location::Total,
         }

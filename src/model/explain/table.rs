@@ -106,6 +106,7 @@ impl fmt::Display for Location {
                 write!(f, "{} to {}", end(from, "the start"), end(to, "the end"))
             }
             Self::List(list) => write!(f, "list {list}"),
+            Self::LeftOut(item) => write!(f, "item {item} is left out"),
             Self::Run(variables) => {
                 write!(f, "a run of {}, at {}", variables.len(), listed(variables))
             }

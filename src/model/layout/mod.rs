@@ -52,7 +52,7 @@ impl<N: Number> Layout<N> {
                 Form::Groups { .. } => &mut groups,
                 Form::Distinct(_) => &mut distincts,
                 Form::Runs { .. } => &mut runs,
-                Form::Links(_) | Form::Loads { .. } | Form::EachList(_) => continue,
+                _ => continue,
             };
             if S::IS_ORDER || part.aggregate.is_some() || tabulator.add(index).is_none() {
                 calls[index] = family.len() as u32;

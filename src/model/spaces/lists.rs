@@ -3,8 +3,7 @@
 use std::slice;
 
 use super::ModelSpace;
-use crate::space::Place;
-use crate::{ListsMove, ListsSpace, PartitionMove, PartitionSpace, Rng, Splice};
+use crate::{ListsMove, ListsSpace, PartitionMove, PartitionSpace, Splice};
 
 /// A space whose point is lists of items.
 #[diagnostic::on_unimplemented(
@@ -28,16 +27,19 @@ pub trait NestedSpace: ModelSpace<Value = Vec<usize>> {
         &[]
     }
 
-    fn is_optional(&self) -> bool {
-        false
+    /// The items that are in no list of `point`.
+    fn left_out(&self, point: &Self::Point) -> Vec<usize> {
+        let mut is_listed = vec![false; self.size()];
+        for &item in point.iter().flatten() {
+            is_listed[item] = true;
+        }
+        (0..self.size()).filter(|&item| !is_listed[item]).collect()
     }
 
-    fn as_lists_move(_step: &mut Self::Move) -> Option<&mut ListsMove> {
+    /// The pair that `item` is in, in order.
+    fn pair(&self, _item: usize) -> Option<[usize; 2]> {
         None
     }
-
-    /// Tries to write a move of the item at a place.
-    fn dislodge(point: &Self::Point, place: Place, step: &mut Self::Move, rng: &mut Rng) -> bool;
 }
 
 impl NestedSpace for ListsSpace {
@@ -55,30 +57,16 @@ impl NestedSpace for ListsSpace {
     }
 
     fn rewrite(point: &Self::Point, step: &ListsMove, list: usize, items: &mut Vec<usize>) {
-        let mut kept = 0;
-        items.clear();
-        for splice in step.splices().iter().filter(|splice| splice.list() == list) {
-            items.extend(&point[list][kept..splice.range().start]);
-            items.extend(splice.inserted());
-            kept = splice.range().end;
-        }
-        items.extend(&point[list][kept..]);
+        step.rewrite(point, list, items);
     }
 
+    #[inline]
     fn splices(step: &ListsMove) -> &[Splice] {
         step.splices()
     }
 
-    fn is_optional(&self) -> bool {
-        self.may_leave_out()
-    }
-
-    fn as_lists_move(step: &mut ListsMove) -> Option<&mut ListsMove> {
-        Some(step)
-    }
-
-    fn dislodge(point: &Self::Point, place: Place, step: &mut ListsMove, rng: &mut Rng) -> bool {
-        step.bring(point, (point[place.0][place.1], Some(place)), None, rng)
+    fn pair(&self, item: usize) -> Option<[usize; 2]> {
+        self.pair_of(item)
     }
 }
 
@@ -102,14 +90,5 @@ impl NestedSpace for PartitionSpace {
     fn rewrite(point: &Self::Point, step: &PartitionMove, group: usize, items: &mut Vec<usize>) {
         items.clone_from(&point[group]);
         step.apply_to(group, items);
-    }
-
-    fn dislodge(
-        point: &Self::Point,
-        place: Place,
-        step: &mut PartitionMove,
-        rng: &mut Rng,
-    ) -> bool {
-        step.dislodge(point, place, rng)
     }
 }

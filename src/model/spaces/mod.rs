@@ -28,6 +28,7 @@ pub trait ModelSpace: SearchSpace<Point = [<Self as ModelSpace>::Value]> + Adapt
     /// Visits the costs of one `part` at `point`.
     #[doc(hidden)]
     fn visit<N: Number>(
+        &self,
         part: &Part<Self::Value, N>,
         variables: &[u32],
         point: &Self::Point,

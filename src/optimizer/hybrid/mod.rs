@@ -210,7 +210,7 @@ impl<S: SearchSpace> Optimizer<S> for BaGaHybrid {
     }
 
     fn signature(&self) -> Signature {
-        Signature::new("BaGaHybrid", 8).settings((self, phases::NAMES))
+        Signature::new("BaGaHybrid", 9).settings((self, phases::NAMES))
     }
 
     fn capacity(&self, space: &S) -> usize {

@@ -45,6 +45,7 @@ pub fn tracked_capabilities(offer: &Offer, space: &impl SearchSpace) -> Capabili
         neighbourhoods: offer.neighbourhoods.len(),
         own_moves: offer.own_moves,
         repeats_space_moves: offer.repeats_space_moves,
+        has_routes: offer.has_routes,
         stride: by_model.max(STEPS_PER_VARIABLE * space.size() as u64),
     }
 }

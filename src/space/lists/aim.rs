@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::ListsMove;
 use super::memory::Learnt;
+use super::pairs::Pairs;
 use crate::Rng;
 use crate::space::nested::{Place, pick_item, pick_place};
 
@@ -108,39 +109,35 @@ impl Gap {
 pub(super) struct Aimer<'a> {
     pub point: &'a [Vec<usize>],
     pub items: usize,
+    pub pairs: &'a Pairs,
     pub learnt: Option<&'a mut Learnt>,
     pub step: &'a mut ListsMove,
     pub rng: &'a mut Rng,
-}
-
-impl ListsMove {
-    /// Tries to become a move that puts an `item`, which may have a `place`, `beside` another or anywhere.
-    pub(crate) fn bring(
-        &mut self,
-        point: &[Vec<usize>],
-        (item, place): (usize, Option<Place>),
-        beside: Option<Place>,
-        rng: &mut Rng,
-    ) -> bool {
-        use Shape::*;
-        const SHAPES: [Shape; 8] = [Move, Move, Trade, Trade, Tails, Tails, MoveRun, TradeRuns];
-        self.clear();
-        let (aim, shape) =
-            (beside.map_or(Aim::Anywhere, Aim::Beside), SHAPES[rng.below(SHAPES.len())]);
-        let mut aimer = Aimer { point, items: 0, learnt: None, step: self, rng };
-        let written = match place {
-            Some(place) => aimer.shift(place, shape, aim),
-            None => aimer.take_in(item, if shape == Move { Add } else { Replace }, aim),
-        };
-        written.is_some() && self.finish(point)
-    }
 }
 
 impl Aimer<'_> {
     /// Tries once to write a move of this kind, and says whether it changes the point.
     pub fn attempt(&mut self, shape: Shape, aim: Aim) -> bool {
         self.step.clear();
-        self.write(shape, aim).is_some() && self.step.finish(self.point)
+        self.write(shape, aim).is_some() && self.finish()
+    }
+
+    /// The same for a move that puts an `item`, which may have a `place`, `beside` another or anywhere.
+    pub fn bring(&mut self, item: usize, place: Option<Place>, beside: Option<Place>) -> bool {
+        use Shape::*;
+        const SHAPES: [Shape; 8] = [Move, Move, Trade, Trade, Tails, Tails, MoveRun, TradeRuns];
+        self.step.clear();
+        let (aim, shape) =
+            (beside.map_or(Aim::Anywhere, Aim::Beside), SHAPES[self.rng.below(SHAPES.len())]);
+        let written = match place {
+            Some(place) => self.shift(place, shape, aim),
+            None => self.take_in(item, if shape == Move { Add } else { Replace }, aim),
+        };
+        written.is_some() && self.finish()
+    }
+
+    fn finish(&mut self) -> bool {
+        self.step.finish(self.point) && self.pairs.mend_move(self.point, self.step, self.rng)
     }
 
     fn write(&mut self, shape: Shape, aim: Aim) -> Option<()> {

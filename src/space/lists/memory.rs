@@ -30,7 +30,7 @@ impl ListsMemory {
     /// Remembers the neighbours that `step` is about to part.
     pub(super) fn note_accepted(&mut self, point: &[Vec<usize>], step: &ListsMove) {
         let Some(Learnt { locator, neighbours }) = &mut self.0 else { return };
-        for splices in step.splices().chunk_by(|a, b| a.list() == b.list()) {
+        for (_, splices) in step.by_list() {
             let (mut gone, mut come) = (0, 0);
             for splice in splices {
                 let (removed, start) = (splice.removed(point), splice.range().start + come - gone);

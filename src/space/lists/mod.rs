@@ -2,15 +2,21 @@
 
 mod aim;
 mod memory;
+mod mending;
 mod moves;
+mod pairs;
 
+pub(crate) use moves::overwrite;
 pub use moves::{ListsMove, Splice};
 
-use super::nested::{self, ATTEMPTS, breed, pick_place};
-use super::{Cardinality, Feedback, SearchSpace, flight, hamming, hash_words};
+use std::sync::Arc;
+
+use super::nested::{self, ATTEMPTS, Place, breed, pick_place};
+use super::{Cardinality, Feedback, ItemPair, SearchSpace, flight, hamming, hash_words};
 use crate::{Result, Rng};
 use aim::{Aim, Aimer, KINDS, OPTIONAL_KINDS, OPTIONAL_USUAL, Shape, USUAL};
 use memory::{Learnt, ListsMemory};
+use pairs::Pairs;
 
 /// The items `0..n`, each once, in so many ordered lists: routes, or the queues of machines. A point
 /// is a `[Vec<usize>]`, and lists may be empty.
@@ -40,12 +46,13 @@ pub struct ListsSpace {
     items: usize,
     lists: usize,
     optional: bool,
+    pairs: Arc<Pairs>,
 }
 
 impl ListsSpace {
     /// There may be up to [`MAX_SIZE`](crate::MAX_SIZE) `items`, and from 1 to `items + 10_000` `lists`.
     pub fn new(items: usize, lists: usize) -> Self {
-        Self { items, lists, optional: false }
+        Self { items, lists, optional: false, pairs: Arc::default() }
     }
 
     /// Lets items be left out. With one list, a point is then a sequence of any length.
@@ -54,6 +61,46 @@ impl ListsSpace {
     #[must_use]
     pub fn optional(self) -> Self {
         Self { optional: true, ..self }
+    }
+
+    /// Keeps the two items of each pair in one list, the first anywhere before the second: a pickup and
+    /// its delivery. Every move carries both, and [optional](Self::optional) ones are left out together.
+    /// An item may be in only one pair.
+    ///
+    /// ```
+    /// use microbat::prelude::*;
+    ///
+    /// // A taxi at 0 takes one fare from 9 to 2, and another from 4 to 7.
+    /// let at = |stop: Option<usize>| stop.map_or(0, |stop| [9, 2, 4, 7i64][stop]);
+    /// let mut model = Model::new(ListsSpace::new(4, 1).pairs([(0, 1), (2, 3)]));
+    /// model.soft("road").links(|from, to| (at(from) - at(to)).abs());
+    /// assert_eq!(model.search(Hybrid::default()).seed(1).run()?.cost().value(), 18);
+    /// assert!(model.evaluate(&[vec![1, 2, 3, 0]]).is_err());
+    /// # Ok::<(), microbat::Error>(())
+    /// ```
+    #[must_use]
+    pub fn pairs(self, pairs: impl IntoIterator<Item = impl ItemPair>) -> Self {
+        let pairs = self.pairs.with(pairs.into_iter().map(|pair| pair.items()), self.items);
+        Self { pairs: Arc::new(pairs), ..self }
+    }
+
+    /// The pair that `item` is in, in order.
+    #[inline]
+    pub(crate) fn pair_of(&self, item: usize) -> Option<[usize; 2]> {
+        self.pairs.of(item)
+    }
+
+    /// Tries to write a move that puts an `item`, which may have a `place`, `beside` another or anywhere.
+    pub(crate) fn bring(
+        &self,
+        point: &[Vec<usize>],
+        (item, place): (usize, Option<Place>),
+        beside: Option<Place>,
+        step: &mut ListsMove,
+        rng: &mut Rng,
+    ) -> bool {
+        Aimer { point, items: self.items, pairs: &self.pairs, learnt: None, step, rng }
+            .bring(item, place, beside)
     }
 
     pub(crate) fn may_leave_out(&self) -> bool {
@@ -72,11 +119,12 @@ impl ListsSpace {
         step: &mut ListsMove,
         rng: &mut Rng,
     ) {
-        if self.items == 0 || (self.items == 1 && self.lists == 1 && !self.optional) {
+        let is_one_piece = self.items - self.pairs.count().min(self.items) <= 1;
+        if self.items == 0 || (is_one_piece && self.lists == 1 && !self.optional) {
             return step.clear();
         }
         let (shape, aim, _) = KINDS[kind % self.move_kinds()];
-        let mut aimer = Aimer { point, items: self.items, learnt, step, rng };
+        let mut aimer = Aimer { point, items: self.items, pairs: &self.pairs, learnt, step, rng };
         // Looking for an item to take in is slow.
         let attempts = if matches!(shape, Shape::Add | Shape::Replace) { 2 } else { ATTEMPTS };
         if (0..attempts).any(|_| aimer.attempt(shape, aim)) {
@@ -86,6 +134,18 @@ impl ListsSpace {
         let shapes = [Shape::Move, Shape::Add, Shape::Drop];
         let mut shapes = shapes[..if self.optional { 3 } else { 1 }].iter().cycle();
         shapes.any(|&shape| aimer.attempt(shape, Aim::End));
+    }
+
+    /// Makes a `change` that knows nothing of pairs, and then mends those.
+    fn keeping_pairs(
+        &self,
+        point: &mut [Vec<usize>],
+        rng: &mut Rng,
+        change: impl FnOnce(&mut [Vec<usize>], &mut Rng),
+    ) {
+        let old = if self.pairs.count() > 0 { point.to_vec() } else { Vec::new() };
+        change(point, rng);
+        self.pairs.mend_point(&old, point, rng);
     }
 
     /// What each item follows: another, or the start of a list, numbered on from the items.
@@ -123,7 +183,7 @@ impl SearchSpace for ListsSpace {
         self.items
     }
 
-    /// Any point alike; or, if items are optional, any number of them alike.
+    /// Any point alike; or, if items are optional, any number of them alike. Pairs are then put together.
     fn sample(&self, rng: &mut Rng) -> Vec<Vec<usize>> {
         let mut order: Vec<_> = (0..self.items).collect();
         if self.optional {
@@ -132,7 +192,10 @@ impl SearchSpace for ListsSpace {
         }
         order.extend((1..self.lists).map(|_| usize::MAX));
         rng.shuffle(&mut order);
-        order.split(|&item| item == usize::MAX).take(self.lists).map(<[_]>::to_vec).collect()
+        let lists = order.split(|&item| item == usize::MAX).take(self.lists);
+        let mut point = Vec::from_iter(lists.map(<[_]>::to_vec));
+        self.pairs.mend_point(&[], &mut point, rng);
+        point
     }
 
     /// One of the kinds that need no memory.
@@ -150,16 +213,22 @@ impl SearchSpace for ListsSpace {
     }
 
     fn validate(&self) -> Result<()> {
-        nested::validate(self.items, "lists", self.lists)
+        nested::validate(self.items, "lists", self.lists)?;
+        self.pairs.validate(self.items)
     }
 
     fn fault(&self, point: &[Vec<usize>]) -> Option<String> {
         nested::fault(point, self.items, (self.lists, "lists"), self.optional)
+            .or_else(|| self.pairs.fault(point))
     }
 
     fn describe(&self) -> String {
         let optional = if self.optional { "optional " } else { "" };
-        format!("{} {optional}items in {} lists", self.items, self.lists)
+        let plain = format!("{} {optional}items in {} lists", self.items, self.lists);
+        match self.pairs.count() {
+            0 => plain,
+            count => format!("{plain}, with {count} pairs ({:016x})", self.pairs.fingerprint()),
+        }
     }
 
     fn fingerprint(&self, point: &[Vec<usize>]) -> u64 {
@@ -171,6 +240,8 @@ impl SearchSpace for ListsSpace {
         let (items, lists) = (self.items, self.lists);
         if self.validate().is_err() {
             return Cardinality::new(0);
+        } else if self.pairs.count() > 0 {
+            return Cardinality::UNKNOWN;
         }
         let taking = |count: usize| {
             let cuts = Cardinality::binomial((count + lists).saturating_sub(1), count);
@@ -239,7 +310,9 @@ impl SearchSpace for ListsSpace {
 
     /// Puts each item, with the chance `share`, behind the one that it follows in `target`.
     fn approach(&self, point: &mut [Vec<usize>], target: &[Vec<usize>], share: f64, rng: &mut Rng) {
-        breed::approach(point, target, self.items, share, rng);
+        self.keeping_pairs(point, rng, |point, rng| {
+            breed::approach(point, target, self.items, share, rng);
+        });
     }
 
     /// Some whole lists of `b`, and what is left of those of `a`. They keep their indices or, by the
@@ -253,6 +326,7 @@ impl SearchSpace for ListsSpace {
         } else {
             breed::copy_some_lists(&mut child, &breed::aligned(b, a, self.items), self.items, rng);
         }
+        self.pairs.mend_point(a, &mut child, rng);
         child
     }
 
@@ -264,10 +338,13 @@ impl SearchSpace for ListsSpace {
         rng: &mut Rng,
     ) {
         let donor = breed::aligned(donor, point, self.items);
-        if self.lists == 1 || rng.chance(0.5) {
-            return self.copy_run(point, &donor, Rng::heavy_tailed, rng);
-        }
-        breed::copy_difference(point, &donor, self.items, rng);
+        self.keeping_pairs(point, rng, |point, rng| {
+            if self.lists == 1 || rng.chance(0.5) {
+                self.copy_run(point, &donor, Rng::heavy_tailed, rng);
+            } else {
+                breed::copy_difference(point, &donor, self.items, rng);
+            }
+        });
     }
 
     /// As on [permutations](crate::PermutationSpace::fly).

@@ -1,7 +1,9 @@
 //! The moves on lists.
 
+use std::fmt;
 use std::ops::Range;
 
+use super::mending::Mending;
 use crate::space::scramble;
 
 /// A change to the point of a [`ListsSpace`](super::ListsSpace): a few [`Splice`]s.
@@ -30,11 +32,18 @@ use crate::space::scramble;
 ///     change.sum()
 /// }
 /// ```
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Default)]
 pub struct ListsMove {
     /// The first `count` are the move, and the rest are spare buffers.
     splices: Vec<Splice>,
     count: usize,
+    pub(super) mending: Mending,
+}
+
+impl fmt::Debug for ListsMove {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("ListsMove").field(&self.splices()).finish()
+    }
 }
 
 /// One stretch of a list, and the items that take its place. Either may be empty.
@@ -51,29 +60,34 @@ pub struct Splice {
 
 impl Splice {
     /// The index of the list.
+    #[inline]
     pub fn list(&self) -> usize {
         self.list
     }
 
     /// The positions that are replaced.
+    #[inline]
     pub fn range(&self) -> Range<usize> {
         self.range.clone()
     }
 
     /// The items at those positions.
+    #[inline]
     pub fn removed<'a>(&self, point: &'a [Vec<usize>]) -> &'a [usize] {
         &point[self.list][self.range()]
     }
 
     /// The items that take their place.
+    #[inline]
     pub fn inserted(&self) -> &[usize] {
         &self.inserted
     }
 
     /// The items just before and just after, which the move leaves there; `None` at an end of the list.
+    #[inline]
     pub fn ends(&self, point: &[Vec<usize>]) -> [Option<usize>; 2] {
-        [self.range.start.wrapping_sub(1), self.range.end]
-            .map(|at| point[self.list].get(at).copied())
+        let items = &point[self.list];
+        [items.get(self.range.start.wrapping_sub(1)).copied(), items.get(self.range.end).copied()]
     }
 
     /// The two links that join `run` to the ends: the same one twice, if it is empty.
@@ -85,8 +99,27 @@ impl Splice {
 
 impl ListsMove {
     /// The splices, in order of list and position. An item that stays is between any two of one list.
+    #[inline]
     pub fn splices(&self) -> &[Splice] {
         &self.splices[..self.count]
+    }
+
+    /// Each list that it changes, with its splices.
+    #[inline]
+    pub(crate) fn by_list(&self) -> impl Iterator<Item = (usize, &[Splice])> {
+        self.splices().chunk_by(|a, b| a.list == b.list).map(|splices| (splices[0].list, splices))
+    }
+
+    /// Writes the `items` that one `list` has after the move.
+    pub(crate) fn rewrite(&self, point: &[Vec<usize>], list: usize, items: &mut Vec<usize>) {
+        let mut kept = 0;
+        items.clear();
+        for splice in self.splices().iter().filter(|splice| splice.list == list) {
+            items.extend(&point[list][kept..splice.range.start]);
+            items.extend(&splice.inserted);
+            kept = splice.range.end;
+        }
+        items.extend(&point[list][kept..]);
     }
 
     pub(crate) fn clear(&mut self) {
@@ -94,7 +127,8 @@ impl ListsMove {
     }
 
     /// Adds a splice, and returns its buffer for the items to insert.
-    pub(super) fn replace(&mut self, list: usize, range: Range<usize>) -> &mut Vec<usize> {
+    #[inline]
+    pub(crate) fn replace(&mut self, list: usize, range: Range<usize>) -> &mut Vec<usize> {
         if self.count == self.splices.len() {
             self.splices.push(Splice::default());
         }
@@ -115,9 +149,16 @@ impl ListsMove {
         }
     }
 
-    /// Sorts the splices and joins those that touch. Says whether they are a move that changes
-    /// `point`, which they are not if they overlap.
+    /// Sorts the splices, and says whether they are a move that changes `point`.
     pub(crate) fn finish(&mut self, point: &[Vec<usize>]) -> bool {
+        self.sort() && self.splices().iter().any(|splice| splice.inserted != splice.removed(point))
+    }
+
+    /// Sorts the splices and joins those that touch. It says false if any overlap.
+    pub(crate) fn sort(&mut self) -> bool {
+        if self.count < 2 {
+            return true;
+        }
         let splices = &mut self.splices[..self.count];
         splices.sort_by_key(|splice| (splice.list, splice.range.start, splice.range.end));
         let mut last = 0;
@@ -134,8 +175,8 @@ impl ListsMove {
                 return false;
             }
         }
-        self.count = self.count.min(last + 1);
-        self.splices().iter().any(|splice| splice.inserted != splice.removed(point))
+        self.count = last + 1;
+        true
     }
 
     pub(super) fn apply(&mut self, point: &mut [Vec<usize>]) {
@@ -163,10 +204,10 @@ impl ListsMove {
 }
 
 /// As `Vec::splice`, which is several times slower on short runs.
-fn overwrite(list: &mut Vec<usize>, range: Range<usize>, items: &[usize]) {
+pub(crate) fn overwrite<T: Copy>(list: &mut Vec<T>, range: Range<usize>, items: &[T]) {
     let (length, end) = (list.len(), range.start + items.len());
     if end != range.end {
-        list.resize(length + items.len(), 0);
+        list.extend_from_slice(&items[range.len().min(items.len())..]);
         list.copy_within(range.end..length, end);
         list.truncate(length + items.len() - range.len());
     }

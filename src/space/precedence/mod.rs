@@ -7,7 +7,7 @@ mod graph;
 use super::forward::forward;
 use super::permutation::breed::segment;
 use super::permutation::{graft_window, positions};
-use super::{Cardinality, MAX_SIZE, PermutationMove, PermutationSpace, SearchSpace};
+use super::{Cardinality, ItemPair, MAX_SIZE, PermutationMove, PermutationSpace, SearchSpace};
 use super::{flight, hash_words};
 use crate::error::ensure_within;
 use crate::{Error, Result, Rng};
@@ -20,30 +20,6 @@ const MOST_PAIRS: usize = 100_000_000;
 
 /// An error names at most so many items of a cycle.
 const MOST_NAMED: usize = 20;
-
-/// Two items: `(a, b)` or `[a, b]`, or a reference to either.
-pub trait ItemPair {
-    /// The first item and the second.
-    fn items(&self) -> [usize; 2];
-}
-
-impl ItemPair for (usize, usize) {
-    fn items(&self) -> [usize; 2] {
-        [self.0, self.1]
-    }
-}
-
-impl ItemPair for [usize; 2] {
-    fn items(&self) -> [usize; 2] {
-        *self
-    }
-}
-
-impl<P: ItemPair> ItemPair for &P {
-    fn items(&self) -> [usize; 2] {
-        P::items(self)
-    }
-}
 
 /// The orders of `0..n` in which, for each pair `(a, b)`, `a` comes somewhere before `b`: the tasks
 /// of a project, the steps of an assembly, pickups and their deliveries. A point is a `[usize]`.

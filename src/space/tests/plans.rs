@@ -76,6 +76,53 @@ fn plain_moves_reach_as_many_points_as_are_counted() {
     assert_eq!(reached(MultisetSpace::new([2, 3, 1])), 60);
 }
 
+/// A space in which all the items but a few are in pairs.
+fn paired(items: usize, lists: usize) -> ListsSpace {
+    ListsSpace::new(items, lists)
+        .pairs((0..items.div_ceil(3)).map(|first| (items - 1 - first, first)))
+}
+
+#[test]
+fn every_way_to_vary_a_point_keeps_its_pairs() {
+    for (items, lists) in [(2, 2), (3, 1), (4, 1), (9, 3), (40, 1), (40, 6)] {
+        exercise_fully(&paired(items, lists));
+        exercise_fully(&paired(items, lists).optional());
+    }
+    exercise_fully(&paired(2, 1).optional());
+}
+
+#[test]
+fn plain_moves_reach_every_point_that_keeps_its_pairs() {
+    let reached = |space: ListsSpace| {
+        let (rng, mut seen) = (&mut Rng::new(1), BTreeSet::new());
+        let mut point = space.sample(rng);
+        for _ in 0..5_000 {
+            space.mutate(&mut point, rng);
+            assert_eq!(space.fault(&point), None);
+            seen.insert(point.clone());
+        }
+        seen.len()
+    };
+    assert_eq!(reached(paired(2, 1)), 1);
+    // Two pairs in one list have six orders.
+    assert_eq!(reached(paired(4, 2)), 2 * 6 + 2);
+    assert_eq!(reached(paired(4, 2).optional()), 14 + 2 * 2 + 1);
+}
+
+#[test]
+fn bad_pairs_and_starts_that_part_them_are_named() {
+    let of_four = |pairs: &[(usize, usize)]| ListsSpace::new(4, 2).pairs(pairs);
+    assert_eq!(refusal(of_four(&[(0, 4)])), "`pairs` is (0, 4), but must be of items below 4");
+    assert!(refusal(of_four(&[(0, 1), (2, 1)])).ends_with("1 is named twice"));
+    assert!(refusal(of_four(&[(3, 3)])).ends_with("3 is named twice"));
+    assert!(refusal(of_four(&[(0, 1)]).pairs([[1, 0]])).ends_with("1 is named twice"));
+    let space = of_four(&[(2, 0)]).optional();
+    for point in [[vec![0, 2], vec![]], [vec![2], vec![0]], [vec![2], vec![1]]] {
+        assert_eq!(space.fault(&point).unwrap(), "item 2 is not before item 0 in one list");
+    }
+    assert_ne!(space.describe(), of_four(&[(0, 2)]).optional().describe());
+}
+
 #[test]
 fn large_counts_are_close() {
     let count = |items, groups| PartitionSpace::new(items, groups).cardinality().to_string();

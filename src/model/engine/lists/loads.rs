@@ -1,5 +1,6 @@
 //! The node for `loads` and `each_list`, which have a cost for each list.
 
+use crate::RuleFault;
 use crate::model::Number;
 use crate::model::engine::{Change, Ledger, Node};
 use crate::model::part::{Form, Part};
@@ -7,23 +8,16 @@ use crate::model::parts::Parts;
 use crate::model::places::Account;
 use crate::model::spaces::NestedSpace;
 
-/// What one part makes of one list.
-#[derive(Clone, Copy)]
-pub struct Load<N> {
-    /// The total of its items' amounts. It is 0 for an `each_list`.
-    pub total: N,
-    pub cost: N,
-}
-
 /// One part, and what it makes of each list.
 pub struct Tally<'m, 'a, N> {
     pub part: &'m Part<'a, Vec<usize>, N>,
-    account: Account,
+    pub account: Account,
     /// Each item's, if the part is a `loads`.
     pub amounts: Vec<N>,
-    pub lists: Vec<Load<N>>,
+    /// The total of each list's amounts. It is 0 for an `each_list`.
+    pub totals: Vec<N>,
     /// The same for each list that a trial touches.
-    pub trial: Vec<Load<N>>,
+    trial: Vec<N>,
 }
 
 pub struct Loads<'m, 'a, N> {
@@ -48,17 +42,16 @@ impl<'m, 'a, N: Number> Loads<'m, 'a, N> {
                 Form::EachList(_) => Vec::new(),
                 _ => continue,
             };
-            let (account, mut lists) =
+            let (account, mut totals) =
                 (ledger.places.accounts[index], Vec::with_capacity(point.len()));
             for (list, items) in point.iter().enumerate() {
                 let visited = part.visit_list(list, items, |site, cost| {
-                    lists.push(Load { total: site.total().unwrap_or_default(), cost });
-                    Ok(())
+                    totals.push(site.total().unwrap_or_default());
+                    ledger.enter(account, list, cost).ok_or(RuleFault::Overflow)
                 });
                 visited.ok()?;
-                ledger.enter(account, list, lists[list].cost)?;
             }
-            tallies.push(Tally { part, account, amounts, lists, trial: Vec::new() });
+            tallies.push(Tally { part, account, amounts, totals, trial: Vec::new() });
         }
         Some(Self {
             tallies,
@@ -80,7 +73,7 @@ impl<'m, 'a, N: Number> Loads<'m, 'a, N> {
                 positions[list] = touched.len();
                 touched.push((list, point[list].len()));
                 for tally in &mut *tallies {
-                    tally.trial.push(tally.lists[list]);
+                    tally.trial.push(tally.totals[list]);
                 }
             }
             let (_, length) = &mut touched[positions[list]];
@@ -88,7 +81,7 @@ impl<'m, 'a, N: Number> Loads<'m, 'a, N> {
             for Tally { amounts, trial, .. } in
                 tallies.iter_mut().filter(|it| !it.amounts.is_empty())
             {
-                let total = &mut trial[positions[list]].total;
+                let total = &mut trial[positions[list]];
                 for &item in removed {
                     *total = total.minus(amounts[item])?;
                 }
@@ -97,7 +90,12 @@ impl<'m, 'a, N: Number> Loads<'m, 'a, N> {
                 }
             }
             Some(())
-        })
+        })?;
+        for (position, _) in touched.iter().enumerate().filter(|(_, (_, length))| *length == 0) {
+            // A float would keep a rounding.
+            tallies.iter_mut().for_each(|tally| tally.trial[position] = N::zero());
+        }
+        Some(())
     }
 }
 
@@ -107,15 +105,10 @@ impl<S: NestedSpace, N: Number> Node<S, N> for Loads<'_, '_, N> {
         let Self { tallies, touched, items, .. } = self;
         for (position, &(list, length)) in touched.iter().enumerate() {
             let mut is_written = false;
-            for Tally { part, account, lists, trial, .. } in &mut *tallies {
-                let load = &mut trial[position];
-                if length == 0 {
-                    // A float would keep a rounding.
-                    load.total = N::zero();
-                }
-                load.cost = match &part.form {
-                    Form::Loads { cost, .. } if load.total != lists[list].total => {
-                        cost(list, load.total)
+            for Tally { part, account, totals, trial, .. } in &*tallies {
+                let cost = match &part.form {
+                    Form::Loads { cost, .. } if trial[position] != totals[list] => {
+                        cost(list, trial[position])
                     }
                     Form::EachList(cost) => {
                         if !is_written {
@@ -128,7 +121,7 @@ impl<S: NestedSpace, N: Number> Node<S, N> for Loads<'_, '_, N> {
                     _ => continue,
                 };
                 ledger.work += 2;
-                ledger.enter(*account, list, load.cost)?;
+                ledger.enter(*account, list, cost)?;
             }
         }
         Some(())
@@ -136,8 +129,8 @@ impl<S: NestedSpace, N: Number> Node<S, N> for Loads<'_, '_, N> {
 
     fn commit(&mut self, _: &Change<S>, _: &mut Ledger<N>) -> Option<()> {
         for tally in &mut self.tallies {
-            for (&(list, _), &load) in self.touched.iter().zip(&tally.trial) {
-                tally.lists[list] = load;
+            for (&(list, _), &total) in self.touched.iter().zip(&tally.trial) {
+                tally.totals[list] = total;
             }
         }
         Some(())

@@ -84,7 +84,7 @@ impl<'m, 'a, S: SliceSpace, N: Number> Reset<'m, 'a, S, N> for SliceNodes<'m, 'a
         // If items repeat much, an item says little of where to go.
         let wants_near = !parts.links.is_empty() && space.size() <= 2 * space.item_count();
         let items = (space.item_count(), |item| space.holds(item));
-        let near = wants_near.then(|| derived.near(parts, items, plan));
+        let near = wants_near.then(|| derived.near(parts, items, 0, plan));
         Prepared { direction: plan.direction, layout: derived.layout(parts, plan), near }
     }
 

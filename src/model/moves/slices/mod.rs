@@ -22,7 +22,7 @@ use crate::model::number::HARD;
 use crate::model::part::Form;
 use crate::model::parts::Parts;
 use crate::model::spaces::SliceSpace;
-use crate::objective::{Offer, Request, Steering};
+use crate::objective::{Offer, Request, Steering, Weighable};
 use crate::{Direction, Rng};
 use neighbourhoods::neighbourhoods;
 use orders::Ration;
@@ -109,6 +109,8 @@ impl<'m, 'a: 'm, S: SliceSpace + 'm, N: Number> Moves<'m, 'a, S, N> for SliceMov
 
     fn offer(parts: &Parts<S, N>) -> Offer {
         let wants_annealing = parts.has_level[HARD] || (!S::IS_ORDER && has_structure(parts));
+        // A link of an order has no place that could have a weight.
+        let has_hard_links = parts.links.iter().any(|&part| parts.all[part].level == HARD);
         let mut names = Vec::from_iter(parts.own_moves.iter().map(|own| own.name.clone()));
         names.extend(neighbourhoods::<S>().iter().map(|it| it.name()));
         Offer {
@@ -116,11 +118,16 @@ impl<'m, 'a: 'm, S: SliceSpace + 'm, N: Number> Moves<'m, 'a, S, N> for SliceMov
             neighbourhoods: names,
             own_moves: parts.own_moves.len(),
             repeats_space_moves: !S::IS_ORDER,
-            weighable: weighable(parts, wants_annealing),
+            has_routes: false,
+            weighable: if has_hard_links {
+                Weighable::Nothing
+            } else {
+                weighable(parts, wants_annealing)
+            },
         }
     }
 
-    fn new(prepared: &Prepared<Arc<Layout<N>>>) -> Self {
+    fn new(prepared: &Prepared<Arc<Layout<N>>>, _: &S::Point, _: &Parts<S, N>) -> Self {
         Self {
             near: prepared.near.clone(),
             direction: prepared.direction,
@@ -170,7 +177,11 @@ impl<'m, 'a: 'm, S: SliceSpace + 'm, N: Number> Moves<'m, 'a, S, N> for SliceMov
         self.recent = Recent::new::<S>(recent, point);
     }
 
+    #[inline]
     fn note(&mut self, point: &S::Point, step: &S::Move) {
+        if !self.recent.is_kept() {
+            return;
+        }
         self.edits.clear();
         S::edits(point, step, &mut self.edits);
         for &(variable, _) in &self.edits {

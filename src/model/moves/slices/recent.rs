@@ -21,6 +21,10 @@ impl Recent {
         Self { values, has_moved: vec![false; point.len()] }
     }
 
+    pub fn is_kept(&self) -> bool {
+        !self.has_moved.is_empty()
+    }
+
     /// Notes that `variable` leaves this `value`.
     #[inline]
     pub fn note(&mut self, variable: usize, value: i64) {

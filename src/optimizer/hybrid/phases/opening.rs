@@ -7,7 +7,7 @@ use crate::optimizer::hybrid::colony::{BatOf, ColonyOf};
 use crate::optimizer::hybrid::coverage::Coverage;
 use crate::optimizer::hybrid::descent::{Descent, StopRule};
 use crate::optimizer::hybrid::phase::{Phase, Turn, WalkEnd, WalkKind};
-use crate::optimizer::{Budget, Evaluate, Halt};
+use crate::optimizer::{Budget, Capabilities, Evaluate, Halt};
 use crate::{Cost, SearchSpace};
 
 /// A window takes this share of the budget, within the sweeps below.
@@ -30,6 +30,9 @@ const SWEEPS_BEFORE_WEIGHTS: f64 = 30.0;
 
 /// If it also has soft rules, which a descent neglects, that takes at most this share of the budget.
 const SHARE_BEFORE_WEIGHTS: f64 = 0.03;
+
+/// On routes it may take this share. Its rebuilds are what turns a random point into a plan.
+const SHARE_ON_ROUTES: f64 = 0.8;
 
 #[derive(Clone, Debug)]
 #[cfg_attr(feature = "checkpoint", derive(serde::Serialize, serde::Deserialize))]
@@ -61,14 +64,13 @@ impl<S: SearchSpace, C: Cost> Phase<S, C> for Opening<BatOf<S, C>, C> {
                     Some(warm_start) => warm_start.clone(),
                     None => turn.fresh_start()?,
                 };
-                let weighable = turn.round.capabilities().weighable;
-                let rule = stop_rule(turn.tuning, turn.round.budget(), weighable);
+                let rule = stop_rule(turn.tuning, turn.round.budget(), turn.round.capabilities());
                 self.descent.insert(Descent::new(start, rule))
             }
         };
         let budget = turn.round.budget();
         if !self.knows_budget && budget.left.is_some() {
-            descent.rule = stop_rule(turn.tuning, budget, turn.round.capabilities().weighable);
+            descent.rule = stop_rule(turn.tuning, budget, turn.round.capabilities());
             self.knows_budget = true;
         }
 
@@ -93,7 +95,8 @@ impl<S: SearchSpace, C: Cost> Phase<S, C> for Opening<BatOf<S, C>, C> {
     }
 }
 
-fn stop_rule(tuning: &Tuning, budget: Budget, weighable: Weighable) -> StopRule {
+fn stop_rule(tuning: &Tuning, budget: Budget, capabilities: Capabilities) -> StopRule {
+    let weighable = capabilities.weighable;
     let affordable = budget.share_of_left(WINDOW_SHARE);
     let window = if tuning.is_binary {
         tuning.sweeps(WINDOW_ON_BITS)
@@ -106,7 +109,8 @@ fn stop_rule(tuning: &Tuning, budget: Budget, weighable: Weighable) -> StopRule 
         tuning.sweeps(SWEEPS_BEFORE_WEIGHTS)
     };
     if weighable == Weighable::SoftRules {
-        let longest = longest.min(budget.share_of_left(SHARE_BEFORE_WEIGHTS)).max(1);
+        let share = if capabilities.has_routes { SHARE_ON_ROUTES } else { SHARE_BEFORE_WEIGHTS };
+        let longest = longest.min(budget.share_of_left(share)).max(1);
         return StopRule { longest, ..StopRule::with_window(tuning.size) };
     }
     StopRule {

@@ -50,6 +50,10 @@ const LONGEST_ROUND: u64 = 1 << 20;
 /// only this in all.
 const REPEATED_BIAS: f64 = 0.5;
 
+/// On routes, the first two neighbourhoods have these. The others serve rare needs.
+const SMALL_MOVES_BIAS: f64 = 2.0;
+const REBUILDS_BIAS: f64 = 10.0;
+
 #[derive(Clone, Debug)]
 #[cfg_attr(feature = "checkpoint", derive(serde::Serialize, serde::Deserialize))]
 pub struct WeightedAnnealing<Bat> {
@@ -159,10 +163,11 @@ impl<P: ?Sized + Point, C: Cost> WeightedAnnealing<Solution<P, C>> {
     ) -> Result<Run<Solution<P, C>>, Halt> {
         let Turn { space, tuning, colony, round, rng, .. } = turn;
         let has_soft = round.capabilities().weighable == Weighable::SoftRules;
+        let has_routes = round.capabilities().has_routes;
         if has_soft && self.scale.is_none() {
             let steps = tuning.sweeps(PROBE_SWEEPS).min(round.budget().share_of_left(PROBE_SHARE));
             let steering = self.lend_learnt(true);
-            let mut probe = Probe::new(*space, &steering);
+            let mut probe = Probe::new(*space, &steering, has_routes);
             round.walk(colony.best(), steps.clamp(FEWEST_PROBES, MOST_PROBES), &mut probe, rng)?;
             self.scale = probe.scale();
             self.learnt = steering.learnt.take();
@@ -178,7 +183,9 @@ impl<P: ?Sized + Point, C: Cost> WeightedAnnealing<Solution<P, C>> {
         let sweeps = last_length.unwrap_or(usual) as f64 / tuning.size as f64;
         // Without a soft cost, nothing is lost by starting over.
         let range = if is_long || !has_soft { 1.0 } else { self.range };
+        let schedule = if has_routes { Heat::on_routes } else { Heat::new };
         self.learnt.weights.clear();
+        self.learnt.droughts.clear();
         Ok(Run {
             position: colony.best().clone(),
             best: None,
@@ -186,7 +193,7 @@ impl<P: ?Sized + Point, C: Cost> WeightedAnnealing<Solution<P, C>> {
             used_before: budget.share_used().unwrap_or(0.0),
             done_before: 0.0,
             spent: 0,
-            heat: Heat::new(self.scale.unwrap_or(Scale::WITHOUT_SOFT_COST), sweeps, range),
+            heat: schedule(self.scale.unwrap_or(Scale::WITHOUT_SOFT_COST), sweeps, range),
         })
     }
 
@@ -265,5 +272,9 @@ fn biases(space: &impl SearchSpace, capabilities: Capabilities) -> Vec<f64> {
     let bias = if capabilities.repeats_space_moves { REPEATED_BIAS / kinds as f64 } else { 1.0 };
     let mut biases = vec![bias; kinds];
     biases.resize(kinds + 1 + capabilities.neighbourhoods, 1.0);
+    if capabilities.has_routes {
+        biases[kinds + 1] = SMALL_MOVES_BIAS;
+        biases[kinds + 2] = REBUILDS_BIAS;
+    }
     biases
 }

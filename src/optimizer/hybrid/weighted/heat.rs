@@ -48,6 +48,14 @@ const LEAST_PRESSURE: f64 = -4.0;
 /// While the common factor is above 1 it falls at this share of the pace, as heavy weights slow a walk down.
 const RELIEF_PACE: f64 = 0.5;
 
+/// On routes, the first and the last temperature and the first price, in usual changes by a small move.
+const HOTTEST_ON_ROUTES: f64 = 2.0;
+const COLDEST_ON_ROUTES: f64 = 0.04;
+const FIRST_PRICE_ON_ROUTES: f64 = 10.0;
+
+/// A short run on routes starts lower, by this power of its share of a long one.
+const WARMTH_ON_ROUTES: f64 = 0.3;
+
 #[derive(Clone, Debug)]
 #[cfg_attr(feature = "checkpoint", derive(serde::Serialize, serde::Deserialize))]
 pub struct Heat {
@@ -70,13 +78,25 @@ impl Heat {
     pub fn new(scale: Scale, sweeps: f64, share: f64) -> Self {
         let coldest = COLDEST * scale.small;
         let warmth = libm::sqrt((sweeps.max(1.0) / LONG_RUN).min(1.0));
-        let usual = HOTTEST * scale.mean * warmth;
+        let first_price = FIRST_PRICE * scale.mean / libm::sqrt(warmth);
+        Self::between([HOTTEST * scale.mean * warmth, coldest], first_price, sweeps, share)
+    }
+
+    /// The same on routes. Their random moves are mostly absurd, so the `scale` is that of small ones.
+    pub fn on_routes(scale: Scale, sweeps: f64, share: f64) -> Self {
+        let warmth = libm::pow((sweeps.max(1.0) / LONG_RUN).min(1.0), WARMTH_ON_ROUTES);
+        let temperatures =
+            [HOTTEST_ON_ROUTES * warmth, COLDEST_ON_ROUTES].map(|it| it * scale.mean);
+        Self::between(temperatures, FIRST_PRICE_ON_ROUTES * scale.mean, sweeps, share)
+    }
+
+    fn between([usual, coldest]: [f64; 2], first_price: f64, sweeps: f64, share: f64) -> Self {
         let range = (usual / coldest).max(1.0);
         Self {
             done: 0.0,
             hottest: coldest * libm::pow(range, share),
             coldest,
-            first_price: FIRST_PRICE * scale.mean / libm::sqrt(warmth),
+            first_price,
             pressure: 0.0,
             strict_from: STRICT_FROM * (sweeps / LENIENT_RUN).min(1.0),
             is_molten: true,
@@ -111,7 +131,7 @@ impl Heat {
         let (growth, temperature) = (PACE * share, self.temperature());
         if !self.is_strict() {
             let leniency = libm::sqrt(1.0 - self.done / self.strict_from);
-            return Adjustment { growth, leniency, temperature };
+            return Adjustment { growth, leniency, temperature, price: self.price() };
         }
         let pace = match is_feasible {
             false => PRESSURE_PACE,
@@ -119,6 +139,6 @@ impl Heat {
             true => -PRESSURE_PACE,
         };
         self.pressure = (self.pressure + pace * growth).max(LEAST_PRESSURE);
-        Adjustment { growth: STRICT_PACE * growth, leniency: 0.0, temperature }
+        Adjustment { growth: STRICT_PACE * growth, leniency: 0.0, temperature, price: self.price() }
     }
 }

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::losses;
-use crate::objective::Steering;
+use crate::objective::{Request, Steering};
 use crate::optimizer::{Proposal, Walker};
 use crate::{Cost, Rng, Score, SearchSpace};
 
@@ -12,6 +12,9 @@ const SMALL_SHARE: f64 = 0.01;
 
 /// A small change is at least this share of the mean, or most of a run would be frozen.
 const LEAST_RATIO: f64 = 1e-4;
+
+/// After so many requests for a small move that come to nothing, a random one is tried.
+const MOST_MISSES: u32 = 8;
 
 /// How much a random move changes the soft cost, if it changes it.
 #[derive(Clone, Copy, Debug)]
@@ -37,11 +40,18 @@ pub struct Probe<'a, S> {
     losses: Vec<[f64; 2]>,
     /// Whether each change so far has been the model's own.
     is_plain: bool,
+    /// Whether the model has routes, on which it tries small moves and not random ones.
+    is_on_routes: bool,
+    /// The proposals since the last evaluation.
+    proposals: u32,
 }
 
 impl<'a, S> Probe<'a, S> {
-    pub fn new(space: &'a S, steering: &'a Rc<Steering>) -> Self {
-        Self { space, steering, losses: Vec::new(), is_plain: true }
+    pub fn new(space: &'a S, steering: &'a Rc<Steering>, is_on_routes: bool) -> Self {
+        if is_on_routes {
+            steering.request.set(Request::Neighbourhood(0));
+        }
+        Self { space, steering, losses: Vec::new(), is_plain: true, is_on_routes, proposals: 0 }
     }
 
     /// The scale, unless no move has changed the soft cost.
@@ -50,6 +60,12 @@ impl<'a, S> Probe<'a, S> {
         let size =
             |&[loss, guidance]: &[f64; 2]| f64::abs(if is_plain { loss + guidance } else { loss });
         let mut changes = Vec::from_iter(self.losses.iter().map(size).filter(|&size| size > 0.0));
+        if self.is_on_routes {
+            // The few moves that free a vehicle would swamp a mean.
+            changes.sort_by(f64::total_cmp);
+            let median = *changes.get(changes.len() / 2)?;
+            return Some(Scale { mean: median, small: changes[0], is_plain });
+        }
         let count = changes.len() as f64;
         let mean: f64 = changes.iter().map(|change| change / count).sum();
         // A swap changes the cost by a difference, which may be far less than any one change.
@@ -70,6 +86,10 @@ impl<S: SearchSpace, C: Cost> Walker<S, C> for Probe<'_, S> {
         step: &mut S::Move,
         rng: &mut Rng,
     ) -> Proposal {
+        self.proposals += 1;
+        if self.is_on_routes && self.proposals <= MOST_MISSES {
+            return Proposal::Suggested;
+        }
         self.space.draw_move(point, step, rng);
         Proposal::Drawn
     }
@@ -82,6 +102,7 @@ impl<S: SearchSpace, C: Cost> Walker<S, C> for Probe<'_, S> {
         scores: &[Score<C>],
         _: &mut Rng,
     ) -> Option<usize> {
+        self.proposals = 0;
         let [_, change] = losses(&scores[0], current)?;
         let effect = self.steering.effect.take();
         let rounding = current.gap(current).rounding;

@@ -83,8 +83,8 @@ impl<'a, S: SearchSpace> WeightedWalker<'a, S> {
     ) -> Self {
         let interval =
             USUAL_INTERVAL.clamp(length / MOST_ADJUSTMENTS, length / FEWEST_ADJUSTMENTS).ceil();
-        let temperature = heat.temperature();
-        steering.adjustment.set(Some(Adjustment { temperature, ..Adjustment::default() }));
+        let (temperature, price) = (heat.temperature(), heat.price());
+        steering.adjustment.set(Some(Adjustment { temperature, price, ..Adjustment::default() }));
         Self {
             space,
             memory,
@@ -93,7 +93,7 @@ impl<'a, S: SearchSpace> WeightedWalker<'a, S> {
             batch: Batch::default(),
             proposals: 0,
             temperature,
-            price: heat.price(),
+            price,
             interval: interval as u64,
             share: interval / length,
             until_adjustment: interval as u64,
@@ -128,7 +128,7 @@ impl<'a, S: SearchSpace> WeightedWalker<'a, S> {
         let adjustment = self.heat.advance(self.share, is_feasible);
         self.steering.adjustment.set(Some(adjustment));
         self.temperature = adjustment.temperature;
-        self.price = self.heat.price();
+        self.price = adjustment.price;
     }
 }
 
