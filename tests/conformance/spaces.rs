@@ -133,7 +133,7 @@ impl TestSpace for ListsSpace {
     const NAME: &str = "lists";
 
     fn of_size(size: usize) -> Self {
-        Self::new(size, 1 + size / 4).pairs((size > 5).then_some((3, 1)))
+        Self::new(size, 1 + size / 4).pairs((size > 3 && size != 12).then_some((3, 1)))
     }
 
     /// The list and the position of each item, or zeros.

@@ -1,7 +1,8 @@
 //! Weighted annealing runs, which take the place of all later phases on a model that is [`Weighable`].
 //!
 //! Runs grow with the search, and get only as hot as they can come back from. With soft rules, a budget
-//! and no warm start, a few short ones give an early answer, and then a long one takes all the rest.
+//! and no warm start, a few short ones give an early answer, and then a long one takes all the rest. On
+//! few routes, several long ones may share that.
 
 use std::rc::Rc;
 
@@ -21,6 +22,11 @@ const RUN_GROWTH: f64 = 0.41;
 
 /// With soft rules and a budget, short runs take at most this share of it.
 const SHORT_RUNS_SHARE: f64 = 0.02;
+
+/// On routes a run gains little past this many sweeps for each item, as its first part settles which vehicles
+/// are used. So a larger budget is shared among long runs, of which there are at most so many.
+const SWEEPS_PER_ITEM: u64 = 20;
+const MOST_LONG_RUNS: u64 = 12;
 
 /// The first run from a warm start covers this share of the usual range of temperatures.
 const WARM_RANGE: f64 = 0.5;
@@ -179,7 +185,11 @@ impl<P: ?Sized + Point, C: Cost> WeightedAnnealing<Solution<P, C>> {
             && budget
                 .left
                 .is_some_and(|left| (budget.spent + usual) as f64 > SHORT_RUNS_SHARE * left as f64);
-        let last_length = budget.left.filter(|&left| is_long || left / 2 < usual);
+        let shared =
+            (has_routes && is_long).then(|| length_on_routes(budget, tuning.size)).flatten();
+        let last_length =
+            budget.left.filter(|&left| shared.is_none() && (is_long || left / 2 < usual));
+        let usual = shared.unwrap_or(usual);
         let sweeps = last_length.unwrap_or(usual) as f64 / tuning.size as f64;
         // Without a soft cost, nothing is lost by starting over.
         let range = if is_long || !has_soft { 1.0 } else { self.range };
@@ -264,6 +274,14 @@ impl<Bat> Run<Bat> {
         let left = budget.left.unwrap_or(0) as f64;
         if self.heat.done < 1.0 { (left / (1.0 - self.heat.done)).max(1.0) } else { 1.0 }
     }
+}
+
+/// The length of the next long run on routes of this `size`, unless it is to take all the rest of the `budget`.
+fn length_on_routes(budget: Budget, size: u64) -> Option<u64> {
+    let enough =
+        (SWEEPS_PER_ITEM * size).saturating_mul(size).max(budget.total()? / MOST_LONG_RUNS);
+    let runs = budget.left? / enough.max(1);
+    (runs > 1).then_some(budget.left? / runs.max(1))
 }
 
 /// The bias of each of the space's kinds of move, of the model's suggestions, and of its neighbourhoods.
