@@ -132,8 +132,9 @@ impl TestSpace for Mixed {
 impl TestSpace for ListsSpace {
     const NAME: &str = "lists";
 
+    /// A large one has a pair, so that both kinds are tested.
     fn of_size(size: usize) -> Self {
-        Self::new(size, 1 + size / 4).pairs((size > 3 && size != 12).then_some((3, 1)))
+        Self::new(size, 1 + size / 4).pairs((size > 12).then_some((3, 1)))
     }
 
     /// The list and the position of each item, or zeros.
