@@ -54,6 +54,7 @@ fn bad_fleets_are_refused_with_line_and_cause() {
         ("1 2\n2 1\n", "1 3\n2 1\n", 23, "vehicle 1 is at node 3, which is not a depot"),
         ("4 9", "4 10", 14, "the demand of node 4 is `10`, but must be a number from 0 to 9"),
         ("1 1.5", "1 1.2345678", 29, "at most 6 decimal places"),
+        ("1 1.5\n2 1", "1 1e12\n2 0.000001", 29, "could cost more than can be counted"),
         ("EOF", "CAPACITY: 9", 35, "the capacity is given twice"),
         ("5 2.5", "5 -1", 19, "the prize of node 5"),
     ] {

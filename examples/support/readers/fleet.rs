@@ -134,7 +134,7 @@ impl Fleet {
         ];
 
         let rate_places = decimal::places_of(&rates);
-        let finest = stated.finest_places(rate_places);
+        let finest = stated.finest_places();
         let distance_places = match rounding {
             Some(Rounding::Whole) => 0,
             Some(Rounding::Tenths) => 1,
@@ -302,14 +302,19 @@ impl Stated {
         2.0 * nodes as f64 * (longest_leg + longest_leg.min(1.0))
     }
 
-    /// The most decimal places of a length at which the times and the cost of any plan fit their type, if
-    /// costs have `rate_places` more.
-    fn finest_places(&self, rate_places: u32) -> u32 {
+    /// The most decimal places of a length at which the times and the cost of any plan fit their type.
+    fn finest_places(&self) -> u32 {
         let (nodes, length) = (self.cities.size() as f64, self.longest_length());
         let waits = Vec::from_iter(
             self.windows.iter().map(|window| window[0]).chain(self.services.iter().copied()),
         );
         let time = 4.0 * (length + nodes * decimal::largest(&waits));
+        decimal::places_within(time.max(self.dearest_plan()), MAX_TOTAL)
+    }
+
+    /// A bound on the cost of any plan, in the units that it has if lengths are whole.
+    pub fn dearest_plan(&self) -> f64 {
+        let (nodes, length) = (self.cities.size() as f64, self.longest_length());
         let dearest = |cost: fn(&Vehicle<Decimal>) -> Decimal| {
             decimal::largest(&Vec::from_iter(self.vehicles.iter().map(cost)))
         };
@@ -317,6 +322,7 @@ impl Stated {
             dearest(|it| it.fixed_cost) + if self.pairs.is_empty() { 0.0 } else { length };
         let cost = length * dearest(|it| it.rate)
             + nodes * (for_each_route + decimal::largest(&self.prizes));
-        decimal::places_within(time.max(cost * 10f64.powi(rate_places as i32)), MAX_TOTAL)
+        let rates = Vec::from_iter(self.vehicles.iter().map(|vehicle| vehicle.rate));
+        cost * 10f64.powi(decimal::places_of(&rates) as i32)
     }
 }

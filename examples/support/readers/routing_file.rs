@@ -5,7 +5,7 @@ use microbat::problems::tsp::{Cities, Tsp, is_tsplib};
 use microbat::{Error, Result};
 
 use super::cell::excerpt;
-use super::decimal::{self, Decimal};
+use super::decimal::{self, Decimal, MAX_TOTAL};
 use super::fleet::{Fleet, MOST_RATE_PLACES, Rounding, Stated, Supply, Vehicle};
 use super::keywords::{Entries, MAX_AMOUNT, Rows, whole};
 
@@ -82,7 +82,20 @@ pub fn read(text: &str, rounding: Option<Rounding>) -> Result<Fleet> {
         limit: limit.filter(|limit| limit.to_f64() > 0.0),
         first: 1,
     };
+    let has_rates = stated.vehicles.iter().any(|vehicle| vehicle.rate != Decimal::whole(1));
+    // Lengths may be counted in tenths.
+    if has_rates && stated.dearest_plan() > MAX_TOTAL / 10.0 {
+        let cause =
+            "at these unit costs, a plan could cost more than can be counted; scale them down";
+        return Err(Error::parse(rates_line(&entries), cause));
+    }
     Ok(Fleet::new(stated, rounding))
+}
+
+/// The line at which the unit costs are given.
+fn rates_line(entries: &Entries) -> usize {
+    let keywords = ["VEHICLES_UNIT_DISTANCE_COST", "VEHICLES_UNIT_DISTANCE_COST_SECTION"];
+    keywords.iter().find_map(|keyword| entries.get(keyword)).map_or(1, |entry| entry.line)
 }
 
 /// Refuses a problem that is of another kind, or lacks a section that its `TYPE` promises.
@@ -155,11 +168,8 @@ fn read_vehicles(entries: &Entries, depots: &[usize]) -> Result<(Vec<Vehicle<Dec
     let shifts = amounts("VEHICLES_MAX_DURATION", "longest duration")?.unwrap_or_default();
     let ranges = amounts("VEHICLES_MAX_DISTANCE", "longest distance")?.unwrap_or_default();
     if decimal::places_of(&rates) > MOST_RATE_PLACES {
-        let line = ["VEHICLES_UNIT_DISTANCE_COST", "VEHICLES_UNIT_DISTANCE_COST_SECTION"]
-            .iter()
-            .find_map(|it| entries.get(it));
         let cause = format!("a unit cost may have at most {MOST_RATE_PLACES} decimal places");
-        return Err(Error::parse(line.map_or(1, |entry| entry.line), cause));
+        return Err(Error::parse(rates_line(entries), cause));
     }
     let vehicle = |number: usize| Vehicle {
         depot: homes[number],
