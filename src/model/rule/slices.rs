@@ -130,7 +130,7 @@ impl<'a, S: ModelSpace, N: Number> Rule<'a, S, N> {
     }
 
     /// Adds `weight` for each variable whose value is not that in `old`, which is a whole point. To keep
-    /// some variables as they are, [`pin`](super::Model::pin) them.
+    /// some variables as they are, [`pin`](crate::Model::pin) them.
     pub fn differs_from(&mut self, old: &[S::Value], weight: N) -> &mut Self
     where
         S: SliceSpace,
