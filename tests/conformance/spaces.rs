@@ -134,7 +134,7 @@ impl TestSpace for ListsSpace {
 
     /// A large one has a pair, so that both kinds are tested.
     fn of_size(size: usize) -> Self {
-        Self::new(size, 1 + size / 4).pairs((size > 24).then_some((3, 1)))
+        Self::new(size, 1 + size / 4).pairs((size > 12).then_some((3, 1)))
     }
 
     /// The list and the position of each item, or zeros.
