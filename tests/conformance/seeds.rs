@@ -102,7 +102,7 @@ fn searches_are_pinned() {
     ];
     let (mut now, mut golden) = (Vec::new(), Vec::new());
     // An improving subject has the same names as a plain one, and rows of its own in `pinned.txt`.
-    for subject in subjects::chosen().filter(|subject| subject.checks_answer()) {
+    for subject in subjects::chosen().filter(Subject::checks_answer) {
         let is_its = |row: &&(&str, &str, _)| (row.0, row.1) == (subject.optimizer, subject.space);
         if let Some(&row) = GOLDEN.iter().find(is_its) {
             now.push((row.0, row.1, fingerprint(&subject, 7)));
