@@ -29,7 +29,7 @@ impl Classes {
     /// If it is told to `stop`, the lists that it has not tried are taken to be alike.
     pub fn new<S: NestedSpace, N: Number>(parts: &Parts<S, N>, stop: Interrupt) -> Self {
         let lists = parts.space.lists();
-        // A lone list may never be without some of the items.
+        // A lone list needs no trial, and its rules may count on seeing every item.
         let longest = if lists > 1 { (MOST_ITEMS / lists).clamp(1, LONGEST_TRIAL) } else { 0 };
         let routes = trial_routes(&parts.space, longest);
         let (mut numbers, mut members) = (HashMap::new(), Vec::new());
@@ -73,7 +73,7 @@ impl Classes {
     }
 }
 
-/// Routes of random items, each twice as long as the last. Pairs are kept.
+/// Routes of random items, each half as long as the one before. Pairs are kept.
 fn trial_routes(space: &impl NestedSpace, longest: usize) -> Vec<Vec<usize>> {
     let mut items = Vec::from_iter(0..space.size());
     Rng::new(0).shuffle(&mut items);

@@ -49,7 +49,7 @@ use crate::RuleFault;
 ///
 /// A *variable* is a position of the point. Costs are `i64`s unless the model was made
 /// [with another type](super::Model::with_cost_type). A closure may be asked about any point of the
-/// space. What it reads may change between searches. A search that finds it random, or changed, ends
+/// space, and on lists also about one with a few items taken out. What it reads may change between searches. A search that finds it random, or changed, ends
 /// with [`RuleFault::Inconsistent`].
 pub struct Rule<'a, S: ModelSpace, N = i64> {
     number: u32,

@@ -7,7 +7,7 @@ use super::chain::Chain;
 use super::recipe::Recipe;
 use crate::Splice;
 
-/// A stretch of stops, with the leg that leads to it. The start of a list has none, and holds any.
+/// A stretch of stops, with the leg that leads to it. The leg before the start of a list is never read.
 type Stretch<R> = (<R as Recipe>::Leg, <R as Recipe>::Summary);
 
 pub struct Chains<'r, R: Recipe> {
@@ -45,9 +45,10 @@ impl<'r, R: Recipe> Chains<'r, R> {
         Some(())
     }
 
-    /// Makes the chain of a `list` that was empty.
+    /// Makes the whole chain of a `list` anew.
     fn fill(&mut self, list: usize, items: &[usize]) -> Option<()> {
         self.read(list, [None; 2], items)?;
+        // The start has the same summary as the end.
         self.buffer.insert(0, self.buffer[items.len()]);
         let chain = &mut self.chains[list];
         chain.splice(0..chain.len(), &self.buffer);

@@ -90,6 +90,12 @@ impl Splice {
         [items.get(self.range.start.wrapping_sub(1)).copied(), items.get(self.range.end).copied()]
     }
 
+    /// Each list that some sorted `splices` change, with its own.
+    #[inline]
+    pub(crate) fn by_list(splices: &[Self]) -> impl Iterator<Item = (usize, &[Self])> {
+        splices.chunk_by(|a, b| a.list == b.list).map(|splices| (splices[0].list, splices))
+    }
+
     /// The two links that join `run` to the ends: the same one twice, if it is empty.
     pub(super) fn links(&self, point: &[Vec<usize>], run: &[usize]) -> [[Option<usize>; 2]; 2] {
         let [before, after] = self.ends(point);
@@ -107,7 +113,7 @@ impl ListsMove {
     /// Each list that it changes, with its splices.
     #[inline]
     pub(crate) fn by_list(&self) -> impl Iterator<Item = (usize, &[Splice])> {
-        self.splices().chunk_by(|a, b| a.list == b.list).map(|splices| (splices[0].list, splices))
+        Splice::by_list(self.splices())
     }
 
     /// Writes the `items` that one `list` has after the move.

@@ -107,12 +107,17 @@ impl<'m, 'a, N: Number> Legs<'m, 'a, N> {
             }
             ledger.work += (2 + removed.len() / 4 + splice.inserted().len()) as u64;
         }
-        // A hard rule must not seem broken, or negative, by a rounding.
-        let is_rounding = total.as_() < ROUNDING * before.as_() && self.account.sink == Sink::Hard;
-        if !N::EXACT && (is_rounding || f64::abs(total.as_()) < ROUNDING * f64::abs(before.as_())) {
+        if !N::EXACT && self.is_rounding(total.as_(), before.as_()) {
             total = N::zero();
         }
         ledger.enter(self.account, list, total)
+    }
+
+    /// Whether a float `total` is only what rounding has left of the total `before`.
+    fn is_rounding(&self, total: f64, before: f64) -> bool {
+        // No hard leg is negative, so only rounding can make their total so.
+        let size = if self.account.sink == Sink::Hard { total } else { total.abs() };
+        size < ROUNDING * before.abs()
     }
 
     #[inline]

@@ -42,7 +42,7 @@ pub fn has_routes<S: NestedSpace, N>(parts: &Parts<S, N>) -> bool {
         .any(|it| matches!(it.form, Form::Links(_) | Form::Legs(_) | Form::Summaries(_)))
 }
 
-/// Only the first are for partitions too.
+/// A model on partitions uses only `loads`.
 pub struct ListNodes<'m, 'a, N> {
     loads: Loads<'m, 'a, N>,
     legs: Vec<Legs<'m, 'a, N>>,
@@ -66,16 +66,11 @@ impl<N: Number> ListNodes<'_, '_, N> {
     }
 }
 
-fn by_list(splices: &[Splice]) -> impl Iterator<Item = &[Splice]> {
-    splices.chunk_by(|a, b| a.list() == b.list())
-}
-
 impl<S: NestedSpace, N: Number> Node<S, N> for ListNodes<'_, '_, N> {
     fn try_change(&mut self, change: &Change<S>, ledger: &mut Ledger<N>) -> Option<()> {
         self.loads.try_change(change, ledger)?;
         let (point, all_splices) = (change.point, S::splices(change.step));
-        for splices in by_list(all_splices) {
-            let list = splices[0].list();
+        for (list, splices) in Splice::by_list(all_splices) {
             for legs in &self.legs {
                 legs.try_splices(point, splices, ledger)?;
             }
@@ -95,8 +90,7 @@ impl<S: NestedSpace, N: Number> Node<S, N> for ListNodes<'_, '_, N> {
 
     fn commit(&mut self, change: &Change<S>, ledger: &mut Ledger<N>) -> Option<()> {
         self.loads.commit(change, ledger)?;
-        for splices in by_list(S::splices(change.step)) {
-            let list = splices[0].list();
+        for (list, splices) in Splice::by_list(S::splices(change.step)) {
             for legs in &mut self.legs {
                 splices.iter().try_for_each(|splice| legs.commit(change.point, splice))?;
             }

@@ -29,7 +29,6 @@ const MOST_SUMMARISED: usize = 24;
 const STRICT: f64 = 1e100;
 
 /// The neighbourhoods of a model that has routes, each with the shape of its rebuild if it is one.
-/// [`Offer::has_routes`] says which two come first.
 const NEIGHBOURHOODS: [(&str, Option<Shape>); 7] = [
     ("beside a near item", None),
     ("rebuild", Some(Shape::Strings)),
@@ -39,6 +38,10 @@ const NEIGHBOURHOODS: [(&str, Option<Shape>); 7] = [
     ("merge lists", Some(Shape::Merge)),
     ("hand over a list", Some(Shape::HandOver)),
 ];
+
+/// The numbers of the two neighbourhoods that [`Offer::has_routes`] promises to come first.
+const NEAR: usize = 0;
+const STRINGS: usize = 1;
 
 pub struct ListMoves {
     /// Only a model that has routes has this.
@@ -107,8 +110,8 @@ impl<'m, 'a: 'm, N: Number> Moves<'m, 'a, ListsSpace, N> for ListMoves {
             Request::Repair { .. } => return Ok(false),
             Request::Neighbourhood(number) => number,
             Request::Suggestion => match rng.unit() {
-                draw if draw < NEAR_SHARE => 0,
-                draw if draw < NEAR_SHARE + STRINGS_SHARE => 1,
+                draw if draw < NEAR_SHARE => NEAR,
+                draw if draw < NEAR_SHARE + STRINGS_SHARE => STRINGS,
                 _ => rng.below(NEIGHBOURHOODS.len()),
             },
         };

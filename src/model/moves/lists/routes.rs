@@ -26,10 +26,6 @@ impl Routes {
         &self.lists
     }
 
-    pub fn item_count(&self) -> usize {
-        self.places.len()
-    }
-
     #[inline(always)]
     pub fn place(&self, item: usize) -> Option<Place> {
         let [list, position] = self.places[item];

@@ -23,7 +23,7 @@ const RUN_GROWTH: f64 = 0.41;
 /// With soft rules and a budget, short runs take at most this share of it.
 const SHORT_RUNS_SHARE: f64 = 0.02;
 
-/// On routes a run gains little past this many sweeps for each item, as its first part settles which vehicles
+/// On routes a run gains little once its sweeps are this multiple of the items, as its first part settles which vehicles
 /// are used. So a larger budget is shared among long runs, of which there are at most so many.
 const SWEEPS_PER_ITEM: u64 = 20;
 const MOST_LONG_RUNS: u64 = 12;
@@ -185,12 +185,14 @@ impl<P: ?Sized + Point, C: Cost> WeightedAnnealing<Solution<P, C>> {
             && budget
                 .left
                 .is_some_and(|left| (budget.spent + usual) as f64 > SHORT_RUNS_SHARE * left as f64);
-        let shared =
-            (has_routes && is_long).then(|| length_on_routes(budget, tuning.size)).flatten();
-        let last_length =
-            budget.left.filter(|&left| shared.is_none() && (is_long || left / 2 < usual));
-        let usual = shared.unwrap_or(usual);
-        let sweeps = last_length.unwrap_or(usual) as f64 / tuning.size as f64;
+        let length = if is_long && has_routes {
+            length_on_routes(budget, tuning.size)
+        } else if is_long || budget.left.is_some_and(|left| left / 2 < usual) {
+            None
+        } else {
+            Some(usual)
+        };
+        let sweeps = length.or(budget.left).unwrap_or(usual) as f64 / tuning.size as f64;
         // Without a soft cost, nothing is lost by starting over.
         let range = if is_long || !has_soft { 1.0 } else { self.range };
         let schedule = if has_routes { Heat::on_routes } else { Heat::new };
@@ -199,7 +201,7 @@ impl<P: ?Sized + Point, C: Cost> WeightedAnnealing<Solution<P, C>> {
         Ok(Run {
             position: colony.best().clone(),
             best: None,
-            length: last_length.is_none().then_some(usual),
+            length,
             used_before: budget.share_used().unwrap_or(0.0),
             done_before: 0.0,
             spent: 0,
@@ -280,8 +282,9 @@ impl<Bat> Run<Bat> {
 fn length_on_routes(budget: Budget, size: u64) -> Option<u64> {
     let enough =
         (SWEEPS_PER_ITEM * size).saturating_mul(size).max(budget.total()? / MOST_LONG_RUNS);
-    let runs = budget.left? / enough.max(1);
-    (runs > 1).then_some(budget.left? / runs.max(1))
+    let left = budget.left?;
+    let runs = left / enough.max(1);
+    if runs > 1 { Some(left / runs) } else { None }
 }
 
 /// The bias of each of the space's kinds of move, of the model's suggestions, and of its neighbourhoods.

@@ -1,6 +1,7 @@
 //! Putting an item, or a pair, in the best place that is found for it.
 
 use super::Rebuild;
+use crate::SearchSpace;
 use crate::model::Number;
 
 /// The chance of passing over a place that might be the best so far.
@@ -82,7 +83,7 @@ impl<N: Number> Rebuild<'_, '_, '_, N> {
         self.rng.chance(BLINK)
     }
 
-    /// The least that is taken to be added by the rules which a bound leaves out, until a trial shows more.
+    /// What to add to a bound from loads and legs, for the other rules. If those may fall, no bound is trusted.
     pub fn slack(&self) -> f64 {
         if self.survey.may_gain { f64::NEG_INFINITY } else { 0.0 }
     }
@@ -94,7 +95,7 @@ impl<N: Number> Rebuild<'_, '_, '_, N> {
         match nth.checked_sub(touched.len()) {
             None => Some(touched[nth]),
             Some(0) => {
-                let place = routes.place(self.rng.below(routes.item_count()));
+                let place = routes.place(self.rng.below(self.space().size()));
                 Some(place.map_or(0, |(list, _)| list))
             }
             Some(nth) => self.pool.spare.get(nth - 1).copied(),
