@@ -25,13 +25,13 @@ fn open_problems() -> Result<Vec<Problem>> {
 }
 
 fn all_problems() -> Result<Vec<Problem>> {
-    Ok(open_problems()?.into_iter().chain(load(&[Set::HeldOut])?).collect())
+    Ok(open_problems()?.into_iter().chain(load(&[Set::Gate])?).collect())
 }
 
 #[test]
 fn each_set_but_the_reference_has_every_kind_of_space_and_cost() -> Result<()> {
     let all = all_problems()?;
-    for set in [Set::Tuning, Set::Validation, Set::HeldOut] {
+    for set in [Set::Tuning, Set::Validation, Set::Gate] {
         let members = || all.iter().filter(|problem| problem.set() == Some(set));
         assert_eq!(members().map(Problem::space).collect::<HashSet<_>>().len(), 7, "{set}");
         assert!(members().any(|problem| problem.constrained), "{set}");
@@ -51,7 +51,7 @@ fn every_problem_has_its_own_name() -> Result<()> {
 #[test]
 fn the_hybrid_runs_on_every_problem_that_is_not_held_out() -> Result<()> {
     for problem in open_problems()? {
-        assert_ne!(problem.set(), Some(Set::HeldOut));
+        assert_ne!(problem.set(), Some(Set::Gate));
         let score = Task::new(&problem, 100, 1).hybrid(&Hybrid::default())?;
         assert!(score.value.is_finite() && score.violation.is_finite(), "{}", problem.name);
     }

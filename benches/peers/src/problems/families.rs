@@ -5,7 +5,7 @@ use std::{fmt, io};
 use clap::ValueEnum;
 
 use super::generated::*;
-use super::{Problem, held_out, instances, synthetic};
+use super::{Problem, gate, instances, synthetic};
 use Set::{Reference, Tuning, Validation};
 
 /// What a family is used for.
@@ -17,8 +17,8 @@ pub enum Set {
     Tuning,
     /// Families left out of tuning, to check its constants
     Validation,
-    /// Families for the final verdict alone
-    HeldOut,
+    /// Families whose score a change must not lower
+    Gate,
 }
 
 /// Problems so alike that tuning on one would tell about the others, even in another space.
@@ -37,7 +37,7 @@ macro_rules! families {
 }
 pub(super) use families;
 
-/// The families that are not held out. Of a reference family, the problems after the first are extras.
+/// The families that are open to tuning. Of a reference family, the problems after the first are extras.
 pub const FAMILIES: &[Family] = families! {
     Reference "queens" [synthetic::queens::<200>()]
     Reference "tour" [
@@ -199,7 +199,7 @@ pub fn load_with_extras(sets: &[Set]) -> io::Result<Vec<Problem>> {
 }
 
 pub(super) fn all() -> impl Iterator<Item = &'static Family> {
-    FAMILIES.iter().chain(held_out::FAMILIES)
+    FAMILIES.iter().chain(gate::FAMILIES)
 }
 
 fn gather(sets: &[Set], per_reference_family: usize) -> io::Result<Vec<Problem>> {

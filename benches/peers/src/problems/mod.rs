@@ -1,9 +1,9 @@
 //! Black-box problems: plain functions of a whole point, tied to no optimizer.
 
 mod families;
+mod gate;
 pub(crate) mod generate;
 mod generated;
-mod held_out;
 pub(crate) mod instances;
 pub mod reals;
 mod synthetic;
