@@ -25,6 +25,7 @@ mod recent;
 mod repaired;
 mod stretch;
 mod subset;
+mod sweep;
 #[cfg(test)]
 mod tests;
 mod tuple;

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::bounds::pair_key;
+use super::sweep::Sweep;
 use super::{Cardinality, Feedback, MAX_SIZE, SearchSpace, hash_words, length_fault};
 use crate::error::ensure_within;
 use crate::{Result, Rng};
@@ -52,6 +53,7 @@ impl Exchange {
 pub struct SubsetMemory {
     /// The items that left most lately, and so were once good enough.
     shortlist: Vec<usize>,
+    sweep: Sweep,
 }
 
 impl SubsetSpace {
@@ -189,6 +191,7 @@ impl SearchSpace for SubsetSpace {
     ) {
         self.draw_move(point, step, rng);
         let Some((leaving, joining)) = &mut step.0 else { return };
+        *leaving = point[memory.sweep.next(self.k, rng)];
         let aimed = match kind {
             0 => None,
             1 if rng.chance(0.5) => leaving.checked_sub(rng.heavy_tailed(self.n / self.k)),

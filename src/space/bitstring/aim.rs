@@ -4,6 +4,7 @@ use super::Flips;
 use crate::Rng;
 use crate::space::Feedback;
 use crate::space::ranks::Ranks;
+use crate::space::sweep::Sweep;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Kind {
@@ -15,62 +16,69 @@ pub(super) enum Kind {
     Trade,
     /// Two to eight bits anywhere.
     Scatter,
+    /// A one and a zero that stand close together.
+    Slide,
+    /// A few bits in a row.
+    Stretch,
 }
 
 /// The kinds with their biases. Several flips change the cost more than one without being more use.
-pub(super) const KINDS: [(Kind, f64); 4] =
-    [(Kind::Sweep, 1.0), (Kind::Exchange, 0.13), (Kind::Trade, 0.5), (Kind::Scatter, 0.01)];
+pub(super) const KINDS: [(Kind, f64); 6] = [
+    (Kind::Sweep, 1.0),
+    (Kind::Exchange, 0.13),
+    (Kind::Trade, 0.5),
+    (Kind::Scatter, 0.01),
+    (Kind::Slide, 0.1),
+    (Kind::Stretch, 0.03),
+];
+
+/// The farthest that a bit slides.
+const LONGEST_SLIDE: usize = 3;
+
+/// The draws in which a slide seeks two bits that differ.
+const SLIDE_DRAWS: usize = 32;
+
+/// The most bits of a stretch besides its first.
+const LONGEST_STRETCH: usize = 15;
 
 /// What a walk has learnt about the bits of a string.
 #[derive(Clone, Debug, Default)]
 #[cfg_attr(feature = "checkpoint", derive(serde::Serialize, serde::Deserialize))]
 pub struct BitMemory {
-    /// The sweep visits every bit in turn, in steps of `stride` round the string.
-    cursor: usize,
-    stride: usize,
+    sweep: Sweep,
+    /// How many bits the first sweep, which no other kind interrupts, has visited.
     swept: usize,
-    /// How many bits the first sweep, which no other kind interrupts, has yet to visit.
-    unswept: usize,
     /// How well each bit's recent moves did, from 0 to 1.
     promise: Vec<f32>,
     ranks: Ranks,
 }
 
-fn coprime(a: usize, b: usize) -> bool {
-    if b == 0 { a == 1 } else { coprime(b, a % b) }
-}
-
-fn any_stride(size: usize, rng: &mut Rng) -> usize {
-    (1 + rng.below(size)..size).find(|&stride| coprime(stride, size)).unwrap_or(1)
-}
-
 impl BitMemory {
-    fn new(size: usize, rng: &mut Rng) -> Self {
-        let stride = any_stride(size, rng);
-        let (cursor, promise) = (rng.below(size), vec![0.5; size]);
-        Self { cursor, stride, swept: 0, unswept: size, promise, ranks: Ranks::default() }
+    #[inline(always)]
+    pub(super) fn aim(&mut self, kind: usize, point: &[bool], step: &mut Flips, rng: &mut Rng) {
+        if kind == Kind::Sweep as usize && !point.is_empty() && self.swept == point.len() {
+            step.set([self.sweep.next(point.len(), rng)]);
+        } else {
+            self.aim_any(KINDS[kind % KINDS.len()].0, point, step, rng);
+        }
     }
 
-    #[inline]
-    pub(super) fn aim(&mut self, kind: Kind, point: &[bool], step: &mut Flips, rng: &mut Rng) {
+    /// [`aim`](Self::aim) in full. It is a call of its own, so that a walk's loop stays short.
+    #[inline(never)]
+    fn aim_any(&mut self, mut kind: Kind, point: &[bool], step: &mut Flips, rng: &mut Rng) {
         let size = point.len();
         if size == 0 {
             return step.set([]);
         }
         if self.promise.len() != size {
-            *self = Self::new(size, rng);
+            *self = Self { promise: vec![0.5; size], ..Self::default() };
         }
-        match if self.unswept > 0 { Kind::Sweep } else { kind } {
-            Kind::Sweep => {
-                self.unswept = self.unswept.saturating_sub(1);
-                if self.swept == size {
-                    (self.swept, self.stride) = (0, any_stride(size, rng));
-                }
-                self.swept += 1;
-                self.cursor += self.stride;
-                self.cursor -= if self.cursor >= size { size } else { 0 };
-                step.set([self.cursor]);
-            }
+        if self.swept < size {
+            self.swept += 1;
+            kind = Kind::Sweep;
+        }
+        match kind {
+            Kind::Sweep => step.set([self.sweep.next(size, rng)]),
             Kind::Exchange => step.set(self.winners(point, 6, rng)),
             Kind::Trade => {
                 let pair = self.winners(point, 24, rng);
@@ -78,6 +86,20 @@ impl BitMemory {
                 step.set(pair.chain(entrants.max_by_key(|&bit| self.promise[bit].to_bits())));
             }
             Kind::Scatter => step.set((0..=rng.heavy_tailed(7)).map(|_| rng.below(size))),
+            Kind::Slide => {
+                for _ in 0..SLIDE_DRAWS {
+                    let from = rng.below(size);
+                    let to = (from + rng.heavy_tailed(LONGEST_SLIDE)) % size;
+                    step.set([from, to]);
+                    if point[from] != point[to] {
+                        break;
+                    }
+                }
+            }
+            Kind::Stretch => {
+                let first = rng.below(size);
+                step.set(first..=(first + rng.heavy_tailed(LONGEST_STRETCH)).min(size - 1));
+            }
         }
     }
 

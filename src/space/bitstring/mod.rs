@@ -162,7 +162,7 @@ impl SearchSpace for BitstringSpace {
         step: &mut Flips,
         rng: &mut Rng,
     ) {
-        memory.aim(aim::KINDS[kind % aim::KINDS.len()].0, point, step, rng);
+        memory.aim(kind, point, step, rng);
     }
 
     #[inline]

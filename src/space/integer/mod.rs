@@ -1,5 +1,6 @@
 //! Vectors of bounded integers.
 
+mod memory;
 mod moves;
 mod values;
 
@@ -8,9 +9,10 @@ use std::ops::RangeInclusive;
 use rand::RngExt;
 
 use super::bounds::{Bounds, graft_run, pair_key};
-use super::{Axis, Cardinality, Edits, SearchSpace, hamming, hash_words};
+use super::{Axis, Cardinality, Edits, Feedback, SearchSpace, hamming, hash_words};
 use crate::{Error, MAX_SIZE, Result, Rng};
-use moves::{KINDS, KINDS_WITHOUT_ROWS};
+use memory::GeneMemory;
+use moves::{KINDS, KINDS_WITHOUT_ROWS, Writer};
 pub use values::Values;
 
 /// Vectors of integers, each within its own inclusive bounds. A point is an `[i64]`.
@@ -162,6 +164,11 @@ impl IntegerSpace {
         self.lists.iter().enumerate().filter(|(_, list)| !list.is_empty())
     }
 
+    /// A uniform value of `gene` other than `value`, if it has one.
+    pub(crate) fn any_other(&self, gene: usize, value: i64, rng: &mut Rng) -> i64 {
+        self.values(gene).any_other(value, rng)
+    }
+
     /// How many values `gene` has besides the one that it holds.
     fn span(&self, gene: usize) -> u64 {
         self.values(gene).last_rank()
@@ -171,7 +178,7 @@ impl IntegerSpace {
 impl SearchSpace for IntegerSpace {
     type Point = [i64];
     type Move = Edits<i64>;
-    type Memory = ();
+    type Memory = GeneMemory;
 
     fn size(&self) -> usize {
         self.bounds.ranges.len()
@@ -190,7 +197,12 @@ impl SearchSpace for IntegerSpace {
 
     /// Changes one gene, or one time in four, two.
     fn draw_move(&self, point: &[i64], step: &mut Edits<i64>, rng: &mut Rng) {
-        self.write_move(moves::usual_kind(rng), point, step, rng);
+        if self.bounds.free.is_empty() {
+            return step.set([]);
+        }
+        let (kind, gene) = (moves::usual_kind(rng), self.bounds.pick(rng));
+        let memory = &mut GeneMemory::default();
+        Writer { space: self, point, gene, memory, step, rng }.write(kind);
     }
 
     #[inline]
@@ -287,11 +299,21 @@ impl SearchSpace for IntegerSpace {
         &self,
         kind: usize,
         point: &[i64],
-        (): &mut (),
+        memory: &mut GeneMemory,
         step: &mut Edits<i64>,
         rng: &mut Rng,
     ) {
-        self.write_move(KINDS[kind % KINDS.len()].kind, point, step, rng);
+        if self.bounds.free.is_empty() {
+            return step.set([]);
+        }
+        let gene = self.bounds.free[memory.sweep.next(self.bounds.free.len(), rng)];
+        let kind = KINDS[kind % KINDS.len()].kind;
+        Writer { space: self, point, gene, memory, step, rng }.write(kind);
+    }
+
+    #[inline]
+    fn learn(&self, memory: &mut GeneMemory, point: &[i64], step: &Edits<i64>, how: Feedback) {
+        memory.learn(point, step, how);
     }
 
     #[inline]

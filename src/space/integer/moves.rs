@@ -1,6 +1,7 @@
 //! The moves on integers.
 
 use super::IntegerSpace;
+use super::memory::GeneMemory;
 use crate::Rng;
 use crate::space::{Edits, Stretches};
 
@@ -10,14 +11,30 @@ pub(super) enum Kind {
     Step,
     /// One quantity moves by a distance of any magnitude, or one label changes.
     Jump,
-    /// Two genes trade values, which keeps how often each value is used.
-    Swap,
-    /// Two quantities move equally far, which keeps their sum or difference; or two labels change.
-    Pair,
     /// One gene takes any other value.
     Reset,
-    /// Two quantities, which often stand close together, each move by 1; or two labels change.
+    /// One gene takes the value of the gene before or after it.
+    Copy,
+    /// Two genes trade values, which keeps how often each value is used.
+    Swap,
+    /// Two genes that stand close together trade values.
+    SwapNear,
+    /// A gene gets back a value that it had lately, from a gene that has it now.
+    SwapBack,
+    /// One quantity gains what another loses, which keeps their sum.
     Transfer,
+    /// Two quantities, which often stand close together, each move by 1; or two labels change.
+    Pair,
+    /// Two genes that have lately changed together do so again.
+    Partners,
+    /// A stretch of quantities moves up or down together.
+    Shift,
+    /// A move on the rows of a table.
+    Rows(RowKind),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) enum RowKind {
     /// A stretch of a row takes one value.
     Overwrite,
     /// Two rows trade what they have in a few columns.
@@ -35,21 +52,41 @@ pub(super) struct NamedKind {
     pub bias: f64,
 }
 
-pub(super) const KINDS: [NamedKind; 10] = [
+pub(super) const KINDS: [NamedKind; 15] = [
     NamedKind { kind: Kind::Step, name: "step", bias: 0.25 },
     NamedKind { kind: Kind::Jump, name: "jump", bias: 1.0 },
-    NamedKind { kind: Kind::Swap, name: "swap", bias: 1.0 },
-    NamedKind { kind: Kind::Pair, name: "pair", bias: 0.15 },
     NamedKind { kind: Kind::Reset, name: "reset", bias: 1.5 },
-    NamedKind { kind: Kind::Transfer, name: "transfer", bias: 0.27 },
-    NamedKind { kind: Kind::Overwrite, name: "overwrite in a row", bias: 0.5 },
-    NamedKind { kind: Kind::SwapRows, name: "swap between rows", bias: 2.0 },
-    NamedKind { kind: Kind::SwapInRow, name: "swap in a row", bias: 1.0 },
-    NamedKind { kind: Kind::Rotate, name: "rotate in a row", bias: 0.5 },
+    NamedKind { kind: Kind::Copy, name: "copy a neighbour", bias: 0.3 },
+    NamedKind { kind: Kind::Swap, name: "swap", bias: 1.0 },
+    NamedKind { kind: Kind::SwapNear, name: "swap near", bias: 0.4 },
+    NamedKind { kind: Kind::SwapBack, name: "swap back", bias: 1.0 },
+    NamedKind { kind: Kind::Transfer, name: "transfer", bias: 0.5 },
+    NamedKind { kind: Kind::Pair, name: "pair", bias: 0.27 },
+    NamedKind { kind: Kind::Partners, name: "partners", bias: 1.0 },
+    NamedKind { kind: Kind::Shift, name: "shift a stretch", bias: 0.3 },
+    NamedKind { kind: Kind::Rows(RowKind::Overwrite), name: "overwrite in a row", bias: 0.5 },
+    NamedKind { kind: Kind::Rows(RowKind::SwapRows), name: "swap between rows", bias: 2.0 },
+    NamedKind { kind: Kind::Rows(RowKind::SwapInRow), name: "swap in a row", bias: 1.0 },
+    NamedKind { kind: Kind::Rows(RowKind::Rotate), name: "rotate in a row", bias: 0.5 },
 ];
 
 /// The first so many kinds need no table.
-pub(super) const KINDS_WITHOUT_ROWS: usize = 6;
+pub(super) const KINDS_WITHOUT_ROWS: usize = 11;
+
+/// The draws in which a swap seeks a second gene, and the most genes among which one that swaps back chooses.
+const CANDIDATES: usize = 4;
+
+/// A gene that swaps back looks among so many genes for its old value.
+const SEARCHED: usize = 64;
+
+/// The farthest apart that two genes are near.
+const NEAR: usize = 7;
+
+/// The most genes that shift besides the first.
+const LONGEST_SHIFT: usize = 15;
+
+/// A transfer or a shift goes at most one part in so many of a gene's range.
+const RANGE_PER_SHIFT: u64 = 4;
 
 /// The kind of a move that is not aimed.
 pub(super) fn usual_kind(rng: &mut Rng) -> Kind {
@@ -76,88 +113,179 @@ fn any_magnitude(most: u64, rng: &mut Rng) -> u64 {
     (least | (rng.bits() & (least - 1))).min(most)
 }
 
-impl IntegerSpace {
-    pub(super) fn write_move(
-        &self,
-        kind: Kind,
-        point: &[i64],
-        step: &mut Edits<i64>,
-        rng: &mut Rng,
-    ) {
-        if self.bounds.free.is_empty() {
-            return step.set([]);
-        }
-        let gene = self.bounds.pick(rng);
-        if kind as usize >= KINDS_WITHOUT_ROWS && self.write_stretch(kind, gene, point, step, rng) {
-            return;
-        }
-        if let Kind::Swap = kind
-            && let Some(other) = self.swap_partner(gene, point, rng)
-        {
-            return step.set([(gene, point[other]), (other, point[gene])]);
-        }
-        if let Kind::Reset = kind {
-            return step.set([(gene, self.any_other(gene, point[gene], rng))]);
-        }
-        let length = if let Kind::Step | Kind::Transfer = kind {
-            1
-        } else {
-            any_magnitude(self.span(gene), rng)
-        };
-        let edit = |gene, rng: &mut Rng| (gene, self.changed(gene, point[gene], length, rng));
-        match kind {
-            Kind::Pair => step.set([edit(gene, rng), edit(self.bounds.pick(rng), rng)]),
-            Kind::Transfer => {
-                let other = (gene + rng.heavy_tailed(point.len() - 1)) % point.len();
-                let other = if self.span(other) > 0 { other } else { gene };
-                step.set([edit(gene, rng), edit(other, rng)]);
+/// Writes one move, which starts from a `gene` that has more than one value.
+pub(super) struct Writer<'a> {
+    pub space: &'a IntegerSpace,
+    pub point: &'a [i64],
+    pub gene: usize,
+    pub memory: &'a mut GeneMemory,
+    pub step: &'a mut Edits<i64>,
+    pub rng: &'a mut Rng,
+}
+
+impl Writer<'_> {
+    /// Writes a move of this `kind`, or of a plainer one if that finds nothing to change.
+    pub fn write(&mut self, kind: Kind) {
+        let (written, plainer) = match kind {
+            Kind::Step => return self.change(1),
+            Kind::Jump => {
+                let length = any_magnitude(self.space.span(self.gene), self.rng);
+                return self.change(length);
             }
-            _ => step.set([edit(gene, rng)]),
+            Kind::Reset => {
+                let value = self.space.any_other(self.gene, self.point[self.gene], self.rng);
+                return self.step.set([(self.gene, value)]);
+            }
+            Kind::Copy => (self.copy_neighbour(), Kind::Reset),
+            Kind::Swap => (self.swap_with(|space, rng| space.bounds.pick(rng)), Kind::Jump),
+            Kind::SwapNear => (self.swap_near(), Kind::Swap),
+            Kind::SwapBack => (self.swap_back(), Kind::Swap),
+            Kind::Transfer => (self.transfer(), Kind::Swap),
+            Kind::Pair => (self.change_pair(), Kind::Step),
+            Kind::Partners => (self.change_partners(), Kind::Pair),
+            Kind::Shift => (self.shift(), Kind::Reset),
+            Kind::Rows(kind) => (self.change_rows(kind), Kind::Jump),
+        };
+        if written.is_none() {
+            self.write(plainer);
         }
     }
 
-    /// Tries to write a move on a stretch that holds `gene`, and says whether that changes anything.
-    fn write_stretch(
-        &self,
-        kind: Kind,
-        gene: usize,
-        point: &[i64],
-        Edits(edits): &mut Edits<i64>,
-        rng: &mut Rng,
-    ) -> bool {
+    /// The edit that gives a free `gene` any other label, or a quantity up to `length` away.
+    fn edit(&mut self, gene: usize, length: u64) -> (usize, i64) {
+        let (values, value) = (self.space.values(gene), self.point[gene]);
+        if self.space.categorical[gene] {
+            (gene, values.any_other(value, self.rng))
+        } else {
+            (gene, values.step_from(value, length, self.rng))
+        }
+    }
+
+    fn change(&mut self, length: u64) {
+        let edit = self.edit(self.gene, length);
+        self.step.set([edit]);
+    }
+
+    /// Changes the gene and an `other` by the least that they can, if that one is free.
+    fn change_with(&mut self, other: usize) -> Option<()> {
+        (self.space.span(other) > 0).then(|| {
+            let edits = [self.edit(self.gene, 1), self.edit(other, 1)];
+            self.step.set(edits);
+        })
+    }
+
+    fn change_pair(&mut self) -> Option<()> {
+        let size = self.point.len();
+        let other = (self.gene + self.rng.heavy_tailed(size - 1)) % size;
+        self.change_with(other)
+    }
+
+    fn change_partners(&mut self) -> Option<()> {
+        let partner = self.memory.partner(self.gene, self.point, self.rng)?;
+        if self.space.categorical[self.gene] && self.can_swap(partner) {
+            return self.swap(partner);
+        }
+        self.change_with(partner)
+    }
+
+    fn copy_neighbour(&mut self) -> Option<()> {
+        let neighbour =
+            if self.rng.chance(0.5) { self.gene + 1 } else { self.gene.checked_sub(1)? };
+        let value = *self.point.get(neighbour)?;
+        let is_change = value != self.point[self.gene];
+        (is_change && self.space.values(self.gene).contains(value))
+            .then(|| self.step.set([(self.gene, value)]))
+    }
+
+    /// Whether the gene and an `other` differ, and each may take the other's value.
+    fn can_swap(&self, other: usize) -> bool {
+        let (ours, theirs) = (self.point[self.gene], self.point[other]);
+        ours != theirs
+            && self.space.values(other).contains(ours)
+            && self.space.values(self.gene).contains(theirs)
+    }
+
+    fn swap(&mut self, other: usize) -> Option<()> {
+        self.step.set([(self.gene, self.point[other]), (other, self.point[self.gene])]);
+        Some(())
+    }
+
+    /// Swaps with the first that fits of a few genes from `draw`.
+    fn swap_with(&mut self, draw: impl Fn(&IntegerSpace, &mut Rng) -> usize) -> Option<()> {
+        for _ in 0..CANDIDATES {
+            let other = draw(self.space, self.rng);
+            if self.can_swap(other) {
+                return self.swap(other);
+            }
+        }
+        None
+    }
+
+    fn swap_near(&mut self) -> Option<()> {
+        let (gene, size) = (self.gene, self.point.len());
+        self.swap_with(|_, rng| (gene + rng.heavy_tailed(NEAR.min(size - 1))) % size)
+    }
+
+    /// Prefers a second gene that gets back a recent value too.
+    fn swap_back(&mut self) -> Option<()> {
+        let wanted = self.memory.recent_value(self.gene, self.point, self.rng)?;
+        let start = self.rng.below(self.point.len());
+        let searched = (start..self.point.len()).chain(0..start).take(SEARCHED);
+        let holders = searched.filter(|&other| self.point[other] == wanted && self.can_swap(other));
+        let is_stranger = |&other: &usize| !self.memory.has_had(other, self.point[self.gene]);
+        let other = holders.take(CANDIDATES).min_by_key(is_stranger)?;
+        self.swap(other)
+    }
+
+    /// How far a transfer or a shift goes, if the gene is a quantity.
+    fn amount(&mut self) -> Option<u64> {
+        let most = self.space.span(self.gene).div_ceil(RANGE_PER_SHIFT);
+        (!self.space.categorical[self.gene]).then(|| any_magnitude(most, self.rng))
+    }
+
+    fn transfer(&mut self) -> Option<()> {
+        let (amount, giver) = (self.amount()?, self.space.bounds.pick(self.rng));
+        let (ours, theirs) = (self.space.values(self.gene), self.space.values(giver));
+        let (our_rank, their_rank) =
+            (ours.rank(self.point[self.gene])?, theirs.rank(self.point[giver])?);
+        let amount = amount.min(ours.last_rank() - our_rank).min(their_rank);
+        (amount > 0 && giver != self.gene && !self.space.categorical[giver]).then(|| {
+            self.step.set([
+                (self.gene, ours.nth(our_rank + amount)),
+                (giver, theirs.nth(their_rank - amount)),
+            ]);
+        })
+    }
+
+    fn shift(&mut self) -> Option<()> {
+        let (amount, is_up) = (self.amount()?, self.rng.chance(0.5));
+        let last = (self.gene + self.rng.heavy_tailed(LONGEST_SHIFT)).min(self.point.len() - 1);
+        let Edits(edits) = self.step;
         edits.clear();
-        let row_length = self.row_length.unwrap_or(point.len());
-        let allows = |gene, value| self.values(gene).contains(value);
+        for gene in (self.gene..=last).filter(|&gene| !self.space.categorical[gene]) {
+            let value = self.space.values(gene).step(self.point[gene], amount, is_up);
+            if value != self.point[gene] {
+                edits.push((gene, value));
+            }
+        }
+        (!edits.is_empty()).then_some(())
+    }
+
+    fn change_rows(&mut self, kind: RowKind) -> Option<()> {
+        let Self { space, point, gene, .. } = *self;
+        let (Edits(edits), rng) = (&mut *self.step, &mut *self.rng);
+        edits.clear();
+        let row_length = space.row_length.unwrap_or(point.len());
+        let allows = |gene, value| space.values(gene).contains(value);
         let mut stretches = Stretches { point, row_length, allows, edits };
         match kind {
-            Kind::Overwrite => {
-                stretches.overwrite(gene, self.any_other(gene, point[gene], rng), rng)
+            RowKind::Overwrite => {
+                stretches.overwrite(gene, space.any_other(gene, point[gene], rng), rng)
             }
-            Kind::SwapRows => stretches.swap(gene, stretches.in_same_column(gene, rng), rng),
-            Kind::SwapInRow => stretches.swap(gene, stretches.in_same_row(gene, rng), rng),
-            _ => stretches.rotate(gene, rng),
+            RowKind::SwapRows => stretches.swap(gene, stretches.in_same_column(gene, rng), rng),
+            RowKind::SwapInRow => stretches.swap(gene, stretches.in_same_row(gene, rng), rng),
+            RowKind::Rotate => stretches.rotate(gene, rng),
         }
-        !edits.is_empty()
-    }
-
-    /// A gene that can trade values with `gene`, if a few draws find one.
-    fn swap_partner(&self, gene: usize, point: &[i64], rng: &mut Rng) -> Option<usize> {
-        let fits = |from: usize, to: usize| self.values(to).contains(point[from]);
-        (0..4)
-            .map(|_| self.bounds.pick(rng))
-            .find(|&other| point[other] != point[gene] && fits(gene, other) && fits(other, gene))
-    }
-
-    /// A uniform value of `gene` other than `value`, if it has one.
-    pub(crate) fn any_other(&self, gene: usize, value: i64, rng: &mut Rng) -> i64 {
-        self.values(gene).any_other(value, rng)
-    }
-
-    /// Another value for a free `gene`: any other label, or a quantity up to `length` away.
-    fn changed(&self, gene: usize, value: i64, length: u64, rng: &mut Rng) -> i64 {
-        if self.categorical[gene] {
-            return self.any_other(gene, value, rng);
-        }
-        self.values(gene).step_from(value, length, rng)
+        (!edits.is_empty()).then_some(())
     }
 }

@@ -79,10 +79,15 @@ impl Values<'_> {
 
     /// The value that is `length` ranks to a random side of `value`, or else the last on that side.
     pub fn step_from(self, value: i64, length: u64, rng: &mut Rng) -> i64 {
+        let (least, greatest) = self.ends();
+        self.step(value, length, value == least || (value != greatest && rng.chance(0.5)))
+    }
+
+    /// The value that is `length` ranks above or below `value`, or else the last on that side.
+    pub fn step(self, value: i64, length: u64, is_up: bool) -> i64 {
         let Some(rank) = self.rank(value) else { return self.nearest(value) };
-        let last = self.last_rank();
-        if rank == 0 || (rank != last && rng.chance(0.5)) {
-            self.nth(rank.saturating_add(length).min(last))
+        if is_up {
+            self.nth(rank.saturating_add(length).min(self.last_rank()))
         } else {
             self.nth(rank.saturating_sub(length))
         }

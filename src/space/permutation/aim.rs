@@ -58,7 +58,8 @@ pub(super) fn aim(
     if size < 2 {
         return PermutationMove::default();
     }
-    let (from, to) = rng.pair(size);
+    let (from, other) = (memory.sweep.next(size, rng), rng.below(size - 1));
+    let to = other + usize::from(other >= from);
     let (from, to) = match aim {
         Aim::Anywhere => (from, to),
         Aim::Near => near(size, from < to, rng),

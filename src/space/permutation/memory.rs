@@ -1,10 +1,13 @@
 //! What a walk learns about the items of a permutation.
 
+use std::hint::select_unpredictable;
+
 use super::PermutationMove;
 use crate::Rng;
 use crate::space::Feedback;
 use crate::space::ranks::Ranks;
 use crate::space::recent::remember;
+use crate::space::sweep::Sweep;
 
 /// Above this many items nothing is learnt: the memory would cost more to copy than it saves.
 const MOST_ITEMS: usize = 20_000;
@@ -24,6 +27,7 @@ pub struct ItemMemory {
     champion: usize,
     ranks: Ranks,
     ties: u8,
+    pub(super) sweep: Sweep,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -89,9 +93,14 @@ impl ItemMemory {
     pub(super) fn drifting(&self, point: &[usize], rng: &mut Rng) -> Option<(usize, usize)> {
         let size = point.len();
         let pull = |at: usize| self.items[point[at]].pull;
-        let room = |at: usize| if pull(at) > 0.0 { size - 1 - at } else { at };
-        let force = |&at: &usize| (pull(at).abs() * room(at).min(size / 3) as f32).to_bits();
-        let from = (0..4).map(|_| rng.below(size)).max_by_key(force).filter(|&at| room(at) > 0)?;
+        let room = |at: usize| select_unpredictable(pull(at) > 0.0, size - 1 - at, at);
+        // Force above position in one number, so that the contest has no branch.
+        let mut winner = 0;
+        for at in (0..4).map(|_| rng.below(size)) {
+            let force = pull(at).abs() * room(at).min(size / 3) as f32;
+            winner = winner.max(u64::from(force.to_bits()) << 32 | at as u64);
+        }
+        let from = Some(winner as u32 as usize).filter(|&at| room(at) > 0)?;
         let span = 1 + rng.below(room(from));
         Some((from, if pull(from) > 0.0 { from + span } else { from - span }))
     }
@@ -115,6 +124,13 @@ impl ItemMemory {
 
     #[inline]
     pub(super) fn learn(&mut self, point: &[usize], step: PermutationMove, feedback: Feedback) {
+        // Ties can be most of all moves, and say little, so only a quarter of them are noted.
+        if feedback.change == 0.0 {
+            self.ties = self.ties.wrapping_add(1);
+            if !self.ties.is_multiple_of(4) {
+                return;
+            }
+        }
         // The positions at either end of the move, and whether the item there crosses it alone.
         let (ends, crossing) = match step {
             _ if self.items.len() != point.len() || point.is_empty() => return,
@@ -135,9 +151,7 @@ impl ItemMemory {
                 if feedback.accepted { 0.0 } else { item.pull + RECENCY * (push - item.pull) };
             item.pull = if crossing[side] { pull } else { item.pull };
         }
-        // Ties can be most of all moves, and say little, so only a quarter of them are noted.
-        self.ties = self.ties.wrapping_add(u8::from(feedback.change == 0.0));
-        if feedback.accepted && (feedback.change != 0.0 || self.ties.is_multiple_of(4)) {
+        if feedback.accepted {
             self.note_surroundings(point, step);
         }
     }
