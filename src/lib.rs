@@ -92,7 +92,7 @@ use extend::{Gap, IntoCost, Observer, Score};
 /// What only the author of a new [`Cost`], [`SearchSpace`], [operator](operators) or [`Optimizer`]
 /// needs, and the bounds for code that is generic over searches.
 pub mod extend {
-    pub use crate::cost::{Criterion, Gap, ObjectiveValue, Score, Violation};
+    pub use crate::cost::{Constraints, Criterion, Gap, ObjectiveValue, Score, Violation};
     pub use crate::model::{ModelSpace, Number};
     pub use crate::objective::{IntoCost, Sample};
     pub use crate::optimizer::noise::Noise;

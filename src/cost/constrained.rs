@@ -2,8 +2,9 @@
 
 use std::cmp::Ordering;
 use std::fmt;
+use std::hash::{Hash, Hasher};
 
-use super::{Cost, Direction, Displayed, Gap, IGNORED_ROUNDINGS, ObjectiveValue};
+use super::{Constraints, Cost, Direction, Displayed, Gap, IGNORED_ROUNDINGS, ObjectiveValue};
 
 /// A cost with hard constraints, and no penalty weight to tune.
 ///
@@ -31,35 +32,52 @@ use super::{Cost, Direction, Displayed, Gap, IGNORED_ROUNDINGS, ObjectiveValue};
 /// assert_eq!(search.maximize().seed(1).run()?.cost(), Constrained::feasible(51));
 /// # Ok::<(), microbat::Error>(())
 /// ```
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+///
+/// # Several constraints
+///
+/// Give an array, of any length, with a number for each constraint. Each holds at 0 or below. The
+/// violation is the sum of those above 0, but a search weighs each by itself, so their units do not matter.
+///
+/// ```
+/// use microbat::prelude::*;
+///
+/// let (prices, grams, litres) = ([9, 7, 6, 4], [800.0, 500.0, 400.0, 100.0], [0.1, 0.3, 0.3, 0.2]);
+/// let bag = |taken: &[bool]| {
+///     let total = |of: [f64; 4]| (0..4).filter(|&i| taken[i]).map(|i| of[i]).sum::<f64>();
+///     Constrained::new(total(prices.map(f64::from)), [total(grams) - 1e3, total(litres) - 0.55])
+/// };
+/// let cost = Search::new(bag, BitstringSpace::new(4), Hybrid::default()).maximize().run()?.cost();
+/// assert_eq!(cost.value(), 13.0);
+/// assert_eq!(cost.constraints()[0], -100.0);
+/// # Ok::<(), microbat::Error>(())
+/// ```
+#[derive(Clone, Copy)]
 #[cfg_attr(feature = "checkpoint", derive(serde::Serialize, serde::Deserialize))]
-pub struct Constrained<C, V = f64> {
-    violation: V,
+#[cfg_attr(
+    feature = "checkpoint",
+    serde(bound(
+        serialize = "C: serde::Serialize, V::Kept: serde::Serialize",
+        deserialize = "C: serde::Deserialize<'de>, V::Kept: serde::Deserialize<'de>"
+    ))
+)]
+pub struct Constrained<C, V: Constraints = f64> {
+    #[cfg_attr(feature = "checkpoint", serde(rename = "violation"))]
+    constraints: V::Kept,
     value: C,
 }
 
-/// A type that measures how far constraints are broken: any primitive number, or a
-/// [`Duration`](std::time::Duration). Its default is no violation.
-pub trait Violation: Cost + Copy + Default {}
-
-macro_rules! violations {
-    ($($number:ty)*) => { $(impl Violation for $number {})* };
-}
-violations!(u8 u16 u32 u64 u128 usize i8 i16 i32 i64 i128 isize f32 f64 std::time::Duration);
-
-impl<C, V: Violation> Constrained<C, V> {
-    /// The `value` of a point that breaks the constraints by `violation`.
+impl<C, V: Constraints> Constrained<C, V> {
+    /// The `value` of a point, with its `constraints`: one number, or an array of them.
     ///
-    /// A negative violation is slack, and counts as 0; so clamp each of several before you add
-    /// them. A NaN violation is infeasible, and ranks last like any NaN.
-    pub fn new(value: C, violation: V) -> Self {
-        let none = V::default();
-        Self { violation: if violation <= none { none } else { violation }, value }
+    /// A constraint holds at 0 or below, and a negative one has that much slack. A NaN constraint is
+    /// broken, and ranks last like any NaN.
+    pub fn new(value: C, constraints: V) -> Self {
+        Self { constraints: constraints.keep(), value }
     }
 
     /// The `value` of a point that meets every constraint, as for a [target](crate::Search::target).
     pub fn feasible(value: C) -> Self {
-        Self { violation: V::default(), value }
+        Self { constraints: V::only(V::Amount::default()), value }
     }
 
     /// The value, apart from the violation.
@@ -70,9 +88,20 @@ impl<C, V: Violation> Constrained<C, V> {
         self.value.clone()
     }
 
-    /// The violation, which is never negative.
-    pub fn violation(&self) -> V {
-        self.violation
+    /// The sum of the constraints that are above 0, which is never negative.
+    #[inline]
+    pub fn violation(&self) -> V::Amount {
+        V::violation(&self.constraints)
+    }
+
+    /// Each constraint as it was given, with any slack. Comparisons of costs ignore slack.
+    pub fn constraints(&self) -> &[V::Amount] {
+        V::each(&self.constraints)
+    }
+
+    /// What costs are compared and hashed by.
+    fn key(&self) -> (V::Amount, &C) {
+        (self.violation(), &self.value)
     }
 
     /// Writes this cost with these forms of its `value` and `violation`.
@@ -83,7 +112,7 @@ impl<C, V: Violation> Constrained<C, V> {
         f: &mut fmt::Formatter<'_>,
     ) -> fmt::Result {
         value.fmt(f)?;
-        if self.violation == V::default() {
+        if self.violation() == V::Amount::default() {
             return Ok(());
         }
         f.write_str(" (violation ")?;
@@ -92,25 +121,63 @@ impl<C, V: Violation> Constrained<C, V> {
     }
 }
 
-/// The value, followed by the violation if there is one. A format applies to both.
-impl<C: fmt::Display, V: Violation + fmt::Display> fmt::Display for Constrained<C, V> {
+impl<C: PartialEq, V: Constraints> PartialEq for Constrained<C, V> {
+    fn eq(&self, other: &Self) -> bool {
+        self.key() == other.key()
+    }
+}
+
+impl<C: Eq, V: Constraints<Amount: Eq>> Eq for Constrained<C, V> {}
+
+impl<C: PartialOrd, V: Constraints> PartialOrd for Constrained<C, V> {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        self.key().partial_cmp(&other.key())
+    }
+}
+
+impl<C: Ord, V: Constraints<Amount: Ord>> Ord for Constrained<C, V> {
+    fn cmp(&self, other: &Self) -> Ordering {
+        self.key().cmp(&other.key())
+    }
+}
+
+impl<C: Hash, V: Constraints<Amount: Hash>> Hash for Constrained<C, V> {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.key().hash(state);
+    }
+}
+
+impl<C: fmt::Debug, V: Constraints> fmt::Debug for Constrained<C, V> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.write(&self.value, &self.violation, f)
+        let mut fields = f.debug_struct("Constrained");
+        fields.field("violation", &self.violation()).field("value", &self.value);
+        if V::COUNT > 1 {
+            fields.field("constraints", &self.constraints());
+        }
+        fields.finish()
+    }
+}
+
+/// The value, followed by the violation if there is one. A format applies to both.
+impl<C: fmt::Display, V: Constraints<Amount: fmt::Display>> fmt::Display for Constrained<C, V> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.write(&self.value, &self.violation(), f)
     }
 }
 
 /// Plots show the value, not the violation.
-impl<C: Cost, V: Violation> Cost for Constrained<C, V> {
-    const LEVELS: usize = V::LEVELS + C::LEVELS;
-    const EXACT: bool = V::EXACT && C::EXACT;
+impl<C: Cost, V: Constraints> Cost for Constrained<C, V> {
+    const LEVELS: usize = V::Amount::LEVELS + C::LEVELS;
+    const EXACT: bool = V::Amount::EXACT && C::EXACT;
     const OBJECTIVES: usize = C::OBJECTIVES;
+    const CONSTRAINTS: usize = V::COUNT;
 
     #[inline]
     fn gap(&self, other: &Self) -> Gap {
-        if self.violation == other.violation {
-            self.value.gap(&other.value).after(V::LEVELS)
+        if self.violation() == other.violation() {
+            self.value.gap(&other.value).after(V::Amount::LEVELS)
         } else {
-            self.violation.gap(&other.violation)
+            self.violation().gap(&other.violation())
         }
     }
 
@@ -119,27 +186,27 @@ impl<C: Cost, V: Violation> Cost for Constrained<C, V> {
     }
 
     fn display(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.write(&Displayed(&self.value), &Displayed(&self.violation), f)
+        self.write(&Displayed(&self.value), &Displayed(&self.violation()), f)
     }
 
     #[inline]
     fn rank(&self, other: &Self, direction: Direction) -> Ordering {
-        let by_violation = self.violation.rank(&other.violation, Direction::Minimize);
+        let by_violation = self.violation().rank(&other.violation(), Direction::Minimize);
         by_violation.then_with(|| self.value.rank(&other.value, direction))
     }
 
     #[inline]
     fn rank_past_rounding(&self, other: &Self, direction: Direction) -> (Ordering, Gap) {
-        let gap = self.violation.gap(&other.violation);
+        let gap = self.violation().gap(&other.violation());
         if gap.exceeds_roundings(IGNORED_ROUNDINGS) {
-            return (self.violation.rank(&other.violation, Direction::Minimize), gap);
+            return (self.violation().rank(&other.violation(), Direction::Minimize), gap);
         }
         let (order, gap) = self.value.rank_past_rounding(&other.value, direction);
-        (order, gap.after(V::LEVELS))
+        (order, gap.after(V::Amount::LEVELS))
     }
 
     fn pareto_order(&self, other: &Self, direction: Direction) -> Option<Ordering> {
-        match self.violation.rank(&other.violation, Direction::Minimize) {
+        match self.violation().rank(&other.violation(), Direction::Minimize) {
             Ordering::Equal => self.value.pareto_order(&other.value, direction),
             order => Some(order),
         }
@@ -153,28 +220,34 @@ impl<C: Cost, V: Violation> Cost for Constrained<C, V> {
         fn loss<T: Cost>(ours: &T, theirs: &T, direction: Direction) -> f64 {
             f64::from(ours.rank(theirs, direction) as i8) * ours.gap(theirs).size
         }
-        let violation = loss(&self.violation, &other.violation, Direction::Minimize);
+        let violation = loss(&self.violation(), &other.violation(), Direction::Minimize);
         (Self::LEVELS == 2).then(|| [violation, loss(&self.value, &other.value, direction)])
     }
 
     fn infeasibility(&self) -> f64 {
-        self.violation.gap(&V::default()).size + self.value.infeasibility()
+        self.violation().gap(&V::Amount::default()).size + self.value.infeasibility()
     }
 
-    fn exact_violation(&self) -> Option<&dyn fmt::Debug> {
-        Some(&self.violation)
+    #[inline]
+    fn constraint(&self, index: usize) -> f64 {
+        self.constraints()[index].plot_value()
+    }
+
+    fn exact_violation(&self) -> Option<Box<dyn fmt::Debug>> {
+        Some(Box::new(self.violation()))
     }
 
     fn from_means(value: f64, violation: f64) -> Option<Self> {
-        Some(Self::new(C::from_means(value, 0.0)?, V::from_means(violation, 0.0)?))
+        let constraints = V::only(V::Amount::from_means(violation, 0.0)?);
+        Some(Self { constraints, value: C::from_means(value, 0.0)? })
     }
 
     fn is_nan(&self) -> bool {
-        self.violation.is_nan() || self.value.is_nan()
+        self.violation().is_nan() || self.value.is_nan()
     }
 
     fn is_feasible(&self) -> bool {
-        self.violation == V::default() && self.value.is_feasible()
+        self.violation() == V::Amount::default() && self.value.is_feasible()
     }
 
     fn is_ideal(&self, direction: Direction) -> bool {

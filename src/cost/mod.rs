@@ -1,6 +1,7 @@
 //! Costs: their order, direction, gaps and NaN.
 
 mod constrained;
+mod constraints;
 mod estimate;
 mod pareto;
 mod primitive;
@@ -9,7 +10,8 @@ mod score;
 use std::cmp::Ordering;
 use std::fmt::{self, Debug};
 
-pub use constrained::{Constrained, Violation};
+pub use constrained::Constrained;
+pub use constraints::{Constraints, Violation};
 pub use estimate::Estimate;
 #[cfg(feature = "checkpoint")]
 pub(crate) use estimate::{Moments, Supplement};
@@ -83,6 +85,9 @@ pub trait Cost: Clone + Debug + PartialOrd + Send + Sync + 'static {
     /// How many objectives are traded off: 1, unless this is or holds a [`Pareto`].
     const OBJECTIVES: usize = 1;
 
+    /// For a cost that is a violation and a value, how many constraints that violation sums.
+    const CONSTRAINTS: usize = 1;
+
     /// The level at which two costs first differ, and by how much.
     fn gap(&self, other: &Self) -> Gap;
 
@@ -137,8 +142,13 @@ pub trait Cost: Clone + Debug + PartialOrd + Send + Sync + 'static {
         0.0
     }
 
+    /// For such a cost, one of its [`CONSTRAINTS`](Self::CONSTRAINTS). It is negative if it has slack.
+    fn constraint(&self, _index: usize) -> f64 {
+        self.infeasibility()
+    }
+
     /// For such a cost, the violation in its own type, as the summary and CSV print it.
-    fn exact_violation(&self) -> Option<&dyn Debug> {
+    fn exact_violation(&self) -> Option<Box<dyn Debug>> {
         None
     }
 

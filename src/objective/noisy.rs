@@ -4,7 +4,7 @@ use std::fmt;
 use std::time::Duration;
 
 use super::{IntoCost, Kind, Objective};
-use crate::cost::Violation;
+use crate::cost::Constraints;
 use crate::{Constrained, Cost, Failure, Rng, SearchSpace};
 
 const WRAPPED: &str =
@@ -118,9 +118,9 @@ macro_rules! samples {
 }
 samples!(u8 u16 u32 u64 u128 usize i8 i16 i32 i64 i128 isize f32 f64 Duration);
 
-impl<C, V> sealed::Sealed for Constrained<C, V> {}
+impl<C, V: Constraints> sealed::Sealed for Constrained<C, V> {}
 
-impl<C: Sample<Mean = f64>, V: Violation> Sample for Constrained<C, V> {
+impl<C: Sample<Mean = f64>, V: Constraints> Sample for Constrained<C, V> {
     type Mean = Constrained<f64>;
 
     fn into_mean(self) -> Constrained<f64> {

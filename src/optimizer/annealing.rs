@@ -155,7 +155,7 @@ impl<S: SearchSpace> Optimizer<S> for SimulatedAnnealing {
     }
 
     fn signature(&self) -> Signature {
-        Signature::new("SimulatedAnnealing", 2).settings(self)
+        Signature::new("SimulatedAnnealing", 3).settings(self)
     }
 
     fn advance<C: Cost>(

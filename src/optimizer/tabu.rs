@@ -121,7 +121,7 @@ impl<S: SearchSpace> Optimizer<S> for TabuSearch {
     }
 
     fn signature(&self) -> Signature {
-        Signature::new("TabuSearch", 2).settings(self)
+        Signature::new("TabuSearch", 3).settings(self)
     }
 
     fn advance<C: Cost>(

@@ -119,7 +119,7 @@ impl<S: SearchSpace> Optimizer<S> for CmaEs {
     }
 
     fn signature(&self) -> Signature {
-        Signature::new("CmaEs", 2)
+        Signature::new("CmaEs", 3)
     }
 
     fn capacity(&self, _: &S) -> usize {

@@ -19,6 +19,9 @@ const FIRST_PRICE: f64 = 1.2;
 const LEAST_PRICE: f64 = 0.12;
 const HIGHEST_PRICE: f64 = 0.85;
 
+/// How far the logarithm of a constraint's spread follows that of the latest generation.
+const SPREAD_RATE: f64 = 0.2;
+
 /// If feasible points always came first, the distribution would flatten against a boundary and
 /// stop. So a violation has a price, steered to hold the distribution just outside the boundary, and
 /// ever nearer as it narrows. That takes no feasible child, of which an equality has none for long.
@@ -27,6 +30,8 @@ const HIGHEST_PRICE: f64 = 0.85;
 pub(super) struct Ranking {
     /// In units of the value; 0 until both have varied.
     price: f64,
+    /// How much each of several constraints varies in a generation; 0 until it has.
+    spreads: Vec<f64>,
 }
 
 impl Ranking {
@@ -42,11 +47,37 @@ impl Ranking {
         variables: usize,
     ) {
         let best = score(order[0]);
+        let mut weights = Vec::new();
+        if C::CONSTRAINTS > 1 {
+            let costs = Vec::from_iter(order.iter().filter_map(|&child| score(child).cost()));
+            weights = self.weigh_constraints(&costs);
+        }
         let mut children = Vec::with_capacity(order.len());
         for &child in &*order {
-            children.push(Parts::of(score(child), best));
+            children.push(Parts::of(score(child), best, &weights));
         }
         self.reorder_by_price(order, &children, variables);
+    }
+
+    /// A weight for each constraint, by which all vary alike among these `costs`. The geometric mean of the
+    /// weights is 1, so that the price keeps its unit as the distribution narrows.
+    fn weigh_constraints<C: Cost>(&mut self, costs: &[&C]) -> Vec<f64> {
+        self.spreads.resize(C::CONSTRAINTS, 0.0);
+        let mut logs = Vec::new();
+        for (index, spread) in self.spreads.iter_mut().enumerate() {
+            let amounts = Vec::from_iter(costs.iter().map(|cost| cost.constraint(index)));
+            let (_, latest) = mean_and_deviation(&amounts);
+            if latest.is_normal() && *spread > 0.0 {
+                *spread *= libm::pow(latest / *spread, SPREAD_RATE);
+            } else if latest.is_normal() {
+                *spread = latest;
+            }
+            if *spread > 0.0 {
+                logs.push(libm::log(*spread));
+            }
+        }
+        let unit = libm::exp(mean_and_deviation(&logs).0);
+        self.spreads.iter().map(|&spread| if spread > 0.0 { unit / spread } else { 1.0 }).collect()
     }
 
     /// Steers the price by these `children`, which are in the given `order`, and sorts that by it.
@@ -62,6 +93,7 @@ impl Ranking {
             values.push(parts.value);
         }
         // Rules may differ in scale, and the nearest children show the small ones.
+        violations.sort_by(f64::total_cmp);
         let nearest = (libm::ceil(NEAREST * order.len() as f64) as usize).max(3);
         let (distance, spread) = mean_and_deviation(&violations[..nearest.min(violations.len())]);
         let spread_of_any = if spread > 0.0 { spread } else { mean_and_deviation(&violations).1 };
@@ -96,11 +128,16 @@ struct Parts {
 }
 
 impl Parts {
-    /// The parts of a `score`, if it has a violation to weigh and both are finite.
-    fn of<C: Cost>(score: &Score<C>, best: &Score<C>) -> Option<Self> {
+    /// The parts of a `score`, if it has a violation to weigh and both are finite. Several constraints
+    /// count by their `weights`.
+    fn of<C: Cost>(score: &Score<C>, best: &Score<C>, weights: &[f64]) -> Option<Self> {
         let cost = score.cost()?;
         let [_, value] = cost.trade_off(best.cost()?, best.direction())?;
-        let violation = cost.infeasibility();
+        let mut violation = cost.infeasibility();
+        if C::CONSTRAINTS > 1 {
+            let weighed = |(index, weight)| weight * cost.constraint(index).max(0.0);
+            violation = weights.iter().enumerate().map(weighed).sum();
+        }
         (violation + value).is_finite().then_some(Self { violation, value })
     }
 }

@@ -104,6 +104,7 @@ impl<C> PartialOrd for Scalarised<C> {
 
 impl<C: Cost> Cost for Scalarised<C> {
     const LEVELS: usize = 2;
+    const CONSTRAINTS: usize = C::CONSTRAINTS;
 
     fn gap(&self, other: &Self) -> Gap {
         self.key.gap(&other.key)
@@ -123,6 +124,10 @@ impl<C: Cost> Cost for Scalarised<C> {
 
     fn infeasibility(&self) -> f64 {
         self.key.violation()
+    }
+
+    fn constraint(&self, index: usize) -> f64 {
+        self.original.cost().map_or(f64::INFINITY, |cost| cost.constraint(index))
     }
 
     fn is_nan(&self) -> bool {
