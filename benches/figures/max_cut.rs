@@ -11,6 +11,9 @@ const SEEDS: u64 = 9;
 /// The annealer's first temperatures, as shares of the root of the degree. It gets the best.
 const HEATS: [f64; 4] = [0.2, 0.3, 0.45, 0.7];
 
+/// The annealer has the odds of so many losses in a table.
+const LOSSES: usize = 32;
+
 /// Each vertex's neighbours.
 pub struct Graph(Vec<Vec<usize>>);
 
@@ -71,17 +74,20 @@ impl Tracker<BitstringSpace, i64> for Gains<'_> {
     }
 }
 
-/// Sweeps the vertices while the temperature falls to a fifth, and returns the best cut.
+/// Sweeps the vertices in order while the temperature falls to a fifth, and returns the best cut. The odds
+/// of each loss are worked out once in a sweep.
 fn anneal(graph: &Graph, mut temperature: f64, seed: u64) -> i64 {
     let (mut rng, mut gains) = (Rng::new(seed), Gains(graph, Vec::new()));
     let mut sides: Vec<_> = graph.0.iter().map(|_| rng.chance(0.5)).collect();
     gains.reset(&sides);
     let (mut cut, mut best, sweeps) = (graph.evaluate(&sides), 0, STEPS / sides.len() as u64);
     for _ in 0..sweeps {
+        let odds: [u64; LOSSES] = std::array::from_fn(|loss| {
+            ((-(loss as f64) / temperature).exp() * u64::MAX as f64) as u64
+        });
         for vertex in 0..sides.len() {
             let gain = gains.1[vertex];
-            let odds = gain as f64 / temperature;
-            if gain >= 0 || (odds > -12.0 && rng.chance(odds.exp())) {
+            if rng.bits() <= odds[(-gain).clamp(0, LOSSES as i64 - 1) as usize] {
                 gains.flip(&sides, vertex);
                 sides[vertex] ^= true;
                 cut += gain;

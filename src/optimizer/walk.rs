@@ -30,6 +30,14 @@ pub trait Walker<S: SearchSpace, C: Cost> {
         rng: &mut Rng,
     ) -> Option<usize>;
 
+    /// Plays turns quickly for as long as their tracked moves are plainly bad, from the move that has this
+    /// `cost`. It returns the cost of the first move that [`choose`](Self::choose) must see, or `None` if the
+    /// tracker has declined one. The walk is the same if a pricer never calls it.
+    #[doc(hidden)]
+    fn skim(&mut self, cost: C, _skim: Skim<'_, S, C>) -> Option<C> {
+        Some(cost)
+    }
+
     /// How this walk's moves fared, for the outcome: each of the space's
     /// [kinds](SearchSpace::move_kinds) in turn, and then the tracker's suggestions.
     fn moves(&self) -> &[MoveCounts] {
@@ -51,6 +59,29 @@ pub enum Proposal {
     Drawn,
     /// The tracker is to [suggest](crate::Tracker::suggest) it.
     Suggested,
+}
+
+/// What a walker needs to [skim](Walker::skim).
+pub struct Skim<'a, S: SearchSpace, C> {
+    pub point: &'a S::Point,
+    pub current: &'a Score<C>,
+    pub step: &'a mut S::Move,
+    pub rng: &'a mut Rng,
+    /// The most moves that may be refused.
+    pub room: u64,
+    pub price_next: &'a mut PriceNext<'a, S, C>,
+}
+
+/// Counts the last move as refused, and prices the next, unless the tracker declines that.
+type PriceNext<'a, S, C> =
+    dyn FnMut(Proposal, &mut <S as SearchSpace>::Move, &mut Rng) -> Option<C> + 'a;
+
+impl<S: SearchSpace, C> Skim<'_, S, C> {
+    /// Refuses the last move, and prices that of this `proposal`.
+    #[inline(always)]
+    pub fn price(&mut self, proposal: Proposal) -> Option<C> {
+        (self.price_next)(proposal, self.step, self.rng)
+    }
 }
 
 /// Where a walk has been.

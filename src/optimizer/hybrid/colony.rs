@@ -21,6 +21,8 @@ pub struct Colony<Bat, Memory> {
     pub experience: Option<Experience<Memory>>,
     /// The variables that covariance adaptation searches, as the opening has found them.
     pub coverage: Coverage,
+    /// A point that the first descent reached early on. A run that is worse than that is too hot to be of use.
+    pub mark: Option<Bat>,
 }
 
 impl<P: ?Sized + Point, C: Cost, M> Colony<Solution<P, C>, M> {
@@ -31,6 +33,7 @@ impl<P: ?Sized + Point, C: Cost, M> Colony<Solution<P, C>, M> {
             bats: starts,
             experience: None,
             coverage: Coverage::None,
+            mark: None,
         }
     }
 

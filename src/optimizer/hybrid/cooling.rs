@@ -1,5 +1,7 @@
 //! The schedule of an annealing run: how long it is, and how its temperature falls.
 
+use std::ops::Range;
+
 use super::Tuning;
 use super::moves::Acceptance;
 use super::phase::Requests;
@@ -7,7 +9,6 @@ use crate::optimizer::Budget;
 
 /// The sweeps of the shortest run.
 const SHORTEST_RUN: f64 = 50.0;
-const SHORTEST_RUN_ON_BITS: f64 = 37.0;
 
 /// A run takes one evaluation for each so many of the search so far.
 const SEARCH_PER_RUN: u64 = 4;
@@ -34,17 +35,21 @@ const REFERENCE_SWEEPS: f64 = 500.0;
 const LOUDNESS_EXPONENT: f64 = 0.34;
 const LONGEST_MULTIPLE: f64 = 30.0;
 
-/// A tracker's suggestions are good ones, so its annealing can afford to be this much louder.
-const TRACKED_LOUDNESS: f64 = 2.0;
-
 /// For this share of a run the temperature is steered by the flux.
 const STEERED_SHARE: f64 = 0.77;
 
 /// The flux falls by this factor in that time.
-const FLUX_FALL: f64 = 150.0;
+const FLUX_FALL: f64 = 80.0;
 
 /// The temperature falls by this factor in the rest of the run.
 const FINAL_COOLING: f64 = 3.9;
+
+/// The last run cools this many times as fast while it is too hot. It so has more time for the rest.
+const HASTE: f64 = 3.0;
+
+/// After a run has frozen, the next cools this far past the stage at which it did. Half of the stages
+/// that it so saves go to a louder start.
+const FREEZE_MARGIN: f64 = 0.1;
 
 /// The temperature is set at least this often in a run.
 const FEWEST_STRETCHES: f64 = 16.0;
@@ -68,15 +73,11 @@ impl Length {
 /// The length of the next run. Runs grow with the search, until several would beat one longer one. Once
 /// the budget that is left is little enough for one, a run takes most of it, unless the `requests` forbid that.
 pub fn plan_length(tuning: &Tuning, budget: Budget, requests: Requests) -> Length {
-    let (shortest, longest) = if tuning.is_binary {
-        (SHORTEST_RUN_ON_BITS, LONGEST_RUN_ON_BITS)
-    } else {
-        (SHORTEST_RUN, LONGEST_RUN)
-    };
+    let longest = if tuning.is_binary { LONGEST_RUN_ON_BITS } else { LONGEST_RUN };
     let longest =
         tuning.sweeps(longest).max(tuning.distinct_items.saturating_pow(4) / QUARTIC_DIVISOR);
     let spent = budget.spent.saturating_sub(requests.spent_elsewhere);
-    let usual = (spent / SEARCH_PER_RUN).max(tuning.sweeps(shortest)).min(longest);
+    let usual = (spent / SEARCH_PER_RUN).max(tuning.sweeps(SHORTEST_RUN)).min(longest);
     let Some(left) = budget.left else { return Length::Evaluations(usual) };
 
     let total = spent as f64 + left as f64;
@@ -94,14 +95,31 @@ pub fn plan_length(tuning: &Tuning, budget: Budget, requests: Requests) -> Lengt
 #[cfg_attr(feature = "checkpoint", derive(serde::Serialize, serde::Deserialize))]
 pub struct Cooling {
     loudness: f64,
-    length: Length,
+    pub length: Length,
+    /// The stages that the flux goes through. The usual ones are from 0 to 1, and lower ones are louder.
+    stages: Range<f64>,
     /// The share of the run that is done.
     pub done: f64,
+    /// Whether the last stretch was worse than the colony's mark.
+    pub is_too_hot: bool,
 }
 
 impl Cooling {
-    pub fn new(loudness: f64, length: Length) -> Self {
-        Self { loudness, length, done: 0.0 }
+    /// The cooling of a run. If the one before was `frozen_at` some stage, this one spends no time below that.
+    pub fn new(loudness: f64, length: Length, frozen_at: Option<f64>) -> Self {
+        let stages = match frozen_at {
+            Some(stage) => {
+                let last = (stage + FREEZE_MARGIN).clamp(0.0, 1.0);
+                (last - 1.0) / 2.0..last
+            }
+            None => 0.0..1.0,
+        };
+        Self { loudness, length, stages, done: 0.0, is_too_hot: false }
+    }
+
+    /// The stage that the flux has come to.
+    pub fn stage(&self) -> f64 {
+        self.stages.start + (self.stages.end - self.stages.start) * self.done / STEERED_SHARE
     }
 
     pub fn is_over(&self) -> bool {
@@ -121,17 +139,15 @@ impl Cooling {
         let steps = stride.min((whole / FEWEST_STRETCHES) as u64 + 1);
         // A walk makes whole turns, of one step if it is tracked.
         let made = if is_tracked { steps } else { steps.next_multiple_of(budget.batch as u64) };
-        let share = made as f64 / whole;
+        let pace = if self.is_too_hot && self.length.is_last() { HASTE } else { 1.0 };
+        let share = pace * made as f64 / whole;
 
         if self.done < STEERED_SHARE {
             let multiple = whole / tuning.size as f64 / REFERENCE_SWEEPS;
-            let mut boost = libm::pow(multiple.min(LONGEST_MULTIPLE), LOUDNESS_EXPONENT);
-            if is_tracked {
-                boost *= TRACKED_LOUDNESS;
-            }
-            let stage = self.done / STEERED_SHARE;
+            let boost = libm::pow(multiple.min(LONGEST_MULTIPLE), LOUDNESS_EXPONENT);
+            let stage = self.stage();
             let loudness = self.loudness * boost * libm::pow(FLUX_FALL * boost, -stage);
-            acceptance.steer(loudness, stage, whole);
+            acceptance.steer(loudness, stage.max(0.0), whole);
         } else {
             acceptance.cool(libm::pow(FINAL_COOLING, -share / (1.0 - STEERED_SHARE)));
         }

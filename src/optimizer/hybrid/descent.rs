@@ -11,14 +11,14 @@ use crate::{Cost, Point, Score, SearchSpace, Solution};
 /// At this share of ties among its steps, a descent is wholly on a plateau.
 const PLATEAU_TIES: f64 = 0.05;
 
+/// On a plateau a window may be this many times as long.
+pub const PLATEAU_FACTOR: u64 = 8;
+
 /// A window is at least this share of the descent so far.
 const WINDOW_GROWTH: f64 = 0.65;
 
-/// Past its allowance, a window must add this share to the descent's gains.
+/// A window must add this share to the descent's gains.
 const WORTHWHILE_GAIN: f64 = 0.029;
-
-/// The first window's gain counts for only this much in that sum, as it is the easiest.
-const FIRST_WINDOW_WEIGHT: f64 = 0.63;
 
 /// A descent is converging if this share of a window's steps gain, as they can on reals.
 const CONVERGING_SHARE: f64 = 0.04;
@@ -32,7 +32,7 @@ const POLISH_WINDOW: f64 = 30.0;
 /// Beside covariance adaptation that window is shorter.
 const HASTY_POLISH_WINDOW: f64 = 15.0;
 
-/// When a descent ends. It is reviewed after each *window* of steps, and ends if that gained nothing.
+/// When a descent ends. It is reviewed after each *window* of steps, and ends if that gained little.
 #[derive(Clone, Copy, Debug)]
 #[cfg_attr(feature = "checkpoint", derive(serde::Serialize, serde::Deserialize))]
 pub struct StopRule {
@@ -40,11 +40,9 @@ pub struct StopRule {
     pub window: u64,
     /// The evaluations of a window on a plateau, across which a walk may yet find a way down.
     pub plateau_window: u64,
-    /// After this many evaluations the descent also ends if a window gained little.
-    pub allowance: u64,
-    /// After this many it ends whatever it gains.
+    /// After this many evaluations it ends whatever it gains.
     pub longest: u64,
-    /// For this many evaluations neither of those limits ends a descent that is converging.
+    /// For this many evaluations nothing ends a descent that is converging.
     pub polish: u64,
     /// Whether only quick convergence counts, as covariance adaptation will see to the slow kind.
     pub is_hasty: bool,
@@ -53,14 +51,7 @@ pub struct StopRule {
 impl StopRule {
     /// A descent that goes on while each `window` gains enough.
     pub fn with_window(window: u64) -> Self {
-        Self {
-            window,
-            plateau_window: window,
-            allowance: 0,
-            longest: u64::MAX,
-            polish: 0,
-            is_hasty: false,
-        }
+        Self { window, plateau_window: window, longest: u64::MAX, polish: 0, is_hasty: false }
     }
 
     /// A descent on reals that may go on converging for so many `evaluations`.
@@ -156,15 +147,18 @@ impl<P: ?Sized + Point, C: Cost> Descent<Solution<P, C>, C> {
         let walked_until = turn.round.budget().spent;
         turn.admit(best.clone());
         if turn.tuning.uses(HybridPart::Crossover) && turn.colony.bats.len() > 1 {
-            let child = graft_onto_best(&best, kind, spent, turn)?;
+            let child = graft_onto_best(&best, spent, turn)?;
             turn.admit(child);
         }
+        // A whole evaluation takes about as long as a tracked sweep.
+        let steps_per_graft =
+            if turn.round.capabilities().is_tracked { turn.tuning.size } else { 1 };
         let after = turn.colony.best().score();
         Ok(WalkEnd {
             kind,
             best,
             spent,
-            grafts: turn.round.budget().spent - walked_until,
+            grafts: (turn.round.budget().spent - walked_until) * steps_per_graft,
             has_improved: before.is_some_and(|before| *after < before),
             is_converging: self.progress.is_converging,
         })
@@ -189,19 +183,18 @@ impl Progress {
     fn review(&mut self, rule: &StopRule, gain: f64, level: usize) -> bool {
         let steps = (self.made - self.reviewed_at) as f64;
         let earlier_gain = if level == self.level { self.total_gain } else { 0.0 };
-        let is_worthwhile = self.made < rule.allowance || gain >= WORTHWHILE_GAIN * earlier_gain;
+        let is_worthwhile = gain >= WORTHWHILE_GAIN * earlier_gain;
         let pace = gain / steps;
         let is_crawling = rule.is_hasty && CRAWLING.contains(&(pace / self.pace));
         let is_converging = self.gaining_steps as f64 > CONVERGING_SHARE * steps;
         let is_polishing = is_converging && !is_crawling && self.made < rule.polish;
 
-        let weight = if self.reviewed_at == 0 { FIRST_WINDOW_WEIGHT } else { 1.0 };
         *self = Self {
             made: self.made,
             reviewed_at: self.made,
             gaining_steps: 0,
             pace,
-            total_gain: earlier_gain + weight * gain,
+            total_gain: earlier_gain + gain,
             level,
             is_converging,
         };

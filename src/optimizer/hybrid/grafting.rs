@@ -1,9 +1,9 @@
-//! The crossover that follows each walk: copying small pieces of other bats into the best.
+//! The crossover that follows each walk: copying small pieces of its best point into the colony's.
 
 use std::borrow::{Borrow, BorrowMut};
 
 use super::colony::BatOf;
-use super::phase::{Turn, WalkKind};
+use super::phase::Turn;
 use crate::optimizer::{Evaluate, Halt};
 use crate::{Cost, SearchSpace};
 
@@ -17,14 +17,10 @@ const TRACKED_SWEEPS_PER_GRAFT: u64 = 16;
 const FEWEST_GRAFTS: u64 = 4;
 const MOST_GRAFTS: u64 = 1_000;
 
-/// The chance that a piece comes from the walk that has just ended, and not from any bat.
-const NEWCOMER_CHANCE: f64 = 0.5;
-
-/// Grafts pieces of the `newcomer` and of other bats onto the best, and keeps each that is no worse.
-/// The newcomer comes from a walk of this `kind`, which has `spent` so many evaluations.
+/// Grafts pieces of the `newcomer` onto the best, and keeps each that is no worse.
+/// The newcomer comes from a walk that has `spent` so many evaluations.
 pub fn graft_onto_best<S: SearchSpace, C: Cost>(
     newcomer: &BatOf<S, C>,
-    kind: WalkKind,
     spent: u64,
     turn: &mut Turn<'_, S, C, impl Evaluate<S, C>>,
 ) -> Result<BatOf<S, C>, Halt> {
@@ -33,17 +29,13 @@ pub fn graft_onto_best<S: SearchSpace, C: Cost>(
     let price =
         if is_tracked { TRACKED_SWEEPS_PER_GRAFT * tuning.size } else { EVALUATIONS_PER_GRAFT };
     let tries = (spent / price).min(tuning.size.min(MOST_GRAFTS)).max(FEWEST_GRAFTS);
-    // A restart is made only for the pieces that it brings.
-    let newcomer_chance = if kind == WalkKind::Restart { 1.0 } else { NEWCOMER_CHANCE };
 
     let bats: Vec<&S::Point> = colony.bats.iter().map(|bat| bat.point()).collect();
     let (mut child, batch) = (colony.best().clone(), round.budget().batch);
     for _ in 0..tries.div_ceil(batch as u64) {
         let mut grafts = round.build(batch, rng, |_, rng| {
-            let any_bat = bats[rng.below(bats.len())];
-            let donor = if rng.chance(newcomer_chance) { newcomer.point() } else { any_bat };
             let mut point = child.point().to_owned();
-            space.graft(point.borrow_mut(), donor, &bats, rng);
+            space.graft(point.borrow_mut(), newcomer.point(), &bats, rng);
             point
         })?;
         grafts.retain(|point| point.borrow() != child.point());

@@ -11,6 +11,7 @@ mod cooling;
 mod coverage;
 mod descent;
 mod effort;
+mod freeze;
 mod grafting;
 mod moves;
 mod noisy;
@@ -102,7 +103,7 @@ pub enum HybridPart {
     Memory,
     /// Passing over moves that lately proved bad, without evaluating them.
     Echoes,
-    /// Copying pieces of other bats into the best, after each annealing run.
+    /// Copying pieces of a new bat into the best, after each annealing run.
     Crossover,
     /// Starting afresh: some of the annealing runs or, on bits, quick descents between them.
     Newcomers,
@@ -133,8 +134,8 @@ impl BaGaHybrid {
     }
 
     /// The loudness, from 0 to 1. In the default form it is how far the cost rises for each
-    /// evaluation as annealing starts, in mean gains of the first descent: 0.077, or 0.055 on bits.
-    /// A long run or a tracker raises it, and at 0 no uphill move is taken.
+    /// evaluation as annealing starts, in mean gains of the first descent: 0.1 by default.
+    /// A long run raises it, and at 0 no uphill move is taken.
     #[must_use]
     pub fn loudness(self, loudness: f64) -> Self {
         Self { loudness: Some(loudness), ..self }
@@ -210,7 +211,7 @@ impl<S: SearchSpace> Optimizer<S> for BaGaHybrid {
     }
 
     fn signature(&self) -> Signature {
-        Signature::new("BaGaHybrid", 9).settings((self, phases::NAMES))
+        Signature::new("BaGaHybrid", 10).settings((self, phases::NAMES))
     }
 
     fn capacity(&self, space: &S) -> usize {

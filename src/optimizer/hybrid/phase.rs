@@ -75,7 +75,7 @@ pub struct WalkEnd<S: SearchSpace, C> {
     pub best: BatOf<S, C>,
     /// The walk's evaluations.
     pub spent: u64,
-    /// The evaluations of the crossover after it.
+    /// The work of the crossover after it, in steps of the walk.
     pub grafts: u64,
     /// Whether the colony's best point has improved, by the walk or by the crossover after it.
     pub has_improved: bool,

@@ -48,7 +48,7 @@ pub struct Evaluator<'a, S: SearchSpace, C: Cost> {
     /// The evaluation count at which the budget or the patience runs out; 0 after any ending.
     deadline: u64,
     /// The deadline or the next beat, whichever is first, so that one comparison serves for both.
-    alarm: u64,
+    pub alarm: u64,
 }
 
 impl<'a, S: SearchSpace, C: Cost> Evaluator<'a, S, C> {

@@ -36,7 +36,7 @@ pub struct FullPricer<'r, 'a, S: SearchSpace, C: Cost> {
     pub evaluator: &'r mut Evaluator<'a, S, C>,
     pub trail: Trail<S, C>,
     /// The evaluation count at which the walk ends.
-    until: u64,
+    pub until: u64,
 }
 
 impl<'r, 'a, S: SearchSpace, C: Cost> FullPricer<'r, 'a, S, C> {

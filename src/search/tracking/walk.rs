@@ -7,10 +7,11 @@ use std::time::{Duration, Instant};
 use super::mispricing::{Inquiry, judge_float_price, mispriced};
 use crate::cost::agree;
 use crate::objective::{Briefing, Plan};
-use crate::optimizer::walk::{Pricer, Walk};
+use crate::optimizer::walk::{Pricer, Skim, Walk};
 use crate::optimizer::{Halt, Proposal, Walked, Walker};
 use crate::panics::guarded;
 use crate::search::evaluator::{Evaluator, Found, FullPricer};
+use crate::search::record::Kept;
 use crate::search::termination::Ending;
 use crate::{Cancel, Cost, IntoCost, Objective, Rng, Score, SearchSpace, Solution, Tracker};
 
@@ -58,6 +59,7 @@ where
         briefing: Rc::new(Briefing { plan, steering, ..Briefing::default() }),
         was_evaluated_in_full: false,
         is_nominated: false,
+        looks_at_every_move: looks_at_every_move(evaluator),
         clock_due: 0,
         clock_mask: STEPS_PER_CLOCK - 1,
         last_reading: None,
@@ -96,6 +98,12 @@ fn plan_for<S: SearchSpace, C: Cost>(evaluator: &Evaluator<'_, S, C>) -> Plan {
     }
 }
 
+fn looks_at_every_move<S: SearchSpace, C: Cost>(evaluator: &Evaluator<'_, S, C>) -> bool {
+    evaluator.oracle.context.config.check_tracker
+        || evaluator.record.annex.log.is_some()
+        || !matches!(evaluator.record.kept, Kept::Nothing)
+}
+
 fn next_doubling<S: SearchSpace, C: Cost>(evaluator: &Evaluator<'_, S, C>) -> u64 {
     let spent = evaluator.budget().spent;
     evaluator.record.counts.evaluations + ((spent + 1).next_power_of_two() - spent)
@@ -111,6 +119,8 @@ struct IncrementalPricer<'r, 'a, O, S: SearchSpace, C: Cost, T> {
     was_evaluated_in_full: bool,
     /// Whether the archive may want this turn's move, which has only the tracker's price.
     is_nominated: bool,
+    /// Whether even a bad move may be checked, logged or kept.
+    looks_at_every_move: bool,
     /// The evaluation count at which a step next reads the clock.
     clock_due: u64,
     /// One less than the steps between readings of the clock, which is a power of two.
@@ -139,16 +149,30 @@ where
     ) -> Result<(), Halt> {
         if let Some(cost) = walk.score.cost() {
             self.check_limits()?;
+            let next_duty = self.next_duty();
             let (tracker, point, step) =
                 (&mut self.tracker, walk.point.borrow(), &mut walk.moves[SLOT]);
-            for _ in 0..MOST_REFUSALS {
-                let is_written = match walker.propose(SLOT, point, step, rng) {
-                    Proposal::Drawn => true,
-                    Proposal::Suggested => tracker.suggest(point, step, rng),
+            let mut refusals = 0;
+            while refusals < MOST_REFUSALS {
+                let mut is_written = false;
+                let mut price_of = |proposal, step: &mut S::Move, rng: &mut Rng| {
+                    is_written = proposal == Proposal::Drawn || tracker.suggest(point, step, rng);
+                    if is_written { tracker.peek(point, cost, step) } else { None }
                 };
-                if is_written && let Some(price) = tracker.peek(point, cost, step) {
-                    return self.settle(walk, price);
+                if let Some(first) = price_of(walker.propose(SLOT, point, step, rng), step, rng) {
+                    let made = &mut self.full.evaluator.record.counts.evaluations;
+                    let room = next_duty.saturating_sub(*made + 1);
+                    let price_next = &mut |proposal, step: &mut S::Move, rng: &mut Rng| {
+                        *made += 1;
+                        price_of(proposal, step, rng)
+                    };
+                    let skim = Skim { point, current: &walk.score, step, rng, room, price_next };
+                    if let Some(price) = walker.skim(first, skim) {
+                        return self.settle(walk, price);
+                    }
+                    refusals = 0;
                 }
+                refusals += 1;
                 if self.briefing.has_failed.get() {
                     if let Some(error) = self.briefing.fault.take() {
                         return Err(self.full.evaluator.fail(error, Some(walk.point.clone())));
@@ -230,12 +254,19 @@ where
     }
 
     /// Ends the round if no further step may be priced.
-    #[inline]
+    #[inline(always)]
     fn check_limits(&mut self) -> Result<(), Halt> {
+        if self.full.evaluator.record.counts.evaluations >= self.clock_due {
+            return self.check_clock();
+        }
+        self.full.evaluator.check_counts()
+    }
+
+    /// Checks every limit, and plans the next reading of the clock.
+    fn check_clock(&mut self) -> Result<(), Halt> {
         let evaluator = &mut *self.full.evaluator;
         let made = evaluator.record.counts.evaluations;
-        let reads_clock = made >= self.clock_due;
-        if reads_clock && !evaluator.oracle.context.config.check_tracker {
+        if !evaluator.oracle.context.config.check_tracker {
             if let Some(last) = &mut self.last_reading {
                 let began = std::mem::replace(last, Instant::now());
                 let longer = (2 * self.clock_mask + 1).min(SLOW_STEPS_PER_CLOCK - 1);
@@ -243,7 +274,17 @@ where
             }
             self.clock_due = (made | self.clock_mask) + 1;
         }
-        if reads_clock { evaluator.check_limits() } else { evaluator.check_counts() }
+        evaluator.check_limits()
+    }
+
+    /// The evaluation count at which a step must next do more than be counted, if its move is refused.
+    #[inline]
+    fn next_duty(&self) -> u64 {
+        if self.looks_at_every_move {
+            return 0;
+        }
+        let recount = if C::EXACT { self.next_doubling } else { u64::MAX };
+        recount.min(self.clock_due).min(self.full.until).min(self.full.evaluator.alarm)
     }
 
     /// Enters the tracker's `price` for this turn's move, and pushes its score.

@@ -7,13 +7,14 @@ mod selection;
 use std::rc::Rc;
 
 pub use acceptance::Acceptance;
+use acceptance::{TOLERANCES, Tolerances};
 use move_cache::MoveCache;
 use selection::Selection;
 
 use super::{HybridPart, Tuning};
 use crate::objective::{Request, Steering};
 use crate::optimizer::penalty::Penalty;
-use crate::optimizer::temperature::passes;
+use crate::optimizer::walk::Skim;
 use crate::optimizer::{Evaluate, MoveCounts, Proposal, Walker};
 use crate::space::Feedback;
 use crate::{Cost, Gap, Rng, Score, SearchSpace};
@@ -27,12 +28,9 @@ const CACHE_ENTRIES_PER_MOVE: usize = 4;
 /// The most draws for one step, while the move cache advises against them.
 const MOST_DRAWS: usize = 4;
 
-/// The cache judges a refused move as if the temperature were this many times as high.
-const CACHE_WARMTH: f64 = 1.8;
-
-/// A tracked step is as cheap as learning from it, so the space learns from only one refusal in
-/// this many. It is a power of two.
-const TRACKED_REFUSALS_PER_LESSON: u64 = 8;
+/// After so many accepted moves in a row, as on a wide plateau, the cache has little to pass over. It then
+/// rests until a move is refused.
+const ACCEPTED_UNTIL_REST: u32 = 12;
 
 /// A change of up to this many roundings is a tie.
 const TIE_ROUNDINGS: f64 = 2.0;
@@ -72,7 +70,7 @@ impl<M> Experience<M> {
         // A tracked move is priced about as quickly as it is looked up.
         let has_cache = !is_tracked && tuning.uses(HybridPart::Echoes);
         Self {
-            selection: Selection::new(&biases),
+            selection: Selection::new(&biases, is_tracked),
             acceptance: Acceptance::default(),
             penalty: Penalty::default(),
             memory: M::default(),
@@ -105,8 +103,13 @@ pub struct MoveControl<'a, S: SearchSpace> {
     kinds: usize,
     /// What tells a model which of those to write, if it has a choice.
     steering: Option<Rc<Steering>>,
-    /// The space learns from a refusal only if the kind's count of tries has none of these bits.
-    lesson_mask: u64,
+    is_tracked: bool,
+    tolerances: &'static Tolerances,
+    /// The moves of the present kind that were screened out, of which `experience` has not heard yet.
+    screened: u32,
+    /// The tolerance that has been drawn for this turn's move, if that has passed the screening.
+    tolerance: Option<f64>,
+    accepted_in_a_row: u32,
     /// The moves that were accepted and changed nothing.
     pub ties: u64,
 }
@@ -127,7 +130,11 @@ impl<'a, S: SearchSpace> MoveControl<'a, S> {
             experience,
             kinds: space.move_kinds(),
             steering: (round.capabilities().own_moves > 0).then(Rc::default),
-            lesson_mask: if is_tracked { TRACKED_REFUSALS_PER_LESSON - 1 } else { 0 },
+            is_tracked,
+            tolerances: &TOLERANCES,
+            screened: 0,
+            tolerance: None,
+            accepted_in_a_row: 0,
             ties: 0,
         }
     }
@@ -146,6 +153,53 @@ impl<'a, S: SearchSpace> MoveControl<'a, S> {
         } else {
             (false, Gap::new(0.0))
         }
+    }
+
+    /// Tells the experience of the moves that were screened out, for a cost of so many `levels`.
+    #[inline]
+    fn enter_screened(&mut self, levels: usize) {
+        let moves = std::mem::take(&mut self.screened);
+        self.experience.selection.tried(self.proposed[0].0, moves);
+        self.experience.acceptance.warm(moves.into(), levels);
+    }
+
+    /// The temperature at which tracked moves are screened, if they are. The last move of a streak is not,
+    /// so that the space learns from some refusals too.
+    #[inline]
+    fn screening_temperature(&self, levels: usize) -> Option<f64> {
+        let Experience { selection, acceptance, .. } = &self.experience;
+        (self.is_tracked && acceptance.is_calibrated && selection.streak_left() > 0)
+            .then(|| acceptance.temperature(levels - 1))
+    }
+
+    /// Whether `score` is too far above `current` to need judging. If not, its tolerance is kept for that.
+    #[inline(always)]
+    fn screens_out<C: Cost>(
+        &mut self,
+        score: &Score<C>,
+        current: &Score<C>,
+        temperature: f64,
+        rng: &mut Rng,
+    ) -> bool {
+        let tolerance = self.tolerances.draw(rng);
+        let (order, gap) = score.compare(current);
+        // A change in a violation is for the penalty to judge.
+        let is_plain = gap.level + 1 == C::LEVELS && C::CONSTRAINTS == 1 && score.cost().is_some();
+        let bar = tolerance * temperature + TIE_ROUNDINGS * gap.rounding;
+        // The sign is multiplied in, as a branch on it would be hard to predict.
+        if is_plain && f64::from(order as i8) * gap.size > bar {
+            self.experience.penalty.note(current);
+            return true;
+        }
+        self.tolerance = Some(tolerance);
+        false
+    }
+
+    /// Counts so many `moves` of the present kind that were screened out.
+    #[inline]
+    fn count_screened(&mut self, moves: u32) {
+        self.screened += moves;
+        self.counts[self.proposed[0].0].tried += u64::from(moves);
     }
 
     /// Notes an accepted move of this `kind`.
@@ -178,6 +232,9 @@ impl<S: SearchSpace, C: Cost> Walker<S, C> for MoveControl<'_, S> {
         step: &mut S::Move,
         rng: &mut Rng,
     ) -> Proposal {
+        if self.is_tracked && self.experience.selection.streak_left() == 0 {
+            self.enter_screened(C::LEVELS);
+        }
         let Experience { selection, acceptance, memory, move_cache, .. } = self.experience;
         let kind = selection.next(acceptance.is_descending(), rng);
         self.proposed[slot] = (kind, None);
@@ -188,19 +245,48 @@ impl<S: SearchSpace, C: Cost> Walker<S, C> for MoveControl<'_, S> {
             }
             return Proposal::Suggested;
         }
+        let is_cache_resting = self.accepted_in_a_row >= ACCEPTED_UNTIL_REST;
+        let (Some(move_cache), false) = (move_cache, is_cache_resting) else {
+            self.space.aim_move(kind, point, memory, step, rng);
+            return Proposal::Drawn;
+        };
+        // A move that was refused is tried again as often as a somewhat smaller rise would pass.
+        let bar = (1.0 + self.tolerances.draw(rng)) * acceptance.temperature(C::LEVELS - 1);
         for _ in 0..MOST_DRAWS {
             self.space.aim_move(kind, point, memory, step, rng);
-            let Some(move_cache) = move_cache else { break };
             let key = self.space.move_key(point, step);
             self.proposed[slot].1 = key;
-            // A move that was refused is tried again as often as it would pass at a higher temperature.
-            let warmer = CACHE_WARMTH * acceptance.temperature(C::LEVELS - 1);
-            let refused = key.and_then(|key| move_cache.recall(key));
-            if refused.is_none_or(|rise| rise <= warmer || passes(rise - warmer, warmer, rng)) {
+            if key.is_none_or(|key| move_cache.recall(key) <= bar) {
                 break;
             }
         }
         Proposal::Drawn
+    }
+
+    #[inline(always)]
+    fn skim(&mut self, mut cost: C, mut skim: Skim<'_, S, C>) -> Option<C> {
+        let Some(temperature) = self.screening_temperature(C::LEVELS) else { return Some(cost) };
+        let most = u64::from(self.experience.selection.streak_left()).min(skim.room) as u32;
+        let (kind, direction) = (self.proposed[0].0, skim.current.direction());
+        let mut screened = 0;
+        let last = loop {
+            let score = Score::new(cost.clone(), direction);
+            if screened == most || !self.screens_out(&score, skim.current, temperature, skim.rng) {
+                break Some(cost);
+            }
+            screened += 1;
+            let mut proposal = Proposal::Suggested;
+            if kind < self.kinds {
+                let memory = &mut self.experience.memory;
+                self.space.aim_move(kind, skim.point, memory, skim.step, skim.rng);
+                proposal = Proposal::Drawn;
+            }
+            let Some(next) = skim.price(proposal) else { break None };
+            cost = next;
+        };
+        self.experience.selection.skip(screened);
+        self.count_screened(screened);
+        last
     }
 
     #[inline(always)]
@@ -212,26 +298,41 @@ impl<S: SearchSpace, C: Cost> Walker<S, C> for MoveControl<'_, S> {
         scores: &[Score<C>],
         rng: &mut Rng,
     ) -> Option<usize> {
+        // The walk must be the same whether or not its pricer skims.
+        if self.tolerance.is_none()
+            && let Some(temperature) = self.screening_temperature(C::LEVELS)
+            && let [score] = scores
+            && self.screens_out(score, current, temperature, rng)
+        {
+            self.count_screened(1);
+            return None;
+        }
+        if self.is_tracked {
+            self.enter_screened(C::LEVELS);
+        }
         self.experience.acceptance.warm(steps.len() as f64, C::LEVELS);
         self.experience.penalty.note(current);
         let mut choice = None;
         for (slot, (step, score)) in steps.iter().zip(scores).enumerate() {
             let (worse, gap) = self.compare(score, current);
             let (kind, key) = self.proposed[slot];
-            let Experience { selection, acceptance, memory, move_cache, .. } = self.experience;
-            selection.tried(kind);
-            let accepted = !worse || acceptance.accepts(gap, rng);
-            self.counts[kind].tried += 1;
-            let is_lesson = self.counts[kind].tried & self.lesson_mask == 0 || accepted;
-            if is_lesson && self.tuning.uses(HybridPart::Memory) {
-                let change = if worse { gap.size } else { -gap.size };
-                self.space.learn(memory, point, step, Feedback::new(change, accepted));
+            self.experience.selection.tried(kind, 1);
+            let tolerance = self.tolerance.take().unwrap_or_else(|| self.tolerances.draw(rng));
+            if worse {
+                self.experience.acceptance.met(gap);
             }
-            if let Some((move_cache, key)) = move_cache.as_mut().zip(key) {
+            let accepted = !worse | self.experience.acceptance.tolerates(gap, tolerance);
+            self.counts[kind].tried += 1;
+            if self.tuning.uses(HybridPart::Memory) {
+                let feedback = Feedback::new(if worse { gap.size } else { -gap.size }, accepted);
+                self.space.learn(&mut self.experience.memory, point, step, feedback);
+            }
+            if let Some((move_cache, key)) = self.experience.move_cache.as_mut().zip(key) {
                 // Rises are in the units of the last level, where none matches one at an earlier.
                 let rise = if gap.level + 1 < C::LEVELS { f64::INFINITY } else { gap.size };
                 move_cache.note(key, if accepted { 0.0 } else { rise });
             }
+            self.accepted_in_a_row = if accepted { self.accepted_in_a_row + 1 } else { 0 };
             if accepted {
                 self.credit(kind, worse, gap);
                 if choice.is_none_or(|best: usize| *score < scores[best]) {

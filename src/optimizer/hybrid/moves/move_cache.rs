@@ -30,11 +30,13 @@ impl MoveCache {
         self.0[index] = (rise.to_bits() >> 31) as u32 & !TAG | tag;
     }
 
+    /// The rise of the move with this `key`, or 0 if it is not known.
     #[inline]
-    pub fn recall(&self, key: u64) -> Option<f64> {
+    pub fn recall(&self, key: u64) -> f64 {
         let (index, tag) = self.locate(key);
         let entry = self.0[index];
-        (entry & TAG == tag).then(|| f64::from_bits(u64::from(entry & !TAG) << 31))
+        let rise = std::hint::select_unpredictable(entry & TAG == tag, entry & !TAG, 0);
+        f64::from_bits(u64::from(rise) << 31)
     }
 }
 
@@ -47,8 +49,9 @@ mod tests {
         let mut move_cache = MoveCache::new(64);
         for rise in [1e-300, 3.0, 1e300, f64::INFINITY, 0.0] {
             move_cache.note(7, rise);
-            assert!((0.99 * rise..=rise).contains(&move_cache.recall(7).unwrap()));
+            assert!((0.99 * rise..=rise).contains(&move_cache.recall(7)));
         }
-        assert_eq!([0, 8].map(|key| move_cache.recall(key)), [None; 2]);
+        move_cache.note(7, 3.0);
+        assert_eq!([0, 8].map(|key| move_cache.recall(key)), [0.0; 2]);
     }
 }

@@ -31,20 +31,18 @@ const LAST_HORIZON: f64 = 4_200.0;
 /// What each step adds to the horizon.
 const HORIZON_GROWTH: f64 = 0.27;
 
-/// A review keeps at least this share of what is remembered.
-const LEAST_KEPT: f64 = 0.2;
-
 /// Each review shares out this reward by trials. Rewards that are long past so fade into a tie, and
 /// never into slow subnormal numbers.
 const TOKEN_REWARD: f64 = 1e-6;
 
 /// The longest streak of trials for one draw, which is reached with the last horizon.
-const LONGEST_STREAK: f64 = 8.0;
+const LONGEST_STREAK: f64 = 16.0;
 
-/// The odds are reviewed after one draw for each so many trials of the horizon, within the bounds below.
-const HORIZON_PER_DRAW: f64 = 64.0;
-const FEWEST_DRAWS_PER_REVIEW: f64 = 16.0;
-const MOST_DRAWS_PER_REVIEW: f64 = 64.0;
+/// Tracked moves are so cheap that the last horizon and the longest streak are this many times as long.
+const TRACKED_SCALE: f64 = 4.0;
+
+/// The odds are reviewed so often within one horizon.
+const REVIEWS_PER_HORIZON: f64 = 8.0;
 
 /// The unit of reward starts as the mean of so many changes.
 const FIRST_CHANGES: u32 = 12;
@@ -58,9 +56,6 @@ const UNIT_RATE_WHEN_TINY: f64 = 0.006;
 /// A change counts as at most this many units.
 const LARGEST_CHANGE: f64 = 2.0;
 
-/// A gain of this many units earns a descent's whole reward.
-const FULL_GAIN: f64 = 0.32;
-
 /// Draws each kind of move by its bias, and by how far it has lately moved the cost.
 #[derive(Clone, Debug, Default)]
 #[cfg_attr(feature = "checkpoint", derive(serde::Serialize, serde::Deserialize))]
@@ -68,6 +63,8 @@ pub struct Selection {
     kinds: Vec<Kind>,
     /// How many trials are remembered.
     horizon: f64,
+    /// What multiplies the last horizon and the longest streak.
+    scale: f64,
     /// The size of a change that matters. Changes far below it earn next to nothing.
     unit: f64,
     /// The changes that have been seen, up to [`FIRST_CHANGES`].
@@ -103,14 +100,27 @@ impl Kind {
 }
 
 impl Selection {
-    pub fn new(biases: &[f64]) -> Self {
+    pub fn new(biases: &[f64], is_tracked: bool) -> Self {
+        let scale = if is_tracked { TRACKED_SCALE } else { 1.0 };
         let all: f64 = biases.iter().sum();
         let kinds = biases.iter().map(|bias| Kind { bias: bias / all, ..Kind::default() });
-        Self { kinds: kinds.collect(), horizon: FIRST_HORIZON, ..Self::default() }
+        Self { kinds: kinds.collect(), horizon: FIRST_HORIZON, scale, ..Self::default() }
     }
 
     pub fn kinds(&self) -> usize {
         self.kinds.len()
+    }
+
+    /// How many more moves are of the last one's kind.
+    #[inline]
+    pub fn streak_left(&self) -> u32 {
+        self.until_draw
+    }
+
+    /// Takes so many of those `moves` at once.
+    #[inline]
+    pub fn skip(&mut self, moves: u32) {
+        self.until_draw -= moves;
     }
 
     /// The kind to try next.
@@ -136,8 +146,8 @@ impl Selection {
     }
 
     #[inline]
-    pub fn tried(&mut self, kind: usize) {
-        self.kinds[kind].trials += 1.0;
+    pub fn tried(&mut self, kind: usize, moves: u32) {
+        self.kinds[kind].trials += f64::from(moves);
     }
 
     /// Credits `kind` with an accepted change of this `size`. A descent wants gains.
@@ -152,7 +162,7 @@ impl Selection {
             let pull = (UNIT_RATE * ratio.min(1.0) + UNIT_RATE_WHEN_TINY) * (ratio - 1.0);
             self.unit = (self.unit * (1.0 + pull)).min(1e300);
         }
-        let reward = if is_descending { ratio / FULL_GAIN } else { ratio * ratio };
+        let reward = if is_descending { ratio } else { ratio * ratio };
         self.kinds[kind].reward += reward.min(1.0);
     }
 
@@ -190,20 +200,18 @@ impl Selection {
     /// Plans the next review, and lets the past fade. Steps get cheaper as the odds settle: streaks
     /// get longer, and reviews rarer.
     fn age(&mut self) {
-        let maturity = self.horizon / LAST_HORIZON;
-        self.streak = 1 + ((LONGEST_STREAK - 1.0) * maturity * maturity) as u32;
-        let draws =
-            (self.horizon / HORIZON_PER_DRAW).clamp(FEWEST_DRAWS_PER_REVIEW, MOST_DRAWS_PER_REVIEW);
-        self.until_review = draws as u32;
+        let maturity = self.horizon / (self.scale * LAST_HORIZON);
+        self.streak = 1 + ((self.scale * LONGEST_STREAK - 1.0) * maturity * maturity) as u32;
+        self.until_review = (self.horizon / REVIEWS_PER_HORIZON) as u32 / self.streak;
 
         let steps = f64::from(self.streak * self.until_review);
-        let kept = (1.0 - steps / self.horizon).max(LEAST_KEPT);
+        let kept = 1.0 - steps / self.horizon;
         let trials: f64 = self.kinds.iter().map(|kind| kind.trials).sum();
         for kind in &mut self.kinds {
             kind.reward = kept * kind.reward + TOKEN_REWARD * kind.trials / trials.max(1.0);
             kind.draws *= kept;
             kind.trials *= kept;
         }
-        self.horizon = (self.horizon + HORIZON_GROWTH * steps).min(LAST_HORIZON);
+        self.horizon = (self.horizon + HORIZON_GROWTH * steps).min(self.scale * LAST_HORIZON);
     }
 }

@@ -5,7 +5,8 @@ use std::borrow::BorrowMut;
 use crate::optimizer::hybrid::colony::{BatOf, ColonyOf};
 use crate::optimizer::hybrid::cooling::{Cooling, plan_length};
 use crate::optimizer::hybrid::coverage::Coverage;
-use crate::optimizer::hybrid::descent::{Descent, StopRule};
+use crate::optimizer::hybrid::descent::{Descent, PLATEAU_FACTOR, StopRule};
+use crate::optimizer::hybrid::freeze::FreezeWatch;
 use crate::optimizer::hybrid::moves::Experience;
 use crate::optimizer::hybrid::phase::{Phase, Turn, WalkEnd, WalkKind};
 use crate::optimizer::hybrid::track::{Track, stride};
@@ -28,15 +29,14 @@ const LEAVING_SHARE: f64 = 0.3;
 /// The final descent takes at most this share of its annealing, unless it is converging.
 const FINAL_DESCENT_SHARE: f64 = 0.21;
 
-/// The sweeps of the final descent's window on a plateau. Elsewhere it is one sweep.
-const FINAL_PLATEAU_WINDOW: u64 = 8;
-
 #[derive(Clone, Debug)]
 #[cfg_attr(feature = "checkpoint", derive(serde::Serialize, serde::Deserialize))]
 pub struct Annealing<Bat, C> {
     run: Option<Run<Bat, C>>,
     /// The descent that follows a run.
     descent: Option<Descent<Bat, C>>,
+    /// The stage of cooling at which a run that was to be the last has frozen.
+    frozen_at: Option<f64>,
 }
 
 /// The stretch of a run in which uphill moves are accepted.
@@ -46,11 +46,12 @@ struct Run<Bat, C> {
     track: Track<Bat>,
     start_score: Score<C>,
     cooling: Cooling,
+    watch: FreezeWatch<C>,
 }
 
 impl<Bat, C> Default for Annealing<Bat, C> {
     fn default() -> Self {
-        Self { run: None, descent: None }
+        Self { run: None, descent: None, frozen_at: None }
     }
 }
 
@@ -69,9 +70,10 @@ impl<S: SearchSpace, C: Cost> Phase<S, C> for Annealing<BatOf<S, C>, C> {
             let start =
                 if length.is_last() { turn.colony.best().clone() } else { pick_start(turn)? };
             if turn.tuning.loudness > 0.0 {
-                let (start_score, cooling) =
-                    (start.score().clone(), Cooling::new(turn.tuning.loudness, length));
-                self.run = Some(Run { track: Track::new(start), start_score, cooling });
+                let start_score = start.score().clone();
+                let cooling = Cooling::new(turn.tuning.loudness, length, self.frozen_at);
+                let watch = FreezeWatch::new(start_score.clone(), cooling.stage());
+                self.run = Some(Run { track: Track::new(start), start_score, cooling, watch });
             } else {
                 self.descent = Some(Descent::new(start, final_rule));
             }
@@ -95,17 +97,28 @@ impl<S: SearchSpace, C: Cost> Phase<S, C> for Annealing<BatOf<S, C>, C> {
         let is_leaving =
             run.cooling.done < LEAVING_SHARE && *run.track.best.score() >= run.start_score;
         let stretch = run.track.walk(steps, *space, tuning, experience, *round, rng)?;
+        let (best, mark) = (stretch.best.score(), colony.mark.as_ref().map(|mark| mark.score()));
+        run.cooling.is_too_hot = mark.is_some_and(|mark| best > mark);
+        run.watch.note(best, stretch.steps, run.cooling.stage(), mark, is_leaving);
         if is_leaving {
             run.track.best = stretch.best;
         }
 
-        if run.cooling.is_over() {
+        let left = round.budget().left.unwrap_or(0);
+        let length = run.track.spent.saturating_add(left);
+        let is_frozen =
+            run.cooling.length.is_last() && run.watch.is_frozen_early(length, left, tuning.moves);
+        if is_frozen {
+            self.frozen_at = Some(run.watch.stage);
+        }
+        if is_frozen || run.cooling.is_over() {
             experience.acceptance.descend();
             let longest = (FINAL_DESCENT_SHARE * run.track.spent as f64) as u64 + 1;
             let mut descent =
                 Descent::new(run.track.best.clone(), StopRule { longest, ..final_rule });
             descent.track.spent = run.track.spent;
-            *self = Self { run: None, descent: Some(descent) };
+            self.descent = Some(descent);
+            self.run = None;
         }
         Ok(None)
     }
@@ -149,8 +162,5 @@ fn final_descent(tuning: &Tuning, coverage: Coverage) -> StopRule {
     if tuning.is_continuous {
         return StopRule::polishing(u64::MAX, coverage != Coverage::None, tuning);
     }
-    StopRule {
-        plateau_window: FINAL_PLATEAU_WINDOW * tuning.size,
-        ..StopRule::with_window(tuning.size)
-    }
+    StopRule { plateau_window: PLATEAU_FACTOR * tuning.size, ..StopRule::with_window(tuning.size) }
 }

@@ -5,25 +5,22 @@ use crate::objective::Weighable;
 use crate::optimizer::hybrid::Tuning;
 use crate::optimizer::hybrid::colony::{BatOf, ColonyOf};
 use crate::optimizer::hybrid::coverage::Coverage;
-use crate::optimizer::hybrid::descent::{Descent, StopRule};
+use crate::optimizer::hybrid::descent::{Descent, PLATEAU_FACTOR, StopRule};
 use crate::optimizer::hybrid::phase::{Phase, Turn, WalkEnd, WalkKind};
 use crate::optimizer::{Budget, Capabilities, Evaluate, Halt};
 use crate::{Cost, SearchSpace};
 
-/// A window takes this share of the budget, within the sweeps below.
-const WINDOW_SHARE: f64 = 0.05;
-const SHORTEST_WINDOW: f64 = 7.7;
-const LONGEST_WINDOW: f64 = 30.0;
+/// The sweeps of a window.
+const WINDOW: f64 = 10.0;
 
-/// On bits a window has this many sweeps, whatever the budget.
+/// On bits a window has this many.
 const WINDOW_ON_BITS: f64 = 1.2;
 
-/// On a plateau a window is this many times as long, within [`WINDOW_SHARE`].
-const PLATEAU_FACTOR: f64 = 8.1;
+/// The longer window of a plateau takes at most this share of the budget.
+const PLATEAU_SHARE: f64 = 0.05;
 
-/// Any gain keeps the descent going for so many sweeps, or for this share of the budget if that is less.
-const ALLOWANCE_SWEEPS: f64 = 60.0;
-const ALLOWANCE_SHARE: f64 = 0.12;
+/// The descent's best point after this share of the budget is the colony's mark.
+const MARK_SHARE: f64 = 0.02;
 
 /// If a model has weights to offer, the descent is not left to crawl on past so many sweeps.
 const SWEEPS_BEFORE_WEIGHTS: f64 = 30.0;
@@ -75,6 +72,12 @@ impl<S: SearchSpace, C: Cost> Phase<S, C> for Opening<BatOf<S, C>, C> {
         }
 
         let end = Descent::advance(&mut self.descent, WalkKind::Opening, None, turn)?;
+        let is_mark_due = turn.round.budget().share_used().is_some_and(|used| used >= MARK_SHARE);
+        // A warm start may be better than any run would be until it froze.
+        if turn.colony.mark.is_none() && !turn.colony.is_warm && (is_mark_due || end.is_some()) {
+            let best = end.as_ref().map(|end| &end.best).or(Phase::<S, C>::best(self));
+            turn.colony.mark = best.cloned();
+        }
         if end.is_some() {
             let Turn { space, tuning, colony, round, .. } = turn;
             if let Some(experience) = &mut colony.experience {
@@ -97,12 +100,8 @@ impl<S: SearchSpace, C: Cost> Phase<S, C> for Opening<BatOf<S, C>, C> {
 
 fn stop_rule(tuning: &Tuning, budget: Budget, capabilities: Capabilities) -> StopRule {
     let weighable = capabilities.weighable;
-    let affordable = budget.share_of_left(WINDOW_SHARE);
-    let window = if tuning.is_binary {
-        tuning.sweeps(WINDOW_ON_BITS)
-    } else {
-        affordable.clamp(tuning.sweeps(SHORTEST_WINDOW), tuning.sweeps(LONGEST_WINDOW))
-    };
+    let affordable = budget.share_of_left(PLATEAU_SHARE);
+    let window = tuning.sweeps(if tuning.is_binary { WINDOW_ON_BITS } else { WINDOW });
     let longest = if weighable == Weighable::Nothing {
         u64::MAX
     } else {
@@ -114,8 +113,7 @@ fn stop_rule(tuning: &Tuning, budget: Budget, capabilities: Capabilities) -> Sto
         return StopRule { longest, ..StopRule::with_window(tuning.size) };
     }
     StopRule {
-        plateau_window: affordable.min((PLATEAU_FACTOR * window as f64) as u64).max(window),
-        allowance: tuning.sweeps(ALLOWANCE_SWEEPS).min(budget.share_of_left(ALLOWANCE_SHARE)),
+        plateau_window: affordable.min(PLATEAU_FACTOR * window).max(window),
         longest,
         ..StopRule::with_window(window)
     }
