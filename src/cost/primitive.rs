@@ -13,6 +13,12 @@ fn extreme<T>(direction: Direction, lowest: T, highest: T) -> T {
     }
 }
 
+#[cold]
+#[inline(never)]
+fn wide(number: u128) -> f64 {
+    number as f64
+}
+
 macro_rules! integer_costs {
     ($($integer:ty)*) => {$(
         impl Cost for $integer {
@@ -20,7 +26,9 @@ macro_rules! integer_costs {
 
             #[inline]
             fn gap(&self, other: &Self) -> Gap {
-                Gap::new(self.abs_diff(*other) as f64)
+                // An `i64` converts in one instruction, and wider or unsigned integers do not.
+                let size = self.abs_diff(*other);
+                Gap::new(i64::try_from(size).map_or_else(|_| wide(size as u128), |size| size as f64))
             }
 
             fn plot_value(&self) -> f64 {
@@ -44,6 +52,12 @@ macro_rules! float_costs {
                 let size = if self == other { 0.0 } else { (self - other).abs() };
                 let rounding = self.abs().min(other.abs()).min(Self::MAX) * Self::EPSILON;
                 Gap { level: 0, size: size.into(), rounding: rounding.into() }
+            }
+
+            // No test for NaN is needed, which saves a part of every comparison.
+            #[inline]
+            fn rank(&self, other: &Self, direction: Direction) -> Ordering {
+                direction.orient((self > other).cmp(&(self < other)))
             }
 
             fn plot_value(&self) -> f64 {

@@ -62,6 +62,7 @@ pub enum Proposal {
 }
 
 /// What a walker needs to [skim](Walker::skim).
+#[allow(missing_debug_implementations)]
 pub struct Skim<'a, S: SearchSpace, C> {
     pub point: &'a S::Point,
     pub current: &'a Score<C>,

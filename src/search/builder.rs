@@ -137,7 +137,7 @@ impl<O: Objective<S>, S: SearchSpace, A: Optimizer<S>, W> Search<O, S, A, W> {
         self
     }
 
-    /// Stops after this long. The clock is read between evaluations, and every 64 tracked moves.
+    /// Stops after this long. The clock is read between evaluations, or a few hundred quick tracked moves.
     pub fn time_limit(mut self, limit: Duration) -> Self {
         self.setup.config.limits.time_limit = Some(limit);
         self

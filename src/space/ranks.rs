@@ -14,8 +14,13 @@ impl Ranks {
     pub fn rank(&mut self, change: f64) -> f32 {
         let halves = |&other: &f64| u64::from(change < other) + u64::from(change <= other);
         let beaten: u64 = self.recent.iter().map(halves).sum();
+        self.note(change);
+        beaten as u8 as f32 / 16.0
+    }
+
+    #[inline]
+    pub fn note(&mut self, change: f64) {
         self.oldest = (self.oldest + 1) % self.recent.len();
         self.recent[self.oldest] = change;
-        beaten as u8 as f32 / 16.0
     }
 }

@@ -3,15 +3,12 @@
 /// Puts `value` first in `list`. If it is new there, the oldest entry makes way.
 #[inline]
 pub fn remember<T: Copy + PartialEq, const N: usize>(list: &mut [T; N], value: T) {
-    // These loops have no early exit, which would be hard to predict.
-    let old = *list;
-    let mut matches = 1_u32 << (N - 1);
-    for (index, entry) in old.iter().enumerate() {
-        matches |= u32::from(*entry == value) << index;
+    // This has no early exit, which would be hard to predict.
+    let (mut carried, mut has_met) = (value, false);
+    for entry in list {
+        let old = *entry;
+        *entry = std::hint::select_unpredictable(has_met, old, carried);
+        has_met |= old == value;
+        carried = old;
     }
-    let leaving = matches.trailing_zeros() as usize;
-    for index in 1..N {
-        list[index] = old[index - usize::from(index <= leaving)];
-    }
-    list[0] = value;
 }

@@ -46,7 +46,7 @@ impl<S: SearchSpace, C: Cost> Trail<S, C> {
     }
 
     /// Follows the walker to `point` by `step`, whose buffer it may exchange for another.
-    #[inline]
+    #[inline(always)]
     pub fn follow(&mut self, space: &S, point: &S::Point, step: &mut S::Move, score: &Score<C>) {
         let is_best = *score < self.best || (self.best_after.is_some() && *score == self.best);
         if self.nominees.is_empty() && (is_best || self.best_after.is_none()) {

@@ -18,12 +18,13 @@ use crate::{Cancel, Cost, IntoCost, Objective, Rng, Score, SearchSpace, Solution
 /// After this many moves in a row that a tracker declines, the next is evaluated in full.
 const MOST_REFUSALS: usize = 100;
 
-/// The clock is read once in this many tracked steps, as reading it takes longer than most do.
-const STEPS_PER_CLOCK: u64 = 64;
+/// To read the clock takes longer than most tracked steps. So readings are spaced out, up to this many
+/// steps, for as long as they come quicker than [`QUICK_READINGS`].
+const STEPS_PER_CLOCK: u64 = 512;
 
-/// A model that calls closures may be slow. Its readings are spaced out, up to this many steps, only
-/// while they come quicker than this.
+/// A model that calls closures may be slow on only some of its steps, and so has closer readings.
 const SLOW_STEPS_PER_CLOCK: u64 = 16;
+
 const QUICK_READINGS: Duration = Duration::from_micros(50);
 
 /// Exact prices are first recounted after this many strides. A recount takes a fraction of a stride.
@@ -61,8 +62,8 @@ where
         is_nominated: false,
         looks_at_every_move: looks_at_every_move(evaluator),
         clock_due: 0,
-        clock_mask: STEPS_PER_CLOCK - 1,
-        last_reading: None,
+        steps_per_clock: 1,
+        last_reading: Instant::now(),
         rounding: 0.0,
         next_doubling: next_doubling(evaluator),
         full: FullPricer::new(evaluator, start, steps),
@@ -123,10 +124,9 @@ struct IncrementalPricer<'r, 'a, O, S: SearchSpace, C: Cost, T> {
     looks_at_every_move: bool,
     /// The evaluation count at which a step next reads the clock.
     clock_due: u64,
-    /// One less than the steps between readings of the clock, which is a power of two.
-    clock_mask: u64,
-    /// When the clock was last read, if steps may be slow.
-    last_reading: Option<Instant>,
+    /// The steps between readings of the clock.
+    steps_per_clock: u64,
+    last_reading: Instant,
     /// The coarsest rounding of any cost that has been checked.
     rounding: f64,
     /// The evaluation count at which the lane's own evaluations next reach a power of two.
@@ -231,10 +231,6 @@ where
             // A model gives up setting up if the search is cancelled.
             self.full.evaluator.check_limits()?;
         }
-        if self.briefing.is_slow.get() {
-            self.clock_mask = 0;
-            self.last_reading = Some(Instant::now());
-        }
         if C::EXACT {
             return Ok(());
         }
@@ -267,12 +263,12 @@ where
         let evaluator = &mut *self.full.evaluator;
         let made = evaluator.record.counts.evaluations;
         if !evaluator.oracle.context.config.check_tracker {
-            if let Some(last) = &mut self.last_reading {
-                let began = std::mem::replace(last, Instant::now());
-                let longer = (2 * self.clock_mask + 1).min(SLOW_STEPS_PER_CLOCK - 1);
-                self.clock_mask = if *last - began < QUICK_READINGS { longer } else { 0 };
-            }
-            self.clock_due = (made | self.clock_mask) + 1;
+            let began = std::mem::replace(&mut self.last_reading, Instant::now());
+            let most =
+                if self.briefing.is_slow.get() { SLOW_STEPS_PER_CLOCK } else { STEPS_PER_CLOCK };
+            let is_quick = self.last_reading - began < QUICK_READINGS;
+            self.steps_per_clock = if is_quick { (2 * self.steps_per_clock).min(most) } else { 1 };
+            self.clock_due = made + self.steps_per_clock;
         }
         evaluator.check_limits()
     }

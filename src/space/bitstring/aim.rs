@@ -126,12 +126,18 @@ impl BitMemory {
 
     #[inline]
     pub(super) fn learn(&mut self, step: &Flips, feedback: Feedback) {
-        let result = 0.5 * (self.ranks.rank(feedback.change) + f32::from(feedback.accepted));
         // A bit that can flip alone is left to the sweep; with others it would only flip back and forth.
-        let alone = feedback.accepted && step.bits().len() == 1;
+        if feedback.accepted
+            && let &[bit] = step.bits()
+            && let Some(promise) = self.promise.get_mut(bit)
+        {
+            *promise = 0.0;
+            return self.ranks.note(feedback.change);
+        }
+        let result = 0.5 * (self.ranks.rank(feedback.change) + f32::from(feedback.accepted));
         for &bit in step.bits() {
             if let Some(promise) = self.promise.get_mut(bit) {
-                *promise = if alone { 0.0 } else { *promise + 0.2 * (result - *promise) };
+                *promise += 0.2 * (result - *promise);
             }
         }
     }

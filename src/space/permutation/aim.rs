@@ -1,5 +1,7 @@
 //! Aiming moves on a permutation.
 
+use std::hint::select_unpredictable;
+
 use super::PermutationMove;
 use super::memory::ItemMemory;
 use crate::Rng;
@@ -117,30 +119,15 @@ fn join(shape: Shape, from: usize, beside: usize, size: usize, rng: &mut Rng) ->
     }
     // The block grows from `from` to one side, and lands with that end against `beside`.
     let rightwards = rng.chance(0.5);
-    let room = match (rightwards, from < beside) {
-        (true, true) | (false, false) => high - low - 1,
-        (true, false) => size - from,
-        (false, true) => from + 1,
-    };
+    let to_the_end = select_unpredictable(rightwards, size - from, from + 1);
+    let room = select_unpredictable(rightwards == (from < beside), high - low - 1, to_the_end);
     let length =
         if matches!(shape, Shape::Insert) { 1 } else { (1 + rng.heavy_tailed(room)).min(room) };
-    let first = if rightwards { from } else { from + 1 - length };
-    let (gap, flip) = (beside + usize::from(after), length > 1 && after != rightwards);
-    if from < beside {
-        PermutationMove::Rotate {
-            start: first,
-            middle: first + length,
-            end: gap,
-            reverse_first: flip,
-            reverse_second: false,
-        }
-    } else {
-        PermutationMove::Rotate {
-            start: gap,
-            middle: first,
-            end: first + length,
-            reverse_first: false,
-            reverse_second: flip,
-        }
-    }
+    let first = from - select_unpredictable(rightwards, 0, length - 1);
+    let (last, gap) = (first + length, beside + usize::from(after));
+    let (goes_right, turn) = (from < beside, (length > 1) & (after != rightwards));
+    let [start, middle, end] =
+        select_unpredictable(goes_right, [first, last, gap], [gap, first, last]);
+    let (reverse_first, reverse_second) = (turn & goes_right, turn & !goes_right);
+    PermutationMove::Rotate { start, middle, end, reverse_first, reverse_second }
 }

@@ -116,7 +116,10 @@ impl ItemMemory {
                     chunk.iter().fold(false, |seen, &other| seen | (other as u32 == item as u32))
                 })
                 .unwrap_or(0);
-            let within = point[16 * chunk..].iter().position(|&other| other == item).unwrap_or(0);
+            let mut within = 0;
+            for (&other, index) in point[16 * chunk..].iter().zip(0..16) {
+                within = select_unpredictable(other == item, index, within);
+            }
             *last_seen = (16 * chunk + within) as u16;
         }
         usize::from(*last_seen)

@@ -40,11 +40,25 @@ impl Default for PermutationMove {
     }
 }
 
+/// As the method of a slice, but quicker if one item passes the rest: that takes one copy, and no branch on
+/// its direction.
+#[inline]
+fn rotate_left(items: &mut [usize], by: usize) {
+    let rest = items.len().saturating_sub(1);
+    if rest == 0 || ((by != 1) & (by != rest)) {
+        return items.rotate_left(by);
+    }
+    let goes_right = usize::from(by == 1);
+    let item = items[(1 - goes_right) * rest];
+    items.copy_within(goes_right..goes_right + rest, 1 - goes_right);
+    items[goes_right * rest] = item;
+}
+
 impl PermutationMove {
     /// Takes the item at `from` out, and inserts it so that it stands at `to`.
     pub fn insert(from: usize, to: usize) -> Self {
-        let (start, middle, end) =
-            if from < to { (from, from + 1, to + 1) } else { (to, from, from + 1) };
+        let (start, end) = (from.min(to), from.max(to) + 1);
+        let middle = from + usize::from(from < to);
         Self::Rotate { start, middle, end, reverse_first: false, reverse_second: false }
     }
 
@@ -66,7 +80,7 @@ impl PermutationMove {
                 if reverse_second {
                     items[middle..end].reverse();
                 }
-                items[start..end].rotate_left(middle - start);
+                rotate_left(&mut items[start..end], middle - start);
             }
         }
     }

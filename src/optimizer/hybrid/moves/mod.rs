@@ -4,6 +4,7 @@ mod acceptance;
 mod move_cache;
 mod selection;
 
+use std::hint::select_unpredictable;
 use std::rc::Rc;
 
 pub use acceptance::Acceptance;
@@ -26,7 +27,7 @@ const SUGGESTION_BIAS: f64 = 10.0;
 const CACHE_ENTRIES_PER_MOVE: usize = 4;
 
 /// The most draws for one step, while the move cache advises against them.
-const MOST_DRAWS: usize = 4;
+const MOST_DRAWS: usize = 3;
 
 /// After so many accepted moves in a row, as on a wide plateau, the cache has little to pass over. It then
 /// rests until a move is refused.
@@ -155,12 +156,15 @@ impl<'a, S: SearchSpace> MoveControl<'a, S> {
         }
     }
 
-    /// Tells the experience of the moves that were screened out, for a cost of so many `levels`.
+    /// Tells the experience of the moves that were screened out, and of so many `more` that are to be judged
+    /// now, for a cost of so many `levels`.
     #[inline]
-    fn enter_screened(&mut self, levels: usize) {
-        let moves = std::mem::take(&mut self.screened);
-        self.experience.selection.tried(self.proposed[0].0, moves);
-        self.experience.acceptance.warm(moves.into(), levels);
+    fn enter_moves(&mut self, more: u32, levels: usize) {
+        let screened = std::mem::take(&mut self.screened);
+        if self.is_tracked {
+            self.experience.selection.tried(self.proposed[0].0, screened);
+        }
+        self.experience.acceptance.warm((screened + more).into(), levels);
     }
 
     /// The temperature at which tracked moves are screened, if they are. The last move of a streak is not,
@@ -186,8 +190,9 @@ impl<'a, S: SearchSpace> MoveControl<'a, S> {
         // A change in a violation is for the penalty to judge.
         let is_plain = gap.level + 1 == C::LEVELS && C::CONSTRAINTS == 1 && score.cost().is_some();
         let bar = tolerance * temperature + TIE_ROUNDINGS * gap.rounding;
-        // The sign is multiplied in, as a branch on it would be hard to predict.
-        if is_plain && f64::from(order as i8) * gap.size > bar {
+        // Sizes are ordered as their bits are. A branch on the order would be hard to predict.
+        let bar = select_unpredictable(order.is_gt(), bar.to_bits(), u64::MAX);
+        if is_plain && gap.size.to_bits() > bar {
             self.experience.penalty.note(current);
             return true;
         }
@@ -232,8 +237,8 @@ impl<S: SearchSpace, C: Cost> Walker<S, C> for MoveControl<'_, S> {
         step: &mut S::Move,
         rng: &mut Rng,
     ) -> Proposal {
-        if self.is_tracked && self.experience.selection.streak_left() == 0 {
-            self.enter_screened(C::LEVELS);
+        if self.experience.selection.streak_left() == 0 && self.screened > 0 {
+            self.enter_moves(0, C::LEVELS);
         }
         let Experience { selection, acceptance, memory, move_cache, .. } = self.experience;
         let kind = selection.next(acceptance.is_descending(), rng);
@@ -252,11 +257,11 @@ impl<S: SearchSpace, C: Cost> Walker<S, C> for MoveControl<'_, S> {
         };
         // A move that was refused is tried again as often as a somewhat smaller rise would pass.
         let bar = (1.0 + self.tolerances.draw(rng)) * acceptance.temperature(C::LEVELS - 1);
-        for _ in 0..MOST_DRAWS {
+        for draw in 1..=MOST_DRAWS {
             self.space.aim_move(kind, point, memory, step, rng);
             let key = self.space.move_key(point, step);
             self.proposed[slot].1 = key;
-            if key.is_none_or(|key| move_cache.recall(key) <= bar) {
+            if draw == MOST_DRAWS || key.is_none_or(|key| move_cache.recall(key) <= bar) {
                 break;
             }
         }
@@ -307,10 +312,7 @@ impl<S: SearchSpace, C: Cost> Walker<S, C> for MoveControl<'_, S> {
             self.count_screened(1);
             return None;
         }
-        if self.is_tracked {
-            self.enter_screened(C::LEVELS);
-        }
-        self.experience.acceptance.warm(steps.len() as f64, C::LEVELS);
+        self.enter_moves(steps.len() as u32, C::LEVELS);
         self.experience.penalty.note(current);
         let mut choice = None;
         for (slot, (step, score)) in steps.iter().zip(scores).enumerate() {

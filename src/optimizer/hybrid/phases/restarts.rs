@@ -24,6 +24,9 @@ const CUT: f64 = 0.7;
 /// Above this multiple, restarts do not give way to one last annealing run.
 const PAYING_EFFORT: f64 = 0.2;
 
+/// A tracked annealing screens out most of its moves, so a step of a restart takes as long as this many of those.
+const TRACKED_WEIGHT: f64 = 4.0;
+
 /// The most sweeps of one restart. Its window is one sweep.
 const LONGEST_RESTART: u64 = 2;
 
@@ -72,7 +75,8 @@ impl<S: SearchSpace, C: Cost> Phase<S, C> for Restarts<BatOf<S, C>, C, S::Memory
         let end =
             Descent::advance(&mut self.descent, WalkKind::Restart, self.experience.as_mut(), turn)?;
         if let Some(end) = &end {
-            self.effort.spend((end.spent + end.grafts) as f64);
+            let weight = if turn.round.capabilities().is_tracked { TRACKED_WEIGHT } else { 1.0 };
+            self.effort.spend(weight * (end.spent + end.grafts) as f64);
             self.have_helped |= end.has_improved;
             self.experience = None;
         }
