@@ -42,7 +42,7 @@ impl Default for PermutationMove {
 
 /// As the method of a slice, but quicker if one item passes the rest: that takes one copy, and no branch on
 /// its direction.
-#[inline]
+#[inline(never)]
 fn rotate_left(items: &mut [usize], by: usize) {
     let rest = items.len().saturating_sub(1);
     if rest == 0 || ((by != 1) & (by != rest)) {
@@ -67,7 +67,7 @@ impl PermutationMove {
         Self::Reverse { start: a.min(b), end: a.max(b) + 1 }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(in crate::space) fn apply(self, items: &mut [usize]) {
         match self {
             Self::Swap(a, b) if a == b => {}
