@@ -29,6 +29,11 @@ impl<'a> Task<'a> {
         Self { distortion, ..self }
     }
 
+    /// The same run, with a seed that is greater `by` so much.
+    pub fn with_later_seed(self, by: u64) -> Self {
+        Self { seed: self.seed + by, ..self }
+    }
+
     /// Runs `hybrid`, on any problem.
     pub fn hybrid(self, hybrid: &Hybrid) -> Result<Score> {
         let size = self.problem.size;

@@ -8,8 +8,8 @@ use super::{HybridPart, Tuning};
 use crate::optimizer::{Evaluate, Halt};
 use crate::{Cost, Point, Score, SearchSpace, Solution};
 
-/// At this share of ties among its steps, a descent is wholly on a plateau.
-const PLATEAU_TIES: f64 = 0.05;
+/// At this share of ties among its steps, a walk is wholly on a plateau.
+pub const PLATEAU_TIES: f64 = 0.05;
 
 /// On a plateau a window may be this many times as long.
 pub const PLATEAU_FACTOR: u64 = 8;

@@ -56,9 +56,13 @@ pub fn scaling(selection: &Selection, runs: Runs) -> Result<()> {
     })
 }
 
+/// This column of the ablation shows how much of a difference luck makes.
+const OTHER_SEEDS: &str = "default, other seeds";
+
 pub fn ablation(selection: &Selection, runs: Runs) -> Result<()> {
     let variants = [
         ("default", Hybrid::default()),
+        (OTHER_SEEDS, Hybrid::default()),
         ("no loudness", Hybrid::default().loudness(0.0)),
         ("no bandit", Hybrid::default().without(HybridPart::Bandit)),
         ("no memory", Hybrid::default().without(HybridPart::Memory)),
@@ -70,7 +74,13 @@ pub fn ablation(selection: &Selection, runs: Runs) -> Result<()> {
         ("pulse rate 0", Hybrid::default().pulse_rate(0.0)),
         ("one bat", Hybrid::default().population(1)),
     ];
-    compare(selection, runs, &variants, |hybrid, task| Some(task.hybrid(hybrid)))
+    let variants = variants.map(|(title, hybrid)| {
+        let skipped_seeds = if title == OTHER_SEEDS { runs.seeds.count.into() } else { 0 };
+        (title, (hybrid, skipped_seeds))
+    });
+    compare(selection, runs, &variants, |(hybrid, skipped_seeds), task| {
+        Some(task.with_later_seed(*skipped_seeds).hybrid(hybrid))
+    })
 }
 
 fn compare<T>(

@@ -5,7 +5,7 @@ use std::borrow::BorrowMut;
 use crate::optimizer::hybrid::colony::{BatOf, ColonyOf};
 use crate::optimizer::hybrid::cooling::{Cooling, plan_length};
 use crate::optimizer::hybrid::coverage::Coverage;
-use crate::optimizer::hybrid::descent::{Descent, PLATEAU_FACTOR, StopRule};
+use crate::optimizer::hybrid::descent::{Descent, PLATEAU_FACTOR, PLATEAU_TIES, StopRule};
 use crate::optimizer::hybrid::freeze::FreezeWatch;
 use crate::optimizer::hybrid::moves::Experience;
 use crate::optimizer::hybrid::phase::{Phase, Turn, WalkEnd, WalkKind};
@@ -99,7 +99,12 @@ impl<S: SearchSpace, C: Cost> Phase<S, C> for Annealing<BatOf<S, C>, C> {
         let stretch = run.track.walk(steps, *space, tuning, experience, *round, rng)?;
         let (best, mark) = (stretch.best.score(), colony.mark.as_ref().map(|mark| mark.score()));
         run.cooling.is_too_hot = mark.is_some_and(|mark| best > mark);
-        run.watch.note(best, stretch.steps, run.cooling.stage(), mark, is_leaving);
+        if stretch.ties as f64 > PLATEAU_TIES * stretch.steps as f64 {
+            // A walk on a plateau is still on its way, though its cost stands.
+            run.watch = FreezeWatch::new(best.clone(), run.cooling.stage());
+        } else {
+            run.watch.note(best, stretch.steps, run.cooling.stage(), mark, is_leaving);
+        }
         if is_leaving {
             run.track.best = stretch.best;
         }

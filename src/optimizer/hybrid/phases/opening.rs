@@ -10,14 +10,13 @@ use crate::optimizer::hybrid::phase::{Phase, Turn, WalkEnd, WalkKind};
 use crate::optimizer::{Budget, Capabilities, Evaluate, Halt};
 use crate::{Cost, SearchSpace};
 
-/// The sweeps of a window.
-const WINDOW: f64 = 10.0;
+/// A window takes this share of the budget, within the sweeps below. A plateau's longer one takes no more.
+const WINDOW_SHARE: f64 = 0.05;
+const SHORTEST_WINDOW: f64 = 10.0;
+const LONGEST_WINDOW: f64 = 30.0;
 
-/// On bits a window has this many.
+/// On bits a window has this many sweeps, whatever the budget.
 const WINDOW_ON_BITS: f64 = 1.2;
-
-/// The longer window of a plateau takes at most this share of the budget.
-const PLATEAU_SHARE: f64 = 0.05;
 
 /// The descent's best point after this share of the budget is the colony's mark.
 const MARK_SHARE: f64 = 0.02;
@@ -100,8 +99,12 @@ impl<S: SearchSpace, C: Cost> Phase<S, C> for Opening<BatOf<S, C>, C> {
 
 fn stop_rule(tuning: &Tuning, budget: Budget, capabilities: Capabilities) -> StopRule {
     let weighable = capabilities.weighable;
-    let affordable = budget.share_of_left(PLATEAU_SHARE);
-    let window = tuning.sweeps(if tuning.is_binary { WINDOW_ON_BITS } else { WINDOW });
+    let affordable = budget.share_of_left(WINDOW_SHARE);
+    let window = if tuning.is_binary {
+        tuning.sweeps(WINDOW_ON_BITS)
+    } else {
+        affordable.clamp(tuning.sweeps(SHORTEST_WINDOW), tuning.sweeps(LONGEST_WINDOW))
+    };
     let longest = if weighable == Weighable::Nothing {
         u64::MAX
     } else {
