@@ -1,6 +1,6 @@
 //! Checks that every problem must pass. Without `MICROBAT_DATA`, the public instances are left out.
 //!
-//! No test may run one of microbat's optimizers on the held-out set.
+//! No test may run one of microbat's optimizers on the gate or the held-out set.
 
 use std::collections::HashSet;
 use std::num::NonZero;
@@ -12,7 +12,7 @@ use peers::peer::{Peer, Records};
 use peers::problems::{FAMILIES, Objective, Problem, Set, load};
 use peers::yardstick::{Effort, Yardstick};
 
-/// The problems that are not held out.
+/// The problems that are open to tuning.
 fn open_problems() -> Result<Vec<Problem>> {
     let mut all = Vec::new();
     for family in FAMILIES {
@@ -25,13 +25,13 @@ fn open_problems() -> Result<Vec<Problem>> {
 }
 
 fn all_problems() -> Result<Vec<Problem>> {
-    Ok(open_problems()?.into_iter().chain(load(&[Set::Gate])?).collect())
+    Ok(open_problems()?.into_iter().chain(load(&[Set::Gate, Set::HeldOut])?).collect())
 }
 
 #[test]
 fn each_set_but_the_reference_has_every_kind_of_space_and_cost() -> Result<()> {
     let all = all_problems()?;
-    for set in [Set::Tuning, Set::Validation, Set::Gate] {
+    for set in [Set::Tuning, Set::Validation, Set::Gate, Set::HeldOut] {
         let members = || all.iter().filter(|problem| problem.set() == Some(set));
         assert_eq!(members().map(Problem::space).collect::<HashSet<_>>().len(), 7, "{set}");
         assert!(members().any(|problem| problem.constrained), "{set}");
@@ -49,9 +49,9 @@ fn every_problem_has_its_own_name() -> Result<()> {
 }
 
 #[test]
-fn the_hybrid_runs_on_every_problem_that_is_not_held_out() -> Result<()> {
+fn the_hybrid_runs_on_every_problem_that_is_open_to_tuning() -> Result<()> {
     for problem in open_problems()? {
-        assert_ne!(problem.set(), Some(Set::Gate));
+        assert!(!matches!(problem.set(), Some(Set::Gate | Set::HeldOut)));
         let score = Task::new(&problem, 100, 1).hybrid(&Hybrid::default())?;
         assert!(score.value.is_finite() && score.violation.is_finite(), "{}", problem.name);
     }

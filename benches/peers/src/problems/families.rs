@@ -5,7 +5,7 @@ use std::{fmt, io};
 use clap::ValueEnum;
 
 use super::generated::*;
-use super::{Problem, gate, instances, synthetic};
+use super::{Problem, gate, held_out, instances, synthetic};
 use Set::{Reference, Tuning, Validation};
 
 /// What a family is used for.
@@ -19,6 +19,8 @@ pub enum Set {
     Validation,
     /// Families whose score a change must not lower
     Gate,
+    /// Families for the final verdict alone
+    HeldOut,
 }
 
 /// Problems so alike that tuning on one would tell about the others, even in another space.
@@ -199,7 +201,7 @@ pub fn load_with_extras(sets: &[Set]) -> io::Result<Vec<Problem>> {
 }
 
 pub(super) fn all() -> impl Iterator<Item = &'static Family> {
-    FAMILIES.iter().chain(gate::FAMILIES)
+    FAMILIES.iter().chain(gate::FAMILIES).chain(held_out::FAMILIES)
 }
 
 fn gather(sets: &[Set], per_reference_family: usize) -> io::Result<Vec<Problem>> {

@@ -4,6 +4,7 @@ mod families;
 mod gate;
 pub(crate) mod generate;
 mod generated;
+mod held_out;
 pub(crate) mod instances;
 pub mod reals;
 mod synthetic;
