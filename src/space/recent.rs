@@ -12,3 +12,17 @@ pub fn remember<T: Copy + PartialEq, const N: usize>(list: &mut [T; N], value: T
         carried = old;
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_new_value_pushes_the_oldest_out() {
+        let mut list = [1, 2, 3, 4];
+        remember(&mut list, 3);
+        assert_eq!(list, [3, 1, 2, 4]);
+        remember(&mut list, 9);
+        assert_eq!(list, [9, 3, 1, 2]);
+    }
+}

@@ -20,6 +20,7 @@ mod plans;
 mod rounding;
 mod seeds;
 mod settings;
+mod several_constraints;
 mod small;
 mod spaces;
 mod starts;

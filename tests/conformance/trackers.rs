@@ -124,3 +124,18 @@ fn a_float_tracker_that_only_drifts_is_no_fault() {
     let outcome = displace(&Displacement { number: |it| it, drifts: true }, Some(60_000));
     assert_eq!(outcome.unwrap().cost(), 0.0);
 }
+
+/// A check must see every move, so it turns off the short loop in which bad moves are refused.
+#[test]
+fn a_tracked_search_is_the_same_with_a_check_as_without() {
+    let mut model = Model::new(BitstringSpace::new(60));
+    for (bit, stride) in (0..60).flat_map(|bit| [(bit, 1), (bit, 2), (bit, 17)]) {
+        model.soft("equal").term([bit, (bit + stride) % 60], |pair| i64::from(pair[0] == pair[1]));
+    }
+    let search = || model.search(Hybrid::default()).seed(1).max_evaluations(30_000);
+    let [plain, checked] = [search(), search().check_tracker()].map(|search| {
+        let outcome = search.run().unwrap();
+        format!("{:?}", (outcome.best(), outcome.history(), outcome.moves()))
+    });
+    assert_eq!(plain, checked);
+}

@@ -5,15 +5,16 @@ use microbat::{Outcome, Owned, Point};
 
 use crate::harness::Saveable;
 
-fn summary<P: ?Sized + Point>(outcome: Outcome<P, Constrained<f64>>) -> String {
+fn summary<P: ?Sized + Point, C: Cost>(outcome: Outcome<P, C>) -> String {
     format!("{:?}", (outcome.best(), outcome.history(), outcome.iterations()))
 }
 
-fn check<S, A>(cost: fn(&S::Point) -> Constrained<f64>, space: &S, optimizer: A)
+fn check<S, C, A>(cost: fn(&S::Point) -> C, space: &S, optimizer: A)
 where
     S: SearchSpace + Clone,
     Owned<S>: Saveable,
-    A: Optimizer<S, State<Constrained<f64>>: Saveable> + Clone,
+    C: Cost + Saveable,
+    A: Optimizer<S, State<C>: Saveable> + Clone,
 {
     let search = || {
         let search = Search::new(cost, space.clone(), optimizer.clone());
@@ -75,5 +76,17 @@ fn ask_and_tell_and_checkpoints_change_nothing_on_lists_groups_and_multisets() {
     }
     let routes = ListsSpace::new(20, 3).optional();
     let space = (routes, PartitionSpace::new(20, 9), MultisetSpace::new([4; 5]));
+    check(cost, &space, Hybrid::default());
+}
+
+#[test]
+fn ask_and_tell_and_checkpoints_change_nothing_with_many_constraints() {
+    // There are more of them than serde has arrays for.
+    fn cost((genes, x): &(Vec<i64>, Vec<f64>)) -> Constrained<f64, [f64; 40]> {
+        let limit = |rule: usize| (rule % 7) as f64 - genes[rule % 10] as f64 - x[rule % 3];
+        let value = genes.iter().sum::<i64>() as f64 + x.iter().map(|x| x * x).sum::<f64>();
+        Constrained::new(value, std::array::from_fn(limit))
+    }
+    let space = (IntegerSpace::new(vec![0..=9; 10]), RealSpace::new(vec![-3.0..=3.0; 3]));
     check(cost, &space, Hybrid::default());
 }

@@ -289,3 +289,47 @@ impl Writer<'_> {
         (!edits.is_empty()).then_some(())
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::SearchSpace;
+    use crate::space::Feedback;
+
+    /// The point that a move of this `kind` from `gene` leads to.
+    fn moved(
+        space: &IntegerSpace,
+        point: &[i64],
+        (kind, gene): (Kind, usize),
+        memory: &mut GeneMemory,
+        rng: &mut Rng,
+    ) -> Vec<i64> {
+        let (mut step, mut after) = (Edits::default(), point.to_vec());
+        Writer { space, point, gene, memory, step: &mut step, rng }.write(kind);
+        space.apply(&mut after, &mut step);
+        after
+    }
+
+    #[test]
+    fn a_transfer_keeps_the_sum() {
+        let (space, rng) = (IntegerSpace::new(vec![0..=100; 50]), &mut Rng::new(0));
+        let (point, memory) = (Vec::from_iter(25..75), &mut GeneMemory::default());
+        for gene in 0..50 {
+            let after = moved(&space, &point, (Kind::Transfer, gene), memory, rng);
+            assert_ne!(after, point);
+            assert_eq!(after.iter().sum::<i64>(), point.iter().sum::<i64>());
+        }
+    }
+
+    #[test]
+    fn a_gene_is_drawn_back_to_a_value_that_it_gave_up() {
+        let (space, rng) = (IntegerSpace::new(vec![0..=99; 50]), &mut Rng::new(0));
+        let (mut point, memory) = (Vec::from_iter(0..50), &mut GeneMemory::default());
+        moved(&space, &point, (Kind::SwapBack, 0), memory, rng);
+        memory.learn(&point, &Edits(vec![(3, 40), (40, 3)]), Feedback::new(1.0, true));
+        point.swap(3, 40);
+        for _ in 0..20 {
+            assert_eq!(moved(&space, &point, (Kind::SwapBack, 3), memory, rng)[3], 3);
+        }
+    }
+}
