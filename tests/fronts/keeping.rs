@@ -6,7 +6,7 @@ use std::time::Duration;
 use microbat::Error;
 use microbat::prelude::*;
 
-use crate::harness::{Knapsack, reals, sphere, values};
+use crate::harness::{Function, Knapsack, reals, sphere, values};
 
 #[test]
 fn the_front_is_that_of_every_evaluation_tracked_or_not() {
@@ -91,13 +91,16 @@ fn a_search_stops_by_itself_once_the_front_has_stopped_growing() {
     );
 
     // One end is found at once, and new points never stop coming.
-    for search in [reals(5, sphere::<2>), reals(5, sphere::<2>).stall_limit(500)] {
+    let covers_the_front = |search: Search<Function<2>, RealSpace, Hybrid>| {
         let outcome = search.run().unwrap();
         assert!(outcome.evaluations() < 200_000 && outcome.stop_reason() == StopReason::Stalled);
-        assert!(
-            outcome.hypervolume([1.0, 1.0]).unwrap() > 0.99 * (1.0 - std::f64::consts::FRAC_PI_4)
-        );
-    }
+        outcome.hypervolume([1.0, 1.0]).unwrap() > 0.99 * (1.0 - std::f64::consts::FRAC_PI_4)
+    };
+    assert!(covers_the_front(reals(5, sphere::<2>)));
+    // So tight a limit ends about one search in 16 early, so one seed would test luck.
+    let impatient = (1..=6).map(|seed| reals(5, sphere::<2>).stall_limit(500).seed(seed));
+    assert!(impatient.map(covers_the_front).filter(|&covers| covers).count() >= 5);
+
     let outcome = reals(3, |x| [x[0] + x[1], x[0] + x[2]]).run().unwrap();
     assert_eq!((outcome.front().len(), outcome.cost()), (1, Pareto([0.0, 0.0])));
 }

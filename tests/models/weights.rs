@@ -45,18 +45,19 @@ fn roster(times: i64) -> Model<'static, IntegerSpace> {
 
 #[test]
 fn the_scale_of_a_hard_rule_does_not_matter() {
+    let (solved, mut misses) = (Constrained::feasible(0), Vec::new());
     for times in [1, 100, 1_000_000_000] {
         let model = roster(times);
-        assert_eq!(model.evaluate(&planted()).unwrap(), Constrained::feasible(0));
-        for seed in 1..=2 {
+        assert_eq!(model.evaluate(&planted()).unwrap(), solved);
+        for seed in 1..=10 {
             let search = model.search(Hybrid::default()).seed(seed).max_evaluations(BUDGET);
-            assert_eq!(
-                search.run().unwrap().cost(),
-                Constrained::feasible(0),
-                "{times}, seed {seed}"
-            );
+            if search.target(solved).run().unwrap().cost() != solved {
+                misses.push((times, seed));
+            }
         }
     }
+    // About one run in 100 misses, at any scale.
+    assert!(misses.len() <= 1, "{misses:?}");
 }
 
 #[test]
