@@ -17,7 +17,7 @@ pub const PLATEAU_FACTOR: u64 = 8;
 /// A window is at least this share of the descent so far.
 const WINDOW_GROWTH: f64 = 0.65;
 
-/// A window must add this share to the descent's gains.
+/// Past its allowance, a window must add this share to the descent's gains.
 const WORTHWHILE_GAIN: f64 = 0.029;
 
 /// A descent is converging if this share of a window's steps gain, as they can on reals.
@@ -40,6 +40,8 @@ pub struct StopRule {
     pub window: u64,
     /// The evaluations of a window on a plateau, across which a walk may yet find a way down.
     pub plateau_window: u64,
+    /// For this many evaluations any gain keeps the descent going.
+    pub allowance: u64,
     /// After this many evaluations it ends whatever it gains.
     pub longest: u64,
     /// For this many evaluations nothing ends a descent that is converging.
@@ -51,7 +53,14 @@ pub struct StopRule {
 impl StopRule {
     /// A descent that goes on while each `window` gains enough.
     pub fn with_window(window: u64) -> Self {
-        Self { window, plateau_window: window, longest: u64::MAX, polish: 0, is_hasty: false }
+        Self {
+            window,
+            plateau_window: window,
+            allowance: 0,
+            longest: u64::MAX,
+            polish: 0,
+            is_hasty: false,
+        }
     }
 
     /// A descent on reals that may go on converging for so many `evaluations`.
@@ -183,7 +192,7 @@ impl Progress {
     fn review(&mut self, rule: &StopRule, gain: f64, level: usize) -> bool {
         let steps = (self.made - self.reviewed_at) as f64;
         let earlier_gain = if level == self.level { self.total_gain } else { 0.0 };
-        let is_worthwhile = gain >= WORTHWHILE_GAIN * earlier_gain;
+        let is_worthwhile = self.made < rule.allowance || gain >= WORTHWHILE_GAIN * earlier_gain;
         let pace = gain / steps;
         let is_crawling = rule.is_hasty && CRAWLING.contains(&(pace / self.pace));
         let is_converging = self.gaining_steps as f64 > CONVERGING_SHARE * steps;

@@ -12,6 +12,7 @@ const BATS_ON_BITS: usize = 128;
 
 /// The default loudness: the flux with which an annealing of the reference length starts.
 const LOUDNESS: f64 = 0.1;
+const LOUDNESS_ON_BITS: f64 = 0.055;
 
 const PULSE_RATE: f64 = 0.5;
 
@@ -55,6 +56,7 @@ impl Tuning {
     pub fn new(settings: &BaGaHybrid, space: &impl SearchSpace) -> Self {
         let is_binary = space.branching() <= 1;
         let usual_bats = if is_binary { BATS_ON_BITS } else { BATS };
+        let usual_loudness = if is_binary { LOUDNESS_ON_BITS } else { LOUDNESS };
         Self {
             size: space.size().max(1) as u64,
             moves: neighbourhood(space),
@@ -65,7 +67,7 @@ impl Tuning {
             is_tiny: space.cardinality().exact().is_some_and(|points| points <= TINY_SPACE),
             bats: settings.population.unwrap_or(room_for(space).min(usual_bats)),
             pulse_rate: settings.pulse_rate.unwrap_or(PULSE_RATE),
-            loudness: settings.loudness.unwrap_or(LOUDNESS),
+            loudness: settings.loudness.unwrap_or(usual_loudness),
             switched_off: settings.switched_off,
         }
     }

@@ -27,6 +27,7 @@ pub struct ItemMemory {
     champion: usize,
     ranks: Ranks,
     ties: u8,
+    was_tie: bool,
     pub(super) sweep: Sweep,
 }
 
@@ -127,12 +128,14 @@ impl ItemMemory {
 
     #[inline]
     pub(super) fn learn(&mut self, point: &[usize], step: PermutationMove, feedback: Feedback) {
-        // Ties can be most of all moves, and say little, so only a quarter of them are noted.
-        if feedback.change == 0.0 {
-            self.ties = self.ties.wrapping_add(1);
-            if !self.ties.is_multiple_of(4) {
-                return;
-            }
+        // Ties can be most of all moves, and then say little. Only a quarter of them are noted in full,
+        // and a run of them not at all.
+        let is_tie = feedback.change == 0.0;
+        let follows_tie = std::mem::replace(&mut self.was_tie, is_tie);
+        self.ties = self.ties.wrapping_add(u8::from(is_tie));
+        let is_passed_over = is_tie & !self.ties.is_multiple_of(4);
+        if is_passed_over & follows_tie {
+            return;
         }
         // The positions at either end of the move, and whether the item there crosses it alone.
         let (ends, crossing) = match step {
@@ -154,7 +157,7 @@ impl ItemMemory {
                 if feedback.accepted { 0.0 } else { item.pull + RECENCY * (push - item.pull) };
             item.pull = if crossing[side] { pull } else { item.pull };
         }
-        if feedback.accepted {
+        if feedback.accepted && !is_passed_over {
             self.note_surroundings(point, step);
         }
     }

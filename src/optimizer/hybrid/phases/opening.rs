@@ -18,6 +18,9 @@ const LONGEST_WINDOW: f64 = 30.0;
 /// On bits a window has this many sweeps, whatever the budget.
 const WINDOW_ON_BITS: f64 = 1.2;
 
+/// Any gain counts in so many windows: the last few steps to a solution add little to a descent's gains.
+const ALLOWED_WINDOWS: u64 = 3;
+
 /// The descent's best point after this share of the budget is the colony's mark.
 const MARK_SHARE: f64 = 0.02;
 
@@ -117,6 +120,7 @@ fn stop_rule(tuning: &Tuning, budget: Budget, capabilities: Capabilities) -> Sto
     }
     StopRule {
         plateau_window: affordable.min(PLATEAU_FACTOR * window).max(window),
+        allowance: ALLOWED_WINDOWS * affordable.min(window),
         longest,
         ..StopRule::with_window(window)
     }
