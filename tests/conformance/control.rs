@@ -4,10 +4,14 @@ use microbat::prelude::*;
 use microbat::problems::queens::attacks;
 use microbat::{HybridPart, MoveCounts};
 
-fn median(result: impl Fn(u64) -> f64) -> f64 {
-    let mut results: Vec<_> = (1..=21).map(result).collect();
+fn median_of(seeds: u64, result: impl Fn(u64) -> f64) -> f64 {
+    let mut results: Vec<_> = (1..=seeds).map(result).collect();
     results.sort_by(f64::total_cmp);
-    results[10]
+    results[results.len() / 2]
+}
+
+fn median(result: impl Fn(u64) -> f64) -> f64 {
+    median_of(21, result)
 }
 
 /// A kind of move, by name.
@@ -174,18 +178,22 @@ fn four_kinds_of_routing_move_do_as_well_as_when_they_are_drawn_evenly() {
         let items = (0..STOPS).chain([STOPS; 4]).collect();
         let space = Listed { items, shuffled: STOPS + 4, kinds: kinds.clone(), even };
         let search = |seed| Search::new(cost, space.clone(), Hybrid::default()).seed(seed);
-        median(|seed| search(seed).max_evaluations(30_000).run().unwrap().cost())
+        // Luck alone moves a median of 21 seeds by the margin below.
+        median_of(101, |seed| search(seed).max_evaluations(30_000).run().unwrap().cost())
     });
     assert!(learnt <= 1.01 * even, "{learnt} against {even}");
 }
 
-/// The median evaluations that a `value` of some `bits` takes to reach their number.
-fn to_the_top(bits: usize, hybrid: &Hybrid, value: impl Fn(&[bool]) -> usize + Sync) -> f64 {
+/// The evaluations that a `value` of some `bits` takes to reach their number.
+fn to_the_top(
+    bits: usize,
+    hybrid: &Hybrid,
+    value: impl Fn(&[bool]) -> usize + Sync,
+    seed: u64,
+) -> f64 {
     let value = |bits: &[bool]| value(bits);
-    median(|seed| {
-        let search = Search::new(value, BitstringSpace::new(bits), hybrid.clone()).maximize();
-        search.seed(seed).target(bits).max_evaluations(100_000).run().unwrap().evaluations() as f64
-    })
+    let search = Search::new(value, BitstringSpace::new(bits), hybrid.clone()).maximize();
+    search.seed(seed).target(bits).max_evaluations(100_000).run().unwrap().evaluations() as f64
 }
 
 /// A staircase up to `top`, whose every step of this `width` slopes the wrong way.
@@ -201,7 +209,9 @@ fn ones(bits: &[bool]) -> usize {
 #[ignore = "slow unless optimised"]
 fn averaging_follows_a_trend_that_ruggedness_hides_from_a_walk() {
     let [with, without] = [Hybrid::default(), Hybrid::default().without(HybridPart::Averaging)]
-        .map(|hybrid| to_the_top(100, &hybrid, |bits| rugged(ones(bits), 100, 5)));
+        .map(|hybrid| {
+            median(|seed| to_the_top(100, &hybrid, |bits| rugged(ones(bits), 100, 5), seed))
+        });
     assert!(10.0 * with <= without, "{with} against {without}");
 }
 
@@ -209,9 +219,11 @@ fn averaging_follows_a_trend_that_ruggedness_hides_from_a_walk() {
 #[ignore = "slow unless optimised"]
 fn a_staircase_with_dips_is_crossed_and_traps_are_escaped() {
     let leading = |bits: &[bool]| rugged(bits.iter().take_while(|&&bit| bit).count(), 60, 3);
-    let staircase = to_the_top(60, &Hybrid::default(), leading);
+    // A run on the staircase is either quick or very slow, so a steady median takes many seeds.
+    let staircase = median_of(301, |seed| to_the_top(60, &Hybrid::default(), leading, seed));
     let trap = |block: &[bool]| rugged(ones(block), 5, 5);
-    let traps = to_the_top(60, &Hybrid::default(), |bits| bits.chunks(5).map(trap).sum());
+    let all_traps = |bits: &[bool]| bits.chunks(5).map(trap).sum();
+    let traps = median(|seed| to_the_top(60, &Hybrid::default(), all_traps, seed));
     assert!(staircase < 10_000.0 && traps < 40_000.0, "{staircase} and {traps}");
 }
 

@@ -80,8 +80,8 @@ fn the_random_stream_is_pinned() {
 #[test]
 fn searches_are_pinned() {
     const GOLDEN: &[(&str, &str, u32)] = &[
-        ("hybrid", "permutations", 13260413),
-        ("hybrid", "bits", 653147592),
+        ("hybrid", "permutations", 4283400956),
+        ("hybrid", "bits", 1691240959),
         ("classic hybrid", "permutations", 1275932932),
         ("classic hybrid", "bits", 1824818031),
         ("bat", "permutations", 4219278418),

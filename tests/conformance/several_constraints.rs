@@ -42,16 +42,18 @@ fn assignment(bits: &[bool], units: [f64; 3]) -> Constrained<usize, [f64; 24]> {
 
 #[test]
 #[ignore = "slow unless optimised"]
-fn an_assignment_as_bits_is_within_a_hundredth_in_any_units() {
-    for units in [[1.0; 3], [1e-6, 1.0, 1e6]] {
+fn an_assignment_as_bits_is_within_a_hundredth_and_its_units_hardly_matter() {
+    let [plain, scaled] = [[1.0; 3], [1e-6, 1.0, 1e6]].map(|units| {
         let cost = |bits: &[bool]| assignment(bits, units);
         let search =
             |seed| Search::new(cost, BitstringSpace::new(144), Hybrid::default()).seed(seed);
-        let mut costs = Vec::from_iter((1..=11).map(|seed| search(seed).run().unwrap().cost()));
+        let mut costs = Vec::from_iter((1..=31).map(|seed| search(seed).run().unwrap().cost()));
         costs.sort_by(|a, b| a.rank(b, Direction::Minimize));
-        assert!(costs[10].is_feasible(), "{units:?}");
-        assert!(costs[5].value() <= 367, "{units:?}: {}", costs[5]);
-    }
+        assert!(costs[30].is_feasible(), "{units:?}");
+        costs[15].value() as f64
+    });
+    assert!(plain <= 1.01 * 364.0, "{plain}");
+    assert!(scaled <= 1.01 * plain, "{scaled} against {plain}");
 }
 
 #[test]
