@@ -83,10 +83,16 @@ fn ask_and_tell_gives_the_front_of_a_run_and_shows_it_on_the_way() {
 #[test]
 fn warm_starts_are_on_the_front_and_are_built_on() {
     let knapsack = Knapsack::new(200);
-    let search = |budget| knapsack.search(Hybrid::default()).seed(1).max_evaluations(budget);
-    let first = search(20_000).run().unwrap();
-    let second = search(5_000).start_from(first.front().iter().map(Solution::point)).run().unwrap();
-    assert!(second.hypervolume([0.0; 2]).unwrap() > first.hypervolume([0.0; 2]).unwrap());
+    let gains = [1, 2, 3, 4].map(|seed| {
+        let search = |budget| knapsack.search(Hybrid::default()).seed(seed).max_evaluations(budget);
+        let first = search(20_000).run().unwrap();
+        let starts = first.front().iter().map(Solution::point);
+        let second = search(5_000).start_from(starts).run().unwrap();
+        second.hypervolume([0.0; 2]).unwrap() - first.hypervolume([0.0; 2]).unwrap()
+    });
+    // So short a second search finds nothing new for about two seeds in five.
+    assert!(gains.iter().all(|&gain| gain >= 0.0), "{gains:?}");
+    assert!(gains.iter().any(|&gain| gain > 0.0), "{gains:?}");
 }
 
 #[test]

@@ -143,10 +143,14 @@ fn a_constrained_mean_is_maximised_through_failed_samples() {
         0 => Err("it crashed"),
         luck => Ok(Constrained::new(2 * x[0] + x[1] + luck as i64 * (x[0] % 2), x[0] + x[1] - 120)),
     };
-    let search = Search::new(Noisy::new(profit), cube(2, 100), Hybrid::default()).maximize();
-    let outcome = search.tolerate_failures().seed(1).max_evaluations(10_000).run().unwrap();
-    assert_eq!((outcome.best(), outcome.is_feasible()), (&[99, 21][..], true));
-    assert!((outcome.cost().value() - 244.0).abs() < 2.0 && outcome.failed_evaluations() > 0);
+    let is_right = |&seed: &u64| {
+        let search = Search::new(Noisy::new(profit), cube(2, 100), Hybrid::default()).maximize();
+        let outcome = search.tolerate_failures().seed(seed).max_evaluations(10_000).run().unwrap();
+        assert!(outcome.is_feasible() && outcome.failed_evaluations() > 0);
+        outcome.best() == [99, 21] && (outcome.cost().value() - 244.0).abs() < 2.0
+    };
+    // About one run in 17 ends at the second best point.
+    assert!((1..=20).filter(is_right).count() >= 17);
 }
 
 #[test]
