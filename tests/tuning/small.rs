@@ -148,8 +148,8 @@ fn a_choice_that_is_best_only_when_it_is_tuned_is_found() {
     let is_found = |seed: &u64| {
         plain(&cost, space.clone()).seed(*seed).max_evaluations(200).run().unwrap().best()[0] == 2
     };
-    let found = (1..=10).filter(is_found).count();
-    assert!(found >= 6, "{found}");
+    let found = (1..=20).filter(is_found).count();
+    assert!(found >= 12, "{found}");
 }
 
 #[test]
