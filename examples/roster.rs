@@ -154,7 +154,7 @@ struct Args {
 }
 
 fn plan(args: Args) -> Result<Report, Failure> {
-    let ward = match &args.file {
+    let mut ward = match &args.file {
         Some(file) => input::load(file, roster_file::read)?,
         None => roster_file::read(include_str!("instances/ward.txt"))?,
     };
@@ -165,9 +165,13 @@ fn plan(args: Args) -> Result<Report, Failure> {
             .ok_or(format!("--sick is {id}, but there is no such nurse"))
     };
     let sick = args.sick.as_ref().map(find).transpose()?;
-    let mut model = rules(&ward);
-    let mut outcome = args.limits.apply(model.search(Hybrid::default())).run()?;
-    let (mut text, mut changes) = (String::new(), 0);
+    let mut outcome = args.limits.apply(rules(&ward).search(Hybrid::default())).run()?;
+    if let Some(nurse) = sick {
+        // Sick days may cut a run short, or leave too few hours, and then no roster could keep the contract.
+        ward.nurses[nurse].shortest_run = 1;
+        ward.nurses[nurse].fewest_minutes = 0;
+    }
+    let (mut model, mut text, mut changes) = (rules(&ward), String::new(), 0);
     if let Some(nurse) = sick {
         text = format!("the first roster costs {}\n\n", outcome.cost());
         let (seed, old) = (outcome.seed(), outcome.into_best());
