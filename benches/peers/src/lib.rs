@@ -10,7 +10,8 @@
 //! # Ok::<(), Box<dyn std::error::Error + Send + Sync>>(())
 //! ```
 
-mod dice;
+pub mod designs;
+pub mod dice;
 pub mod fronts;
 pub mod jobs;
 pub mod noise;
