@@ -1,5 +1,7 @@
 //! Designs that a slow simulator judges: under limits, with conditional settings, or by two objectives.
 
+pub mod held_out;
+
 use crate::dice::Dice;
 use crate::jobs::Variable;
 
