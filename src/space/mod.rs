@@ -67,6 +67,9 @@ use crate::{Result, Rng};
 /// The most variables that a space may have: 100 million.
 pub const MAX_SIZE: usize = 100_000_000;
 
+/// The [feature](SearchSpace::features) of a variable that a point does not have.
+pub(crate) const ABSENT: f64 = -1.0;
+
 /// What an objective borrows, such as `[usize]` or a type of your own. Plain data qualifies by itself.
 pub trait Point:
     ToOwned<Owned: BorrowMut<Self> + Clone + Debug + PartialEq + Send + Sync + 'static>
@@ -385,7 +388,8 @@ pub trait SearchSpace: Sync {
 
     /// Numbers that describe `point`, as many for every point, from which [`Hybrid`](crate::Hybrid)
     /// learns on a small budget. A quantity runs from 0 to 1. A label is a whole number, as values
-    /// that are 1 or more apart count as just different. By default they are the [`axes`](Self::axes).
+    /// that are 1 or more apart count as just different. A variable that does not exist at this point
+    /// is -1. By default they are the [`axes`](Self::axes).
     fn features(&self, point: &Self::Point) -> Vec<f64> {
         self.axes(point).iter().map(Axis::share).collect()
     }

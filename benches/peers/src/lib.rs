@@ -15,6 +15,7 @@ pub mod dice;
 pub mod fronts;
 pub mod jobs;
 pub mod noise;
+pub mod optuna;
 pub mod ours;
 pub mod parallel;
 pub mod peer;

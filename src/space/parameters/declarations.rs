@@ -5,10 +5,10 @@ use std::ops::Deref;
 use std::sync::OnceLock;
 
 use super::MOST_PARAMETERS;
-use super::parameter::{Domain, Parameter};
+use super::conditions::Switch;
+use super::parameter::{Condition, Domain, Parameter};
 use crate::error::ensure_within;
 use crate::space::fingerprint::hash_debug;
-use crate::spreadsheet::{GUARD, PARAMETER_MARK, looks_like_formula, unguarded};
 use crate::{Error, Result};
 
 /// Parameters in the order of declaration.
@@ -25,6 +25,9 @@ struct Index {
     names: HashMap<String, usize>,
     /// For each parameter, the position of each of its options.
     options: Vec<HashMap<String, usize>>,
+    /// For each parameter, its conditions and theirs. Any that are unsound are left out.
+    switches: Vec<Vec<Switch>>,
+    has_idle_genes: bool,
     /// A hash of all the parameters, so that comparing two points does not compare every option.
     hash: u64,
 }
@@ -34,18 +37,54 @@ fn positions<'a>(texts: impl IntoIterator<Item = &'a String>) -> HashMap<String,
     texts.into_iter().cloned().zip(0..).collect()
 }
 
+impl Index {
+    fn new(parameters: &[Parameter]) -> Self {
+        let is_idle = |parameter: &Parameter| {
+            !parameter.conditions.is_empty() || matches!(parameter.domain, Domain::LogInteger(..))
+        };
+        let mut index = Self {
+            names: positions(parameters.iter().map(|parameter| &parameter.name)),
+            options: parameters.iter().map(|parameter| positions(parameter.options())).collect(),
+            switches: Vec::new(),
+            has_idle_genes: parameters.iter().any(is_idle),
+            hash: hash_debug(parameters),
+        };
+        for (position, parameter) in parameters.iter().enumerate() {
+            let mut switches = Vec::new();
+            for own in parameter.conditions.iter().filter_map(|it| index.resolve(it, position)) {
+                switches.push(own);
+                switches.extend(&index.switches[own.choice]);
+            }
+            switches.sort_by_key(|switch| (switch.choice, switch.option));
+            switches.dedup();
+            index.switches.push(switches);
+        }
+        index
+    }
+
+    /// The switch that `condition` names, if its choice comes `before` this position.
+    fn resolve(&self, condition: &Condition, before: usize) -> Option<Switch> {
+        let choice = *self.names.get(&condition.choice).filter(|&&choice| choice < before)?;
+        Some(Switch { choice, option: *self.options[choice].get(&condition.option)? })
+    }
+}
+
 impl Declarations {
     pub fn push(&mut self, parameter: Parameter) {
         self.parameters.push(parameter);
         self.index.take();
     }
 
+    /// Adds a `condition` to the parameters from the `first` position on.
+    pub fn restrict(&mut self, first: usize, condition: &Condition) {
+        for parameter in self.parameters.iter_mut().skip(first) {
+            parameter.conditions.insert(0, condition.clone());
+        }
+        self.index.take();
+    }
+
     fn index(&self) -> &Index {
-        self.index.get_or_init(|| Index {
-            names: positions(self.iter().map(|parameter| &parameter.name)),
-            options: self.iter().map(|parameter| positions(parameter.options())).collect(),
-            hash: hash_debug(&self.parameters),
-        })
+        self.index.get_or_init(|| Index::new(&self.parameters))
     }
 
     pub fn validate(&self) -> Result<()> {
@@ -57,7 +96,24 @@ impl Declarations {
                 return Err(Error::setting("name", name, "different for each"));
             }
         }
-        Ok(())
+        (0..self.len()).try_for_each(|position| self.validate_conditions(position))
+    }
+
+    fn validate_conditions(&self, position: usize) -> Result<()> {
+        let Parameter { name, conditions, .. } = &self[position];
+        for condition @ Condition { choice, option } in conditions {
+            if self.index().resolve(condition, position).is_none() {
+                let given = format!("{choice:?} = {option:?} for {name:?}");
+                return Err(Error::setting("when", given, "an option of an earlier choice"));
+            }
+        }
+        match self.switches(position).windows(2).find(|pair| pair[0].choice == pair[1].choice) {
+            Some(pair) => {
+                let given = format!("two options of {:?} for {name:?}", self[pair[0].choice].name);
+                Err(Error::setting("when", given, "conditions that can hold together"))
+            }
+            None => Ok(()),
+        }
     }
 
     /// The names, for a message.
@@ -69,36 +125,19 @@ impl Declarations {
         self.index().names.get(name).copied()
     }
 
-    /// The position of the parameter that `field` names, plainly or as a header of CSV does.
-    pub fn read_name(&self, field: &str) -> Option<usize> {
-        let name = unguarded(field);
-        self.position(field)
-            .or_else(|| self.position(name))
-            .or_else(|| self.position(name.strip_suffix(PARAMETER_MARK)?))
+    /// The position of `text` among the options of the parameter at `position`.
+    pub fn option(&self, position: usize, text: &str) -> Option<usize> {
+        self.index().options[position].get(text).copied()
     }
 
-    /// The gene that `field` names, if it is a value of the integer or choice at `position`.
-    pub fn read_whole(&self, position: usize, field: &str) -> Option<i64> {
-        if let Domain::Integer(low, high) = self[position].domain {
-            return field.trim().parse().ok().filter(|value| (low..=high).contains(value));
-        }
-        let options = &self.index().options[position];
-        let option = options.get(field).or_else(|| options.get(unguarded(field)))?;
-        Some(*option as i64)
+    /// All that must hold for the parameter at `position` to be active, its choices' own conditions too.
+    pub fn switches(&self, position: usize) -> &[Switch] {
+        &self.index().switches[position]
     }
 
-    /// The text to write in CSV for a `value` of the parameter at `position`. If the usual guard
-    /// would turn the value into another option, it gets as many guards as tell it from them all.
-    pub fn csv_text(&self, position: usize, value: String) -> String {
-        let options = &self.index().options[position];
-        if !looks_like_formula(&value) || !options.contains_key(&format!("{GUARD}{value}")) {
-            return value;
-        }
-        let mut text = value;
-        while options.contains_key(&text) {
-            text.insert(0, GUARD);
-        }
-        text
+    /// Whether different genes can stand for one point.
+    pub fn has_idle_genes(&self) -> bool {
+        self.index().has_idle_genes
     }
 }
 

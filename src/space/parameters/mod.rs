@@ -1,11 +1,15 @@
 //! Named reals, integers and choices.
 
+mod conditions;
 mod declarations;
 mod parameter;
 mod point;
 mod search_space;
 #[cfg(feature = "checkpoint")]
 mod sharing;
+#[cfg(feature = "checkpoint")]
+mod stored;
+mod text;
 
 use std::fmt::{self, Display};
 use std::ops::RangeInclusive;
@@ -14,7 +18,7 @@ use std::sync::{Arc, OnceLock};
 use super::{IntegerSpace, RealSpace, SearchSpace};
 use crate::{Error, Result};
 use declarations::Declarations;
-use parameter::{Domain, Parameter};
+use parameter::{Condition, Domain, Gene, Parameter};
 pub use point::Parameters;
 #[cfg(feature = "checkpoint")]
 pub(crate) use sharing::SharedDeclarations;
@@ -44,7 +48,7 @@ const MOST_PARAMETERS: usize = 10_000;
 #[derive(Clone, Default)]
 pub struct ParameterSpace {
     declared: Arc<Declarations>,
-    /// How many are `[integers or choices, reals]`.
+    /// How many of the genes are `[whole, real]`.
     counts: [usize; 2],
     /// The space of a point's genes, built when it is first needed.
     genes: OnceLock<(RealSpace, IntegerSpace)>,
@@ -74,6 +78,12 @@ impl ParameterSpace {
         self.with(name.into(), Domain::Integer(*range.start(), *range.end()))
     }
 
+    /// Adds an integer whose order of magnitude matters, such as a number of trees, within 1 to 10^13.
+    #[must_use]
+    pub fn log_integer(self, name: impl Into<String>, range: RangeInclusive<i64>) -> Self {
+        self.with(name.into(), Domain::LogInteger(*range.start(), *range.end()))
+    }
+
     /// Adds a choice among `options` that have no order.
     #[must_use]
     pub fn choice(
@@ -83,6 +93,37 @@ impl ParameterSpace {
     ) -> Self {
         let options = options.into_iter().map(|option| option.to_string()).collect();
         self.with(name.into(), Domain::Choice(options))
+    }
+
+    /// Adds the parameters that `declare` adds, which are *active* only while an earlier `choice` has
+    /// this `option`. Calls may nest, and every name must still be different.
+    ///
+    /// An inactive parameter is not varied or printed, and points that differ in no other are equal.
+    /// To read one gives its lowest value or its first option.
+    ///
+    /// ```
+    /// use microbat::prelude::*;
+    ///
+    /// let space = ParameterSpace::new()
+    ///     .choice("solver", ["direct", "amg"])
+    ///     .when("solver", "amg", |space| space.integer("levels", 1..=8));
+    /// let direct = space.point([("solver", "direct")])?;
+    /// assert!(!direct.is_active("levels"));
+    /// assert_eq!(space.cardinality().exact(), Some(9));
+    /// # Ok::<(), microbat::Error>(())
+    /// ```
+    #[must_use]
+    pub fn when(
+        self,
+        choice: impl Into<String>,
+        option: impl Display,
+        declare: impl FnOnce(Self) -> Self,
+    ) -> Self {
+        let first = self.declared.len();
+        let mut space = declare(self);
+        let condition = Condition { choice: choice.into(), option: option.to_string() };
+        Arc::make_mut(&mut space.declared).restrict(first, &condition);
+        space
     }
 
     /// The point with these `values`, as for a warm start. Each is read from its text, so that
@@ -98,8 +139,8 @@ impl ParameterSpace {
     /// ```
     ///
     /// # Errors
-    /// [`Error::Setting`], if the space is unsound, a name is unknown, repeated or missing, or a
-    /// value is not among those of its parameter.
+    /// [`Error::Setting`], if the space is unsound, a name is unknown or repeated, or an active
+    /// parameter is not given one of its values.
     pub fn point(
         &self,
         values: impl IntoIterator<Item = (impl AsRef<str>, impl Display)>,
@@ -115,28 +156,18 @@ impl ParameterSpace {
                 return Err(Error::setting("name", format!("{name:?} twice"), "given once"));
             }
         }
-        let (mut reals, mut genes) = (Vec::new(), (Vec::new(), Vec::new()));
-        for (position, text) in texts.into_iter().enumerate() {
-            let parameter @ Parameter { name, domain, .. } = &self.declared[position];
+        Parameters::build(&self.declared, |position| {
+            let Parameter { name, domain, .. } = &self.declared[position];
             let fault = |value| Error::setting("value", format!("{value} for {name:?}"), domain);
-            let text = text.ok_or_else(|| fault("missing".into()))?;
-            let unreadable = || fault(format!("{text:?}"));
-            if parameter.is_real() {
-                let value = parameter.read_real(&text).ok_or_else(unreadable)?;
-                let is_log = matches!(domain, Domain::LogReal(..));
-                genes.0.push(if is_log { libm::log(value) } else { value });
-                reals.push(value);
-            } else {
-                genes.1.push(self.declared.read_whole(position, &text).ok_or_else(unreadable)?);
-            }
-        }
-        Ok(Parameters { given: Some(Arc::new(reals)), ..self.named(genes) })
+            let text = texts[position].as_ref().ok_or_else(|| fault("missing".into()))?;
+            self.declared.read_value(position, text).ok_or_else(|| fault(format!("{text:?}")))
+        })
     }
 
     #[inline]
     fn with(mut self, name: String, domain: Domain) -> Self {
-        let mut parameter = Parameter { name, domain, gene: 0 };
-        let count = &mut self.counts[usize::from(parameter.is_real())];
+        let mut parameter = Parameter { name, domain, gene: 0, conditions: Vec::new() };
+        let count = &mut self.counts[usize::from(parameter.has_real_gene())];
         (parameter.gene, *count) = (*count, *count + 1);
         Arc::make_mut(&mut self.declared).push(parameter);
         Self { genes: OnceLock::new(), ..self }
@@ -151,14 +182,12 @@ impl ParameterSpace {
         self.genes.get_or_init(|| {
             let (mut reals, mut integers, mut choices) = (Vec::new(), Vec::new(), Vec::new());
             for parameter in self.declared.iter() {
-                match parameter.domain {
-                    Domain::Real(low, high) => reals.push(low..=high),
-                    Domain::LogReal(low, high) => reals.push(libm::log(low)..=libm::log(high)),
-                    Domain::Integer(low, high) => integers.push(low..=high),
-                    Domain::Choice(ref options) => {
-                        choices.push(parameter.gene);
-                        integers.push(0..=options.len() as i64 - 1);
-                    }
+                match parameter.gene_range() {
+                    Gene::Real(range) => reals.push(range),
+                    Gene::Whole(range) => integers.push(range),
+                }
+                if let Domain::Choice(_) = parameter.domain {
+                    choices.push(parameter.gene);
                 }
             }
             (RealSpace::new(reals), IntegerSpace::new(integers).categorical(choices))

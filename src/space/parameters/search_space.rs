@@ -1,11 +1,64 @@
 //! Named parameters vary as their genes do.
 
+use super::parameter::Domain;
 use super::{ParameterSpace, Parameters};
 use crate::space::forward::forward;
-use crate::space::{Axis, Feedback, IntegerSpace, RealSpace, SearchSpace};
+use crate::space::{ABSENT, Axis, Cardinality, Feedback, IntegerSpace, RealSpace, SearchSpace};
 use crate::{Result, Rng};
 
 type Genes = (RealSpace, IntegerSpace);
+
+/// The most draws in search of a change to some active parameter's value.
+const MOST_DRAWS: usize = 256;
+
+impl ParameterSpace {
+    /// Has `draw` write moves until one changes `point`, and not just its genes.
+    #[inline]
+    fn draw_real_change(
+        &self,
+        point: &Parameters,
+        step: &mut <Genes as SearchSpace>::Move,
+        draw: &mut dyn FnMut(&mut <Genes as SearchSpace>::Move),
+    ) {
+        if !self.declared.has_idle_genes() {
+            return draw(step);
+        }
+        let moved = &mut point.clone();
+        for _ in 0..MOST_DRAWS {
+            draw(step);
+            self.apply(moved, step);
+            let has_changed = moved != point;
+            self.undo(moved, step);
+            if has_changed {
+                return;
+            }
+        }
+    }
+
+    /// Repeats `vary`, each time from the same genes, until it changes `point`.
+    #[inline]
+    fn change(&self, point: &mut Parameters, vary: &mut dyn FnMut(&mut Parameters)) {
+        if !self.declared.has_idle_genes() {
+            return vary(point);
+        }
+        let before = point.clone();
+        for _ in 0..MOST_DRAWS {
+            vary(point);
+            if *point != before {
+                return;
+            }
+            point.genes.clone_from(&before.genes);
+        }
+    }
+
+    /// The positions of the parameters in the order of their genes: the real ones first.
+    fn in_gene_order(&self) -> impl Iterator<Item = usize> {
+        let with = |is_real| {
+            (0..self.declared.len()).filter(move |&at| self.declared[at].has_real_gene() == is_real)
+        };
+        with(true).chain(with(false))
+    }
+}
 
 #[deny(clippy::missing_trait_methods)]
 impl SearchSpace for ParameterSpace {
@@ -13,7 +66,15 @@ impl SearchSpace for ParameterSpace {
     type Move = <Genes as SearchSpace>::Move;
     type Memory = <Genes as SearchSpace>::Memory;
 
-    forward!(genes: size, cardinality, branching, distinct_items, move_kinds, move_bias);
+    forward!(genes: size, branching, distinct_items, move_kinds, move_bias);
+
+    fn cardinality(&self) -> Cardinality {
+        if self.declared.has_idle_genes() {
+            self.declared.cardinality()
+        } else {
+            self.genes().cardinality()
+        }
+    }
 
     fn validate(&self) -> Result<()> {
         self.declared.validate()
@@ -37,9 +98,15 @@ impl SearchSpace for ParameterSpace {
         point.values().map(|(name, value)| (name.to_owned(), value)).collect()
     }
 
+    /// Every point has the same columns, so an inactive parameter's field is empty.
     fn csv_values(point: &Parameters) -> Vec<(String, String)> {
-        let field = |(position, (name, value))| (name, point.declared.csv_text(position, value));
-        Self::named_values(point).into_iter().enumerate().map(field).collect()
+        let mut fields = Vec::new();
+        for (position, parameter) in point.declared.iter().enumerate() {
+            let text = point.is_active_at(position).then(|| point.text_at(position));
+            let field = text.map(|text| point.declared.csv_text(position, text));
+            fields.push((parameter.name.clone(), field.unwrap_or_default()));
+        }
+        fields
     }
 
     fn is_same(a: &Parameters, b: &Parameters) -> bool {
@@ -58,7 +125,7 @@ impl SearchSpace for ParameterSpace {
 
     #[inline]
     fn draw_move(&self, point: &Parameters, step: &mut Self::Move, rng: &mut Rng) {
-        self.genes().draw_move(&point.genes, step, rng);
+        self.draw_real_change(point, step, &mut |step| self.genes().draw_move(&point.genes, step, rng));
     }
 
     #[inline]
@@ -85,7 +152,8 @@ impl SearchSpace for ParameterSpace {
         step: &mut Self::Move,
         rng: &mut Rng,
     ) {
-        self.genes().aim_move(kind, &point.genes, memory, step, rng);
+        self.draw_real_change(point, step, &mut |step| { self.genes().aim_move(kind, &point.genes, memory, step, rng); });
+
     }
 
     #[inline]
@@ -111,7 +179,7 @@ impl SearchSpace for ParameterSpace {
 
     #[inline]
     fn distance(&self, a: &Parameters, b: &Parameters) -> usize {
-        self.genes().distance(&a.genes, &b.genes)
+        self.genes().distance(&a.canonical_genes(), &b.canonical_genes())
     }
 
     #[inline]
@@ -126,7 +194,7 @@ impl SearchSpace for ParameterSpace {
 
     #[inline]
     fn mutate(&self, point: &mut Parameters, rng: &mut Rng) {
-        self.genes().mutate(&mut point.genes, rng);
+        self.change(point, &mut |point| self.genes().mutate(&mut point.genes, rng));
     }
 
     #[inline]
@@ -145,7 +213,7 @@ impl SearchSpace for ParameterSpace {
 
     #[inline]
     fn wander(&self, point: &mut Parameters, loudness: f64, rng: &mut Rng) {
-        self.genes().wander(&mut point.genes, loudness, rng);
+        self.change(point, &mut |point| self.genes().wander(&mut point.genes, loudness, rng));
     }
 
     #[inline]
@@ -168,7 +236,16 @@ impl SearchSpace for ParameterSpace {
 
     #[inline]
     fn axes(&self, point: &Parameters) -> Vec<Axis> {
-        self.genes().axes(&point.genes)
+        let mut axes = self.genes().axes(&point.genes);
+        if self.declared.has_idle_genes() {
+            let is_quantity = |&at: &usize| !matches!(self.declared[at].domain, Domain::Choice(_));
+            for (axis, position) in axes.iter_mut().zip(self.in_gene_order().filter(is_quantity)) {
+                if !point.is_active_at(position) {
+                    *axis = Axis { low: axis.at, high: axis.at, ..*axis };
+                }
+            }
+        }
+        axes
     }
 
     #[inline]
@@ -183,6 +260,15 @@ impl SearchSpace for ParameterSpace {
 
     #[inline]
     fn features(&self, point: &Parameters) -> Vec<f64> {
-        self.genes().features(&point.genes)
+        if !self.declared.has_idle_genes() {
+            return self.genes().features(&point.genes);
+        }
+        let mut features = self.genes().features(&point.canonical_genes());
+        for (feature, position) in features.iter_mut().zip(self.in_gene_order()) {
+            if !point.is_active_at(position) {
+                *feature = ABSENT;
+            }
+        }
+        features
     }
 }

@@ -54,7 +54,8 @@ fn find_or_add(table: &mut Vec<Arc<Declarations>>, declared: &Arc<Declarations>)
 
 /// What stands for the declarations at `position`: a choice with no options, which no space has.
 fn reference(position: usize) -> [Parameter; 1] {
-    [Parameter { name: String::new(), domain: Domain::Choice(Vec::new()), gene: position }]
+    let domain = Domain::Choice(Vec::new());
+    [Parameter { name: String::new(), domain, gene: position, conditions: Vec::new() }]
 }
 
 pub(super) fn serialize<S: Serializer>(

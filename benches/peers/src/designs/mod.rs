@@ -1,6 +1,9 @@
 //! Designs that a slow simulator judges: under limits, with conditional settings, or by two objectives.
 
 pub mod held_out;
+pub mod optuna;
+pub mod ours;
+pub mod tuning;
 
 use crate::dice::Dice;
 use crate::jobs::Variable;
@@ -57,6 +60,45 @@ pub struct Design {
     pub best: Best,
     /// What judges it.
     pub simulate: Simulator,
+}
+
+impl Design {
+    /// How many objectives it has.
+    pub fn objectives(&self) -> usize {
+        if matches!(self.best, Best::Least(_)) { 1 } else { 2 }
+    }
+
+    /// A random point.
+    pub fn draw(&self, dice: &mut Dice) -> Vec<f64> {
+        let mut point = Vec::from_iter(self.variables.iter().map(|of| of.at(dice.unit())));
+        for condition in &self.conditions {
+            if point[condition.choice] != condition.option as f64 {
+                point[condition.variable] = f64::NAN;
+            }
+        }
+        point
+    }
+
+    /// How far the feasible `responses` fall short of the best known, as a share of it. With one
+    /// objective it is infinite if there are none.
+    pub fn shortfall(&self, responses: &[Response]) -> f64 {
+        let is_feasible = |response: &&Response| response.limits.iter().all(|&limit| limit <= 0.0);
+        let mut points = Vec::from_iter(responses.iter().filter(is_feasible).map(|it| &it.objectives));
+        points.sort_by(|a, b| a[0].total_cmp(&b[0]));
+        match self.best {
+            Best::Least(least) => {
+                points.first().map_or(f64::INFINITY, |best| (best[0] - least) / least.abs())
+            }
+            Best::Front { reference: [right, mut ceiling], hypervolume } => {
+                let mut covered = 0.0;
+                for point in points {
+                    covered += (right - point[0]).max(0.0) * (ceiling - point[1]).max(0.0);
+                    ceiling = ceiling.min(point[1]);
+                }
+                1.0 - covered / hypervolume
+            }
+        }
+    }
 }
 
 /// A cost, and a quantity whose mean must be at most 0.
