@@ -40,6 +40,11 @@ impl Axis {
         if self.is_fixed() { 0.5 } else { share }
     }
 
+    /// The [share](Self::share) at which the variable's feature, which runs from end to end, has this `value`.
+    pub(crate) fn share_at_feature(&self, value: f64) -> f64 {
+        if self.is_whole { (value * self.radius() + 0.25) / (self.radius() + 0.5) } else { value }
+    }
+
     /// The position that is nearest to this [`share`](Self::share).
     fn position(&self, share: f64) -> f64 {
         let (low, high) = (self.low - self.margin(), self.high + self.margin());

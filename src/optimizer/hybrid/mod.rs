@@ -211,7 +211,7 @@ impl<S: SearchSpace> Optimizer<S> for BaGaHybrid {
     }
 
     fn signature(&self) -> Signature {
-        Signature::new("BaGaHybrid", 10).settings((self, phases::NAMES))
+        Signature::new("BaGaHybrid", 11).settings((self, phases::NAMES))
     }
 
     fn capacity(&self, space: &S) -> usize {

@@ -125,7 +125,8 @@ impl Parameters {
         match parameter.domain {
             Domain::Real(low, _) | Domain::LogReal(low, _) if !self.is_active_at(position) => low,
             Domain::LogReal(low, high) => {
-                let given = self.given.as_ref().and_then(|given| given.get(parameter.gene).copied());
+                let given =
+                    self.given.as_ref().and_then(|given| given.get(parameter.gene).copied());
                 let exact =
                     given.into_iter().chain([low, high]).find(|&value| libm::log(value) == gene);
                 exact.unwrap_or_else(|| libm::exp(gene)).max(low).min(high)
@@ -139,7 +140,11 @@ impl Parameters {
     fn whole_at(&self, position: usize) -> i64 {
         let parameter = &self.declared[position];
         match parameter.domain {
-            Domain::Integer(low, _) | Domain::LogInteger(low, _) if !self.is_active_at(position) => low,
+            Domain::Integer(low, _) | Domain::LogInteger(low, _)
+                if !self.is_active_at(position) =>
+            {
+                low
+            }
             Domain::LogInteger(low, high) => {
                 (libm::round(libm::exp(self.genes.0[parameter.gene])) as i64).max(low).min(high)
             }
@@ -153,7 +158,9 @@ impl Parameters {
 impl PartialEq for Parameters {
     fn eq(&self, other: &Self) -> bool {
         let is_same = |(position, parameter): (usize, &Parameter)| match parameter.domain {
-            Domain::Real(..) | Domain::LogReal(..) => self.real_at(position) == other.real_at(position),
+            Domain::Real(..) | Domain::LogReal(..) => {
+                self.real_at(position) == other.real_at(position)
+            }
             _ => self.whole_at(position) == other.whole_at(position),
         };
         self.declared == other.declared && self.active().all(is_same)
@@ -163,16 +170,17 @@ impl PartialEq for Parameters {
 impl fmt::Display for Parameters {
     #[inline]
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let pair = |(position, Parameter { name, domain, .. }): (usize, &Parameter)| {
-            match (domain, f.precision()) {
-                (Domain::Real(..), Some(digits)) => {
-                    format!("{name} = {:.digits$}", self.real_at(position))
-                }
-                (Domain::LogReal(..), Some(digits)) => {
-                    format!("{name} = {:.digits$e}", self.real_at(position))
-                }
-                _ => format!("{name} = {}", self.text_at(position)),
+        let pair = |(position, Parameter { name, domain, .. }): (usize, &Parameter)| match (
+            domain,
+            f.precision(),
+        ) {
+            (Domain::Real(..), Some(digits)) => {
+                format!("{name} = {:.digits$}", self.real_at(position))
             }
+            (Domain::LogReal(..), Some(digits)) => {
+                format!("{name} = {:.digits$e}", self.real_at(position))
+            }
+            _ => format!("{name} = {}", self.text_at(position)),
         };
         let pairs = Vec::from_iter(self.active().map(pair)).join(", ");
         let width = f.width().unwrap_or(0);

@@ -125,7 +125,9 @@ impl SearchSpace for ParameterSpace {
 
     #[inline]
     fn draw_move(&self, point: &Parameters, step: &mut Self::Move, rng: &mut Rng) {
-        self.draw_real_change(point, step, &mut |step| self.genes().draw_move(&point.genes, step, rng));
+        self.draw_real_change(point, step, &mut |step| {
+            self.genes().draw_move(&point.genes, step, rng)
+        });
     }
 
     #[inline]
@@ -152,8 +154,9 @@ impl SearchSpace for ParameterSpace {
         step: &mut Self::Move,
         rng: &mut Rng,
     ) {
-        self.draw_real_change(point, step, &mut |step| { self.genes().aim_move(kind, &point.genes, memory, step, rng); });
-
+        self.draw_real_change(point, step, &mut |step| {
+            self.genes().aim_move(kind, &point.genes, memory, step, rng);
+        });
     }
 
     #[inline]

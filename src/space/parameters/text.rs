@@ -26,14 +26,21 @@ impl Declarations {
     /// The value in `field`, if it is one of the parameter at `position`.
     pub fn read_value(&self, position: usize, field: &str) -> Option<Value> {
         match self[position].domain {
-            Domain::Real(low, high) | Domain::LogReal(low, high) => {
-                field.trim().parse().ok().filter(|value| (low..=high).contains(value)).map(Value::Real)
-            }
-            Domain::Integer(low, high) | Domain::LogInteger(low, high) => {
-                field.trim().parse().ok().filter(|value| (low..=high).contains(value)).map(Value::Whole)
-            }
+            Domain::Real(low, high) | Domain::LogReal(low, high) => field
+                .trim()
+                .parse()
+                .ok()
+                .filter(|value| (low..=high).contains(value))
+                .map(Value::Real),
+            Domain::Integer(low, high) | Domain::LogInteger(low, high) => field
+                .trim()
+                .parse()
+                .ok()
+                .filter(|value| (low..=high).contains(value))
+                .map(Value::Whole),
             Domain::Choice(_) => {
-                let option = self.option(position, field).or(self.option(position, unguarded(field)));
+                let option =
+                    self.option(position, field).or(self.option(position, unguarded(field)));
                 Some(Value::Whole(option? as i64))
             }
         }

@@ -17,15 +17,22 @@ pub struct Candidates<'a, S: SearchSpace> {
     pub space: &'a S,
     /// The fingerprints of the points that have been tried, in ascending order.
     tried: &'a [u64],
+    /// The points whose evaluations have begun and not ended.
+    pub pending: &'a [&'a S::Point],
     /// The batch so far.
     pub taken: Vec<Owned<S>>,
-    /// The fingerprints of that batch, in ascending order.
+    /// The fingerprints of those two, in ascending order.
     fingerprints: Vec<u64>,
 }
 
 impl<'a, S: SearchSpace> Candidates<'a, S> {
-    pub fn new(space: &'a S, tried: &'a [u64]) -> Self {
-        Self { space, tried, taken: Vec::new(), fingerprints: Vec::new() }
+    pub fn new(space: &'a S, tried: &'a [u64], pending: &'a [&'a S::Point]) -> Self {
+        let mut fingerprints = Vec::new();
+        for point in pending {
+            fingerprints.push(space.fingerprint(point));
+        }
+        fingerprints.sort_unstable();
+        Self { space, tried, pending, taken: Vec::new(), fingerprints }
     }
 
     pub fn is_new(&self, point: &S::Point) -> bool {

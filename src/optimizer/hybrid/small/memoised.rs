@@ -89,7 +89,7 @@ impl<S: SearchSpace, C: Cost, R: Round<S, C>> Evaluate<S, C> for Memoised<'_, S,
         let (space, Some(trials)) = (self.space, &mut self.trials) else {
             return self.round.evaluate_all(points);
         };
-        let mut candidates = Candidates::new(space, &trials.fingerprints);
+        let mut candidates = Candidates::new(space, &trials.fingerprints, &[]);
         for point in &points {
             candidates.take_if_new(point.clone());
         }

@@ -4,22 +4,36 @@
 //! has had enough of that, the usual search runs, with its repeats [answered from a memo](memoised).
 
 mod candidates;
+mod climb;
+mod corners;
+mod fit;
+mod kernel;
+mod limit;
 mod memoised;
+mod model;
+mod normal;
 mod process;
+mod promise;
 mod proposal;
+mod refinement;
+mod region;
 mod surrogate;
+mod table;
+mod unfolding;
 mod view;
+mod warp;
 
 use std::borrow::Borrow;
 
 use super::{HybridPart, Tuning};
 use crate::cost::IsPareto;
 use crate::optimizer::{Budget, Halt, Round};
-use crate::space::Axis;
+use crate::space::{ABSENT, Axis};
 use crate::{Cost, Owned, Point, Rng, SearchSpace, Solution};
 use candidates::Candidates;
 pub use memoised::Memoised;
 use surrogate::Surrogate;
+use table::Table;
 
 /// Trials are kept only in a space of up to so many variables.
 const MOST_VARIABLES_KEPT: u64 = 1_000;
@@ -39,7 +53,10 @@ struct Share {
 }
 
 const SHARE_FOR_ONE_OBJECTIVE: Share = Share { whole: 500, opening: 250 };
-const SHARE_FOR_A_FRONT: Share = Share { whole: 150, opening: 60 };
+const SHARE_FOR_A_FRONT: Share = Share { whole: 500, opening: 250 };
+
+/// A gain counts if it is this share of the way from the median trial to the best.
+const LEAST_GAIN: f64 = 0.01;
 
 /// How many trials are offered as the answer of a noisy search.
 const FAVOURITES: usize = 3;
@@ -109,7 +126,16 @@ impl<P: ?Sized + Point, C: Cost> Trials<Solution<P, C>> {
             self.arrivals.push(trial.clone());
             let rank = self.ranked.partition_point(|other| other.score() <= trial.score());
             self.ranked.insert(rank, trial.clone());
+            self.surrogate.learn(fingerprint, rank == 0 && self.has_clear_best());
         }
+    }
+
+    /// Whether the best trial leads the next by enough to count as a gain.
+    fn has_clear_best(&self) -> bool {
+        let [best, next, ..] = &self.ranked[..] else { return true };
+        let lead = best.score().gap(next.score());
+        let spread = best.score().gap(self.ranked[self.ranked.len() / 2].score());
+        lead.level != spread.level || lead.size > LEAST_GAIN * spread.size
     }
 
     /// The trial of the point with this `fingerprint`, if there has been one.
@@ -121,13 +147,19 @@ impl<P: ?Sized + Point, C: Cost> Trials<Solution<P, C>> {
     /// Whether the surrogate is to choose the next batch.
     pub fn suit_surrogate<S: SearchSpace<Point = P>>(&self, space: &S, budget: Budget) -> bool {
         let has_budget = budget.is_small && budget.spent < surrogate_budget::<C>(budget);
-        if !has_budget || space.size() > MOST_VARIABLES_MODELLED {
-            return false;
-        }
+        has_budget && (1..=MOST_VARIABLES_MODELLED).contains(&self.modelled_variables(space))
+    }
+
+    /// How many variables a model would have to learn: those that exist at a typical point.
+    fn modelled_variables<S: SearchSpace<Point = P>>(&self, space: &S) -> usize {
         let any = space.sample(&mut Rng::new(0));
         let best = self.ranked.first().map_or(any.borrow(), Solution::point);
+        let features = space.features(any.borrow());
         // Within bounds that only stand for none, all good points have the same features.
-        !space.features(best).is_empty() && !space.axes(best).iter().any(Axis::is_vast)
+        if features.is_empty() || space.axes(best).iter().any(Axis::is_vast) {
+            return 0;
+        }
+        space.size().saturating_sub(features.iter().filter(|&&feature| feature == ABSENT).count())
     }
 
     /// The surrogate's next batch of new points. It is empty if there are none.
@@ -137,10 +169,22 @@ impl<P: ?Sized + Point, C: Cost> Trials<Solution<P, C>> {
         round: &mut impl Round<S, C>,
         rng: &mut Rng,
     ) -> Result<Vec<Owned<S>>, Halt> {
-        let (budget, mut candidates) = (round.budget(), Candidates::new(space, &self.fingerprints));
-        if budget.spent == 0
-            && let Some(start) = round.construct(rng)?
-        {
+        let budget = round.budget();
+        let start = if budget.spent == 0 { round.construct(rng)? } else { None };
+        Ok(self.propose_beside(&[], start, space, budget, rng))
+    }
+
+    /// The same while some points are `pending`. The batch begins with any `start`.
+    pub fn propose_beside<S: SearchSpace<Point = P>>(
+        &mut self,
+        pending: &[&P],
+        start: Option<Owned<S>>,
+        space: &S,
+        budget: Budget,
+        rng: &mut Rng,
+    ) -> Vec<Owned<S>> {
+        let mut candidates = Candidates::new(space, &self.fingerprints, pending);
+        if let Some(start) = start {
             candidates.take_if_new(start);
         }
         let plan = Budget {
@@ -148,8 +192,9 @@ impl<P: ?Sized + Point, C: Cost> Trials<Solution<P, C>> {
             batch: affordable_batch(budget),
             ..budget
         };
-        self.surrogate.choose(&self.ranked, plan, &mut candidates, rng);
-        Ok(candidates.taken)
+        let variables = self.modelled_variables(space);
+        self.surrogate.choose(&self.ranked, variables, plan, &mut candidates, rng);
+        candidates.taken
     }
 
     /// A batch of new points near the best trial. It is empty if there are none.
@@ -159,25 +204,23 @@ impl<P: ?Sized + Point, C: Cost> Trials<Solution<P, C>> {
         budget: Budget,
         rng: &mut Rng,
     ) -> Vec<Owned<S>> {
-        let mut candidates = Candidates::new(space, &self.fingerprints);
+        let mut candidates = Candidates::new(space, &self.fingerprints, &[]);
         if let Some(best) = self.ranked.first() {
             candidates.fill(best.point(), affordable_batch(budget), rng);
         }
         candidates.taken
     }
 
-    /// Keeps a `batch` that has been evaluated, and tells the surrogate whether it has gained.
+    /// Keeps a `batch` that has been evaluated.
     pub fn learn<S: SearchSpace<Point = P>>(&mut self, space: &S, batch: &[Solution<P, C>]) {
-        let record = self.ranked.first().map(|best| best.score().clone());
         for trial in batch {
             self.note(space, trial);
         }
-        self.surrogate.learn(record.is_some_and(|record| *self.ranked[0].score() < record));
     }
 
     /// The trials that the surrogate thinks best, as it sees through noise.
     pub fn favourites<S: SearchSpace<Point = P>>(&self, space: &S) -> Vec<P::Owned> {
-        let order = self.surrogate.by_mean(space, &self.ranked);
+        let order = self.surrogate.by_mean(&Table::new(space, &self.ranked));
         order
             .into_iter()
             .take(FAVOURITES)

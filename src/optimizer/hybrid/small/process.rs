@@ -1,84 +1,13 @@
-//! A Gaussian process: a guess at the rank of any point, and how far to trust it.
+//! A Gaussian process: a guess at some number at any point, and how far to trust it. The equations
+//! are those of Rasmussen and Williams, "Gaussian Processes for Machine Learning" (2006).
 
-/// The likeliest weighted squared distance between two points.
-const LIKELY_REACH: f64 = 1.8;
+use super::kernel::{Kernel, apart, covariance, covariance_slope};
 
-/// The likeliest variance of the noise.
-const LIKELY_NOISE: f64 = 1e-4;
-
-/// The prior variance of the logarithm of a weight, or of the noise.
-const PRIOR_VARIANCE: f64 = 2.0;
-
-/// The first, the least and the largest step in such a logarithm.
-const FIRST_STEP: f64 = 0.3;
-const LEAST_STEP: f64 = 0.03;
-const LARGEST_STEP: f64 = 0.6;
-
-/// A step grows by the first factor while its slope keeps its sign, and otherwise shrinks by the second.
-const STEP_GROWTH: f64 = 1.2;
-const STEP_SHRINKAGE: f64 = 0.5;
-
-/// A logarithm stays within this far below its prior, and this far above.
-const FARTHEST_BELOW: f64 = 12.0;
-const FARTHEST_ABOVE: f64 = 8.0;
-
-/// The steps of a kernel's first fit.
-const FIRST_FIT_STEPS: usize = 10;
-
-/// The steps of a later fit to fewer than [`FEW_POINTS`], which is cheap. Any other fit takes one.
-const CHEAP_FIT_STEPS: usize = 3;
-const FEW_POINTS: usize = 32;
-
-/// Far from all points, the process expects this share of the way from the mean to the worst.
-const PESSIMISM: f64 = 0.45;
-
-/// The share of the deviation that counts towards an improvement.
-const BOLDNESS: f64 = 0.6;
-
-/// How much each feature matters, and how rough the ranks are. Each fit improves it by one step.
-#[derive(Clone, Debug, Default)]
-#[cfg_attr(feature = "checkpoint", derive(serde::Serialize, serde::Deserialize))]
-pub struct Kernel {
-    /// The weight of each feature, and then the noise.
-    parameters: Vec<Parameter>,
-}
-
-#[derive(Clone, Copy, Debug)]
-#[cfg_attr(feature = "checkpoint", derive(serde::Serialize, serde::Deserialize))]
-struct Parameter {
-    log: f64,
-    /// The last step in that logarithm, with its sign.
-    step: f64,
-}
-
-impl Parameter {
-    /// Takes a step of Rprop (Riedmiller and Braun, 1993), which heeds only the sign of the slope.
-    fn climb(&mut self, likelihood_slope: f64, prior: f64) {
-        let slope = likelihood_slope - (self.log - prior) / PRIOR_VARIANCE;
-        let growth = if slope * self.step > 0.0 { STEP_GROWTH } else { STEP_SHRINKAGE };
-        self.step = (growth * self.step.abs()).clamp(LEAST_STEP, LARGEST_STEP).copysign(slope);
-        self.log = (self.log + self.step).clamp(prior - FARTHEST_BELOW, prior + FARTHEST_ABOVE);
-    }
-}
-
-/// The squared difference of two features. Labels are just the same or different.
-pub fn apart(a: f64, b: f64) -> f64 {
-    let square = (a - b) * (a - b);
-    if square < 1.0 { square } else { 1.0 }
-}
-
-/// The squared distance between two points, with these `weights` on their features.
-pub fn distance(a: &[f64], b: &[f64], weights: &[f64]) -> f64 {
-    a.iter().zip(b).zip(weights).map(|((&a, &b), weight)| weight * apart(a, b)).sum()
-}
-
-/// The rational quadratic covariance, which sees several scales at once and takes no exponential.
-fn covariance(distance: f64) -> f64 {
-    1.0 / ((1.0 + distance) * (1.0 + distance))
-}
+/// This is added to the noise, so that the covariances can be factored.
+const JITTER: f64 = 1e-11;
 
 /// A sum in four lanes, which the compiler may not reorder a plain one into.
-fn dot(a: &[f64], b: &[f64]) -> f64 {
+pub fn dot(a: &[f64], b: &[f64]) -> f64 {
     let (length, mut sums) = (a.len().min(b.len()), [0.0; 4]);
     let ((a, rest_a), (b, rest_b)) = (a[..length].as_chunks::<4>(), b[..length].as_chunks::<4>());
     for (a, b) in a.iter().zip(b) {
@@ -92,16 +21,13 @@ fn dot(a: &[f64], b: &[f64]) -> f64 {
     sums.iter().sum::<f64>() + rest_a.iter().zip(rest_b).map(|(a, b)| a * b).sum::<f64>()
 }
 
-impl Kernel {
-    /// The weight of each of so many `features`; all alike before the first fit.
-    pub fn weights(&self, features: usize) -> Vec<f64> {
-        Vec::from_iter(
-            (0..features)
-                .map(|at| self.parameters.get(at).map_or(1.0, |weight| libm::exp(weight.log))),
-        )
-    }
+#[derive(Clone, Copy)]
+pub struct Prediction {
+    pub mean: f64,
+    pub deviation: f64,
 }
 
+#[derive(Clone)]
 pub struct Process {
     /// For each feature, its weight and its value at each point.
     columns: Vec<(f64, Vec<f64>)>,
@@ -110,97 +36,118 @@ pub struct Process {
     factor: Vec<Vec<f64>>,
     /// The targets less their `level`, solved by that factor.
     whitened: Vec<f64>,
+    /// What it expects far from all points.
     level: f64,
-    deviation: f64,
-    /// The least mean at any of its points.
-    least: f64,
+    /// The deviation there.
+    pub deviation: f64,
+}
+
+/// The inverse of a process's covariances, as the columns of its factor's inverse.
+pub struct Precision(Vec<Vec<f64>>);
+
+impl Precision {
+    /// The entry in row `a` and column `b`, which is not past `a`.
+    fn at(&self, a: usize, b: usize) -> f64 {
+        dot(&self.0[a][a..], &self.0[b][a..])
+    }
+
+    pub fn rows(&self) -> Vec<Vec<f64>> {
+        let count = self.0.len();
+        (0..count).map(|a| (0..count).map(|b| self.at(a.max(b), a.min(b))).collect()).collect()
+    }
 }
 
 impl Process {
-    /// The process through these `targets` at these `points`, after a step on the `kernel`: or
-    /// several, if it is new or they are cheap.
-    pub fn fit(kernel: &mut Kernel, points: &[&[f64]], targets: &[f64]) -> Self {
-        let priors = priors(points);
-        let mut steps = if points.len() < FEW_POINTS { CHEAP_FIT_STEPS } else { 1 };
-        if kernel.parameters.len() != priors.len() {
-            steps = FIRST_FIT_STEPS;
-            kernel.parameters =
-                priors.iter().map(|&prior| Parameter { log: prior, step: FIRST_STEP }).collect();
-        }
-        let mut process = Self::through(kernel, points, targets);
-        for step in 0..steps {
-            if step > 0 {
-                process = Self::through(kernel, points, targets);
-            }
-            for (index, slope) in process.slopes(points).into_iter().enumerate() {
-                kernel.parameters[index].climb(slope, priors[index]);
-            }
-        }
-        process
-    }
-
-    fn through(kernel: &Kernel, points: &[&[f64]], targets: &[f64]) -> Self {
-        let mut weights = kernel.weights(kernel.parameters.len());
-        let noise = weights.pop().unwrap_or(1.0) + 1e-7;
-        let mean = targets.iter().sum::<f64>() / targets.len() as f64;
-        let worst = targets.iter().copied().fold(mean, f64::max);
-        let level = mean + PESSIMISM * (worst - mean);
-        let columns = weights.into_iter().map(|weight| (weight, Vec::new())).collect();
+    /// A process at these `points`, which has yet to be [aimed](Self::aim).
+    pub fn new(kernel: &Kernel, points: &[&[f64]]) -> Self {
+        let weights = kernel.weights(points[0].len());
         let mut process = Self {
-            columns,
-            noise,
+            columns: weights.into_iter().map(|weight| (weight, Vec::new())).collect(),
+            noise: kernel.noise() + JITTER,
             factor: Vec::new(),
             whitened: Vec::new(),
-            level,
+            level: 0.0,
             deviation: 0.0,
-            least: f64::INFINITY,
         };
-        for (point, &target) in points.iter().zip(targets) {
-            process.add(point, Some(target));
+        for point in points {
+            process.add(point, None);
         }
-        process.deviation =
-            libm::sqrt(dot(&process.whitened, &process.whitened) / targets.len() as f64).max(1e-9);
-        let smoothed = targets
-            .iter()
-            .zip(process.coefficients())
-            .map(|(target, alpha)| target - noise * alpha);
-        process.least = smoothed.fold(f64::INFINITY, f64::min);
         process
     }
 
-    /// Takes in a point. One whose `target` is not known yet is believed to be as predicted.
+    /// Goes through these `targets`. Far from all points it expects a share of the way from their mean to
+    /// the largest, which is its `pessimism`.
+    pub fn aim(&mut self, targets: &[f64], pessimism: f64) {
+        let count = targets.len() as f64;
+        let mean = targets.iter().sum::<f64>() / count;
+        let worst = targets.iter().copied().fold(mean, f64::max);
+        self.level = mean + pessimism * (worst - mean);
+        let mut whitened = Vec::from_iter(targets.iter().map(|target| target - self.level));
+        self.solve(&mut whitened, 0);
+        self.deviation = libm::sqrt(dot(&whitened, &whitened) / count).max(1e-12);
+        self.whitened = whitened;
+    }
+
+    /// Takes in a point. One whose `target` is not known is believed to be as predicted.
     pub fn add(&mut self, point: &[f64], target: Option<f64>) {
-        let mut row = self.project(point);
+        let mut row = self.project(self.distances(point));
         let pivot = libm::sqrt((1.0 + self.noise - dot(&row, &row)).max(self.noise));
         let mean = self.level + dot(&row, &self.whitened);
         self.whitened.push(target.map_or(0.0, |target| (target - mean) / pivot));
-        self.least = self.least.min(mean);
         row.push(pivot);
         self.factor.push(row);
         self.columns.iter_mut().zip(point).for_each(|((_, column), &value)| column.push(value));
+    }
+
+    /// The process of the negatives of its targets.
+    pub fn negated(&self) -> Self {
+        let whitened = self.whitened.iter().map(|value| -value).collect();
+        Self { whitened, level: -self.level, ..self.clone() }
+    }
+
+    /// The logarithm of the likelihood of its targets, up to a constant.
+    pub fn likelihood(&self) -> f64 {
+        let pivots = self.factor.iter().enumerate().map(|(at, row)| libm::log(row[at]));
+        -pivots.sum::<f64>() - self.len() as f64 * libm::log(self.deviation)
     }
 
     pub fn len(&self) -> usize {
         self.factor.len()
     }
 
-    /// The mean at `point`, and its deviation.
-    pub fn predict(&self, point: &[f64]) -> (f64, f64) {
-        let row = self.project(point);
-        let variance = (1.0 - dot(&row, &row)).max(1e-12);
-        (self.level + dot(&row, &self.whitened), self.deviation * libm::sqrt(variance))
+    pub fn predict(&self, point: &[f64]) -> Prediction {
+        self.prediction(&self.project(self.distances(point)))
     }
 
-    /// A number that rises with the expected improvement at `point`.
-    pub fn promise(&self, point: &[f64]) -> f64 {
-        let (mean, deviation) = self.predict(point);
-        let deviation = deviation * BOLDNESS;
-        let z = (self.least - mean) / deviation;
-        let density = libm::exp(-z * z / 2.0) / libm::sqrt(std::f64::consts::TAU);
-        let improvement =
-            deviation * (density + z * libm::erfc(-z / std::f64::consts::SQRT_2) / 2.0);
-        // Far in the tail it rounds to nothing.
-        if z > -30.0 { improvement } else { z }
+    fn prediction(&self, row: &[f64]) -> Prediction {
+        let variance = (1.0 - dot(row, row)).max(JITTER / 10.0);
+        let mean = self.level + dot(row, &self.whitened);
+        Prediction { mean, deviation: self.deviation * libm::sqrt(variance) }
+    }
+
+    /// Adds to `slopes` those of some function of the prediction at `point`, in each feature. The function
+    /// has these slopes `in_mean` and `in_deviation`.
+    pub fn add_slopes(&self, point: &[f64], in_mean: f64, in_deviation: f64, slopes: &mut [f64]) {
+        let distances = self.distances(point);
+        let mut pulls = self.project(distances.clone());
+        let in_row =
+            -in_deviation * self.deviation * self.deviation / self.prediction(&pulls).deviation;
+        for (pull, whitened) in pulls.iter_mut().zip(&self.whitened) {
+            *pull = in_mean * whitened + in_row * *pull;
+        }
+        self.solve_transposed(&mut pulls);
+        for (pull, distance) in pulls.iter_mut().zip(distances) {
+            *pull *= covariance_slope(distance);
+        }
+        let total: f64 = pulls.iter().sum();
+        for ((slope, (weight, column)), value) in slopes.iter_mut().zip(&self.columns).zip(point) {
+            *slope += 2.0 * weight * (value * total - dot(&pulls, column));
+        }
+    }
+
+    /// The weight of each feature.
+    pub fn weights(&self) -> impl Iterator<Item = f64> {
+        self.columns.iter().map(|(weight, _)| *weight)
     }
 
     fn distances(&self, point: &[f64]) -> Vec<f64> {
@@ -215,14 +162,13 @@ impl Process {
         distances
     }
 
-    /// The covariances of `point` with the others, solved by the factor.
-    fn project(&self, point: &[f64]) -> Vec<f64> {
-        let mut row = self.distances(point);
-        for distance in &mut row {
+    /// The covariances at these `distances`, solved by the factor.
+    fn project(&self, mut distances: Vec<f64>) -> Vec<f64> {
+        for distance in &mut distances {
             *distance = covariance(*distance);
         }
-        self.solve(&mut row, 0);
-        row
+        self.solve(&mut distances, 0);
+        distances
     }
 
     /// Divides a `vector` that begins with so many `zeros` by the factor.
@@ -232,36 +178,47 @@ impl Process {
         }
     }
 
-    /// The targets, solved by the covariances.
-    fn coefficients(&self) -> Vec<f64> {
-        let mut alphas = self.whitened.clone();
+    fn solve_transposed(&self, vector: &mut [f64]) {
         for (at, row) in self.factor.iter().enumerate().rev() {
-            let alpha = alphas[at] / row[at];
-            alphas
+            let solved = vector[at] / row[at];
+            vector
                 .iter_mut()
                 .zip(&row[..at])
-                .for_each(|(earlier, entry)| *earlier -= alpha * entry);
-            alphas[at] = alpha;
+                .for_each(|(earlier, entry)| *earlier -= solved * entry);
+            vector[at] = solved;
         }
-        alphas
     }
 
-    /// The slopes of the log likelihood in the kernel's logarithms (Rasmussen and Williams, 5.9).
-    fn slopes(&self, points: &[&[f64]]) -> Vec<f64> {
-        let inverse = Vec::from_iter((0..self.len()).map(|at| {
+    /// The targets, solved by the covariances.
+    fn coefficients(&self) -> Vec<f64> {
+        let mut coefficients = self.whitened.clone();
+        self.solve_transposed(&mut coefficients);
+        coefficients
+    }
+
+    pub fn precision(&self) -> Precision {
+        let column = |at| {
             let mut column = vec![0.0; self.len()];
             column[at] = 1.0;
             self.solve(&mut column, at);
             column
-        }));
+        };
+        Precision((0..self.len()).map(column).collect())
+    }
+
+    /// What the other points predict of each of the `targets` (equation 5.12).
+    pub fn left_out(&self, targets: &[f64], precision: &Precision) -> Vec<f64> {
+        let alphas = self.coefficients();
+        (0..self.len()).map(|at| targets[at] - alphas[at] / precision.at(at, at)).collect()
+    }
+
+    /// The slopes of the log likelihood in the kernel's logarithms (equation 5.9).
+    pub fn likelihood_slopes(&self, points: &[&[f64]], precision: &Precision) -> Vec<f64> {
         let alphas = Vec::from_iter(self.coefficients().iter().map(|alpha| alpha / self.deviation));
-        let excess =
-            |a: usize, b: usize| alphas[a] * alphas[b] - dot(&inverse[a][a..], &inverse[b][a..]);
+        let excess = |a: usize, b: usize| alphas[a] * alphas[b] - precision.at(a, b);
         let (mut slopes, mut noise, mut gaps) = (vec![0.0; self.columns.len()], 0.0, Vec::new());
         for (a, point) in points.iter().enumerate() {
-            let pull = |(b, distance): (usize, &f64)| {
-                -2.0 * excess(a, b) * covariance(*distance) / (1.0 + distance)
-            };
+            let pull = |(b, distance): (usize, &f64)| excess(a, b) * covariance_slope(*distance);
             let pulls = Vec::from_iter(self.distances(point)[..a].iter().enumerate().map(pull));
             for (slope, (weight, column)) in slopes.iter_mut().zip(&self.columns) {
                 gaps.clear();
@@ -273,18 +230,4 @@ impl Process {
         slopes.push(noise);
         slopes
     }
-}
-
-/// The likeliest logarithms before any fit: those by which the `points` are moderately far apart.
-fn priors(points: &[&[f64]]) -> Vec<f64> {
-    let features = points[0].len();
-    let spread = |at: usize| {
-        let pairs = points.iter().zip(points.iter().cycle().skip(points.len() / 2));
-        pairs.map(|(a, b)| apart(a[at], b[at])).sum::<f64>() / points.len() as f64
-    };
-    let spreads = Vec::from_iter((0..features).map(spread));
-    let mean = spreads.iter().sum::<f64>() / features as f64 + 1e-24;
-    let weight =
-        |spread: &f64| LIKELY_REACH / features as f64 / libm::sqrt((spread + 1e-3 * mean) * mean);
-    spreads.iter().map(weight).chain([LIKELY_NOISE]).map(libm::log).collect()
 }

@@ -3,7 +3,10 @@
 use std::borrow::{Borrow, BorrowMut};
 
 use super::candidates::Candidates;
-use super::process::apart;
+use super::fit::Fit;
+use super::kernel::apart;
+use super::refinement::refined;
+use super::table::features;
 use super::view::MOST_FITTED;
 use crate::space::{Axis, place_at_shares};
 use crate::{Owned, Rng, SearchSpace};
@@ -15,7 +18,7 @@ const DESIGN_SAMPLES: usize = 24;
 const CROWDING_SHARPNESS: f64 = 100.0;
 
 /// The candidates for one point.
-const TRIES: usize = 160;
+const TRIES: usize = 130;
 
 /// A candidate is a variant of one of so many best trials, or of the best candidate so far.
 const PARENTS: usize = 15;
@@ -45,7 +48,7 @@ pub fn least_crowded<S: SearchSpace>(
     let mut least: Option<(f64, Owned<S>)> = None;
     for _ in 0..DESIGN_SAMPLES {
         let Some(point) = candidates.sample(rng) else { break };
-        let crowding = crowding(&candidates.space.features(point.borrow()), earlier);
+        let crowding = crowding(&features(candidates.space, point.borrow()), earlier);
         if least.as_ref().is_none_or(|(least, _)| crowding < *least) {
             least = Some((crowding, point));
         }
@@ -64,31 +67,55 @@ fn crowding(features: &[f64], earlier: &[Vec<f64>]) -> f64 {
     crowding
 }
 
-/// The new point whose features have most `promise` that a short climb finds, from `parents` that are
-/// best first. A point with no promise is not allowed.
+/// The new point of most promise that a short search finds, from `parents` that are best first.
 pub fn most_promising<S: SearchSpace>(
     candidates: &Candidates<S>,
     parents: &[&S::Point],
-    promise: impl Fn(&[f64]) -> Option<f64>,
+    fit: &Fit,
     rng: &mut Rng,
 ) -> Option<Owned<S>> {
     let space = candidates.space;
-    let mut champion: Option<(f64, Owned<S>)> = None;
+    let mut contest = Contest { candidates, fit, champion: None, promise: f64::MIN };
     for tried in 0..TRIES {
-        let mut point = match &champion {
-            Some((_, champion)) if rng.chance(tried as f64 / TRIES as f64) => champion.clone(),
+        let mut point = match &contest.champion {
+            Some(champion) if rng.chance(tried as f64 / TRIES as f64) => champion.clone(),
             _ if rng.chance(FRESH_CHANCE) => space.sample(rng),
             _ => parents[rng.heavy_tailed(parents.len().min(PARENTS)) - 1].to_owned(),
         };
         vary(space, point.borrow_mut(), parents[rng.heavy_tailed(parents.len()) - 1], rng);
-        if candidates.is_new(point.borrow())
-            && let Some(promise) = promise(&space.features(point.borrow()))
-            && champion.as_ref().is_none_or(|(best, _)| promise > *best)
-        {
-            champion = Some((promise, point));
+        contest.enter(point);
+    }
+    // Ranks are too rough to be worth following closely.
+    if fit.promise.has_values() {
+        // Another integer or label may pay only once the other variables have followed it.
+        let mut mutant = parents[0].to_owned();
+        space.mutate(mutant.borrow_mut(), rng);
+        let mut starts = vec![parents[0].to_owned(), mutant];
+        starts.extend(contest.champion.clone());
+        for start in starts {
+            contest.enter(refined(space, start, fit, rng));
         }
     }
-    champion.map(|(_, point)| point)
+    contest.champion
+}
+
+/// The most promising new point so far.
+struct Contest<'a, S: SearchSpace> {
+    candidates: &'a Candidates<'a, S>,
+    fit: &'a Fit,
+    champion: Option<Owned<S>>,
+    promise: f64,
+}
+
+impl<S: SearchSpace> Contest<'_, S> {
+    fn enter(&mut self, point: Owned<S>) {
+        if self.candidates.is_new(point.borrow())
+            && let features = features(self.candidates.space, point.borrow())
+            && let Some(promise) = self.fit.promise_above(self.promise, &features)
+        {
+            (self.champion, self.promise) = (Some(point), promise);
+        }
+    }
 }
 
 /// Takes a piece of `other`, or a move of the space, or a step along the axes.

@@ -1,18 +1,20 @@
-//! Choosing points by a model of the ranks.
+//! Choosing points by models of the trials.
 //!
-//! Ranks need no scale, and a run that diverges or fails is merely the last of them. But a crowd of
-//! close points takes up most ranks, and makes its own neighbourhood look like all that matters. So
-//! the model sees only points that are some *spacing* apart, and a candidate must keep that from
-//! the best. A wide spacing looks for other basins, and a fine one closes in on the best.
-//! As that stops paying, some turns go to a model of one other [`Region`] alone, whose best
-//! trials may be poor only because their other settings are.
+//! A crowd of close points makes its own neighbourhood look like all that matters. So the models see
+//! only points that are some *spacing* apart, and a candidate must keep that from the best. A wide
+//! spacing looks for other basins, and a fine one closes in on the best. As that stops paying, some
+//! turns go to one [`Region`] alone: to another, whose best trials may be poor only because their other
+//! settings are; or to the best point's own choices, which trials of other choices may be hiding.
 
 use std::borrow::Borrow;
 
 use super::candidates::Candidates;
-use super::process::{Kernel, Process, distance};
+use super::fit::{Fit, Focus};
+use super::promise::Kernels;
 use super::proposal::{least_crowded, most_promising};
-use super::view::{MOST_FITTED, Ranked, Region, View, ranked};
+use super::region::Region;
+use super::table::{Table, features};
+use super::view::{Ranked, ranked};
 use crate::optimizer::Budget;
 use crate::{Cost, Rng, SearchSpace, Solution};
 
@@ -24,75 +26,95 @@ const DESIGN_POINTS_PER_EVALUATION: f64 = 0.12;
 /// Those points take at most one of each so many evaluations.
 const EVALUATIONS_PER_DESIGN_POINT: f64 = 3.0;
 
-/// A candidate keeps its spacing from so many of the best trials.
-const SHUNNED: usize = 8;
+/// No model is fitted until this share of them have been evaluated.
+const ANSWERED_DESIGN_SHARE: f64 = 0.5;
 
 /// The chance of a wide view at the start of the budget, and at its end.
 const FIRST_WIDE_CHANCE: f64 = 0.8;
 const LAST_WIDE_CHANCE: f64 = 0.15;
 
+/// The first of those for a cost of several numbers, whose limits or front take many fine steps to follow.
+const FIRST_WIDE_CHANCE_OF_SEVERAL: f64 = 0.3;
+
 /// The first spacing of each view, as a mean square of shares.
 const FINE_SPACING: f64 = 0.003;
 const WIDE_SPACING: f64 = 0.01;
 
+/// The fine spacing is this share of itself while the models follow values, and not ranks.
+const FINE_SPACING_OF_VALUES: f64 = 1e-4;
+
 /// The wide spacing falls to this share of itself over the budget.
 const WIDE_NARROWING: f64 = 0.2;
 
-/// The fine spacing is doubled this many times after a batch that gains.
+/// The fine spacing is doubled this many times after a point that gains.
 const DOUBLINGS_AFTER_GAIN: f64 = 1.0;
 
 /// It is halved this many times after one that does not, up to the most.
 const HALVINGS_AFTER_NONE: f64 = 0.4;
 const MOST_HALVINGS: f64 = 100.0;
 
-/// The chance that a wide view is of one other region alone.
-const REGION_CHANCE: f64 = 0.4;
+/// The chance that a wide view is of one other region, and that a fine one is of the best point's labels.
+const OTHER_REGION_CHANCE: f64 = 0.4;
+const OWN_REGION_CHANCE: f64 = 0.8;
 
-/// That chance is reached once the fine spacing has been halved this many times.
+/// Those chances are reached once the fine spacing has been halved this many times.
 const HALVINGS_FOR_REGIONS: f64 = 5.0;
+
+/// The fewest trials of those two kinds of region.
+const FEWEST_IN_OTHER_REGION: usize = 2;
+const FEWEST_IN_OWN_REGION: usize = 4;
+
+/// The chance that a view of another region is local. Its spacing is then halved up to so many times.
+const LOCAL_REGION_CHANCE: f64 = 0.5;
+const LOCAL_REGION_HALVINGS: f64 = 12.0;
 
 /// No other region is tried after this share of the budget.
 const LAST_REGION_SHARE: f64 = 0.85;
 
+/// If more than so many trials tie for the best, the models turn more and more often to the others,
+/// up to this chance.
+const TIES_OF_A_PLATEAU: f64 = 2.0;
+const MOST_TURNS_FROM_PLATEAU: f64 = 0.85;
+
 #[derive(Clone, Debug, Default)]
 #[cfg_attr(feature = "checkpoint", derive(serde::Serialize, serde::Deserialize))]
 pub struct Surrogate {
-    fine_kernel: Kernel,
-    wide_kernel: Kernel,
+    fine_kernels: Kernels,
+    wide_kernels: Kernels,
+    own_region_kernels: Kernels,
     /// How many times the fine spacing has been halved.
     halvings: f64,
-    /// Whether the last batch came from the fine view.
-    was_fine: bool,
-}
-
-/// A model of some trials, and the points that it may not propose.
-struct Fit {
-    process: Process,
-    view: View,
-    region: Option<Region>,
-    spacing: f64,
-    /// The features of the points from which a candidate must keep its spacing.
-    shunned: Vec<Vec<f64>>,
+    /// The fingerprints of the points from a fine view whose costs are yet to come.
+    awaited_fine: Vec<u64>,
+    /// Whether the last fine view was modelled by its values.
+    has_values: bool,
 }
 
 impl Surrogate {
-    /// Takes points until there is a batch. The `budget` is the surrogate's own.
+    /// Takes points until there is a batch, for a space in which a point has so many `variables`. The
+    /// `budget` is the surrogate's own.
     pub fn choose<S: SearchSpace, C: Cost>(
         &mut self,
         trials: &[Solution<S::Point, C>],
+        variables: usize,
         budget: Budget,
         candidates: &mut Candidates<S>,
         rng: &mut Rng,
     ) {
         let (space, left) = (candidates.space, budget.left.unwrap_or(0));
-        let mut features = features_of(space, trials);
+        let mut table = Table::new(space, trials);
+        let mut pending = Vec::new();
+        for point in candidates.pending {
+            pending.push(features(space, point));
+        }
         let is_flat = trials.first().map(Solution::score) == trials.last().map(Solution::score);
-        self.was_fine = false;
-        if is_flat || (trials.len() as f64) < design_points(space.size(), budget.spent + left) {
+        if is_flat || is_designing(trials.len(), pending.len(), variables, budget.spent + left) {
+            let mut earlier = table.into_features();
+            earlier.append(&mut pending);
             while candidates.taken.len() < budget.batch
-                && let Some(point) = least_crowded(candidates, &features, rng)
+                && let Some(point) = least_crowded(candidates, &earlier, rng)
             {
-                features.push(space.features(point.borrow()));
+                earlier.push(features(space, point.borrow()));
                 candidates.take_if_new(point);
             }
             return;
@@ -100,134 +122,144 @@ impl Surrogate {
 
         // Trials of known cost stand for a part of the budget that has been used already.
         let used = trials.len() as f64 / (trials.len() as u64 + left) as f64;
-        let is_wide = rng.chance(FIRST_WIDE_CHANCE + (LAST_WIDE_CHANCE - FIRST_WIDE_CHANCE) * used);
-        let order = ranked(trials, rng);
-        let sample_features = &|rng: &mut Rng| space.features(space.sample(rng).borrow());
-        let mut fit = self.fit(order, &features, used, is_wide, sample_features, rng);
+        let sample_features = &|rng: &mut Rng| features(space, space.sample(rng).borrow());
+        let (mut fit, is_fine) = self.fit(&mut table, used, sample_features, rng);
         let mut parents = Vec::new();
         for trial in &fit.view.trials {
             parents.push(trials[trial.index].point());
         }
         while candidates.taken.len() < budget.batch {
-            let promising =
-                most_promising(candidates, &parents, |features| fit.promise(features), rng);
+            for features in pending.drain(..) {
+                fit.add_pending(features, rng);
+            }
+            let promising = most_promising(candidates, &parents, &fit, rng);
             let Some(point) = promising.or_else(|| candidates.sample(rng)) else { return };
-            fit.add_pending(space.features(point.borrow()));
+            pending.push(features(space, point.borrow()));
+            if is_fine {
+                self.awaited_fine.push(space.fingerprint(point.borrow()));
+            }
             candidates.take_if_new(point);
         }
     }
 
-    /// Fits a model to the trials in this `order`, once a share of the budget is `used`.
+    /// Fits models to some of the trials, once a share of the budget is `used`, and says whether the view is fine.
     fn fit(
         &mut self,
-        mut order: Vec<Ranked>,
-        features: &[Vec<f64>],
+        table: &mut Table,
         used: f64,
-        is_wide: bool,
         sample_features: &dyn Fn(&mut Rng) -> Vec<f64>,
         rng: &mut Rng,
-    ) -> Fit {
-        let spacing = if is_wide {
-            WIDE_SPACING * libm::pow(WIDE_NARROWING, used)
-        } else {
-            FINE_SPACING * libm::exp2(-self.halvings)
-        };
-        let region_chance = REGION_CHANCE * (self.halvings / HALVINGS_FOR_REGIONS).min(1.0);
-        let mut region = None;
-        if is_wide && used < LAST_REGION_SHARE && rng.chance(region_chance) {
-            region = Region::away_from(
-                &features[order[0].index],
-                &self.wide_kernel,
-                sample_features,
-                rng,
-            );
+    ) -> (Fit, bool) {
+        let plateau = table.plateau();
+        if rng.chance((1.0 - TIES_OF_A_PLATEAU / plateau as f64).min(MOST_TURNS_FROM_PLATEAU)) {
+            table.give_up(plateau);
         }
-        // A model of a region needs two trials there.
-        let trials_in = |region: &Region| {
-            order.iter().filter(|trial| region.holds(&features[trial.index])).count()
+        if table.is_front() {
+            // Only gains at one end of a front are heard of, which say nothing of the rest.
+            self.halvings = 0.0;
+        }
+        let is_several = table.is_front() || table.has_breach();
+        let first = if is_several { FIRST_WIDE_CHANCE_OF_SEVERAL } else { FIRST_WIDE_CHANCE };
+        if rng.chance(first + (LAST_WIDE_CHANCE - first) * used) {
+            let focus = self.wide_focus(table, used, sample_features, rng);
+            let kernels = if focus.region.is_some() {
+                &mut Kernels::default()
+            } else {
+                &mut self.wide_kernels
+            };
+            return (Fit::new(focus, table, kernels, rng), false);
+        }
+        let focus = self.fine_focus(table, rng);
+        let kernels = if focus.region.is_some() {
+            &mut self.own_region_kernels
+        } else {
+            &mut self.fine_kernels
         };
-        let region = region.filter(|region| trials_in(region) >= 2);
-
-        let mut region_kernel = Kernel::default();
-        let kernel = match region {
-            Some(region) => {
-                order.retain(|trial| region.holds(&features[trial.index]));
-                &mut region_kernel
-            }
-            None if is_wide => &mut self.wide_kernel,
-            None => &mut self.fine_kernel,
-        };
-        let view = View::new(order, features, kernel, spacing, is_wide);
-        let process = view.fit(kernel, features);
-        let shunned =
-            view.trials.iter().take(SHUNNED).map(|trial| features[trial.index].clone()).collect();
-        self.was_fine = !is_wide;
-        Fit { process, view, region, spacing, shunned }
+        let fit = Fit::new(focus, table, kernels, rng);
+        self.has_values = fit.promise.has_values();
+        (fit, true)
     }
 
-    /// Widens the fine spacing if its last batch `has_gained`, and otherwise narrows it.
-    pub fn learn(&mut self, has_gained: bool) {
-        if std::mem::take(&mut self.was_fine) {
+    fn wide_focus(
+        &self,
+        table: &Table,
+        used: f64,
+        sample_features: &dyn Fn(&mut Rng) -> Vec<f64>,
+        rng: &mut Rng,
+    ) -> Focus {
+        let (order, mut region) = (ranked(table, rng), None);
+        if used < LAST_REGION_SHARE && rng.chance(OTHER_REGION_CHANCE * self.staleness()) {
+            let best = &table.rows[order[0].index].features;
+            region = Region::away_from(
+                best,
+                self.wide_kernels.weights(best.len()),
+                sample_features,
+                rng,
+            )
+            .filter(|region| trials_in(region, table) >= FEWEST_IN_OTHER_REGION);
+        }
+        let is_local = region.is_some() && rng.chance(LOCAL_REGION_CHANCE);
+        let halvings = if is_local { LOCAL_REGION_HALVINGS * rng.unit() } else { 0.0 };
+        let spacing = WIDE_SPACING * libm::pow(WIDE_NARROWING, used) * libm::exp2(-halvings);
+        Focus { order, region, spacing, is_local }
+    }
+
+    fn fine_focus(&self, table: &Table, rng: &mut Rng) -> Focus {
+        let (order, mut region) = (ranked(table, rng), None);
+        if rng.chance(OWN_REGION_CHANCE * self.staleness()) {
+            region = Region::of_labels(&table.rows[order[0].index].features, table)
+                .filter(|region| trials_in(region, table) >= FEWEST_IN_OWN_REGION);
+        }
+        let share = if self.has_values { FINE_SPACING_OF_VALUES } else { 1.0 };
+        let spacing = share * FINE_SPACING * libm::exp2(-self.halvings);
+        Focus { order, region, spacing, is_local: true }
+    }
+
+    /// How surely the fine view has stopped paying, from 0 to 1.
+    fn staleness(&self) -> f64 {
+        (self.halvings / HALVINGS_FOR_REGIONS).min(1.0)
+    }
+
+    /// If the point with this `fingerprint` came from the fine view, widens that if it `has_gained`, and
+    /// otherwise narrows it.
+    pub fn learn(&mut self, fingerprint: u64, has_gained: bool) {
+        if let Some(at) = self.awaited_fine.iter().position(|&awaited| awaited == fingerprint) {
+            self.awaited_fine.swap_remove(at);
             let change = if has_gained { -DOUBLINGS_AFTER_GAIN } else { HALVINGS_AFTER_NONE };
             self.halvings = (self.halvings + change).clamp(0.0, MOST_HALVINGS);
         }
     }
 
-    /// The indices of the `trials` near the best, by the model's mean.
-    pub fn by_mean<S: SearchSpace, C: Cost>(
-        &self,
-        space: &S,
-        trials: &[Solution<S::Point, C>],
-    ) -> Vec<usize> {
-        if trials.len() < 2 {
-            return Vec::from_iter(0..trials.len());
+    /// The indices of the trials near the best, by the model's mean.
+    pub fn by_mean(&self, table: &Table) -> Vec<usize> {
+        if table.rows.len() < 2 {
+            return Vec::from_iter(0..table.rows.len());
         }
-        let (features, kernel) = (features_of(space, trials), &mut self.fine_kernel.clone());
-        let mut view = View::new(ranked(trials, &mut Rng::new(0)), &features, kernel, 0.0, false);
-        let process = view.fit(kernel, &features);
+        let (kernels, rng) = (&mut self.fine_kernels.clone(), &mut Rng::new(0));
+        let focus = Focus { order: ranked(table, rng), region: None, spacing: 0.0, is_local: true };
+        let Fit { promise, mut view, .. } = Fit::new(focus, table, kernels, rng);
         for trial in &mut view.trials {
-            (trial.key, _) = process.predict(&features[trial.index]);
+            let row = &table.rows[trial.index];
+            // Sorting is stable, so the infeasible stay in their order.
+            trial.key =
+                row.feasible_losses().map_or(f64::INFINITY, |_| promise.means(&row.features)[0]);
         }
         Ranked::sort(&mut view.trials);
         view.trials.into_iter().map(|trial| trial.index).collect()
     }
 }
 
-impl Fit {
-    /// How promising a point with these `features` is, unless it may not be proposed.
-    fn promise(&self, features: &[f64]) -> Option<f64> {
-        let is_apart =
-            |other: &Vec<f64>| distance(features, other, &self.view.metric) >= self.spacing;
-        let is_allowed = self.region.is_none_or(|region| region.holds(features))
-            && self.shunned.iter().all(is_apart);
-        is_allowed.then(|| self.process.promise(features))
-    }
-
-    /// Keeps the rest of a batch away from a point with these `features`, whose cost is not known yet.
-    fn add_pending(&mut self, features: Vec<f64>) {
-        if self.process.len() < 2 * MOST_FITTED {
-            self.process.add(&features, None);
-            self.shunned.push(features);
-        }
-    }
+fn trials_in(region: &Region, table: &Table) -> usize {
+    table.rows.iter().filter(|row| region.holds(&row.features)).count()
 }
 
-/// How many points are spread over a space of this `size` before any model, given the `evaluations`.
-fn design_points(size: usize, evaluations: u64) -> f64 {
-    let (size, evaluations) = (size as f64, evaluations as f64);
+/// Whether points are still to be spread over a space of so many `variables`, given all the
+/// `evaluations`, the `trials` so far, and the points that are `pending`.
+fn is_designing(trials: usize, pending: usize, variables: usize, evaluations: u64) -> bool {
+    let (variables, evaluations) = (variables as f64, evaluations as f64);
     let wanted = DESIGN_POINTS
-        + DESIGN_POINTS_PER_VARIABLE * size
+        + DESIGN_POINTS_PER_VARIABLE * variables
         + DESIGN_POINTS_PER_EVALUATION * evaluations;
-    wanted.min(evaluations / EVALUATIONS_PER_DESIGN_POINT)
-}
-
-fn features_of<S: SearchSpace, C: Cost>(
-    space: &S,
-    trials: &[Solution<S::Point, C>],
-) -> Vec<Vec<f64>> {
-    let mut features = Vec::with_capacity(trials.len());
-    for trial in trials {
-        features.push(space.features(trial.point()));
-    }
-    features
+    let wanted = wanted.min(evaluations / EVALUATIONS_PER_DESIGN_POINT);
+    ((trials + pending) as f64) < wanted || (trials as f64) < ANSWERED_DESIGN_SHARE * wanted
 }

@@ -1,10 +1,8 @@
 //! Which trials a model is fitted to.
 
-use super::process::{Kernel, Process, apart, distance};
-use crate::cost::IsPareto;
-use crate::front::loss;
-use crate::operators::spin;
-use crate::{Cost, Point, Rng, Solution};
+use super::kernel::distance;
+use super::table::{Row, Table};
+use crate::Rng;
 
 /// The most trials that a model is fitted to, as that takes time in their cube.
 pub const MOST_FITTED: usize = 64;
@@ -26,11 +24,8 @@ const LEAST_SCATTER: f64 = 0.02;
 /// The weight of the sum of a trial's regrets, beside that of the worst.
 const AUGMENTATION: f64 = 0.05;
 
-/// The square of how far a region reaches, as a share of its feature.
-const REGION_REACH: f64 = 0.03;
-
-/// The regions that are drawn in search of one that is far from the best point.
-const REGION_DRAWS: usize = 24;
+/// Trials that tie fill at most this share of a view, or a plateau would crowd out all else.
+const LARGEST_TIE_SHARE: f64 = 0.25;
 
 /// A trial's place in an order.
 #[derive(Clone, Copy)]
@@ -55,42 +50,43 @@ pub struct View {
 }
 
 impl View {
-    /// The best of `order` that keep their `spacing`, and then others: of all ranks if it `is_wide`,
-    /// or else those nearest to the best.
+    /// The best of `order` that keep their `spacing`, and then others: those nearest to the best if it
+    /// `is_local`, or else of all ranks.
     pub fn new(
         order: Vec<Ranked>,
-        features: &[Vec<f64>],
-        kernel: &Kernel,
+        table: &Table,
+        weights: &[f64],
         spacing: f64,
-        is_wide: bool,
+        is_local: bool,
     ) -> Self {
-        let at_rank = |rank: usize| &features[order[rank].index];
-        let weights = kernel.weights(features[0].len());
+        let at_rank = |rank: usize| &table.rows[order[rank].index].features;
         // The roots of the weights trust the kernel only half, so a feature that seems idle is still explored.
         let sum: f64 = weights.iter().map(|&weight| libm::sqrt(weight)).sum();
         let metric = Vec::from_iter(weights.iter().map(|&weight| libm::sqrt(weight) / sum));
 
-        let leaders = if is_wide { WIDE_LEADERS } else { FINE_LEADERS };
+        let leaders = if is_local { FINE_LEADERS } else { WIDE_LEADERS };
         let mut queue = Vec::with_capacity(order.len());
         for rank in 0..order.len() {
             let turn = if rank < leaders {
                 0.0
-            } else if is_wide {
+            } else if !is_local {
                 rank as f64 * (LEAST_SCATTER + (rank as f64 * GOLDEN_FRACTION).fract())
             } else {
-                distance(at_rank(rank), at_rank(0), &weights)
+                distance(at_rank(rank), at_rank(0), weights)
             };
             queue.push(Ranked { index: rank, key: turn });
         }
         Ranked::sort(&mut queue);
 
         let nearest = NEAREST_TRIALS + NEAREST_TRIALS_PER_FEATURE * at_rank(0).len();
-        let room = if is_wide { MOST_FITTED } else { MOST_FITTED.min(nearest) };
+        let room = if is_local { MOST_FITTED.min(nearest) } else { MOST_FITTED };
         let mut ranks: Vec<usize> = Vec::new();
         for Ranked { index: rank, .. } in queue {
             let is_too_near =
                 |&other: &usize| distance(at_rank(rank), at_rank(other), &metric) < spacing;
+            let ties = ranks.iter().filter(|&&other| order[other].key == order[rank].key).count();
             match ranks.iter().position(is_too_near) {
+                None if ties as f64 >= LARGEST_TIE_SHARE * room as f64 => {}
                 None if ranks.len() == room => break,
                 None => ranks.push(rank),
                 Some(rival) => ranks[rival] = ranks[rival].min(rank),
@@ -100,36 +96,24 @@ impl View {
         Self { trials: ranks.into_iter().map(|rank| order[rank]).collect(), metric }
     }
 
-    pub fn fit(&self, kernel: &mut Kernel, features: &[Vec<f64>]) -> Process {
-        let (mut points, mut targets) = (Vec::new(), Vec::new());
-        for trial in &self.trials {
-            let better = self.trials.partition_point(|other| other.key < trial.key);
-            let no_worse = self.trials.partition_point(|other| other.key <= trial.key);
-            let share = (better + no_worse) as f64 / 2.0 / self.trials.len() as f64;
-            points.push(&features[trial.index][..]);
-            // A smooth cost is flat near its least, and steep far from it.
-            targets.push(share - 0.5 * libm::log(1.0 - share));
-        }
-        Process::fit(kernel, &points, &targets)
+    pub fn rows<'a>(&self, table: &'a Table) -> Vec<&'a Row> {
+        self.trials.iter().map(|trial| &table.rows[trial.index]).collect()
     }
 }
 
-/// The order of `trials`, which are sorted by score. Several objectives are weighed at random each
-/// time, as in Knowles's ParEGO (2006).
-pub fn ranked<P: ?Sized + Point, C: Cost>(trials: &[Solution<P, C>], rng: &mut Rng) -> Vec<Ranked> {
-    let mut order: Vec<Ranked> = Vec::with_capacity(trials.len());
-    for (index, trial) in trials.iter().enumerate() {
-        let is_tie = index > 0 && trials[index - 1].score() == trial.score();
-        order.push(Ranked { index, key: if is_tie { order[index - 1].key } else { index as f64 } });
-    }
-    if C::IS_PARETO {
-        let is_feasible = |trial: &Solution<P, C>| trial.score().cost().is_some_and(C::is_feasible);
-        let feasible = &trials[..trials.partition_point(is_feasible)];
+/// The order of the trials. Several objectives are weighed at random each time, as in Knowles's
+/// ParEGO (2006).
+pub fn ranked(table: &Table, rng: &mut Rng) -> Vec<Ranked> {
+    let ranks = table.rows.iter().enumerate().map(|(index, row)| Ranked { index, key: row.rank });
+    let mut order = Vec::from_iter(ranks);
+    Ranked::sort(&mut order);
+    let feasible = Vec::from_iter(table.rows.iter().map_while(Row::feasible_losses));
+    if let Some(objectives @ 2..) = feasible.first().map(|losses| losses.len()) {
         let losses_in =
-            |objective| feasible.iter().map(|trial| loss(trial.score(), objective)).collect();
+            |objective| feasible.iter().map(|losses: &&[f64]| losses[objective]).collect();
         weigh_objectives(
             &mut order[..feasible.len()],
-            (0..C::OBJECTIVES).map(losses_in).collect(),
+            (0..objectives).map(losses_in).collect(),
             rng,
         );
         Ranked::sort(&mut order);
@@ -153,35 +137,5 @@ fn weigh_objectives(feasible: &mut [Ranked], losses_by_objective: Vec<Vec<f64>>,
     for (index, trial) in feasible.iter_mut().enumerate() {
         // Keys below zero stay ahead of those of the infeasible trials.
         trial.key = -1.0 / (1.0 + worst[index] + AUGMENTATION * sums[index]);
-    }
-}
-
-/// The points that are near one value in one feature, such as those that make a certain choice.
-#[derive(Clone, Copy)]
-pub struct Region {
-    feature: usize,
-    value: f64,
-}
-
-impl Region {
-    /// A region that is far from the `best` features, in a feature that is drawn by its weight in `kernel`.
-    pub fn away_from(
-        best: &[f64],
-        kernel: &Kernel,
-        sample_features: &dyn Fn(&mut Rng) -> Vec<f64>,
-        rng: &mut Rng,
-    ) -> Option<Self> {
-        let all = Vec::from_iter(0..best.len());
-        for feature in spin(&all, kernel.weights(all.len()), REGION_DRAWS, rng) {
-            let value = sample_features(rng)[feature];
-            if apart(best[feature], value) > 2.0 * REGION_REACH {
-                return Some(Self { feature, value });
-            }
-        }
-        None
-    }
-
-    pub fn holds(self, features: &[f64]) -> bool {
-        apart(features[self.feature], self.value) < REGION_REACH
     }
 }
