@@ -53,7 +53,7 @@ struct Share {
 }
 
 const SHARE_FOR_ONE_OBJECTIVE: Share = Share { whole: 500, opening: 250 };
-const SHARE_FOR_A_FRONT: Share = Share { whole: 500, opening: 250 };
+const SHARE_FOR_A_FRONT: Share = Share { whole: 300, opening: 150 };
 
 /// A gain counts if it is this share of the way from the median trial to the best.
 const LEAST_GAIN: f64 = 0.01;

@@ -14,9 +14,6 @@ const FEW_POINTS: usize = 32;
 /// Far from all points, a model expects this share of the way from the mean to the worst.
 const PESSIMISM: f64 = 0.45;
 
-/// Values are modelled if they then miss the order of the trials by at most this share of what ranks do.
-const EDGE_OF_VALUES: f64 = 0.9;
-
 /// What may be modelled.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Targets {
@@ -91,7 +88,7 @@ fn choose_warp(
         let targets = aim(process, warp, values);
         rank_error(&targets, &process.left_out(&targets, precision))
     };
-    if error(&smooth) <= EDGE_OF_VALUES * error(&ranks) { smooth } else { ranks }
+    if error(&smooth) <= error(&ranks) { smooth } else { ranks }
 }
 
 /// The smooth warp under which the `values` are likeliest, as in Snelson, Rasmussen and Ghahramani,

@@ -33,8 +33,8 @@ const ANSWERED_DESIGN_SHARE: f64 = 0.5;
 const FIRST_WIDE_CHANCE: f64 = 0.8;
 const LAST_WIDE_CHANCE: f64 = 0.15;
 
-/// The first of those for a cost of several numbers, whose limits or front take many fine steps to follow.
-const FIRST_WIDE_CHANCE_OF_SEVERAL: f64 = 0.3;
+/// The first of those while the models follow values, which tell more with each step.
+const FIRST_WIDE_CHANCE_OF_VALUES: f64 = 0.4;
 
 /// The first spacing of each view, as a mean square of shares.
 const FINE_SPACING: f64 = 0.003;
@@ -55,9 +55,10 @@ const MOST_HALVINGS: f64 = 100.0;
 
 /// The chance that a wide view is of one other region, and that a fine one is of the best point's labels.
 const OTHER_REGION_CHANCE: f64 = 0.4;
-const OWN_REGION_CHANCE: f64 = 0.8;
+const OWN_REGION_CHANCE: f64 = 0.85;
+const LEAST_OWN_REGION_CHANCE: f64 = 0.25;
 
-/// Those chances are reached once the fine spacing has been halved this many times.
+/// The first two are reached once the fine spacing has been halved this many times.
 const HALVINGS_FOR_REGIONS: f64 = 5.0;
 
 /// The fewest trials of those two kinds of region.
@@ -158,8 +159,7 @@ impl Surrogate {
             // Only gains at one end of a front are heard of, which say nothing of the rest.
             self.halvings = 0.0;
         }
-        let is_several = table.is_front() || table.has_breach();
-        let first = if is_several { FIRST_WIDE_CHANCE_OF_SEVERAL } else { FIRST_WIDE_CHANCE };
+        let first = if self.has_values { FIRST_WIDE_CHANCE_OF_VALUES } else { FIRST_WIDE_CHANCE };
         if rng.chance(first + (LAST_WIDE_CHANCE - first) * used) {
             let focus = self.wide_focus(table, used, sample_features, rng);
             let kernels = if focus.region.is_some() {
@@ -206,7 +206,7 @@ impl Surrogate {
 
     fn fine_focus(&self, table: &Table, rng: &mut Rng) -> Focus {
         let (order, mut region) = (ranked(table, rng), None);
-        if rng.chance(OWN_REGION_CHANCE * self.staleness()) {
+        if rng.chance(LEAST_OWN_REGION_CHANCE.max(OWN_REGION_CHANCE * self.staleness())) {
             region = Region::of_labels(&table.rows[order[0].index].features, table)
                 .filter(|region| trials_in(region, table) >= FEWEST_IN_OWN_REGION);
         }

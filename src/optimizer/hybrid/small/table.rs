@@ -79,11 +79,6 @@ impl Table {
         self.rows.into_iter().map(|row| row.features).collect()
     }
 
-    /// Whether any trial breaks a constraint.
-    pub fn has_breach(&self) -> bool {
-        self.rows.iter().any(|row| row.numbers.is_some() && row.feasible_losses().is_none())
-    }
-
     /// Whether a `feature` is a whole number wherever it exists.
     pub fn is_label(&self, feature: usize) -> bool {
         let values = self.rows.iter().map(|row| row.features[feature]);
