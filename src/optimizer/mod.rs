@@ -2,6 +2,7 @@
 
 mod annealing;
 mod ants;
+mod arrivals;
 mod bat;
 mod cma;
 mod genetic;
@@ -25,6 +26,7 @@ pub(crate) mod walk;
 
 pub use annealing::SimulatedAnnealing;
 pub use ants::AntColony;
+pub(crate) use arrivals::{Arrival, Arrivals, Event};
 pub use bat::BatAlgorithm;
 pub use cma::CmaEs;
 pub use genetic::GeneticAlgorithm;
@@ -38,6 +40,7 @@ pub(crate) use round::{Bookkeeping, SMALL_BUDGET, Sealed};
 pub use round::{Budget, Capabilities, Evaluate, Round, Sampler};
 pub use signature::Signature;
 pub use tabu::TabuSearch;
+pub(crate) use walk::ProposalNote;
 pub use walk::{Proposal, Walked, Walker};
 
 use crate::error::ensure_within;
@@ -52,6 +55,10 @@ pub const MAX_TOTAL_SIZE: usize = 250_000_000;
 /// The sign that a round must end early. Pass it up with `?`; the driver knows the reason.
 #[derive(Debug)]
 pub struct Halt(pub(crate) ());
+
+/// Plays a round of the optimizer `A` in which answers come in any order.
+pub(crate) type AdvanceAsynchronously<A, S, C, T = <A as Optimizer<S>>::State<C>> =
+    fn(&A, &S, &T, &mut Arrivals<'_, S, C>, &mut Rng) -> Result<T, Halt>;
 
 /// A search method. The value holds settings only; a search's progress is its [`State`](Self::State).
 ///
@@ -134,6 +141,12 @@ pub trait Optimizer<S: SearchSpace>: Sync {
         rng: &mut Rng,
     ) -> Result<Self::State<C>, Halt> {
         self.advance(space, state, round, rng)
+    }
+
+    /// How it plays a round if it can always name a further point, however many are out.
+    #[doc(hidden)]
+    fn asynchronous<C: Cost>(&self) -> Option<AdvanceAsynchronously<Self, S, C>> {
+        None
     }
 
     /// Checks the settings before a search.

@@ -62,6 +62,13 @@ pub trait Evaluate<S: SearchSpace, C: Cost>: Sealed {
     /// Evaluates several points, on the threads if there are any, and returns them in order.
     fn evaluate_all(&mut self, points: Vec<Owned<S>>) -> Result<Vec<Solution<S::Point, C>>, Halt>;
 
+    /// Has `points` evaluated, and returns the answers that have come by the time the last is out. Unless
+    /// the round is asynchronous, those are just their own.
+    #[doc(hidden)]
+    fn exchange(&mut self, points: Vec<Owned<S>>) -> Result<Vec<Solution<S::Point, C>>, Halt> {
+        self.evaluate_all(points)
+    }
+
     /// Walks from `start` as `walker` directs, in place and with the objective's tracker if it
     /// has one, for `steps` evaluations rounded up to whole turns. With a tracker it may take a few
     /// more or fewer, as some prices are recounted.
@@ -141,6 +148,8 @@ pub struct Capabilities {
     /// Whether the objective is [`Improving`](crate::Improving). A solution may then hold another
     /// point than the one that was to be evaluated, and a walk may end elsewhere than its moves lead.
     pub is_improving: bool,
+    /// Whether answers come in any order, so that [`Evaluate::exchange`] keeps more workers busy.
+    pub(crate) is_asynchronous: bool,
     /// Whether the objective is a [`Model`](crate::Model) that gets a weighted annealing, and for which rules.
     pub(crate) weighable: Weighable,
     /// How many neighbourhoods such a model offers, and how many of the first are the user's own.
@@ -160,6 +169,7 @@ impl Capabilities {
         Self {
             is_tracked: false,
             is_improving: false,
+            is_asynchronous: false,
             weighable: Weighable::Nothing,
             neighbourhoods: 0,
             own_moves: 0,
@@ -178,7 +188,7 @@ impl Capabilities {
 pub trait Sealed {}
 
 /// The parts of the driver's record that the crate's own optimizers read and write.
-pub trait Bookkeeping<S: SearchSpace, C: Cost> {
+pub trait Bookkeeping<S: SearchSpace, C: Cost>: Evaluate<S, C> {
     /// The front of all that the search has evaluated, if there are several objectives.
     fn front(&self) -> Option<&Front<S::Point, C>>;
 

@@ -44,6 +44,22 @@ pub trait Walker<S: SearchSpace, C: Cost> {
         &[]
     }
 
+    /// What it must remember of the move that it has just proposed for slot 0, if others follow before that is judged.
+    #[doc(hidden)]
+    fn note_proposal(&self) -> ProposalNote {
+        ProposalNote::default()
+    }
+
+    /// Takes the move of this `note` for that of slot 0 again.
+    #[doc(hidden)]
+    fn recall_proposal(&mut self, _note: ProposalNote) {}
+
+    /// Whether it finds `score` better than `current`.
+    #[doc(hidden)]
+    fn prefers(&mut self, score: &Score<C>, current: &Score<C>) -> bool {
+        score < current
+    }
+
     /// How the walker steers a [`Model`](crate::Model), if it does.
     #[doc(hidden)]
     fn steering(&self) -> Option<Rc<Steering>> {
@@ -60,6 +76,9 @@ pub enum Proposal {
     /// The tracker is to [suggest](crate::Tracker::suggest) it.
     Suggested,
 }
+
+/// The kind of a move, and its [key](SearchSpace::move_key).
+pub type ProposalNote = (usize, Option<u64>);
 
 /// What a walker needs to [skim](Walker::skim).
 #[allow(missing_debug_implementations)]

@@ -1,11 +1,16 @@
-//! Using every core: by sharing evaluations, or once those prove too quick, by a walk on each.
+//! Using every core. The slower evaluations are, the more it pays to plan each one: a core has a walk of
+//! its own, or a share of each batch, or the next point whenever it falls free.
 
 #![cfg_attr(not(feature = "parallel"), expect(dead_code, reason = "nothing asks for walks"))]
 
 use std::time::{Duration, Instant};
 
+#[cfg(feature = "parallel")]
+use super::driver::{Driver, Host};
 use super::evaluator::{Advance, Backend, Evaluator, Interval, advance_lanes};
 use super::termination::usual_patience;
+#[cfg(feature = "parallel")]
+use super::thread_workforce::with_threads;
 use crate::cost::IsPareto;
 use crate::front::fronts;
 use crate::optimizer::{Halt, room_for};
@@ -13,6 +18,41 @@ use crate::{Cost, Optimizer, Rng, SearchSpace, Solution};
 
 /// Evaluations that come quicker than this, with all threads at work, are not worth sharing.
 const QUICK: Duration = Duration::from_micros(20);
+
+/// To choose a point for one free worker takes about this long. The workers would queue for it if their
+/// evaluations came quicker, with all at work.
+const DISPATCH: Duration = Duration::from_micros(100);
+
+/// Plays a search on all cores to its end.
+#[cfg(feature = "parallel")]
+pub fn run_on_all_cores<S: SearchSpace, A: Optimizer<S>, C: Cost>(
+    driver: &mut Driver<S, A, C>,
+    host: Host<'_, S, A, C>,
+) {
+    // Evaluations are taken to be slow until they have been timed.
+    let (mut pace, mut slow) = (Duration::MAX, DISPATCH);
+    while driver.ending.is_none() {
+        let shares = driver.walks.as_ref().is_some_and(|walks| walks.count() == 1);
+        if pace > slow
+            && shares
+            && driver.can_be_asynchronous()
+            && !driver.has_answers_to_replay()
+            && let Some(objective) = host.shared
+            && let Some(pool) = driver.setup.pool.take()
+        {
+            let quick = DISPATCH * pool.threads as u32;
+            with_threads(&pool, objective, &mut |workers| driver.dispatch(host, workers, quick));
+            (driver.setup.pool, driver.walks) = (Some(pool), Some(Walks::new()));
+            // Each change of ways drops a part of a round, so the next must be better founded.
+            (pace, slow) = (Duration::ZERO, slow.saturating_mul(2));
+            continue;
+        }
+        let (began, before) = (Instant::now(), driver.state.latest().counts.evaluations);
+        driver.step(host);
+        let made = driver.state.latest().counts.evaluations.saturating_sub(before);
+        pace = began.elapsed().div_f64(made.max(1) as f64);
+    }
+}
 
 /// Walks trade after a sixteenth of the time so far: soon in a short search, and at little cost.
 const SHORTEST_INTERVAL: Duration = Duration::from_millis(2);

@@ -9,12 +9,13 @@ use std::time::Duration;
 use serde::{Serialize, de::DeserializeOwned};
 
 #[cfg(feature = "parallel")]
-use super::all_cores::Walks;
+use super::all_cores::{Walks, run_on_all_cores};
 use super::ask_tell::{AskTell, External};
 #[cfg(feature = "checkpoint")]
 use super::checkpoint::{Checkpoint, saved_points};
 #[cfg(feature = "distributed")]
 use super::distributed::{self, Transport};
+use super::driver::{Driver, Host};
 use super::evaluator::{measure_rewriting, new_cache, new_replay_log};
 use super::known::{AsPoint, Known};
 use super::observe::{Observer, Progress};
@@ -58,7 +59,11 @@ use crate::{Cost, CostOf, Direction, Objective, Optimizer, Result, SearchSpace};
 pub struct Search<O: Objective<S>, S: SearchSpace, A: Optimizer<S>, W = ()> {
     user: UserParts<O, S, W>,
     pub(super) setup: Setup<S, A, CostOf<O, S>>,
+    /// What plays the search, if that is not one round after another.
+    run_to_end: Option<RunToEnd<S, A, CostOf<O, S>>>,
 }
+
+type RunToEnd<S, A, C> = fn(&mut Driver<S, A, C>, Host<'_, S, A, C>);
 
 impl<O: Objective<S>, S: SearchSpace, A: Optimizer<S>> Search<O, S, A> {
     /// A search for the point of `space` at which `objective` is lowest.
@@ -69,7 +74,7 @@ impl<O: Objective<S>, S: SearchSpace, A: Optimizer<S>> Search<O, S, A> {
             setup.config.is_improving = true;
             setup.optional.rewriting = Some(measure_rewriting);
         }
-        Self { user: UserParts { objective, share: None, observer: () }, setup }
+        Self { user: UserParts { objective, share: None, observer: () }, setup, run_to_end: None }
     }
 
     /// Calls `observer` after every round, and about once a second within a longer one. To end the
@@ -80,7 +85,8 @@ impl<O: Objective<S>, S: SearchSpace, A: Optimizer<S>> Search<O, S, A> {
     {
         self.setup.config.observed = true;
         let UserParts { objective, share, .. } = self.user;
-        Search { user: UserParts { objective, share, observer }, setup: self.setup }
+        let Self { setup, run_to_end, .. } = self;
+        Search { user: UserParts { objective, share, observer }, setup, run_to_end }
     }
 }
 
@@ -283,6 +289,7 @@ impl<O: Objective<S>, S: SearchSpace, A: Optimizer<S>, W> Search<O, S, A, W> {
     {
         self.setup.config.all_cores = true;
         self.setup.optional.advance_walks = Some(Walks::advance);
+        self.run_to_end = Some(run_on_all_cores);
         let count = self.setup.config.threads.unwrap_or_else(|| cores().min(MAX_THREADS));
         self.threads(count)
     }
@@ -407,8 +414,13 @@ impl<O: Objective<S>, S: SearchSpace, A: Optimizer<S>, W> Search<O, S, A, W> {
     where
         W: Observer<S::Point, CostOf<O, S>>,
     {
+        let run_to_end = self.run_to_end;
         let mut run = self.start()?;
-        while run.step() {}
+        if let Some(run_to_end) = run_to_end {
+            run.with_host(&mut |driver, host| run_to_end(driver, host));
+        } else {
+            while run.step() {}
+        }
         run.finish()
     }
 

@@ -25,6 +25,8 @@ mod run;
 mod search_error;
 mod setup;
 mod termination;
+#[cfg(feature = "parallel")]
+mod thread_workforce;
 mod tracking;
 
 pub use ask_tell::{AskTell, Candidate, External};

@@ -103,9 +103,9 @@ impl<S: SearchSpace, A: Optimizer<S>, C: Cost> Setup<S, A, C> {
 
     /// Gives the search a batch that is worth sharing, unless the user has set one.
     pub fn share_batches(&mut self) {
-        let points = match self.config.threads.filter(|_| self.config.all_cores) {
-            Some(1) if !self.config.is_batched => 1,
-            cores => USUAL_BATCH.next_multiple_of(cores.unwrap_or(1)),
+        let points = match self.config.threads {
+            Some(1) if self.config.all_cores && !self.config.is_batched => 1,
+            threads => USUAL_BATCH.next_multiple_of(threads.unwrap_or(1).max(1)),
         };
         self.config.batch.get_or_insert(points.min(room_for(&self.space)));
     }

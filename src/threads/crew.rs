@@ -75,10 +75,11 @@ impl Crew {
         Self { serve, stack: stack_size(), helpers: Vec::new(), is_full: false }
     }
 
-    /// Starts helpers until there are `count`, or there is no room. None may be at work.
-    pub fn grow_to(&mut self, count: usize) {
+    /// Starts helpers until there are `count`, or there is no room, and says how many of those there are.
+    /// None may be at work.
+    pub fn grow_to(&mut self, count: usize) -> usize {
         if self.is_full || self.helpers.len() >= count {
-            return;
+            return self.helpers.len().min(count);
         }
         let mut running = lock(&RUNNING);
         let others = *running - self.helpers.len();
@@ -89,6 +90,7 @@ impl Crew {
             self.is_full = true;
             report_no_address_space(self.helpers.len() + 1);
         }
+        self.helpers.len()
     }
 
     /// Starts helpers until there are `count`, or the system refuses one.

@@ -44,6 +44,11 @@ impl Helpers {
         Self { shared, crew: Mutex::new(crew) }
     }
 
+    /// Starts up to so many helpers as are `wanted`, and says how many of those there are.
+    pub fn start(&self, wanted: usize) -> usize {
+        lock(&self.crew).grow_to(wanted)
+    }
+
     /// Runs `own`, and meanwhile offers `job` to `count` helpers. Then it withdraws the offer, and
     /// waits only for those that took it up, calling `poll` now and then.
     pub fn offer(&self, count: usize, job: Job<'_>, own: &dyn Fn(), poll: &dyn Fn()) {
@@ -56,7 +61,7 @@ impl Helpers {
         }
 
         // Helpers start before the offer, so that all are idle if some have to be ended.
-        lock(&self.crew).grow_to(count);
+        self.start(count);
         let shared = &*self.shared;
         let _withdrawal = Withdrawal(shared);
         // SAFETY: only the lifetime changes. A helper uses the job only under a read lock, and

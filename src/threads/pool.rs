@@ -75,6 +75,13 @@ impl ThreadPool {
         values
     }
 
+    /// Runs `job` once on each of as many helpers as the pool has threads, and meanwhile `own`, which is
+    /// told how many could start.
+    pub fn beside_helpers(&self, job: &(dyn Fn() + Sync), own: &dyn Fn(usize)) {
+        let count = self.helpers.start(self.threads);
+        self.helpers.offer(count, job, &|| own(count), &|| ());
+    }
+
     /// Runs the jobs `0..count` here and on the helpers. The panic of the earliest goes on from here.
     fn run(
         &self,

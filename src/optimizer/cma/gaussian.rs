@@ -102,6 +102,22 @@ impl Gaussian {
         self.mean[variable] + self.step * draw.shaped[variable] * self.units[variable]
     }
 
+    /// Where `draw` lies along each variable.
+    pub fn positions(&self, draw: &Draw) -> Vec<f64> {
+        (0..self.mean.len()).map(|variable| self.position(draw, variable)).collect()
+    }
+
+    /// The draw that lies at these `positions`, shortened if no draw would be so long.
+    pub fn draw_at(&self, positions: &[f64]) -> Draw {
+        let mut draw = Draw { white: Vec::new(), shaped: vec![0.0; positions.len()] };
+        self.relocate(&mut draw, &Vec::from_iter(positions.iter().copied().enumerate()));
+        let size = positions.len() as f64;
+        let longest = libm::sqrt(size) + 2.0 * size / (size + 2.0);
+        let share = (longest / libm::sqrt(dot(&draw.white, &draw.white))).min(1.0);
+        draw.white.iter_mut().chain(&mut draw.shaped).for_each(|value| *value *= share);
+        draw
+    }
+
     /// Moves `draw` to these positions along their variables.
     pub fn relocate(&self, draw: &mut Draw, positions: &[(usize, f64)]) {
         for &(variable, position) in positions {

@@ -1,5 +1,6 @@
 //! The evolution strategy with covariance matrix adaptation.
 
+mod awaited;
 mod distribution;
 mod factor;
 mod fold;
@@ -119,7 +120,7 @@ impl<S: SearchSpace> Optimizer<S> for CmaEs {
     }
 
     fn signature(&self) -> Signature {
-        Signature::new("CmaEs", 3)
+        Signature::new("CmaEs", 4)
     }
 
     fn capacity(&self, _: &S) -> usize {

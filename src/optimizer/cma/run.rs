@@ -2,7 +2,9 @@
 
 use std::borrow::BorrowMut;
 
+use super::awaited::Awaited;
 use super::distribution::{Distribution, Plan, Spread};
+use super::gaussian::Draw;
 use super::ranking::Ranking;
 use crate::optimizer::records::Records;
 use crate::optimizer::{Budget, Evaluate, Halt, order_of_scores, room_for};
@@ -31,6 +33,8 @@ pub(crate) struct Run<Found> {
     ranking: Ranking,
     children: usize,
     records: Records<Found>,
+    /// The children that are out, if answers come in any order.
+    awaited: Awaited,
 }
 
 /// Hansen's number of children for so many variables.
@@ -65,6 +69,7 @@ impl<P: ?Sized + Point, C: Cost> Run<Solution<P, C>> {
             // Each child also has two vectors of draws.
             children: children.min(room_for(space) / 4).max(4),
             records: Records::default(),
+            awaited: Awaited::default(),
         })
     }
 
@@ -72,6 +77,7 @@ impl<P: ?Sized + Point, C: Cost> Run<Solution<P, C>> {
     pub fn move_to<S: SearchSpace<Point = P>>(&mut self, space: &S, origin: &Solution<P, C>) {
         self.distribution.move_to(&space.axes(origin.point()));
         self.origin = origin.clone();
+        self.awaited = Awaited::default();
         self.records = Records::default();
     }
 
@@ -89,12 +95,20 @@ impl<P: ?Sized + Point, C: Cost> Run<Solution<P, C>> {
     ) -> Result<bool, Halt> {
         let variables = self.distribution.variables();
         let count = generation_size(self.children, variables, round.budget());
-        let draws = self.distribution.gaussian.draw(count, rng);
-        let children = round.build_and_evaluate(draws.len(), rng, |child, rng| {
-            let mut point = self.origin.point().to_owned();
-            space.place(point.borrow_mut(), &mut self.distribution.positions(&draws[child]), rng);
+        let Self { origin, distribution, awaited, .. } = self;
+        let child = |draw: &Draw, rng: &mut Rng| {
+            let mut point = origin.point().to_owned();
+            space.place(point.borrow_mut(), &mut distribution.positions(draw), rng);
             point
-        })?;
+        };
+        let (draws, children) = if round.capabilities().is_asynchronous {
+            awaited.breed(count, &distribution.gaussian, &child, space, round, rng)?
+        } else {
+            let draws = distribution.gaussian.draw(count, rng);
+            let children =
+                round.build_and_evaluate(count, rng, |nth, rng| child(&draws[nth], rng))?;
+            (draws, children)
+        };
         let mut order = order_of_scores(&children);
         let (best, worst) = (&children[order[0]], &children[order[order.len() - 1]]);
         let median = &children[order[order.len() / 2]];

@@ -39,7 +39,7 @@ pub fn graft_onto_best<S: SearchSpace, C: Cost>(
             point
         })?;
         grafts.retain(|point| point.borrow() != child.point());
-        for graft in round.evaluate_all(grafts)? {
+        for graft in round.exchange(grafts)? {
             if graft.score() <= child.score() {
                 child = graft;
             }

@@ -5,6 +5,7 @@
 //! schedulers of their own on a view of the round. `docs/benchmarks.md` says on which problems the constants
 //! were tuned.
 
+mod asynchronous;
 mod classic;
 mod colony;
 mod cooling;
@@ -32,7 +33,10 @@ use classic::Classic;
 use strategy::{Strategy, StrategyOf};
 use tuning::Tuning;
 
-use super::{Halt, Optimizer, Round, Sampler, Signature, Solution, ensure_room, sort_best_first};
+use super::{
+    AdvanceAsynchronously, Halt, Optimizer, Round, Sampler, Signature, Solution, ensure_room,
+    sort_best_first,
+};
 use crate::error::ensure_within;
 use crate::{Cost, Owned, Result, Rng, SearchSpace};
 
@@ -194,6 +198,13 @@ impl<S: SearchSpace> Optimizer<S> for BaGaHybrid {
             }
             other => other.clone().advance_noisy(space, &Tuning::new(self, space), round, rng)?,
         }))
+    }
+
+    fn asynchronous<C: Cost>(&self) -> Option<AdvanceAsynchronously<Self, S, C>> {
+        (!self.classic).then_some(|hybrid, space, state, arrivals, rng| {
+            let (state, tuning) = (Strategy::clone(state), &Tuning::new(hybrid, space));
+            state.advance_asynchronously(space, tuning, arrivals, rng).map(Arc::new)
+        })
     }
 
     fn validate_objectives(&self, count: usize) -> Result<()> {

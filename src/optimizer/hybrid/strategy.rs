@@ -9,7 +9,7 @@ use super::pareto::{FrontSearch, Scalarised};
 use super::scheduler::Scheduler;
 use super::small::{Memoised, Trials};
 use crate::cost::IsPareto;
-use crate::optimizer::{Evaluate, Halt, Round, Sampler, best_points};
+use crate::optimizer::{Bookkeeping, Evaluate, Halt, Sampler, best_points};
 use crate::{Cost, Point, Rng, SearchSpace, Solution};
 
 /// The state of a [`BaGaHybrid`](super::BaGaHybrid). A search keeps to one strategy, except that the
@@ -62,32 +62,46 @@ impl<P: ?Sized + Point, C: Cost, M: Default + Clone> StrategyOf<P, C, M> {
         }
     }
 
+    /// The strategy that goes on from the surrogate's trials, or any other as it is.
+    pub(super) fn without_surrogate(self) -> Self {
+        match self {
+            Self::Surrogate { trials, colony, .. } => Self::walking(colony, Some(trials)),
+            other => other,
+        }
+    }
+
+    /// Where a strategy that walks keeps the trials that answer for its repeats.
+    pub(super) fn trials_for_repeats(&mut self) -> Option<&mut Option<Trials<Solution<P, C>>>> {
+        match self {
+            Self::Single { trials, .. } | Self::Front { trials, .. } => Some(trials),
+            _ => None,
+        }
+    }
+
     /// Plays a round of the default form on a cost that repeats.
     pub(super) fn advance<S: SearchSpace<Point = P, Memory = M>>(
-        self,
+        mut self,
         space: &S,
         tuning: &Tuning,
-        round: &mut impl Round<S, C>,
+        round: &mut impl Bookkeeping<S, C>,
         rng: &mut Rng,
     ) -> Result<Self, Halt> {
         let (budget, is_tracked) = (round.budget(), round.capabilities().is_tracked);
         // A trial is known by its point, which does not show what an improving objective was given.
         let may_keep_trials = !is_tracked && !round.capabilities().is_improving;
-        let mut state = match self {
-            Self::Surrogate { mut trials, mut colony, noise_test } => {
-                if may_keep_trials && trials.suit_surrogate(space, budget) {
-                    let batch = trials.propose(space, round, rng)?;
-                    if batch.is_empty() {
-                        return Err(round.exhausted());
-                    }
-                    trials.learn(space, &round.evaluate_all(batch)?);
-                    colony.bats = trials.best(tuning.bats).to_vec();
-                    return Ok(Self::Surrogate { trials, colony, noise_test });
-                }
-                Self::walking(colony, Some(trials))
+        if let Self::Surrogate { trials, colony, .. } = &mut self
+            && may_keep_trials
+            && trials.suit_surrogate(space, budget)
+        {
+            let batch = trials.propose(space, round, rng)?;
+            if batch.is_empty() {
+                return Err(round.exhausted());
             }
-            state => state,
-        };
+            trials.learn(space, &round.evaluate_all(batch)?);
+            colony.bats = trials.best(tuning.bats).to_vec();
+            return Ok(self);
+        }
+        let mut state = self.without_surrogate();
 
         // Without trials, as on any larger budget, `Memoised` passes every call straight on.
         let keeps_trials = may_keep_trials && (budget.is_small || tuning.is_tiny);
@@ -123,12 +137,22 @@ impl<P: ?Sized + Point, C: Cost, M: Default + Clone> StrategyOf<P, C, M> {
             trials.learn(space, &round.evaluate_all(batch)?);
         }
         // The best trial may be one that only filled a batch, and that no walk has seen.
-        if let [best] = &trials.best(1).to_vec()[..]
-            && state.population::<S>().iter().all(|bat| best.score() < bat.score())
-        {
-            state.welcome(space, best, tuning.bats);
+        if let Some(best) = trials.best(1).first().cloned() {
+            state.welcome_if_best(space, &best, tuning.bats);
         }
         Ok(state)
+    }
+
+    /// Takes in a `solution` that beats all that the strategy holds.
+    pub(super) fn welcome_if_best<S: SearchSpace<Point = P, Memory = M>>(
+        &mut self,
+        space: &S,
+        solution: &Solution<P, C>,
+        room: usize,
+    ) {
+        if self.population::<S>().iter().all(|bat| solution.score() < bat.score()) {
+            self.welcome(space, solution, room);
+        }
     }
 
     /// Plays a round of the default form under noise.

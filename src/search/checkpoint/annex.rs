@@ -8,8 +8,8 @@ use serde::{Deserialize, Serialize};
 use super::envelope::Member;
 use crate::cost::{Moments, Supplement};
 use crate::optimizer::room_for;
-use crate::search::record::{EvaluationLog, Record};
-use crate::{Cost, Estimate, Point, SearchSpace};
+use crate::search::record::{EvaluationLog, Job, Record, Status};
+use crate::{Cost, Direction, Estimate, Point, SearchSpace, Solution};
 
 /// The first part of a record's annex, as it is stored.
 #[derive(Serialize, Deserialize)]
@@ -91,5 +91,39 @@ impl<P, C: Cost> StoredAnnex<P, C> {
         record.annex.estimate =
             first.estimate.map(|moments| Estimate::from_parts(moments, second.estimate));
         Ok(record)
+    }
+}
+
+/// A job of an asynchronous search, as it is stored.
+#[derive(Serialize, Deserialize)]
+pub struct StoredJob<P> {
+    id: u64,
+    point: P,
+    origin: u64,
+    status: Status,
+}
+
+impl<'a, P> StoredJob<&'a P> {
+    pub fn of<Q: ?Sized + Point + ToOwned<Owned = P>, C: Cost>(
+        job: &'a Job<Solution<Q, C>>,
+    ) -> Self {
+        Self { id: job.id, point: job.point.owned_point(), origin: job.origin, status: job.status }
+    }
+}
+
+impl<P> StoredJob<P> {
+    /// The job in a search that resumes, or why its point is not in the space.
+    pub fn admit<S, C: Cost>(
+        self,
+        space: &S,
+        direction: Direction,
+    ) -> Result<Job<Solution<S::Point, C>>, String>
+    where
+        S: SearchSpace<Point: ToOwned<Owned = P>>,
+        P: Borrow<S::Point>,
+    {
+        let Self { id, point, origin, status } = self;
+        let status = if status == Status::Out { Status::Resumed } else { status };
+        Ok(Job { id, point: Member(point, None).admit(space, direction)?, origin, status })
     }
 }

@@ -10,7 +10,7 @@ use std::time::Duration;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::annex::{FirstAnnex, SecondAnnex, StoredAnnex};
+use super::annex::{FirstAnnex, SecondAnnex, StoredAnnex, StoredJob};
 use super::envelope::{Envelope, Heading, Member, StoredRecord};
 use crate::optimizer::{room_for, sort_best_first};
 use crate::search::config::Config;
@@ -19,17 +19,20 @@ use crate::search::evaluator::{
 };
 use crate::search::known::KnownStart;
 use crate::search::outcome::{Origin, Resumed};
-use crate::search::record::{AnswerCheck, Milestone, Record, RunState, RunStateOf, Sampling};
+use crate::search::record::{
+    AnswerCheck, Jobs, Milestone, OpenRound, Record, RunState, RunStateOf, Sampling,
+};
 use crate::space::SharedDeclarations;
 use crate::{CheckpointFault, Cost, Estimate, MoveCounts, Optimizer, Owned, SearchSpace, Solution};
 
 /// Raise this when [`Detail`] changes, or something inside every state: a `Solution`, a `Score`
 /// or the memory of a built-in space.
-const DETAIL_REVISION: u32 = 4;
+const DETAIL_REVISION: u32 = 5;
 
 /// These stand in the place of the revision, each before its annex.
 const FIRST_ANNEX: &str = "annex";
 const SECOND_ANNEX: &str = "annex 2";
+const JOBS_ANNEX: &str = "jobs";
 
 /// What follows the record's part of the second annex.
 #[derive(Serialize, Deserialize)]
@@ -55,6 +58,8 @@ struct Detail<T, P, C, Found> {
     moves: Vec<MoveCounts>,
     milestone: Option<Milestone>,
     sampling: Option<Sampling<Found>>,
+    /// The round under way, if it is asynchronous.
+    open_round: Option<OpenRound<Found>>,
 }
 
 type DetailOf<S, A, C> =
@@ -137,6 +142,7 @@ where
         moves: state.latest().moves.clone(),
         milestone: state.milestone.clone(),
         sampling: state.sampling.clone(),
+        open_round: state.jobs.round.clone(),
     };
     let checks = Checks {
         witnesses: contents.witnesses.clone(),
@@ -153,10 +159,11 @@ where
         postcard::from_bytes::<(Heading, Envelope<Owned<S>, C>)>(&body)?;
         let body =
             if first.is_empty() { body } else { postcard::to_extend(&(FIRST_ANNEX, first), body)? };
-        let body = postcard::to_extend(
-            &(SECOND_ANNEX, second, checks, revision(optimizer), detail),
-            body,
-        )?;
+        let body = postcard::to_extend(&(SECOND_ANNEX, second, checks), body)?;
+        let jobs = Vec::from_iter(state.jobs.held.iter().map(StoredJob::of));
+        let body =
+            if jobs.is_empty() { body } else { postcard::to_extend(&(JOBS_ANNEX, jobs), body)? };
+        let body = postcard::to_extend(&(revision(optimizer), detail), body)?;
         if rewritten.is_empty() { Ok(body) } else { postcard::to_extend(&rewritten, body) }
     };
     write().map_err(|error| CheckpointFault::Unreadable(error.to_string()))
@@ -188,6 +195,9 @@ where
     let (second, body) =
         take_annex::<(SecondAnnex<_, _>, Checks<Owned<S>, C>)>(SECOND_ANNEX, body)?;
     let (second, checks) = second.unzip();
+    let (jobs, body) = take_annex::<Vec<StoredJob<Owned<S>>>>(JOBS_ANNEX, body)?;
+    let jobs = jobs.into_iter().flatten().map(|job| job.admit(space, config.direction));
+    let jobs = jobs.collect::<Result<_, _>>().map_err(CheckpointFault::Damaged)?;
     let annex = StoredAnnex {
         first: first.unwrap_or(FirstAnnex::EMPTY),
         second: second.unwrap_or(SecondAnnex::EMPTY),
@@ -222,7 +232,7 @@ where
         .flatten()
         // No other objective could use the answers for rewritten points.
         .filter(|(_, rewritten)| config.is_improving || rewritten.is_empty());
-    let (state, resumed, batch, next_starts) = match detail {
+    let (mut state, resumed, batch, next_starts) = match detail {
         Some((mut detail, rewritten)) => {
             ensure_in_space(rewritten.values().map(Borrow::borrow), space)
                 .map_err(CheckpointFault::Damaged)?;
@@ -240,6 +250,7 @@ where
             Vec::new(),
         ),
     };
+    state.jobs.held = jobs;
     Ok(Restored {
         seed,
         elapsed: Duration::from_micros(envelope.elapsed_microseconds),
@@ -337,9 +348,14 @@ fn unpack<S: SearchSpace, A: Optimizer<S>, C: Cost>(
         starts: detail.starts,
         milestone: detail.milestone,
         sampling: detail.sampling,
+        jobs: Jobs { held: Vec::new(), round: detail.open_round },
         ..RunState::new(Record { moves: detail.moves, ..latest })
     };
     ensure_in_space(state.population(optimizer).iter().map(Solution::point), space)?;
+    ensure_in_space(
+        state.jobs.round.iter().flat_map(OpenRound::points).map(Solution::point),
+        space,
+    )?;
     if let Some(start) = detail.round_start {
         let latest = &state.whole;
         let mut whole = start.record.open(space, config, latest.kept.best_count())?;

@@ -54,6 +54,16 @@ impl<S: SearchSpace, A: Optimizer<S>, C: Cost> Driver<S, A, C> {
             self.ending = Some(Ending::Waiting);
             return;
         };
+        self.enter_check(best, answer, host);
+    }
+
+    /// Enters a fresh `answer` for the `best` point.
+    pub(super) fn enter_check(
+        &mut self,
+        best: Found<S, C>,
+        answer: Result<C>,
+        host: Host<'_, S, A, C>,
+    ) {
         let (has_prices, config) = (self.has_exact_prices(), &self.setup.config);
         let fresh = best.rescored(Score::of(answer.as_ref().ok().cloned(), config.direction));
         self.state.answer_check = AnswerCheck::Made;

@@ -1,5 +1,6 @@
 //! The main loop: a search from its warm starts to its outcome, round by round.
 
+mod asynchronous;
 mod closing;
 mod layer;
 mod opening;
@@ -10,9 +11,12 @@ mod rounds;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
+#[cfg(any(feature = "parallel", feature = "distributed"))]
+pub use asynchronous::{Ended, Workforce};
 pub use closing::CHECK_LANE;
 pub use layer::{Layer, Played, RoundStart};
 
+use self::asynchronous::KnownCheck;
 use super::all_cores::Walks;
 use super::evaluator::{Backend, BoxedCache, BoxedReplayLog, Peers, Source};
 #[cfg(feature = "progress")]
@@ -53,7 +57,8 @@ pub struct Driver<S: SearchSpace, A: Optimizer<S>, C: Cost> {
     /// The patience for a cost that has one, which only a value of the cost shows.
     priced_patience: Patience,
     is_one_point: bool,
-    walks: Option<Walks<A::State<C>>>,
+    pub walks: Option<Walks<A::State<C>>>,
+    known_check: Option<Box<KnownCheck<S::Point, C>>>,
     /// The time at which the observer last heard.
     observed_at: Mutex<Duration>,
     /// There is a heartbeat if anything listens for beats.
@@ -127,6 +132,7 @@ impl<S: SearchSpace, A: Optimizer<S>, C: Cost> Driver<S, A, C> {
             priced_patience,
             is_one_point,
             walks: config.all_cores.then(Walks::new),
+            known_check: None,
             observed_at: Mutex::new(Duration::ZERO),
             heartbeat: (saves || config.observed).then(Heartbeat::default),
             #[cfg(feature = "progress")]
@@ -188,6 +194,12 @@ impl<S: SearchSpace, A: Optimizer<S>, C: Cost> Driver<S, A, C> {
             Some(_) => self.priced_patience,
             None => self.plain_patience,
         }
+    }
+
+    /// Whether a round that was cut short holds answers which only a replay of it can use.
+    #[cfg(any(feature = "parallel", feature = "checkpoint"))]
+    pub fn has_answers_to_replay(&self) -> bool {
+        self.log.as_ref().is_some_and(|log| !log.contents().entries.is_empty())
     }
 
     /// Forgets the answers of the round under way, as it will not be played again.

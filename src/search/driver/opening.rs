@@ -2,6 +2,7 @@
 
 use super::{Driver, Host};
 use crate::optimizer::sort_best_first;
+use crate::search::evaluator::Found;
 use crate::search::record::Record;
 use crate::search::setup::Setup;
 use crate::search::termination::StopReason;
@@ -14,28 +15,32 @@ impl<S: SearchSpace, A: Optimizer<S>, C: Cost> Driver<S, A, C> {
             return self.end_with_any_answer(host, StopReason::Exhausted);
         }
         let (mut first_state, mut fingerprints) = (None, Vec::new());
-        let is_whole =
-            self.run_on_fork(host, &mut |Self { setup, state, log, .. }, evaluator, _| {
-                let Setup { space, optimizer, .. } = setup;
-                let mut starts = host.layer.evaluate_starts(setup, state, evaluator)?;
-                if log.is_some() {
-                    fingerprints = setup.start_fingerprints();
-                }
-                sort_best_first(&mut starts);
-                first_state = Some(match state.optimizer.clone() {
-                    Some(mut resumed) if !optimizer.population(&resumed).is_empty() => {
-                        optimizer.welcome(space, &mut resumed, &starts);
-                        resumed
-                    }
-                    _ => optimizer.start(space, starts),
-                });
-                Ok(())
-            });
+        let is_whole = self.run_on_fork(host, &mut |driver, evaluator, _| {
+            let starts = host.layer.evaluate_starts(&driver.setup, &driver.state, evaluator)?;
+            if driver.log.is_some() {
+                fingerprints = driver.setup.start_fingerprints();
+            }
+            first_state = Some(driver.optimizer_with(starts));
+            Ok(())
+        });
         if is_whole {
             self.state.optimizer = first_state;
             self.state.starts.append(&mut fingerprints);
             self.setup.starts = Vec::new();
             self.setup.known = Vec::new();
+        }
+    }
+
+    /// The optimizer's state once it has taken in these `starts`, or has begun from them if it holds no point.
+    pub(super) fn optimizer_with(&self, mut starts: Vec<Found<S, C>>) -> A::State<C> {
+        let Setup { space, optimizer, .. } = &self.setup;
+        sort_best_first(&mut starts);
+        match self.state.optimizer.clone() {
+            Some(mut state) if !optimizer.population(&state).is_empty() => {
+                optimizer.welcome(space, &mut state, &starts);
+                state
+            }
+            _ => optimizer.start(space, starts),
         }
     }
 

@@ -51,6 +51,10 @@ impl<S: SearchSpace, A: Optimizer<S>, C: Cost> Driver<S, A, C> {
         let has_new_starts = guarded(|| self.setup.start_fingerprints())? != next_starts;
 
         (self.state, self.log, self.origin) = (state, Some(log), origin);
+        // Only a caller who is asked and told may still have workers for the jobs that were out.
+        if self.is_asynchronous() && !self.backend.is_external() {
+            guarded(|| self.leave_asynchronous())?;
+        }
         let has_plain_costs = !self.setup.config.is_noisy && !self.setup.config.is_improving;
         if has_unchecked_costs && !self.backend.is_external() && has_plain_costs {
             self.origin.checks += guarded(|| self.correct_costs(objective))?;
@@ -59,7 +63,8 @@ impl<S: SearchSpace, A: Optimizer<S>, C: Cost> Driver<S, A, C> {
         let (config, state) = (&mut self.setup.config, &self.state);
         config.seed = seed;
         config.clock.set(elapsed);
-        self.ending = config.stop_for(&state.whole).map(Ending::Stopped);
+        let settled = if state.jobs.round.is_some() { state.latest() } else { &state.whole };
+        self.ending = config.stop_for(settled).map(Ending::Stopped);
         // Lanes share out the budget, so under a tighter one some would have spent too much.
         let left = config
             .limits
@@ -74,7 +79,7 @@ impl<S: SearchSpace, A: Optimizer<S>, C: Cost> Driver<S, A, C> {
         }
         let diverges =
             has_new_starts || batch != config.batch() || (is_tighter && self.ending.is_none());
-        self.saved_batch = diverges.then_some(batch);
+        self.saved_batch = (diverges && !self.is_asynchronous()).then_some(batch);
         if !next_starts.is_empty() && diverges {
             self.forget_answers();
         }
@@ -84,7 +89,7 @@ impl<S: SearchSpace, A: Optimizer<S>, C: Cost> Driver<S, A, C> {
     /// Closes a saved round that would now take another course, and keeps what it had found.
     pub fn close_saved_round(&mut self, host: Host<'_, S, A, C>) {
         let Some(batch) = self.saved_batch.take() else { return };
-        let has_answers = self.log.as_ref().is_some_and(|log| !log.contents().entries.is_empty());
+        let has_answers = self.has_answers_to_replay();
         let is_tracked = self.capabilities.is_tracked;
         if has_answers && !is_tracked && self.ending.is_none() && self.state.optimizer.is_some() {
             // Only a replay as it was can tell which points the answers are for.

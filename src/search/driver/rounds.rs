@@ -110,7 +110,7 @@ impl<S: SearchSpace, A: Optimizer<S>, C: Cost> Driver<S, A, C> {
         let is_external = host.backend.is_external();
         let interim = (config.observed && !is_external)
             .then(|| Interim::new(whole.counts.evaluations, self.state.latest().best.clone()));
-        let listener = self.listener(interim.as_ref());
+        let listener = self.listener(interim.as_ref(), whole.counts);
         let poll = || {
             if let Some(interim) = &interim {
                 self.poll(host, interim);
@@ -223,16 +223,18 @@ impl<S: SearchSpace, A: Optimizer<S>, C: Cost> Driver<S, A, C> {
         }
     }
 
-    /// What happens at each beat of a round. It borrows only what threads may share.
-    fn listener(
+    /// What happens at each beat after these `counts`. It borrows only what threads may share.
+    pub(super) fn listener(
         &self,
         interim: Option<&Interim<S::Point, C>>,
+        #[cfg_attr(not(feature = "progress"), expect(unused, reason = "there is no bar"))]
+        counts: Counts,
     ) -> impl Fn(Beat<'_, C>, Option<&S::Point>) + Sync {
         let log = &self.log;
         #[cfg(feature = "checkpoint")]
         let saving = self.saving();
         #[cfg(feature = "progress")]
-        let (bar, config, counts) = (&self.bar, &self.setup.config, self.state.whole.counts);
+        let (bar, config) = (&self.bar, &self.setup.config);
         move |beat, point| {
             if let Some(interim) = interim {
                 interim.hear(&beat, point);

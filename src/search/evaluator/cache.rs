@@ -53,6 +53,17 @@ pub trait Cache<P: ?Sized, C>: Send + Sync {
     /// others, which are dropped.
     fn join(&self, kept: usize) -> u64;
 
+    /// The cost of `point`, if it is known. No other thread may be using the cache.
+    fn recall(&self, point: &P, fingerprint: u64) -> Option<C>
+    where
+        C: Clone,
+    {
+        match self.look_up(point, fingerprint, None, true) {
+            Lookup::Ours(_) => None,
+            Lookup::Theirs(slot) => slot.wait(),
+        }
+    }
+
     /// Remembers a cost that came from elsewhere.
     fn insert(&self, point: &P, fingerprint: u64, lane: Option<usize>, cost: C) {
         if let Lookup::Ours(claim) = self.look_up(point, fingerprint, lane, false) {

@@ -362,7 +362,7 @@ impl<'a, S: SearchSpace, C: Cost> Evaluator<'a, S, C> {
 
     /// Enters the reply to a full evaluation of `point`.
     #[inline]
-    pub(super) fn settle(
+    pub fn settle(
         &mut self,
         point: &S::Point,
         reply: Reply<C>,

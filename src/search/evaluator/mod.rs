@@ -7,6 +7,7 @@ mod backend;
 mod cache;
 mod evaluate;
 mod full_walk;
+mod known_costs;
 mod lanes;
 mod oracle;
 mod peers;
@@ -25,8 +26,9 @@ pub use backend::OnAnswer;
 pub use cache::{BoxedCache, new_cache};
 pub use evaluate::{Evaluator, Found};
 pub use full_walk::{FullPricer, walk_in_full};
+pub use known_costs::KnownCosts;
 pub use lanes::{Advance, Interval, MOST_IDLE_ROUNDS, advance_lanes};
-pub use oracle::{Context, Oracle};
+pub use oracle::{Context, Oracle, Reply};
 pub use peers::Peers;
 #[cfg(feature = "distributed")]
 pub use peers::{AnyLane, Lane};
@@ -34,10 +36,8 @@ pub use peers::{AnyLane, Lane};
 pub use replay_log::ReplayLog;
 pub use replay_log::{BoxedReplayLog, Entry, EvaluationId, new_replay_log};
 pub use rewriting::{MeasureRewriting, Rewriting, measure_rewriting};
-pub use round::{CostMode, DriverRound, InFull};
-#[cfg(feature = "distributed")]
-pub use source::Answer;
-pub use source::{Local, Source, Workers};
+pub use round::{CostMode, DriverRound, InFull, checked_start, start_error};
+pub use source::{Answer, Local, Source, Workers};
 pub use witness::Witness;
 #[cfg(feature = "checkpoint")]
 pub use witness::Witnesses;

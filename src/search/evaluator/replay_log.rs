@@ -56,6 +56,16 @@ pub struct Contents<P: ?Sized + Point, C> {
     pub told: BTreeMap<u64, Vec<Entry<C>>>,
 }
 
+impl<P: ?Sized + Point, C: Cost> Contents<P, C> {
+    /// Keeps an evaluation to know the objective by, if it is among the first.
+    pub fn witness(&mut self, point: &P, scenario: Option<u64>, cost: &C) {
+        if self.witnesses.wants_more() && !cost.is_nan() {
+            let witness = Witness { point: point.to_owned(), scenario, cost: cost.clone() };
+            self.witnesses.first.push(witness);
+        }
+    }
+}
+
 /// The answers of the round under way. A search has this log if it has a checkpoint, or is asked and told.
 pub trait ReplayLog<P: ?Sized + Point, C>: Send + Sync {
     fn contents(&self) -> MutexGuard<'_, Contents<P, C>>;
@@ -186,11 +196,8 @@ impl<P: ?Sized + Point, C: Cost> ReplayLog<P, C> for Log<P, C> {
 
     fn record(&self, id: EvaluationId, point: &P, scenario: Option<u64>, entry: Entry<C>) {
         let mut contents = self.contents();
-        if contents.witnesses.wants_more()
-            && !entry.cached
-            && let Some(cost) = entry.cost.clone().filter(|cost| !cost.is_nan())
-        {
-            contents.witnesses.first.push(Witness { point: point.to_owned(), scenario, cost });
+        if let Some(cost) = entry.cost.as_ref().filter(|_| !entry.cached) {
+            contents.witness(point, scenario, cost);
         }
         contents.entries.insert(id, entry);
     }

@@ -137,7 +137,9 @@ impl<S: SearchSpace, C: Cost, M: CostMode<S, C>> Round<S, C> for DriverRound<'_,
     }
 }
 
-impl<S: SearchSpace, C: Cost, M> Bookkeeping<S, C> for DriverRound<'_, '_, S, C, M> {
+impl<S: SearchSpace, C: Cost, M: CostMode<S, C>> Bookkeeping<S, C>
+    for DriverRound<'_, '_, S, C, M>
+{
     fn front(&self) -> Option<&Front<S::Point, C>> {
         self.evaluator.record.kept.front()
     }
@@ -204,13 +206,18 @@ impl<S: SearchSpace, C: Cost> Evaluator<'_, S, C> {
     }
 
     fn refuse_start(&mut self, fault: &str) -> Halt {
-        let expected = format!("one that holds the start that the objective built: {fault}");
-        self.fail(Error::setting("space", self.space().describe(), expected), None)
+        self.fail(start_error(self.space(), fault), None)
     }
 }
 
+/// The error for a start that the objective has built, and that has this `fault`.
+pub fn start_error(space: &impl SearchSpace, fault: &str) -> Error {
+    let expected = format!("one that holds the start that the objective built: {fault}");
+    Error::setting("space", space.describe(), expected)
+}
+
 /// The start that `objective` constructs, if any, or why that is not in the space.
-fn checked_start<S: SearchSpace, C>(
+pub fn checked_start<S: SearchSpace, C>(
     objective: &dyn Source<S, C>,
     space: &S,
     rng: &mut Rng,

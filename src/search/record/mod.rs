@@ -4,6 +4,7 @@ mod annex;
 mod archive;
 mod findings;
 mod history;
+mod jobs;
 mod kept;
 mod log;
 mod milestone;
@@ -13,6 +14,7 @@ mod strata;
 
 pub use findings::{Baseline, Counts, Record};
 pub use history::Improvement;
+pub use jobs::{Job, Jobs, OpenRound, Status};
 pub use kept::{Kept, front_cap};
 pub use log::EvaluationLog;
 pub use milestone::Milestone;

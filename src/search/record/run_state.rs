@@ -1,6 +1,7 @@
 //! Where a search stands.
 
 use super::findings::Record;
+use super::jobs::Jobs;
 use super::milestone::Milestone;
 use super::sampling::Sampling;
 use crate::{Cost, Optimizer, Point, SearchSpace, Solution};
@@ -21,6 +22,7 @@ pub struct RunState<T, P: ?Sized + Point, C> {
     /// There is one once a noisy search has played a round.
     pub sampling: Option<Sampling<Solution<P, C>>>,
     pub answer_check: AnswerCheck,
+    pub jobs: Jobs<Solution<P, C>>,
 }
 
 /// Whether the best point has been evaluated once more since the search last went on.
@@ -49,6 +51,7 @@ impl<T, P: ?Sized + Point, C: Cost> RunState<T, P, C> {
             milestone: None,
             sampling: None,
             answer_check: AnswerCheck::Due,
+            jobs: Jobs::NONE,
         }
     }
 

@@ -41,6 +41,7 @@ pub fn tracked_capabilities(offer: &Offer, space: &impl SearchSpace) -> Capabili
     Capabilities {
         is_tracked: true,
         is_improving: false,
+        is_asynchronous: false,
         weighable: offer.weighable,
         neighbourhoods: offer.neighbourhoods.len(),
         own_moves: offer.own_moves,

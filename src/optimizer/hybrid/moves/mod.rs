@@ -16,7 +16,7 @@ use super::{HybridPart, Tuning};
 use crate::objective::{Request, Steering};
 use crate::optimizer::penalty::Penalty;
 use crate::optimizer::walk::Skim;
-use crate::optimizer::{Evaluate, MoveCounts, Proposal, Walker};
+use crate::optimizer::{Evaluate, MoveCounts, Proposal, ProposalNote, Walker};
 use crate::space::Feedback;
 use crate::{Cost, Gap, Rng, Score, SearchSpace};
 
@@ -98,7 +98,7 @@ pub struct MoveControl<'a, S: SearchSpace> {
     tuning: &'a Tuning,
     experience: &'a mut Experience<S::Memory>,
     /// The kind and the key of the move in each slot.
-    proposed: Vec<(usize, Option<u64>)>,
+    proposed: Vec<ProposalNote>,
     counts: Vec<MoveCounts>,
     /// How many kinds are the space's own. The next is the tracker's suggestion, and any more are the user's.
     kinds: usize,
@@ -347,6 +347,18 @@ impl<S: SearchSpace, C: Cost> Walker<S, C> for MoveControl<'_, S> {
 
     fn moves(&self) -> &[MoveCounts] {
         &self.counts
+    }
+
+    fn note_proposal(&self) -> ProposalNote {
+        self.proposed[0]
+    }
+
+    fn recall_proposal(&mut self, note: ProposalNote) {
+        self.proposed[0] = note;
+    }
+
+    fn prefers(&mut self, score: &Score<C>, current: &Score<C>) -> bool {
+        self.experience.penalty.compare(score, current).0.is_lt()
     }
 
     fn steering(&self) -> Option<Rc<Steering>> {

@@ -8,7 +8,7 @@ use super::{growth, weights};
 use crate::optimizer::hybrid::moves::{Experience, MoveControl};
 use crate::optimizer::hybrid::small::Memoised;
 use crate::optimizer::hybrid::{HybridPart, Tuning};
-use crate::optimizer::{Evaluate, Halt, Round};
+use crate::optimizer::{Bookkeeping, Evaluate, Halt};
 use crate::{Cost, Rng, SearchSpace};
 
 /// The steps of a descent.
@@ -83,7 +83,7 @@ impl<M: Default + Clone> Filling<M> {
         tuning: &Tuning,
         scale: &Normalisation,
         learnt: Option<&Experience<M>>,
-        round: &mut Memoised<'_, S, C, impl Round<S, C>>,
+        round: &mut Memoised<'_, S, C, impl Bookkeeping<S, C>>,
         rng: &mut Rng,
     ) -> Result<(), Halt> {
         let (is_tracked, stride) = (round.capabilities().is_tracked, round.stride());
@@ -116,7 +116,9 @@ impl<M: Default + Clone> Filling<M> {
                     let children =
                         breed(operator, space, &family(front, scale, brood / 2, rng), rng);
                     // A child that is dropped as a copy has still taken some time.
-                    child_effort * round.evaluate_all(children)?.len().max(brood / 2) as f64
+                    let effort = child_effort * children.len().max(brood / 2) as f64;
+                    round.exchange(children)?;
+                    effort
                 }
             };
             let kept = 1.0 - effort / (effort + HORIZON * walk_effort.max(brood_effort));

@@ -17,7 +17,7 @@ use super::scheduler::Scheduler;
 use super::small::Memoised;
 use super::{HybridPart, Tuning};
 use crate::front::{Cloud, Front};
-use crate::optimizer::{Evaluate, Halt, Round};
+use crate::optimizer::{Bookkeeping, Evaluate, Halt};
 use crate::{Cost, Point, Rng, SearchSpace, Solution};
 use filling::Filling;
 use normalisation::Normalisation;
@@ -91,7 +91,7 @@ impl<P: ?Sized + Point, C: Cost, M: Default + Clone> FrontSearch<Solution<P, Sca
         &mut self,
         space: &S,
         tuning: &Tuning,
-        round: &mut Memoised<'_, S, C, impl Round<S, C>>,
+        round: &mut Memoised<'_, S, C, impl Bookkeeping<S, C>>,
         rng: &mut Rng,
     ) -> Result<(), Halt> {
         if !self.scale.is_set() {
@@ -125,7 +125,7 @@ impl<P: ?Sized + Point, C: Cost, M: Default + Clone> FrontSearch<Solution<P, Sca
         &mut self,
         space: &S,
         tuning: &Tuning,
-        round: &mut Memoised<'_, S, C, impl Round<S, C>>,
+        round: &mut Memoised<'_, S, C, impl Bookkeeping<S, C>>,
         rng: &mut Rng,
     ) -> Result<(), Halt> {
         let count = SAMPLES.max(round.budget().batch).min(tuning.most_children);
@@ -163,7 +163,7 @@ impl<P: ?Sized + Point, C: Cost, M: Default + Clone> FrontSearch<Solution<P, Sca
     fn begin_stage<S: SearchSpace<Point = P>>(
         &mut self,
         tuning: &Tuning,
-        round: &Memoised<'_, S, C, impl Round<S, C>>,
+        round: &Memoised<'_, S, C, impl Bookkeeping<S, C>>,
         rng: &mut Rng,
     ) {
         let (budget, front) = (round.budget(), round.front().filter(|front| !front.is_empty()));

@@ -8,7 +8,8 @@ use crate::objective::Steering;
 use crate::optimizer::hybrid::colony::BatOf;
 use crate::optimizer::hybrid::small::Memoised;
 use crate::optimizer::{
-    Budget, Capabilities, Evaluate, Halt, MoveCounts, Proposal, Round, Sealed, Walked, Walker,
+    Bookkeeping, Budget, Capabilities, Evaluate, Halt, MoveCounts, Proposal, ProposalNote, Sealed,
+    Walked, Walker,
 };
 use crate::{Cost, Direction, Owned, Rng, Score, SearchSpace};
 
@@ -29,7 +30,7 @@ impl<S: SearchSpace, C: Cost, R> Subproblem<'_, '_, S, C, R> {
 
 impl<S: SearchSpace, C, R> Sealed for Subproblem<'_, '_, S, C, R> {}
 
-impl<S: SearchSpace, C: Cost, R: Round<S, C>> Evaluate<S, Scalarised<C>>
+impl<S: SearchSpace, C: Cost, R: Bookkeeping<S, C>> Evaluate<S, Scalarised<C>>
     for Subproblem<'_, '_, S, C, R>
 {
     fn budget(&self) -> Budget {
@@ -66,6 +67,10 @@ impl<S: SearchSpace, C: Cost, R: Round<S, C>> Evaluate<S, Scalarised<C>>
 
     fn evaluate_all(&mut self, points: Vec<Owned<S>>) -> Result<Vec<Found<S, C>>, Halt> {
         self.round.evaluate_all(points).map(|found| self.scalarised(found))
+    }
+
+    fn exchange(&mut self, points: Vec<Owned<S>>) -> Result<Vec<Found<S, C>>, Halt> {
+        self.round.exchange(points).map(|found| self.scalarised(found))
     }
 
     /// The driver keeps a walk's best by rank, so the best by this function is read off the front.
@@ -134,6 +139,18 @@ impl<S: SearchSpace, C: Cost, W: Walker<S, Scalarised<C>>> Walker<S, C>
 
     fn moves(&self) -> &[MoveCounts] {
         self.walker.moves()
+    }
+
+    fn note_proposal(&self) -> ProposalNote {
+        self.walker.note_proposal()
+    }
+
+    fn recall_proposal(&mut self, note: ProposalNote) {
+        self.walker.recall_proposal(note);
+    }
+
+    fn prefers(&mut self, score: &Score<C>, current: &Score<C>) -> bool {
+        self.walker.prefers(&self.function.score(score), &self.function.score(current))
     }
 
     fn steering(&self) -> Option<Rc<Steering>> {

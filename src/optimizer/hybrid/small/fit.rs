@@ -69,10 +69,10 @@ impl Fit {
     }
 
     /// Keeps later proposals away from a point with these `features`, whose cost is not known yet.
-    pub fn add_pending(&mut self, features: Vec<f64>, rng: &mut Rng) {
+    pub fn add_pending(&mut self, features: &[f64], rng: &mut Rng) {
         if self.shunned.len() < SHUNNED + MOST_PENDING {
-            self.promise.add_pending(&features, rng);
-            self.shunned.push(features);
+            self.promise.add_pending(features, rng);
+            self.shunned.push(features.to_vec());
         }
     }
 }

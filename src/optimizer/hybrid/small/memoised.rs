@@ -7,7 +7,7 @@ use crate::front::Front;
 use crate::optimizer::hybrid::colony::BatOf;
 use crate::optimizer::walk::{Walk, WholePoints};
 use crate::optimizer::{
-    Budget, Capabilities, Evaluate, Halt, Round, SMALL_BUDGET, Sealed, Walked, Walker,
+    Bookkeeping, Budget, Capabilities, Evaluate, Halt, SMALL_BUDGET, Sealed, Walked, Walker,
 };
 use crate::{Cost, Owned, Rng, SearchSpace, Solution};
 
@@ -22,7 +22,7 @@ pub struct Memoised<'a, S: SearchSpace, C, R> {
     pub trials: Option<&'a mut Trials<BatOf<S, C>>>,
 }
 
-impl<S: SearchSpace, C: Cost, R: Round<S, C>> Memoised<'_, S, C, R> {
+impl<S: SearchSpace, C: Cost, R: Bookkeeping<S, C>> Memoised<'_, S, C, R> {
     /// The front of all that the search has evaluated, if there are several objectives.
     pub fn front(&self) -> Option<&Front<S::Point, C>> {
         self.round.front()
@@ -31,12 +31,10 @@ impl<S: SearchSpace, C: Cost, R: Round<S, C>> Memoised<'_, S, C, R> {
 
 impl<S: SearchSpace, C, R> Sealed for Memoised<'_, S, C, R> {}
 
-impl<S: SearchSpace, C: Cost, R: Round<S, C>> Evaluate<S, C> for Memoised<'_, S, C, R> {
-    /// Repeats count as spent, or a walk that meets only those would never end.
+impl<S: SearchSpace, C: Cost, R: Bookkeeping<S, C>> Evaluate<S, C> for Memoised<'_, S, C, R> {
     fn budget(&self) -> Budget {
         let budget = self.round.budget();
-        let repeats = self.trials.as_ref().map_or(0, |trials| trials.repeats);
-        Budget { spent: budget.spent + repeats, ..budget }
+        self.trials.as_ref().map_or(budget, |trials| trials.with_repeats(budget))
     }
 
     fn capabilities(&self) -> Capabilities {
@@ -110,6 +108,10 @@ impl<S: SearchSpace, C: Cost, R: Round<S, C>> Evaluate<S, C> for Memoised<'_, S,
             found.push(Solution::new(point, trial.score().clone()));
         }
         Ok(found)
+    }
+
+    fn exchange(&mut self, points: Vec<Owned<S>>) -> Result<Vec<BatOf<S, C>>, Halt> {
+        if self.trials.is_none() { self.round.exchange(points) } else { self.evaluate_all(points) }
     }
 
     fn walk(

@@ -27,10 +27,10 @@ use std::borrow::Borrow;
 
 use super::{HybridPart, Tuning};
 use crate::cost::IsPareto;
-use crate::optimizer::{Budget, Halt, Round};
+use crate::optimizer::{Bookkeeping, Budget, Halt};
 use crate::space::{ABSENT, Axis};
-use crate::{Cost, Owned, Point, Rng, SearchSpace, Solution};
-use candidates::Candidates;
+use crate::{Cost, Owned, Point, Rng, Score, SearchSpace, Solution};
+pub use candidates::Candidates;
 pub use memoised::Memoised;
 use surrogate::Surrogate;
 use table::Table;
@@ -144,6 +144,23 @@ impl<P: ?Sized + Point, C: Cost> Trials<Solution<P, C>> {
         Some(&self.arrivals[self.arrival_of[place]])
     }
 
+    /// The score of that trial, which counts as a repeat.
+    pub fn repeat(&mut self, fingerprint: u64) -> Option<Score<C>> {
+        let score = self.recall(fingerprint)?.score().clone();
+        self.repeats += 1;
+        Some(score)
+    }
+
+    /// The `budget` with the repeats as spent, or a walk that meets only those would never end.
+    pub fn with_repeats(&self, budget: Budget) -> Budget {
+        Budget { spent: budget.spent + self.repeats, ..budget }
+    }
+
+    /// The fingerprints of the trials, in ascending order.
+    pub fn fingerprints(&self) -> &[u64] {
+        &self.fingerprints
+    }
+
     /// Whether the surrogate is to choose the next batch.
     pub fn suit_surrogate<S: SearchSpace<Point = P>>(&self, space: &S, budget: Budget) -> bool {
         let has_budget = budget.is_small && budget.spent < surrogate_budget::<C>(budget);
@@ -166,7 +183,7 @@ impl<P: ?Sized + Point, C: Cost> Trials<Solution<P, C>> {
     pub fn propose<S: SearchSpace<Point = P>>(
         &mut self,
         space: &S,
-        round: &mut impl Round<S, C>,
+        round: &mut impl Bookkeeping<S, C>,
         rng: &mut Rng,
     ) -> Result<Vec<Owned<S>>, Halt> {
         let budget = round.budget();

@@ -29,6 +29,9 @@ const EVALUATIONS_PER_DESIGN_POINT: f64 = 3.0;
 /// No model is fitted until this share of them have been evaluated.
 const ANSWERED_DESIGN_SHARE: f64 = 0.5;
 
+/// A batch is chosen by up to so many fits, so that it has points of several views.
+const FITS_PER_BATCH: usize = 8;
+
 /// The chance of a wide view at the start of the budget, and at its end.
 const FIRST_WIDE_CHANCE: f64 = 0.8;
 const LAST_WIDE_CHANCE: f64 = 0.15;
@@ -103,7 +106,7 @@ impl Surrogate {
         rng: &mut Rng,
     ) {
         let (space, left) = (candidates.space, budget.left.unwrap_or(0));
-        let mut table = Table::new(space, trials);
+        let table = Table::new(space, trials);
         let mut pending = Vec::new();
         for point in candidates.pending {
             pending.push(features(space, point));
@@ -124,29 +127,35 @@ impl Surrogate {
         // Trials of known cost stand for a part of the budget that has been used already.
         let used = trials.len() as f64 / (trials.len() as u64 + left) as f64;
         let sample_features = &|rng: &mut Rng| features(space, space.sample(rng).borrow());
-        let (mut fit, is_fine) = self.fit(&mut table, used, sample_features, rng);
-        let mut parents = Vec::new();
-        for trial in &fit.view.trials {
-            parents.push(trials[trial.index].point());
-        }
         while candidates.taken.len() < budget.batch {
-            for features in pending.drain(..) {
-                fit.add_pending(features, rng);
+            let (mut fit, is_fine) = self.fit(table.clone(), used, sample_features, rng);
+            let mut parents = Vec::new();
+            for trial in &fit.view.trials {
+                parents.push(trials[trial.index].point());
             }
-            let promising = most_promising(candidates, &parents, &fit, rng);
-            let Some(point) = promising.or_else(|| candidates.sample(rng)) else { return };
-            pending.push(features(space, point.borrow()));
-            if is_fine {
-                self.awaited_fine.push(space.fingerprint(point.borrow()));
+            let mut added = 0;
+            for _ in
+                0..budget.batch.div_ceil(FITS_PER_BATCH).min(budget.batch - candidates.taken.len())
+            {
+                for features in &pending[added..] {
+                    fit.add_pending(features, rng);
+                }
+                added = pending.len();
+                let promising = most_promising(candidates, &parents, &fit, rng);
+                let Some(point) = promising.or_else(|| candidates.sample(rng)) else { return };
+                pending.push(features(space, point.borrow()));
+                if is_fine {
+                    self.awaited_fine.push(space.fingerprint(point.borrow()));
+                }
+                candidates.take_if_new(point);
             }
-            candidates.take_if_new(point);
         }
     }
 
     /// Fits models to some of the trials, once a share of the budget is `used`, and says whether the view is fine.
     fn fit(
         &mut self,
-        table: &mut Table,
+        mut table: Table,
         used: f64,
         sample_features: &dyn Fn(&mut Rng) -> Vec<f64>,
         rng: &mut Rng,
@@ -155,6 +164,7 @@ impl Surrogate {
         if rng.chance((1.0 - TIES_OF_A_PLATEAU / plateau as f64).min(MOST_TURNS_FROM_PLATEAU)) {
             table.give_up(plateau);
         }
+        let table = &table;
         if table.is_front() {
             // Only gains at one end of a front are heard of, which say nothing of the rest.
             self.halvings = 0.0;

@@ -8,6 +8,7 @@ use crate::{Cost, SearchSpace, Solution};
 /// near enough to share what is learnt of their common variables.
 const MIDDLE: f64 = 0.5;
 
+#[derive(Clone)]
 pub struct Table {
     /// Best first.
     pub rows: Vec<Row>,
@@ -15,6 +16,7 @@ pub struct Table {
     pub has_values: bool,
 }
 
+#[derive(Clone)]
 pub struct Row {
     pub features: Vec<f64>,
     /// A number that rises with the trial's rank, and that equal trials share.
@@ -23,6 +25,7 @@ pub struct Row {
     pub numbers: Option<Numbers>,
 }
 
+#[derive(Clone)]
 pub struct Numbers {
     /// For each objective, a number to minimise.
     pub losses: Vec<f64>,

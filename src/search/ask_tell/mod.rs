@@ -1,23 +1,29 @@
 //! Ask and tell: a search whose evaluations are the caller's business.
 
+mod candidate;
+mod one_at_a_time;
+
 use std::borrow::Borrow;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, VecDeque};
 use std::fmt;
 use std::marker::PhantomData;
 use std::sync::Arc;
 
+pub use candidate::Candidate;
+
 #[cfg(feature = "checkpoint")]
 use super::checkpoint::Tries;
 use super::driver::{CHECK_LANE, Driver};
-use super::evaluator::{Entry, EvaluationId};
+use super::evaluator::{Entry, EvaluationId, Found};
 use super::observe::{Observer, Progress};
-use super::outcome::Abbreviated;
 use super::run::Run;
 use super::search_error::SearchResult;
 use super::termination::Ending;
 use crate::objective::Kind;
 use crate::space::hash_words;
-use crate::{Cost, Error, Failure, Objective, Optimizer, Owned, Point, Result, SearchSpace};
+use crate::{
+    Cost, Error, Failure, Objective, Optimizer, Owned, Result, Score, SearchSpace, Solution,
+};
 
 /// Stands for the objective in a [`Search::external`](crate::Search::external), whose costs are of the type `C`.
 #[derive(Debug)]
@@ -39,53 +45,10 @@ impl<S: SearchSpace, C: Cost> Objective<S> for External<C> {
     }
 }
 
-/// A point that is to be evaluated, from [`AskTell::ask`].
-pub struct Candidate<P: ?Sized + Point> {
-    id: u64,
-    point: P::Owned,
-    scenario: Option<u64>,
-}
-
-impl<P: ?Sized + Point> Candidate<P> {
-    /// The number by which to [tell](AskTell::tell) its cost. It is the same after a restart from
-    /// a checkpoint, and below 2^53, so that it survives JSON.
-    pub fn id(&self) -> u64 {
-        self.id
-    }
-
-    /// The point.
-    pub fn point(&self) -> &P {
-        self.point.borrow()
-    }
-
-    /// In a [noisy](crate::Search::noisy) search, the seed for this sample's random numbers. A
-    /// [`Noisy`](crate::Noisy) objective would be given `Rng::new` of it.
-    pub fn scenario(&self) -> Option<u64> {
-        self.scenario
-    }
-
-    /// The point, owned.
-    pub fn into_point(self) -> P::Owned {
-        self.point
-    }
-}
-
-impl<P: ?Sized + Point> Clone for Candidate<P> {
-    fn clone(&self) -> Self {
-        Self { point: self.point.clone(), ..*self }
-    }
-}
-
-impl<P: ?Sized + Point> fmt::Debug for Candidate<P> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let point = Abbreviated(&self.point);
-        f.debug_struct("Candidate").field("id", &self.id).field("point", &point).finish()
-    }
-}
-
 /// A search that hands out points and is told their costs, in any order and at any time.
 ///
-/// It gives the result that [`Search::run`](crate::Search::run) gives for the same seed and [batch](crate::Search::batch).
+/// With [`ask`](Self::ask) it gives the result that [`Search::run`](crate::Search::run) gives for the same seed and
+/// [batch](crate::Search::batch). With [`ask_one`](Self::ask_one), no worker waits for another.
 ///
 /// ```
 /// use microbat::prelude::*;
@@ -107,9 +70,11 @@ pub struct AskTell<C: Cost, S: SearchSpace, A: Optimizer<S>, W = ()> {
     /// The candidates that have no answer yet, by id.
     awaited: BTreeMap<u64, (EvaluationId, Candidate<S::Point>)>,
     /// The ids of those that have not been handed out.
-    fresh: Vec<u64>,
+    fresh: VecDeque<u64>,
     /// The first failure, and any that will end the search; the replay log has no room for causes.
     failures: Vec<(Owned<S>, Failure)>,
+    /// The answers of the round under way, which asynchronous rounds would go on from.
+    told: Vec<Found<S, C>>,
     told_since_replay: bool,
 }
 
@@ -118,11 +83,16 @@ impl<C: Cost, S: SearchSpace, A: Optimizer<S>, W: Observer<S::Point, C>> AskTell
         let mut search = Self {
             run,
             awaited: BTreeMap::new(),
-            fresh: Vec::new(),
+            fresh: VecDeque::new(),
             failures: Vec::new(),
+            told: Vec::new(),
             told_since_replay: false,
         };
-        search.replay();
+        if search.run.driver.is_asynchronous() {
+            search.go_asynchronous();
+        } else {
+            search.replay();
+        }
         search
     }
 
@@ -132,6 +102,9 @@ impl<C: Cost, S: SearchSpace, A: Optimizer<S>, W: Observer<S::Point, C>> AskTell
     /// # Errors
     /// [`Error::Unanswered`] if there is nothing new until more is told.
     pub fn ask(&mut self) -> Result<Option<Vec<Candidate<S::Point>>>> {
+        if self.run.driver.is_asynchronous() {
+            return self.ask_among_jobs();
+        }
         self.catch_up();
         if !self.is_waiting() {
             return Ok(None);
@@ -163,7 +136,8 @@ impl<C: Cost, S: SearchSpace, A: Optimizer<S>, W: Observer<S::Point, C>> AskTell
 
     /// Every candidate that awaits an answer, in no order: to hand out again those that got lost.
     pub fn unanswered(&self) -> Vec<Candidate<S::Point>> {
-        self.awaited.keys().filter_map(|&id| self.candidate(id)).collect()
+        let of_rounds = self.awaited.values().map(|(_, candidate)| candidate.clone());
+        of_rounds.chain(self.run.driver.state.jobs.out().map(Candidate::of_job)).collect()
     }
 
     /// How far the search had come at the last [`ask`](Self::ask).
@@ -172,7 +146,8 @@ impl<C: Cost, S: SearchSpace, A: Optimizer<S>, W: Observer<S::Point, C>> AskTell
     }
 
     /// Saves the [checkpoint](crate::Search::checkpoint) now. A search that resumes from it accepts the
-    /// answers that are outstanding, and its first `ask` hands out those that it still lacks.
+    /// answers that are outstanding. Its first `ask` hands out those that it still lacks, and `ask_one`
+    /// does so when it has no other.
     ///
     /// # Errors
     /// If the search has no checkpoint, or the file cannot be written.
@@ -192,6 +167,9 @@ impl<C: Cost, S: SearchSpace, A: Optimizer<S>, W: Observer<S::Point, C>> AskTell
     pub fn finish(mut self) -> SearchResult<S::Point, C> {
         self.catch_up();
         self.heed_interruption();
+        if self.run.driver.is_asynchronous() {
+            self.run.driver.goes_on();
+        }
         if let Some(Ending::Failed(error @ Error::Objective(_), Some(point))) =
             &mut self.run.driver.ending
             && let Some(at) = self.failures.iter().position(|(failed, _)| failed == point)
@@ -209,11 +187,18 @@ impl<C: Cost, S: SearchSpace, A: Optimizer<S>, W: Observer<S::Point, C>> AskTell
     }
 
     fn enter(&mut self, id: u64, answer: Result<C, Failure>) -> Result<()> {
+        if self.run.driver.is_asynchronous() {
+            return self.enter_job(id, answer);
+        }
         let (evaluation, Candidate { point, scenario, .. }) =
             self.awaited.remove(&id).ok_or(Error::UnknownCandidate { id })?;
         let (run, cost) = (&self.run, answer.as_ref().ok().cloned());
         if let Some((cache, cost)) = run.driver.cache.as_ref().zip(cost.clone()) {
             cache.insert(point.borrow(), evaluation.fingerprint, None, cost);
+        }
+        if run.driver.can_be_asynchronous() {
+            let score = Score::of(cost.clone(), run.driver.setup.config.direction);
+            self.told.push(Solution::new(point.clone(), score));
         }
         if let Some(log) = &run.driver.log {
             log.record(evaluation, point.borrow(), scenario, Entry { cost, cached: false });
@@ -224,8 +209,12 @@ impl<C: Cost, S: SearchSpace, A: Optimizer<S>, W: Observer<S::Point, C>> AskTell
             self.failures.push((point, cause));
         }
         self.told_since_replay = true;
+        self.save_if_due()
+    }
+
+    fn save_if_due(&self) -> Result<()> {
         #[cfg(feature = "checkpoint")]
-        if run.driver.setup.checkpoint.as_ref().is_some_and(|checkpoint| checkpoint.is_due()) {
+        if self.run.driver.setup.checkpoint.as_ref().is_some_and(|checkpoint| checkpoint.is_due()) {
             return self.run.driver.save(Tries::One);
         }
         Ok(())
@@ -264,7 +253,11 @@ impl<C: Cost, S: SearchSpace, A: Optimizer<S>, W: Observer<S::Point, C>> AskTell
 
     /// Plays until an answer is lacking.
     fn replay(&mut self) {
+        let before = self.run.driver.state.whole.counts.evaluations;
         while self.run.step() {}
+        if self.run.driver.state.whole.counts.evaluations > before {
+            self.told.clear();
+        }
         self.make_candidates();
     }
 
@@ -289,7 +282,7 @@ impl<C: Cost, S: SearchSpace, A: Optimizer<S>, W: Observer<S::Point, C>> AskTell
             };
             let id = (id..).find(is_free_or_ours).unwrap_or(id);
             self.awaited.entry(id).or_insert_with(|| {
-                self.fresh.push(id);
+                self.fresh.push_back(id);
                 (evaluation, Candidate { id, point, scenario })
             });
         }
@@ -300,7 +293,7 @@ impl<C: Cost, S: SearchSpace, A: Optimizer<S>, W> fmt::Debug for AskTell<C, S, A
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("AskTell")
             .field("run", &self.run)
-            .field("unanswered", &self.awaited.len())
+            .field("unanswered", &(self.awaited.len() + self.run.driver.state.jobs.out().count()))
             .finish_non_exhaustive()
     }
 }
