@@ -120,6 +120,21 @@ pub enum Error {
         #[source]
         fault: CheckpointFault,
     },
+    /// The file of [`log_to`](crate::Search::log_to) or [`start_from_log`](crate::Search::start_from_log)
+    /// could not be written or read.
+    #[error("log {}: {cause}", path.display())]
+    #[non_exhaustive]
+    Log {
+        /// The file.
+        path: std::path::PathBuf,
+        /// What is wrong: an I/O error, or an [`Error::Parse`].
+        #[source]
+        cause: Failure,
+    },
+    /// A cancel or the time limit has cut an evaluation short. A search turns this into its stop reason.
+    #[doc(hidden)]
+    #[error("the evaluation was interrupted")]
+    Interrupted,
     /// Another process of the same search could not go on, for a cause other than its objective.
     #[error("rank {rank}: {cause}")]
     #[non_exhaustive]

@@ -40,6 +40,7 @@
 //! | `checkpoint` | `Search::checkpoint`, which saves and resumes |
 //! | `progress` | `Search::progress_bar` |
 //! | `plot` | SVG convergence curves and fronts in [`report`] |
+//! | `program` | `Program`, which runs an external program as the objective |
 //! | `distributed` | the hooks on which the crate `microbat-mpi` is built |
 //!
 //! Every search reads the system's clock, so `wasm32-unknown-unknown` is not supported.
@@ -69,6 +70,8 @@ pub use model::{
     Cargo, Explanation, Location, Model, ParetoModel, Place, Rule, RuleCost, Timing, Window,
 };
 pub use objective::{Batched, ByRef, CostOf, Improving, Noisy, Objective, Tracker};
+#[cfg(feature = "program")]
+pub use objective::{Program, ProgramError};
 pub use optimizer::{
     AntColony, BaGaHybrid, BatAlgorithm, CmaEs, GeneticAlgorithm, Hybrid, HybridPart, Islands,
     MAX_POPULATION, MAX_TOTAL_SIZE, MembranePso, Migration, MoveCounts, Nsga2, Optimizer,
@@ -92,8 +95,10 @@ use extend::{Gap, IntoCost, Observer, Score};
 /// What only the author of a new [`Cost`], [`SearchSpace`], [operator](operators) or [`Optimizer`]
 /// needs, and the bounds for code that is generic over searches.
 pub mod extend {
-    pub use crate::cost::{Constraints, Criterion, Gap, ObjectiveValue, Score, Violation};
+    pub use crate::cost::{Columns, Constraints, Criterion, Gap, ObjectiveValue, Score, Violation};
     pub use crate::model::{ModelSpace, Number};
+    #[cfg(feature = "program")]
+    pub use crate::objective::Arguments;
     pub use crate::objective::{IntoCost, Sample};
     pub use crate::optimizer::noise::Noise;
     pub use crate::optimizer::{
@@ -155,6 +160,7 @@ where
     feature = "parallel",
     feature = "checkpoint",
     feature = "plot",
+    feature = "program",
     feature = "progress"
 ))]
 mod manual {

@@ -1,5 +1,6 @@
 //! Costs: their order, direction, gaps and NaN.
 
+mod columns;
 mod constrained;
 mod constraints;
 mod estimate;
@@ -10,6 +11,7 @@ mod score;
 use std::cmp::Ordering;
 use std::fmt::{self, Debug};
 
+pub use columns::Columns;
 pub use constrained::Constrained;
 pub use constraints::{Constraints, Violation};
 pub use estimate::Estimate;

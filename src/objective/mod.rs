@@ -5,15 +5,21 @@ mod briefing;
 mod by_ref;
 mod improving;
 mod noisy;
+#[cfg(feature = "program")]
+mod program;
 mod search_id;
 mod steering;
 mod tracker;
+#[cfg_attr(not(feature = "program"), expect(dead_code, reason = "no program watches"))]
+pub mod watch;
 
 pub use batched::Batched;
 pub use briefing::{Briefing, Offer, Plan, Weighable};
 pub use by_ref::ByRef;
 pub use improving::Improving;
 pub use noisy::{Noisy, Sample};
+#[cfg(feature = "program")]
+pub use program::{Arguments, Program, ProgramError};
 pub use search_id::SearchId;
 pub use steering::{Adjustment, Effect, Learnt, Request, Slope, Steering};
 pub use tracker::Tracker;

@@ -26,11 +26,11 @@ pub(super) fn cost_field(cost: &impl Debug) -> String {
 }
 
 /// A named value. A choice such as `007` is text, as no number prints so.
-fn value_field(text: String) -> String {
+pub(super) fn value_field(text: String) -> String {
     let is_real =
         text.parse().is_ok_and(|real: f64| real.is_finite() && format!("{real:?}") == text);
     let is_integer = text.parse().is_ok_and(|integer: i64| integer.to_string() == text);
-    if is_real || is_integer { text } else { csv_text(&text) }
+    if is_real || is_integer || text.is_empty() { text } else { csv_text(&text) }
 }
 
 /// The columns of a point: one for each named value, or else one for its debug form.

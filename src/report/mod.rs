@@ -7,6 +7,7 @@ mod csv;
 mod front_csv;
 #[cfg(feature = "plot")]
 mod front_plot;
+mod live_log;
 mod log_csv;
 #[cfg(feature = "plot")]
 mod plot;
@@ -17,6 +18,7 @@ pub use convergence::Convergence;
 pub use csv::csv_text;
 #[cfg(feature = "plot")]
 pub use front_plot::FrontPlot;
+pub use live_log::Logged;
 
 use crate::{Cost, Error, Result};
 

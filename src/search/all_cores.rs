@@ -41,7 +41,10 @@ pub fn run_on_all_cores<S: SearchSpace, A: Optimizer<S>, C: Cost>(
             && let Some(pool) = driver.setup.pool.take()
         {
             let quick = DISPATCH * pool.threads as u32;
-            with_threads(&pool, objective, &mut |workers| driver.dispatch(host, workers, quick));
+            let watch = driver.setup.config.watch.clone();
+            with_threads(&pool, objective, watch.as_ref(), &mut |workers| {
+                driver.dispatch(host, workers, quick)
+            });
             (driver.setup.pool, driver.walks) = (Some(pool), Some(Walks::new()));
             // Each change of ways drops a part of a round, so the next must be better founded.
             (pace, slow) = (Duration::ZERO, slow.saturating_mul(2));

@@ -2,6 +2,7 @@
 
 use std::borrow::Borrow;
 use std::fmt;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -17,6 +18,7 @@ use super::checkpoint::{Checkpoint, saved_points};
 use super::distributed::{self, Transport};
 use super::driver::{Driver, Host};
 use super::evaluator::{measure_rewriting, new_cache, new_replay_log};
+use super::journal::Journal;
 use super::known::{AsPoint, Known};
 use super::observe::{Observer, Progress};
 use super::record::Kept;
@@ -28,7 +30,7 @@ use crate::objective::{Kind, Sample};
 use crate::optimizer::room_for;
 #[cfg(feature = "parallel")]
 use crate::threads::{MAX_THREADS, ThreadPool, cores};
-use crate::{Cost, CostOf, Direction, Objective, Optimizer, Result, SearchSpace};
+use crate::{Cost, CostOf, Direction, Error, Objective, Optimizer, Result, SearchSpace};
 
 /// A search to be set up and [run](Self::run). No setter fails; `run` checks them all.
 ///
@@ -105,6 +107,26 @@ impl<O: Objective<S>, S: SearchSpace, A: Optimizer<S>, W> Search<O, S, A, W> {
 
     pub(crate) fn direction(&self) -> Direction {
         self.setup.config.direction
+    }
+
+    pub(crate) fn space(&self) -> &S {
+        &self.setup.space
+    }
+
+    /// Has each evaluation written to a `journal`, which is the file at `path`.
+    pub(crate) fn with_journal(
+        mut self,
+        path: &Path,
+        journal: Box<dyn Journal<S::Point, CostOf<O, S>>>,
+    ) -> Self {
+        self.setup.journal = Some((path.to_owned(), journal));
+        self
+    }
+
+    /// Has the search refused with this `error`, unless it is only that the `missing` file will be its journal.
+    pub(crate) fn with_unread_starts(mut self, error: Error, missing: Option<PathBuf>) -> Self {
+        self.setup.unread_starts.push((error, missing));
+        self
     }
 
     /// Makes the search repeatable on any number of threads and any supported platform (which
@@ -226,14 +248,14 @@ impl<O: Objective<S>, S: SearchSpace, A: Optimizer<S>, W> Search<O, S, A, W> {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     #[cfg(feature = "checkpoint")]
-    pub fn start_from_checkpoint(mut self, path: impl AsRef<std::path::Path>) -> Self
+    pub fn start_from_checkpoint(mut self, path: impl AsRef<Path>) -> Self
     where
         crate::Owned<S>: DeserializeOwned,
         CostOf<O, S>: DeserializeOwned,
     {
         match saved_points::<S, CostOf<O, S>>(path.as_ref(), &self.setup.space) {
             Ok(points) => self.setup.starts.extend(points),
-            Err(error) => _ = self.setup.unread_starts.get_or_insert(error),
+            Err(error) => self.setup.unread_starts.push((error, None)),
         }
         self
     }
@@ -394,7 +416,7 @@ impl<O: Objective<S>, S: SearchSpace, A: Optimizer<S>, W> Search<O, S, A, W> {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     #[cfg(feature = "checkpoint")]
-    pub fn checkpoint(mut self, path: impl AsRef<std::path::Path>, every: Duration) -> Self
+    pub fn checkpoint(mut self, path: impl AsRef<Path>, every: Duration) -> Self
     where
         A::State<CostOf<O, S>>: Serialize + DeserializeOwned,
         crate::Owned<S>: Serialize + DeserializeOwned,

@@ -1,12 +1,14 @@
 //! The settings of a search, which all its threads share.
 
 use std::hash::{BuildHasher, RandomState};
+use std::sync::Arc;
 use std::time::Duration;
 
 use super::record::{EvaluationLog, Record};
 use super::termination::{Abort, Cancel, Clock, Limits, StopReason};
 use crate::error::ensure_within;
 use crate::objective::SearchId;
+use crate::objective::watch::Watch;
 use crate::optimizer::{ensure_room, room_for};
 use crate::threads::MAX_THREADS;
 use crate::{Cost, Direction, Error, Estimate, Point, Result, Score, SearchSpace};
@@ -26,6 +28,8 @@ pub struct Config<C> {
     pub limits: Limits<C>,
     pub clock: Clock,
     pub abort: Abort,
+    /// What tells an external program that the search is over, if anything could end it early.
+    pub watch: Option<Watch>,
     pub observed: bool,
     pub threads: Option<usize>,
     pub all_cores: bool,
@@ -61,6 +65,7 @@ impl<C: Cost> Config<C> {
             limits: Limits::NONE,
             clock: Clock::new(),
             abort: Abort::default(),
+            watch: None,
             observed: false,
             threads: None,
             all_cores: false,
@@ -104,6 +109,23 @@ impl<C: Cost> Config<C> {
             return Err(Error::setting(name, points, expected));
         }
         Ok(())
+    }
+
+    /// Makes the watch, once the clock has been set for good.
+    pub fn set_watch(&mut self) {
+        let (cancel, limit) = (self.limits.cancel.clone(), self.limits.time_limit);
+        if cfg!(feature = "program") && (cancel.is_some() || limit.is_some()) {
+            let clock = self.clock.clone();
+            self.watch = Some(Arc::new(move || {
+                cancel.as_ref().is_some_and(Cancel::is_cancelled)
+                    || limit.is_some_and(|limit| clock.elapsed() >= limit)
+            }));
+        }
+    }
+
+    /// The stop for which an evaluation was cut short. It may be the time limit of another process.
+    pub fn cause_of_interruption(&self) -> StopReason {
+        self.interruption(self.limits.time_limit).unwrap_or(StopReason::TimeLimit)
     }
 
     pub fn batch(&self) -> usize {

@@ -15,6 +15,7 @@ mod config;
 mod distributed;
 mod driver;
 mod evaluator;
+mod journal;
 mod known;
 mod noise;
 mod observe;
@@ -33,6 +34,7 @@ pub use ask_tell::{AskTell, Candidate, External};
 pub use builder::Search;
 #[cfg(feature = "distributed")]
 pub use distributed::Transport;
+pub(crate) use journal::Journal;
 pub use observe::{Observer, Progress};
 pub(crate) use outcome::ensure_reference;
 pub use outcome::{Outcome, Resumed};

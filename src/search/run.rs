@@ -17,6 +17,7 @@ use super::setup::Setup;
 use super::termination::Ending;
 use super::tracking::{Tracked, offer_of, recount_prices, tracked_capabilities};
 use crate::objective::Kind;
+use crate::objective::watch::lend;
 use crate::panics::guarded;
 use crate::{CostOf, Objective, Optimizer, Result, SearchSpace};
 
@@ -131,6 +132,7 @@ where
             backend: driver.backend,
             peers: None,
         };
+        let _watch = lend(driver.setup.config.watch.as_ref());
         work(driver, host);
     }
 }
@@ -156,11 +158,11 @@ impl<O: Objective<S>, S: SearchSpace, A: Optimizer<S>, W> Run<O, S, A, W> {
     }
 
     /// Resumes from the checkpoint, or writes the first one, so that a bad path shows at once.
-    pub(super) fn open(
-        #[allow(unused_mut, reason = "only features change it")] mut self,
-    ) -> Result<Self> {
+    pub(super) fn open(mut self) -> Result<Self> {
         #[cfg(feature = "checkpoint")]
         self.driver.open_checkpoint(&self.user.objective)?;
+        self.driver.setup.open_journal()?;
+        self.driver.setup.config.set_watch();
         #[cfg(feature = "progress")]
         self.driver.show_bar();
         Ok(self)

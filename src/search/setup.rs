@@ -1,23 +1,27 @@
 //! What a search is made of, before it starts and after.
 
 use std::borrow::{Borrow, BorrowMut};
+use std::path::PathBuf;
 
 use super::all_cores::AdvanceWalks;
 #[cfg(feature = "checkpoint")]
 use super::checkpoint::Checkpoint;
 use super::config::Config;
 use super::evaluator::{Backend, BoxedCache, BoxedReplayLog, Evaluator, Found, MeasureRewriting};
+use super::journal::Journal;
 use super::known::KnownStart;
 use super::record::Kept;
 use super::termination::Patience;
 use crate::error::ensure_within;
 use crate::optimizer::{Halt, ensure_room, room_for};
+use crate::panics::guarded;
 use crate::threads::ThreadPool;
-use crate::{Cost, Error, MAX_SIZE, Optimizer, Owned, Result, Score, SearchSpace, Solution};
+use crate::{Cost, Error, MAX_SIZE, Optimizer, Owned, Result, Rng, Score, SearchSpace, Solution};
 
 /// A walk wastes few evaluations on a batch of this many, as most moves are refused anyway.
 const USUAL_BATCH: usize = 8;
 
+type BoxedJournal<S, C> = Box<dyn Journal<<S as SearchSpace>::Point, C>>;
 type NewCache<S, C> = fn(&S, usize) -> BoxedCache<<S as SearchSpace>::Point, C>;
 type NewKept<S, C> = fn(&S, Option<usize>) -> Kept<<S as SearchSpace>::Point, C>;
 type NewReplayLog<S, C> = fn() -> BoxedReplayLog<<S as SearchSpace>::Point, C>;
@@ -45,8 +49,9 @@ pub struct Setup<S: SearchSpace, A: Optimizer<S>, C: Cost> {
     pub adapt_start: Option<fn(&S, &mut S::Point)>,
     /// The starts whose costs are known, and that are yet to be taken in.
     pub known: Vec<KnownStart<S, C>>,
-    /// Why a file of warm starts could not be read.
-    pub unread_starts: Option<Error>,
+    /// Why files of warm starts could not be read, each with its path if it is just missing.
+    pub unread_starts: Vec<(Error, Option<PathBuf>)>,
+    pub journal: Option<(PathBuf, BoxedJournal<S, C>)>,
     pub pool: Option<ThreadPool>,
     pub optional: Optional<S, A, C>,
     #[cfg(feature = "checkpoint")]
@@ -61,7 +66,8 @@ impl<S: SearchSpace, A: Optimizer<S>, C: Cost> Setup<S, A, C> {
             config: Config::new(),
             starts: Vec::new(),
             known: Vec::new(),
-            unread_starts: None,
+            unread_starts: Vec::new(),
+            journal: None,
             adapt_start: None,
             pool: None,
             optional: Optional {
@@ -78,8 +84,12 @@ impl<S: SearchSpace, A: Optimizer<S>, C: Cost> Setup<S, A, C> {
     }
 
     pub fn validate(&mut self) -> Result<()> {
-        if let Some(error) = self.unread_starts.take() {
-            return Err(error);
+        for (error, missing) in std::mem::take(&mut self.unread_starts) {
+            // A program that goes on from its own log has none the first time.
+            if missing.is_none() || missing.as_ref() != self.journal.as_ref().map(|(path, _)| path)
+            {
+                return Err(error);
+            }
         }
         ensure_within("size", self.space.size(), 0..=MAX_SIZE)?;
         self.space.validate()?;
@@ -99,6 +109,15 @@ impl<S: SearchSpace, A: Optimizer<S>, C: Cost> Setup<S, A, C> {
             }
         }
         Ok(())
+    }
+
+    pub fn open_journal(&mut self) -> Result<()> {
+        let Some((_, journal)) = &mut self.journal else { return Ok(()) };
+        guarded(|| journal.open(self.space.sample(&mut Rng::new(0)).borrow()))?
+    }
+
+    pub fn journal(&self) -> Option<&dyn Journal<S::Point, C>> {
+        self.journal.as_ref().map(|(_, journal)| journal.as_ref())
     }
 
     /// Gives the search a batch that is worth sharing, unless the user has set one.

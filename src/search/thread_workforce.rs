@@ -8,6 +8,7 @@ use std::time::{Duration, Instant};
 use super::driver::{Ended, Workforce};
 use super::evaluator::{Found, Source};
 use super::observe::LONGEST_SILENCE;
+use crate::objective::watch::{Watch, lend};
 use crate::panics::lock;
 use crate::threads::ThreadPool;
 use crate::{Cost, SearchSpace};
@@ -37,12 +38,14 @@ impl<Found: Clone, C> Workforce<Found, C> for Threads<Found, C> {
 pub fn with_threads<S: SearchSpace, C: Cost>(
     pool: &ThreadPool,
     objective: &(dyn Source<S, C> + Sync),
+    watch: Option<&Watch>,
     work: &mut dyn FnMut(&mut dyn Workforce<Found<S, C>, C>),
 ) {
     let ((jobs, queue), (report, ended)) = (channel::<(u64, Found<S, C>)>(), channel());
     let queue = Mutex::new(queue);
     let next_job = || lock(&queue).recv().ok();
     let serve = || {
+        let _watch = lend(watch);
         while let Some((id, point)) = next_job() {
             let began = Instant::now();
             let answer = objective.cost_of(point.point(), None);

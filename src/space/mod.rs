@@ -50,6 +50,7 @@ pub(crate) use nested::Place;
 #[cfg(feature = "checkpoint")]
 pub(crate) use parameters::SharedDeclarations;
 pub use parameters::{ParameterSpace, Parameters};
+pub(crate) use parameters::{Reading, Wanted};
 pub use partition::{PartitionMove, PartitionSpace, Transfer};
 pub(crate) use permutation::breed;
 pub use permutation::{PermutationMove, PermutationSpace};

@@ -93,6 +93,16 @@ impl Table {
         self.comments.iter().map(|span| Row { table: self, span })
     }
 
+    /// What parts its fields.
+    pub(crate) fn separator(&self) -> char {
+        self.separator.symbol()
+    }
+
+    /// Whether its numbers have a decimal comma.
+    pub(crate) fn has_decimal_comma(&self) -> bool {
+        self.marks.is_comma()
+    }
+
     /// Whether spaces part the fields, so that a name of several words is several fields.
     pub(super) fn is_spaced(&self) -> bool {
         self.separator == Separator::Space

@@ -52,6 +52,10 @@ impl DecimalMarks {
         self.comma = self.comma || shows(',');
     }
 
+    pub fn is_comma(&self) -> bool {
+        self.comma && !self.point
+    }
+
     /// The number, or advice to end the error with.
     pub fn read(&self, field: &str) -> Result<f64, &'static str> {
         let Some(number) = value(field) else {

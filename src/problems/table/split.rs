@@ -41,7 +41,7 @@ impl Separator {
         chosen.or_else(present).map_or(Self::Space, |&(separator, _)| separator)
     }
 
-    fn symbol(self) -> char {
+    pub fn symbol(self) -> char {
         match self {
             Self::Semicolon => ';',
             Self::Tab => '\t',

@@ -8,6 +8,7 @@ use std::collections::{BTreeMap, VecDeque};
 use std::fmt;
 use std::marker::PhantomData;
 use std::sync::Arc;
+use std::time::Duration;
 
 pub use candidate::Candidate;
 
@@ -76,6 +77,8 @@ pub struct AskTell<C: Cost, S: SearchSpace, A: Optimizer<S>, W = ()> {
     /// The answers of the round under way, which asynchronous rounds would go on from.
     told: Vec<Found<S, C>>,
     told_since_replay: bool,
+    /// When each candidate that is out was asked for, by the search's clock.
+    asked_at: BTreeMap<u64, Duration>,
 }
 
 impl<C: Cost, S: SearchSpace, A: Optimizer<S>, W: Observer<S::Point, C>> AskTell<C, S, A, W> {
@@ -87,6 +90,7 @@ impl<C: Cost, S: SearchSpace, A: Optimizer<S>, W: Observer<S::Point, C>> AskTell
             failures: Vec::new(),
             told: Vec::new(),
             told_since_replay: false,
+            asked_at: BTreeMap::new(),
         };
         if search.run.driver.is_asynchronous() {
             search.go_asynchronous();
@@ -102,6 +106,28 @@ impl<C: Cost, S: SearchSpace, A: Optimizer<S>, W: Observer<S::Point, C>> AskTell
     /// # Errors
     /// [`Error::Unanswered`] if there is nothing new until more is told.
     pub fn ask(&mut self) -> Result<Option<Vec<Candidate<S::Point>>>> {
+        let candidates = self.next_candidates()?;
+        candidates.iter().flatten().for_each(|candidate| self.start_timing(candidate));
+        Ok(candidates)
+    }
+
+    /// Notes when a `candidate` goes out, if a journal will want to know how long it took.
+    fn start_timing(&mut self, candidate: &Candidate<S::Point>) {
+        let setup = &self.run.driver.setup;
+        if setup.journal.is_some() {
+            self.asked_at.insert(candidate.id, setup.config.clock.elapsed());
+        }
+    }
+
+    /// How long the candidate `id` has been out, or nothing if that began before a restart.
+    fn stop_timing(&mut self, id: u64) -> Duration {
+        let clock = &self.run.driver.setup.config.clock;
+        self.asked_at
+            .remove(&id)
+            .map_or(Duration::ZERO, |then| clock.elapsed().saturating_sub(then))
+    }
+
+    fn next_candidates(&mut self) -> Result<Option<Vec<Candidate<S::Point>>>> {
         if self.run.driver.is_asynchronous() {
             return self.ask_among_jobs();
         }
@@ -120,7 +146,7 @@ impl<C: Cost, S: SearchSpace, A: Optimizer<S>, W: Observer<S::Point, C>> AskTell
     ///
     /// # Errors
     /// [`Error::UnknownCandidate`], which changes nothing, if it does not await an answer. Or
-    /// that of a checkpoint that was due and could not be saved; the answer still counts.
+    /// that of a checkpoint or a log that could not be written; the answer still counts.
     pub fn tell(&mut self, id: u64, cost: C) -> Result<()> {
         self.enter(id, Ok(cost))
     }
@@ -187,8 +213,9 @@ impl<C: Cost, S: SearchSpace, A: Optimizer<S>, W: Observer<S::Point, C>> AskTell
     }
 
     fn enter(&mut self, id: u64, answer: Result<C, Failure>) -> Result<()> {
+        let (answer, took) = (answer.map_err(Error::Objective), self.stop_timing(id));
         if self.run.driver.is_asynchronous() {
-            return self.enter_job(id, answer);
+            return self.enter_job(id, answer, took);
         }
         let (evaluation, Candidate { point, scenario, .. }) =
             self.awaited.remove(&id).ok_or(Error::UnknownCandidate { id })?;
@@ -203,13 +230,14 @@ impl<C: Cost, S: SearchSpace, A: Optimizer<S>, W: Observer<S::Point, C>> AskTell
         if let Some(log) = &run.driver.log {
             log.record(evaluation, point.borrow(), scenario, Entry { cost, cached: false });
         }
-        if let Err(cause) = answer
+        let written = run.driver.setup.journal().map(|it| it.write(point.borrow(), &answer, took));
+        if let Err(Error::Objective(cause)) = answer
             && (self.failures.is_empty() || !run.driver.setup.config.tolerate_failures)
         {
             self.failures.push((point, cause));
         }
         self.told_since_replay = true;
-        self.save_if_due()
+        self.save_if_due().and(written.unwrap_or(Ok(())))
     }
 
     fn save_if_due(&self) -> Result<()> {

@@ -1,12 +1,14 @@
 //! Asking for one point whenever a worker is free.
 
+use std::time::Duration;
+
 use super::{AskTell, Candidate};
 use crate::panics::guarded;
 use crate::search::driver::CHECK_LANE;
 use crate::search::observe::Observer;
 use crate::search::record::{Job, Status};
 use crate::search::termination::{Ending, StopReason};
-use crate::{Cost, Error, Failure, Optimizer, Point, Result, SearchSpace, Solution};
+use crate::{Cost, Error, Optimizer, Point, Result, SearchSpace, Solution};
 
 impl<P: ?Sized + Point> Candidate<P> {
     pub(super) fn of_job<C: Cost>(job: &Job<Solution<P, C>>) -> Self {
@@ -46,6 +48,12 @@ impl<C: Cost, S: SearchSpace, A: Optimizer<S>, W: Observer<S::Point, C>> AskTell
     ///
     /// If a checkpoint is due and cannot be saved, the candidate is among the [`unanswered`](Self::unanswered).
     pub fn ask_one(&mut self) -> Result<Option<Candidate<S::Point>>> {
+        let candidate = self.next_candidate()?;
+        candidate.iter().for_each(|candidate| self.start_timing(candidate));
+        Ok(candidate)
+    }
+
+    fn next_candidate(&mut self) -> Result<Option<Candidate<S::Point>>> {
         if self.run.driver.is_asynchronous() && !self.run.driver.can_be_asynchronous() {
             self.leave_asynchronous()?;
         }
@@ -140,11 +148,11 @@ impl<C: Cost, S: SearchSpace, A: Optimizer<S>, W: Observer<S::Point, C>> AskTell
         self.ask()
     }
 
-    pub(super) fn enter_job(&mut self, id: u64, answer: Result<C, Failure>) -> Result<()> {
-        let (mut answer, mut entered) = (Some(answer.map_err(Error::Objective)), Ok(()));
+    pub(super) fn enter_job(&mut self, id: u64, answer: Result<C>, took: Duration) -> Result<()> {
+        let (mut answer, mut entered) = (Some(answer), Ok(()));
         self.run.with_host(&mut |driver, host| {
             if let Some(answer) = answer.take() {
-                entered = driver.enter_answer(host, id, answer);
+                entered = driver.enter_answer(host, id, answer, took);
             }
         });
         entered?;

@@ -8,6 +8,7 @@ use serde::de::DeserializeOwned;
 
 use super::handshake;
 use super::wire::{Cause, Phase, Transport, decode, encode, is_of};
+use crate::objective::watch::lend;
 use crate::search::driver::{Ended, Host, Workforce};
 use crate::search::evaluator::{Answer, Backend, OnAnswer, Source};
 use crate::search::observe::Observer;
@@ -61,6 +62,7 @@ where
             ranks.send(worker, &encode(Phase::Parting, &()));
         }
     } else {
+        let _watch = lend(run.driver.setup.config.watch.as_ref());
         serve(ranks, &run.user.objective);
     }
     handshake::part(run, ranks)
@@ -89,8 +91,8 @@ fn hand_out<P: ?Sized + Point<Owned: Serialize>, C: DeserializeOwned>(
         if workers.free.len() + 1 == ranks.size() {
             return answers.into_iter().flatten().collect();
         }
-        let Ended { id, answer, .. } = workers.receive();
-        go_on &= on_answer(id as usize, &answer);
+        let Ended { id, answer, took } = workers.receive();
+        go_on &= on_answer(id as usize, &answer, took);
         answers[id as usize] = Some(answer);
     }
 }

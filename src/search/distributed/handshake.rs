@@ -77,7 +77,9 @@ pub fn open<O: Objective<S>, S: SearchSpace, A: Optimizer<S>, W>(
         None if leads => run.driver.save(Tries::One),
         _ => Ok(()),
     };
-    gather_all(ranks, Phase::Opening, taken_up)?;
+    run.driver.setup.journal.take_if(|_| !leads);
+    gather_all(ranks, Phase::Opening, taken_up.and_then(|()| run.driver.setup.open_journal()))?;
+    run.driver.setup.config.set_watch();
     run.driver.setup.checkpoint.take_if(|_| !leads);
     #[cfg(feature = "progress")]
     if leads {

@@ -15,7 +15,7 @@ use crate::search::run::UserParts;
 use crate::search::search_error::SearchResult;
 use crate::search::setup::Setup;
 use crate::search::termination::Ending;
-use crate::{Cost, CostOf, Islands, Objective, Optimizer, Owned, Result, SearchSpace};
+use crate::{Cost, CostOf, Error, Islands, Objective, Optimizer, Owned, Result, SearchSpace};
 
 pub fn run_spread<O, S, A, W>(
     user: UserParts<O, S, W>,
@@ -30,6 +30,10 @@ where
     Owned<S>: Serialize + DeserializeOwned,
     CostOf<O, S>: Serialize + DeserializeOwned,
 {
+    if let Some((path, _)) = &setup.journal {
+        let expected = "left out for `run_spread`, whose ranks hear only of their own evaluations";
+        return Err(Error::setting("log_to", path.display(), expected).into());
+    }
     let mut run = handshake::open(user, setup, ranks, true)?;
     let peers = OtherRanks::<A::State<CostOf<O, S>>> { ranks, states: PhantomData };
     while run.step_with(run.driver.backend, (ranks.size() > 1).then_some(&peers)) {}

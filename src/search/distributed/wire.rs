@@ -111,6 +111,7 @@ pub enum Cause {
     Panic(String),
     Relayed(usize, String),
     Other(String),
+    Interrupted,
 }
 
 impl Cause {
@@ -119,6 +120,7 @@ impl Cause {
             Error::Objective(failure) => Self::Objective(failure.to_string()),
             Error::Panic(message) => Self::Panic(message.clone()),
             Error::Rank { rank, cause } => Self::Relayed(*rank, cause.clone()),
+            Error::Interrupted => Self::Interrupted,
             other => Self::Other(other.to_string()),
         }
     }
@@ -130,6 +132,7 @@ impl Cause {
             Self::Panic(message) => Error::Panic(message),
             Self::Relayed(rank, cause) => blame(rank, cause),
             Self::Other(cause) => blame(rank, cause),
+            Self::Interrupted => Error::Interrupted,
         }
     }
 }

@@ -28,6 +28,7 @@ impl<S: SearchSpace, A: Optimizer<S>, C: Cost> Driver<S, A, C> {
         {
             self.end(Ending::Failed(panic, None));
         }
+        self.heed_abort();
     }
 
     fn is_check_due(&self) -> bool {
@@ -64,6 +65,9 @@ impl<S: SearchSpace, A: Optimizer<S>, C: Cost> Driver<S, A, C> {
         answer: Result<C>,
         host: Host<'_, S, A, C>,
     ) {
+        if matches!(answer, Err(Error::Interrupted)) {
+            return self.end(Ending::Stopped(self.setup.config.cause_of_interruption()));
+        }
         let (has_prices, config) = (self.has_exact_prices(), &self.setup.config);
         let fresh = best.rescored(Score::of(answer.as_ref().ok().cloned(), config.direction));
         self.state.answer_check = AnswerCheck::Made;

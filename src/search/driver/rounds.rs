@@ -126,8 +126,9 @@ impl<S: SearchSpace, A: Optimizer<S>, C: Cost> Driver<S, A, C> {
             ..self.bare_context(host)
         };
         let mut oracle = Oracle::new(context, Local { objective: host.objective, poll: &poll }, 0);
-        let pool = self.setup.pool.as_ref();
-        oracle.workers = pool.zip(host.shared).map(|(pool, objective)| Workers { pool, objective });
+        let (pool, watch) = (self.setup.pool.as_ref(), config.watch.as_ref());
+        oracle.workers =
+            pool.zip(host.shared).map(|(pool, objective)| Workers { pool, objective, watch });
         oracle.peers = host.peers;
 
         let mut evaluator = Evaluator::new(oracle, allowance, whole.fork());
@@ -159,6 +160,7 @@ impl<S: SearchSpace, A: Optimizer<S>, C: Cost> Driver<S, A, C> {
             backend: host.backend,
             log: None,
             cache: None,
+            journal: self.setup.journal(),
             rewriting: self.setup.optional.rewriting,
             best: None,
             first_cost: None,
@@ -194,6 +196,11 @@ impl<S: SearchSpace, A: Optimizer<S>, C: Cost> Driver<S, A, C> {
         if let Some(ending) = ending {
             self.end(ending);
         }
+        self.heed_abort();
+    }
+
+    /// Ends the search with any error that has arisen beside its evaluations.
+    pub(super) fn heed_abort(&mut self) {
         if let Some(error) = self.setup.config.abort.take_error() {
             self.end(Ending::Failed(error, None));
         }

@@ -1,11 +1,13 @@
 //! The ways to get a cost.
 
+use std::time::{Duration, Instant};
+
 use super::source::{Answer, Local, Source, Workers};
 use crate::panics::guarded;
 use crate::{Error, SearchSpace};
 
-/// Hears each answer as it comes, with its index, and says whether the rest are still wanted.
-pub type OnAnswer<'a, C> = &'a dyn Fn(usize, &Answer<C>) -> bool;
+/// Hears each answer as it comes, with its index and the time that it took, and says whether the rest are still wanted.
+pub type OnAnswer<'a, C> = &'a dyn Fn(usize, &Answer<C>, Duration) -> bool;
 
 type Farm<'a, P, C> = &'a (dyn Fn(&[&P], &[u64], OnAnswer<'_, C>) -> Vec<Answer<C>> + Sync);
 
@@ -49,31 +51,40 @@ impl<P: ?Sized + Sync, C: Send> Backend<'_, P, C> {
         local: Local<'_, S, C>,
         points: &[&P],
         scenarios: &[u64],
-        on_answer: &(dyn Fn(usize, &Answer<C>) -> bool + Sync),
+        is_timed: bool,
+        on_answer: &(dyn Fn(usize, &Answer<C>, Duration) -> bool + Sync),
     ) -> Vec<Answer<C>> {
         match self {
             Self::Inline | Self::Threads => local.map(workers, points.len(), &|local, nth| {
-                let answer = local.objective.cost_of(points[nth], scenarios.get(nth).copied());
-                let go_on = on_answer(nth, &answer);
+                let (answer, took) = timed(is_timed, || {
+                    local.objective.cost_of(points[nth], scenarios.get(nth).copied())
+                });
+                let go_on = on_answer(nth, &answer, took);
                 (local.poll)();
                 (answer, go_on)
             }),
             Self::Batch => {
-                let answers = call_batch(local.objective, points);
+                let (answers, took) = timed(is_timed, || call_batch(local.objective, points));
                 for (nth, answer) in answers.iter().enumerate() {
-                    on_answer(nth, answer);
+                    on_answer(nth, answer, took);
                 }
                 (local.poll)();
                 answers
             }
-            Self::Farm(farm) => farm(points, scenarios, &|nth, answer| {
-                let go_on = on_answer(nth, answer);
+            Self::Farm(farm) => farm(points, scenarios, &|nth, answer, took| {
+                let go_on = on_answer(nth, answer, took);
                 (local.poll)();
                 go_on
             }),
             Self::External => Vec::new(),
         }
     }
+}
+
+/// The result of `work`, and how long it took if that `is_wanted`. A clock is slow beside a quick objective.
+pub fn timed<T>(is_wanted: bool, work: impl FnOnce() -> T) -> (T, Duration) {
+    let began = is_wanted.then(Instant::now);
+    (work(), began.map_or(Duration::ZERO, |began| began.elapsed()))
 }
 
 /// An answer for each point, or else one error that is not the objective's.

@@ -270,7 +270,8 @@ impl<'a, S: SearchSpace, C: Cost> Evaluator<'a, S, C> {
         mut scenarios: &[u64],
         scores: &mut Scores<C>,
     ) -> Result<(), Halt> {
-        let are_samples = !scenarios.is_empty();
+        let (are_samples, is_external) =
+            (!scenarios.is_empty(), self.oracle.context.backend.is_external());
         while !waiting.is_empty() {
             let allowed = self.affordable()?.min(waiting.len());
             let replies =
@@ -278,21 +279,26 @@ impl<'a, S: SearchSpace, C: Cost> Evaluator<'a, S, C> {
 
             // Replies count in the order of their points, up to the first that is lacking or ends the round.
             let (mut settled, mut count, mut has_gap) = (Ok(()), 0, false);
+            let mut is_interrupted = false;
             for (&point, reply) in waiting.iter().zip(replies) {
                 let Some(reply) = reply else {
                     has_gap = true;
                     continue;
                 };
-                if settled.is_ok() && !has_gap {
+                if matches!(reply.answer, Err(Error::Interrupted)) {
+                    // The evaluations that other workers have ended meanwhile are paid for.
+                    self.stop(self.oracle.context.config.cause_of_interruption());
+                    (has_gap, is_interrupted) = (true, true);
+                } else if settled.is_ok() && !has_gap {
                     settled = self.settle_reply(point, reply, are_samples, scores);
                     count += 1;
-                } else if settled.is_ok() && self.oracle.context.backend.is_external() {
+                } else if settled.is_ok() && (is_interrupted || is_external) {
                     self.settle_out_of_turn(point, reply, are_samples);
                 } else if !reply.cached {
                     self.record.counts.surplus += 1;
                 }
             }
-            if settled.is_ok() && has_gap && self.oracle.context.backend.is_external() {
+            if settled.is_ok() && has_gap && (is_interrupted || is_external) {
                 return Err(self.end(Ending::Waiting));
             }
             self.skip_beats();
@@ -387,6 +393,9 @@ impl<'a, S: SearchSpace, C: Cost> Evaluator<'a, S, C> {
         reply: Reply<C>,
         scores: &mut Scores<C>,
     ) -> Result<Option<Score<C>>, Halt> {
+        if cfg!(feature = "program") && matches!(reply.answer, Err(Error::Interrupted)) {
+            return Err(self.stop(self.oracle.context.config.cause_of_interruption()));
+        }
         let direction = self.record.best_score.direction();
         self.record.counts.full += 1;
         self.record.counts.cached += u64::from(reply.cached);

@@ -10,6 +10,7 @@ use super::rewriting::MeasureRewriting;
 use super::source::{Answer, Local, Workers};
 use crate::optimizer::Capabilities;
 use crate::search::config::Config;
+use crate::search::journal::Journal;
 use crate::search::observe::{Beat, Listener};
 use crate::search::termination::StopReason;
 use crate::{Cost, Error, Score, SearchSpace, Solution};
@@ -22,6 +23,7 @@ pub struct Context<'a, S: SearchSpace, C: Cost> {
     pub backend: Backend<'a, S::Point, C>,
     pub log: Option<&'a dyn ReplayLog<S::Point, C>>,
     pub cache: Option<&'a dyn Cache<S::Point, C>>,
+    pub journal: Option<&'a dyn Journal<S::Point, C>>,
     /// How points are evaluated, if the objective may rewrite them.
     pub rewriting: Option<MeasureRewriting<S, C>>,
     /// The best point when the round began.
@@ -89,6 +91,7 @@ impl<'a, S: SearchSpace, C: Cost> Oracle<'a, S, C> {
     pub fn is_direct(&self) -> bool {
         self.context.backend.calls_singly()
             && self.context.cache.is_none()
+            && self.context.journal.is_none()
             && self.open_log().is_none()
     }
 
@@ -183,9 +186,19 @@ impl<'a, S: SearchSpace, C: Cost> Oracle<'a, S, C> {
                 scenarios.push(scenario);
             }
         }
-        let on_answer = |nth: usize, answer: &Answer<C>| context.hear(request, &jobs[nth], answer);
-        let answers =
-            context.backend.fetch(self.workers, self.local, &points, &scenarios, &on_answer);
+        let on_answer = |nth: usize, answer: &Answer<C>, took| {
+            context.write_journal(points[nth], answer, took);
+            context.hear(request, &jobs[nth], answer)
+        };
+        let is_timed = context.journal.is_some();
+        let answers = context.backend.fetch(
+            self.workers,
+            self.local,
+            &points,
+            &scenarios,
+            is_timed,
+            &on_answer,
+        );
         for (nth, answer) in answers.into_iter().take(jobs.len()).enumerate() {
             replies[jobs[nth].index] = Some(Reply { answer, cached: false });
         }
@@ -260,6 +273,15 @@ impl<S: SearchSpace, C: Cost> Context<'_, S, C> {
             cost.filter(|_| request.scenarios.is_empty()),
         );
         self.wants_more_after(answer)
+    }
+
+    /// Writes a call of the objective in any journal, or else ends the search.
+    pub fn write_journal(&self, point: &S::Point, answer: &Answer<C>, took: Duration) {
+        if let Some(journal) = self.journal.filter(|_| !matches!(answer, Err(Error::Interrupted)))
+            && let Err(error) = journal.write(point, answer, took)
+        {
+            self.config.abort.raise(error);
+        }
     }
 
     /// A failure that ends the search is not logged, so that a resumed search tries it again.

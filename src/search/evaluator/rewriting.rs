@@ -5,6 +5,7 @@
 
 use std::borrow::{Borrow, BorrowMut};
 
+use super::backend::timed;
 use super::evaluate::{Evaluator, Found};
 use super::lanes::Advance;
 use super::oracle::{Context, Oracle, Reply};
@@ -158,10 +159,13 @@ impl<S: SearchSpace, C: Cost> Context<'_, S, C> {
         given: &S::Point,
         logged: Option<(&dyn ReplayLog<S::Point, C>, EvaluationId)>,
     ) -> Rewritten<S, C> {
-        let (answer, point) = match rewrite(local.objective, self.space, given) {
+        let (result, took) =
+            timed(self.journal.is_some(), || rewrite(local.objective, self.space, given));
+        let (answer, point) = match result {
             Ok((cost, point)) => (Ok(cost), point),
             Err(error) => (Err(error), None),
         };
+        self.write_journal(point.as_ref().map_or(given, Borrow::borrow), &answer, took);
         let cost = answer.as_ref().ok();
         if let Some((log, id)) = logged.filter(|_| self.is_worth_logging(&answer)) {
             // The point goes first, as another thread may save the log at any time.

@@ -1,6 +1,7 @@
 //! The objective as the driver calls it, on this thread or on the pool's.
 
 use crate::objective::Kind;
+use crate::objective::watch::{Watch, lend, take_interruption};
 use crate::panics::guarded;
 use crate::threads::{ThreadPool, map_in_order};
 use crate::{CostOf, Error, Failure, IntoCost, Objective, Owned, Rng, SearchSpace};
@@ -25,14 +26,14 @@ pub trait Source<S: SearchSpace, C> {
 
 impl<O: Objective<S>, S: SearchSpace> Source<S, CostOf<O, S>> for O {
     fn cost_of(&self, point: &S::Point, scenario: Option<u64>) -> Answer<CostOf<O, S>> {
-        let cost = guarded(|| self.evaluate_in(point, scenario.unwrap_or(0)).into_cost())?;
-        cost.map_err(Error::of_objective)
+        let cost = guarded(|| self.evaluate_in(point, scenario.unwrap_or(0)).into_cost());
+        answer_of(cost)
     }
 
     fn cost_of_rewritten(&self, point: &mut S::Point) -> Answer<CostOf<O, S>> {
         // The condition is a constant, so that no other objective is compiled a second time.
         if const { matches!(O::KIND, Kind::Improving) } {
-            guarded(|| self.rewrite(point).into_cost())?.map_err(Error::of_objective)
+            answer_of(guarded(|| self.rewrite(point).into_cost()))
         } else {
             self.cost_of(point, None)
         }
@@ -51,6 +52,15 @@ impl<O: Objective<S>, S: SearchSpace> Source<S, CostOf<O, S>> for O {
     }
 }
 
+/// The answer of a call that has given this `result`, or panicked.
+#[inline]
+fn answer_of<C>(result: Result<Result<C, Failure>, Error>) -> Answer<C> {
+    if take_interruption() {
+        return Err(Error::Interrupted);
+    }
+    result?.map_err(Error::of_objective)
+}
+
 /// What a task is handed by its thread. To capture these would make every objective and observer `Sync`.
 pub struct Local<'a, S: SearchSpace, C> {
     pub objective: &'a dyn Source<S, C>,
@@ -62,6 +72,7 @@ pub struct Local<'a, S: SearchSpace, C> {
 pub struct Workers<'a, S: SearchSpace, C> {
     pub pool: &'a ThreadPool,
     pub objective: &'a (dyn Source<S, C> + Sync),
+    pub watch: Option<&'a Watch>,
 }
 
 /// Gives the value for one index, and whether the tasks after it are still wanted.
@@ -77,8 +88,11 @@ impl<S: SearchSpace, C> Local<'_, S, C> {
     ) -> Vec<T> {
         let own = |index| task(self, index);
         match workers {
-            Some(Workers { pool, objective }) if count > 1 => {
-                let on_helper = |index| task(Local { objective, poll: &|| () }, index);
+            Some(Workers { pool, objective, watch }) if count > 1 => {
+                let on_helper = |index| {
+                    let _watch = lend(watch);
+                    task(Local { objective, poll: &|| () }, index)
+                };
                 pool.map(count, &own, &on_helper, self.poll)
             }
             _ => map_in_order(count, &own),

@@ -1,5 +1,6 @@
 //! Named reals, integers and choices.
 
+mod cells;
 mod conditions;
 mod declarations;
 mod parameter;
@@ -17,6 +18,7 @@ use std::sync::{Arc, OnceLock};
 
 use super::{IntegerSpace, RealSpace, SearchSpace};
 use crate::{Error, Result};
+pub use cells::{Reading, Wanted};
 use declarations::Declarations;
 use parameter::{Condition, Domain, Gene, Parameter};
 pub use point::Parameters;

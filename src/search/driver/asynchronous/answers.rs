@@ -1,6 +1,6 @@
 //! Entering each answer as it comes.
 
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use crate::optimizer::{Arrival, Budget, Event};
 use crate::panics::guarded;
@@ -10,11 +10,11 @@ use crate::search::evaluator::{
 };
 use crate::search::observe::Beat;
 use crate::search::record::{AnswerCheck, Job, Status};
-use crate::search::termination::{Ending, Patience};
+use crate::search::termination::{Ending, Patience, StopReason};
 use crate::{Cost, Error, Optimizer, Result, Score, SearchSpace};
 
 impl<S: SearchSpace, A: Optimizer<S>, C: Cost> Driver<S, A, C> {
-    /// Enters the `answer` to the job with this `id`, even if the search has ended.
+    /// Enters the `answer` to the job with this `id`, which `took` so long, even if the search has ended.
     ///
     /// # Errors
     /// If no such job is out.
@@ -23,10 +23,12 @@ impl<S: SearchSpace, A: Optimizer<S>, C: Cost> Driver<S, A, C> {
         host: Host<'_, S, A, C>,
         id: u64,
         answer: Answer<C>,
+        took: Duration,
     ) -> Result<()> {
         let held = &mut self.state.jobs.held;
         let at = held.iter().position(|job| job.id == id && job.status != Status::Queued);
         let job = held.remove(at.ok_or(Error::UnknownCandidate { id })?);
+        self.bare_context(host).write_journal(job.point.point(), &answer, took);
         self.enter_reply(host, job, Reply { answer, cached: false });
         Ok(())
     }
@@ -49,12 +51,14 @@ impl<S: SearchSpace, A: Optimizer<S>, C: Cost> Driver<S, A, C> {
 
     fn enter_reply(&mut self, host: Host<'_, S, A, C>, job: Job<Found<S, C>>, reply: Reply<C>) {
         let config = &self.setup.config;
-        if reply.answer.as_ref().is_err_and(|error| !config.tolerates(error)) {
+        let is_kept = !reply.answer.as_ref().is_err_and(|error| !config.tolerates(error));
+        if !is_kept {
             // A search that resumes tries it again.
             self.state.jobs.held.push(Job { status: Status::Queued, ..job.clone() });
+            self.ending
+                .take_if(|ending| matches!(ending, Ending::Stopped(StopReason::MaxEvaluations)));
         }
         let cost = reply.answer.as_ref().ok().cloned();
-        let is_kept = !reply.answer.as_ref().is_err_and(|error| !config.tolerates(error));
         let solution = job.point.rescored(Score::of(cost.clone(), config.direction));
         let entered = guarded(|| {
             if let Some(cost) = cost.filter(|_| !reply.cached) {
@@ -123,8 +127,9 @@ impl<S: SearchSpace, A: Optimizer<S>, C: Cost> Driver<S, A, C> {
         let beat = Beat { now: Instant::now(), evaluations: 0, score: &latest.best_score };
         self.listener(None, latest.counts)(beat, None);
         let observed = self.observe(host, &self.progress());
-        if let Some(error) = observed.err().or_else(|| self.setup.config.abort.take_error()) {
-            self.end(Ending::Failed(error, None));
+        if let Err(panic) = observed {
+            self.end(Ending::Failed(panic, None));
         }
+        self.heed_abort();
     }
 }

@@ -60,7 +60,7 @@ impl<S: SearchSpace, A: Optimizer<S>, C: Cost> Driver<S, A, C> {
                 && let Some(Ended { id, answer, took }) = workers.next_ended(may_wait)
             {
                 (busy, answers, worked, may_wait) = (busy - 1, answers + 1, worked + took, false);
-                if let Err(error) = self.enter_answer(host, id, answer) {
+                if let Err(error) = self.enter_answer(host, id, answer, took) {
                     self.end(Ending::Failed(error, None));
                 }
             }
