@@ -64,7 +64,7 @@ mod space;
 mod spreadsheet;
 mod threads;
 
-pub use cost::{Constrained, Cost, Direction, Estimate, MAX_OBJECTIVES, Pareto};
+pub use cost::{Constrained, Cost, Direction, Estimate, MAX_OBJECTIVES, OnAverage, Pareto};
 pub use error::{CheckpointFault, Error, Failure, Result, RuleFault};
 pub use model::{
     Cargo, Explanation, Location, Model, ParetoModel, Place, Rule, RuleCost, Timing, Window,

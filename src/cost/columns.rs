@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::time::Duration;
 
-use super::{Constrained, Constraints, Pareto};
+use super::{Constrained, Constraints, OnAverage, Pareto};
 
 /// A cost that can be written as a fixed count of numbers and read back: for
 /// [`log_to`](crate::Search::log_to), [`start_from_log`](crate::Search::start_from_log) and `Program`.
@@ -90,7 +90,7 @@ macro_rules! wrappers {
         }
     )*};
 }
-wrappers!(Reverse Pareto);
+wrappers!(Reverse Pareto OnAverage);
 
 impl<T: Columns, const N: usize> Columns for [T; N] {
     const NUMBERS: usize = N * T::NUMBERS;

@@ -4,7 +4,9 @@ use std::cmp::Ordering;
 use std::fmt;
 use std::hash::{Hash, Hasher};
 
-use super::{Constraints, Cost, Direction, Displayed, Gap, IGNORED_ROUNDINGS, ObjectiveValue};
+use super::{
+    Constraints, Cost, Direction, Displayed, Gap, IGNORED_ROUNDINGS, ObjectiveValue, OnAverage,
+};
 
 /// A cost with hard constraints, and no penalty weight to tune.
 ///
@@ -66,6 +68,32 @@ pub struct Constrained<C, V: Constraints = f64> {
     value: C,
 }
 
+impl<C, V: Constraints> Constrained<C, OnAverage<V>> {
+    /// One sample of a [`Noisy`](crate::Noisy) objective, whose `limits` must hold on average: one number,
+    /// or an array of them. With [`new`](Self::new) they would have to hold in every sample.
+    ///
+    /// The answer is [feasible](crate::Outcome::is_feasible) only if fresh samples show that each mean is
+    /// at most 0, and [`Outcome::limits`](crate::Outcome::limits) gives those means.
+    ///
+    /// ```
+    /// use microbat::prelude::*;
+    ///
+    /// // Stock as few loaves as will do for 0 to 99 customers, on nine days in ten.
+    /// let day = |loaves: &[i64], rng: &mut Rng| {
+    ///     let sold_out = rng.below(100) as i64 > loaves[0];
+    ///     Constrained::on_average(loaves[0], f64::from(sold_out) - 0.1)
+    /// };
+    /// let search = Search::new(Noisy::new(day), IntegerSpace::new([0..=200]), Hybrid::default());
+    /// let outcome = search.max_evaluations(20_000).seed(1).run()?;
+    /// assert!(outcome.is_feasible() && (89..=92).contains(&outcome.best()[0]));
+    /// println!("the limit is met by {}", outcome.limits()[0]);
+    /// # Ok::<(), microbat::Error>(())
+    /// ```
+    pub fn on_average(value: C, limits: V) -> Self {
+        Self::new(value, OnAverage(limits))
+    }
+}
+
 impl<C, V: Constraints> Constrained<C, V> {
     /// The `value` of a point, with its `constraints`: one number, or an array of them.
     ///
@@ -77,7 +105,7 @@ impl<C, V: Constraints> Constrained<C, V> {
 
     /// The `value` of a point that meets every constraint, as for a [target](crate::Search::target).
     pub fn feasible(value: C) -> Self {
-        Self { constraints: V::only(V::Amount::default()), value }
+        Self { constraints: V::from_fn(|_| V::Amount::default()), value }
     }
 
     /// The value, apart from the violation.
@@ -171,6 +199,7 @@ impl<C: Cost, V: Constraints> Cost for Constrained<C, V> {
     const EXACT: bool = V::Amount::EXACT && C::EXACT;
     const OBJECTIVES: usize = C::OBJECTIVES;
     const CONSTRAINTS: usize = V::COUNT;
+    const HAS_LIMITS_ON_MEANS: bool = V::ARE_ON_MEANS;
 
     #[inline]
     fn gap(&self, other: &Self) -> Gap {
@@ -237,9 +266,11 @@ impl<C: Cost, V: Constraints> Cost for Constrained<C, V> {
         Some(Box::new(self.violation()))
     }
 
-    fn from_means(value: f64, violation: f64) -> Option<Self> {
-        let constraints = V::only(V::Amount::from_means(violation, 0.0)?);
-        Some(Self { constraints, value: C::from_means(value, 0.0)? })
+    fn from_means(value: f64, constraints: &[f64]) -> Option<Self> {
+        let zero = V::Amount::from_means(0.0, &[])?;
+        let amount = |index| constraints.get(index).and_then(|&it| V::Amount::from_means(it, &[]));
+        let constraints = V::from_fn(|index| amount(index).unwrap_or(zero));
+        Some(Self { constraints, value: C::from_means(value, &[])? })
     }
 
     fn is_nan(&self) -> bool {

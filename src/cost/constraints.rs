@@ -29,12 +29,23 @@ pub trait Constraints: Copy + 'static {
     #[doc(hidden)]
     type Kept: Copy + Debug + Send + Sync;
 
+    /// As many reals.
+    #[doc(hidden)]
+    type Reals: Constraints<Amount = f64>;
+
+    /// What a mean of samples has in their place.
+    #[doc(hidden)]
+    type Mean: Constraints<Amount = f64>;
+
+    #[doc(hidden)]
+    const ARE_ON_MEANS: bool = false;
+
     #[doc(hidden)]
     fn keep(self) -> Self::Kept;
 
-    /// Constraints of which the first is `amount`, and any others are 0.
+    /// The constraints that have the `amount` for each index.
     #[doc(hidden)]
-    fn only(amount: Self::Amount) -> Self::Kept;
+    fn from_fn(amount: impl Fn(usize) -> Self::Amount) -> Self::Kept;
 
     #[doc(hidden)]
     fn each(kept: &Self::Kept) -> &[Self::Amount];
@@ -53,14 +64,16 @@ fn excess<V: Violation>(amount: V) -> V {
 impl<V: Violation> Constraints for V {
     type Amount = V;
     type Kept = V;
+    type Reals = f64;
+    type Mean = f64;
     const COUNT: usize = 1;
 
     fn keep(self) -> V {
         self
     }
 
-    fn only(amount: V) -> V {
-        amount
+    fn from_fn(amount: impl Fn(usize) -> V) -> V {
+        amount(0)
     }
 
     fn each(kept: &V) -> &[V] {
@@ -103,6 +116,8 @@ pub struct Several<V, const N: usize> {
 impl<V: Summable, const N: usize> Constraints for [V; N] {
     type Amount = V;
     type Kept = Several<V, N>;
+    type Reals = [f64; N];
+    type Mean = f64;
     const COUNT: usize = N;
 
     fn keep(self) -> Several<V, N> {
@@ -113,8 +128,8 @@ impl<V: Summable, const N: usize> Constraints for [V; N] {
         Several { violation, each: self }
     }
 
-    fn only(amount: V) -> Several<V, N> {
-        std::array::from_fn(|index| if index == 0 { amount } else { V::default() }).keep()
+    fn from_fn(amount: impl Fn(usize) -> V) -> Several<V, N> {
+        std::array::from_fn(amount).keep()
     }
 
     fn each(kept: &Several<V, N>) -> &[V] {
@@ -123,6 +138,35 @@ impl<V: Summable, const N: usize> Constraints for [V; N] {
 
     fn violation(kept: &Several<V, N>) -> V {
         kept.violation
+    }
+}
+
+/// Constraints that must hold on average: see [`Constrained::on_average`](super::Constrained::on_average).
+#[derive(Clone, Copy, Debug)]
+pub struct OnAverage<V = f64>(pub(super) V);
+
+impl<V: Constraints> Constraints for OnAverage<V> {
+    type Amount = V::Amount;
+    type Kept = V::Kept;
+    type Reals = V::Reals;
+    type Mean = OnAverage<V::Reals>;
+    const COUNT: usize = V::COUNT;
+    const ARE_ON_MEANS: bool = true;
+
+    fn keep(self) -> V::Kept {
+        self.0.keep()
+    }
+
+    fn from_fn(amount: impl Fn(usize) -> V::Amount) -> V::Kept {
+        V::from_fn(amount)
+    }
+
+    fn each(kept: &V::Kept) -> &[V::Amount] {
+        V::each(kept)
+    }
+
+    fn violation(kept: &V::Kept) -> V::Amount {
+        V::violation(kept)
     }
 }
 

@@ -82,6 +82,10 @@ impl Estimate {
         Some(Self { failures: samples.len() as u64 - estimate.samples, ..estimate })
     }
 
+    pub(crate) fn with_violation(self, violation: f64) -> Self {
+        Self { violation, ..self }
+    }
+
     fn one(mean: f64, violation: f64) -> Self {
         Self { samples: 1, mean, squares: 0.0, unit: 1.0, violation, failures: 0 }
     }
@@ -137,7 +141,10 @@ impl Estimate {
     /// The mean as a score, made worse by so many standard `errors`.
     pub(crate) fn score<C: Cost>(&self, errors: f64, direction: Direction) -> Score<C> {
         let margin = if errors > 0.0 { errors * self.standard_error() } else { 0.0 };
-        Score::of(C::from_means(self.mean + direction.sign() * margin, self.violation), direction)
+        Score::of(
+            C::from_means(self.mean + direction.sign() * margin, &[self.violation]),
+            direction,
+        )
     }
 }
 
@@ -167,7 +174,7 @@ impl<C: Cost> Score<C> {
             value += weight * cost.plot_value();
             violation += weight * cost.infeasibility();
         }
-        Self::of(C::from_means(value, violation), direction)
+        Self::of(C::from_means(value, &[violation]), direction)
     }
 
     /// The violation, and the value with the sign by which lower is better.
@@ -188,7 +195,7 @@ impl<C: Cost> Score<C> {
     /// The score whose [loss](Self::loss) is higher by `rise`.
     pub(crate) fn raised(&self, rise: f64) -> Self {
         let value = |cost: &C| cost.plot_value() + self.direction().sign() * rise;
-        let cost = self.cost().and_then(|cost| C::from_means(value(cost), cost.infeasibility()));
+        let cost = self.cost().and_then(|cost| C::from_means(value(cost), &[cost.infeasibility()]));
         Self::of(cost, self.direction())
     }
 }

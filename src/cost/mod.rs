@@ -13,7 +13,7 @@ use std::fmt::{self, Debug};
 
 pub use columns::Columns;
 pub use constrained::Constrained;
-pub use constraints::{Constraints, Violation};
+pub use constraints::{Constraints, OnAverage, Violation};
 pub use estimate::Estimate;
 #[cfg(feature = "checkpoint")]
 pub(crate) use estimate::{Moments, Supplement};
@@ -90,6 +90,10 @@ pub trait Cost: Clone + Debug + PartialOrd + Send + Sync + 'static {
     /// For a cost that is a violation and a value, how many constraints that violation sums.
     const CONSTRAINTS: usize = 1;
 
+    /// Whether those constraints are on the means of samples.
+    #[doc(hidden)]
+    const HAS_LIMITS_ON_MEANS: bool = false;
+
     /// The level at which two costs first differ, and by how much.
     fn gap(&self, other: &Self) -> Gap;
 
@@ -154,9 +158,9 @@ pub trait Cost: Clone + Debug + PartialOrd + Send + Sync + 'static {
         None
     }
 
-    /// The cost with this mean value and violation, if it is the type of a [mean](crate::extend::Sample::Mean).
+    /// The cost with this mean value and these first constraints, if it is the type of a [mean](crate::extend::Sample::Mean).
     #[doc(hidden)]
-    fn from_means(_value: f64, _violation: f64) -> Option<Self> {
+    fn from_means(_value: f64, _constraints: &[f64]) -> Option<Self> {
         None
     }
 

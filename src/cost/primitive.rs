@@ -70,7 +70,7 @@ macro_rules! float_costs {
                 if is_short { fmt::Display::fmt(self, f) } else { fmt::Debug::fmt(self, f) }
             }
 
-            fn from_means(value: f64, _: f64) -> Option<Self> {
+            fn from_means(value: f64, _: &[f64]) -> Option<Self> {
                 Some(value as Self)
             }
 

@@ -121,9 +121,15 @@ samples!(u8 u16 u32 u64 u128 usize i8 i16 i32 i64 i128 isize f32 f64 Duration);
 impl<C, V: Constraints> sealed::Sealed for Constrained<C, V> {}
 
 impl<C: Sample<Mean = f64>, V: Constraints> Sample for Constrained<C, V> {
-    type Mean = Constrained<f64>;
+    type Mean = Constrained<f64, V::Mean>;
 
-    fn into_mean(self) -> Constrained<f64> {
-        Constrained::new(self.plot_value(), self.violation().plot_value())
+    fn into_mean(self) -> Self::Mean {
+        let mean = if V::ARE_ON_MEANS {
+            let limits = (0..V::COUNT).map(|index| self.constraint(index));
+            Cost::from_means(self.plot_value(), &Vec::from_iter(limits))
+        } else {
+            Cost::from_means(self.plot_value(), &[self.violation().plot_value()])
+        };
+        mean.expect("a mean is made of reals")
     }
 }

@@ -31,6 +31,8 @@ pub struct SecondAnnex<P, C> {
 pub struct StoredAnnex<P, C> {
     pub first: FirstAnnex<P, C>,
     pub second: SecondAnnex<P, C>,
+    /// The estimates of any limits on means.
+    pub limits: Vec<(Moments, Supplement)>,
 }
 
 impl<P, C> FirstAnnex<P, C> {
@@ -60,7 +62,8 @@ impl<'a, P, C: Cost> StoredAnnex<&'a P, C> {
             unlogged: log.map_or(0, EvaluationLog::unlogged),
             estimate: supplement,
         };
-        Self { first, second }
+        let limits = record.annex.limits.iter().map(|limit| limit.into_parts()).collect();
+        Self { first, second, limits }
     }
 }
 
@@ -75,7 +78,7 @@ impl<P, C: Cost> StoredAnnex<P, C> {
         S: SearchSpace<Point: ToOwned<Owned = P>>,
         P: Borrow<S::Point>,
     {
-        let (Self { first, second }, direction) = (self, record.best_score.direction());
+        let (Self { first, second, limits }, direction) = (self, record.best_score.direction());
         let admit = |members: Vec<Member<P, C>>| -> Result<Vec<_>, String> {
             members.into_iter().map(|member| member.admit(space, direction)).collect()
         };
@@ -90,6 +93,8 @@ impl<P, C: Cost> StoredAnnex<P, C> {
         record.annex.saw_noise = first.saw_noise;
         record.annex.estimate =
             first.estimate.map(|moments| Estimate::from_parts(moments, second.estimate));
+        let limit = |(moments, supplement)| Estimate::from_parts(moments, Some(supplement));
+        record.annex.limits = limits.into_iter().map(limit).collect();
         Ok(record)
     }
 }

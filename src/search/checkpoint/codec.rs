@@ -32,6 +32,7 @@ const DETAIL_REVISION: u32 = 5;
 /// These stand in the place of the revision, each before its annex.
 const FIRST_ANNEX: &str = "annex";
 const SECOND_ANNEX: &str = "annex 2";
+const LIMITS_ANNEX: &str = "limits";
 const JOBS_ANNEX: &str = "jobs";
 
 /// What follows the record's part of the second annex.
@@ -74,6 +75,7 @@ struct RoundStart<P, C> {
     record: StoredRecord<P, C>,
     moves: Vec<MoveCounts>,
     estimate: Option<Estimate>,
+    limits: Vec<Estimate>,
     known_in_log: usize,
 }
 
@@ -123,6 +125,7 @@ where
         record: StoredRecord::of(&state.whole),
         moves: state.whole.moves.clone(),
         estimate: state.whole.annex.estimate,
+        limits: state.whole.annex.limits.clone(),
         known_in_log: state.whole.annex.log.as_ref().map_or(0, |log| log.known().len()),
     });
     let next_starts = next_starts.0.iter().chain(next_starts.1.iter().map(|(start, _)| start));
@@ -150,7 +153,7 @@ where
     };
     let rewritten = contents.rewritten.clone();
     drop(contents);
-    let StoredAnnex { first, second } = StoredAnnex::of(state.latest());
+    let StoredAnnex { first, second, limits } = StoredAnnex::of(state.latest());
     let write = || -> postcard::Result<_> {
         // Some types can be written and never read, which had better show while the search is alive.
         postcard::from_bytes::<Checks<Owned<S>, C>>(&postcard::to_stdvec(&checks)?)?;
@@ -160,6 +163,11 @@ where
         let body =
             if first.is_empty() { body } else { postcard::to_extend(&(FIRST_ANNEX, first), body)? };
         let body = postcard::to_extend(&(SECOND_ANNEX, second, checks), body)?;
+        let body = if limits.is_empty() {
+            body
+        } else {
+            postcard::to_extend(&(LIMITS_ANNEX, limits), body)?
+        };
         let jobs = Vec::from_iter(state.jobs.held.iter().map(StoredJob::of));
         let body =
             if jobs.is_empty() { body } else { postcard::to_extend(&(JOBS_ANNEX, jobs), body)? };
@@ -195,12 +203,14 @@ where
     let (second, body) =
         take_annex::<(SecondAnnex<_, _>, Checks<Owned<S>, C>)>(SECOND_ANNEX, body)?;
     let (second, checks) = second.unzip();
+    let (limits, body) = take_annex(LIMITS_ANNEX, body)?;
     let (jobs, body) = take_annex::<Vec<StoredJob<Owned<S>>>>(JOBS_ANNEX, body)?;
     let jobs = jobs.into_iter().flatten().map(|job| job.admit(space, config.direction));
     let jobs = jobs.collect::<Result<_, _>>().map_err(CheckpointFault::Damaged)?;
     let annex = StoredAnnex {
         first: first.unwrap_or(FirstAnnex::EMPTY),
         second: second.unwrap_or(SecondAnnex::EMPTY),
+        limits: limits.unwrap_or_default(),
     };
     let latest =
         envelope.record.open(space, config, 0).and_then(|record| annex.attach(record, space));
@@ -361,7 +371,7 @@ fn unpack<S: SearchSpace, A: Optimizer<S>, C: Cost>(
         let mut whole = start.record.open(space, config, latest.kept.best_count())?;
         let since = latest.counts.evaluations.saturating_sub(whole.counts.evaluations);
         whole.moves = start.moves;
-        whole.annex.estimate = start.estimate;
+        (whole.annex.estimate, whole.annex.limits) = (start.estimate, start.limits);
         whole.annex.saw_noise = latest.annex.saw_noise;
         whole.annex.log = latest
             .annex

@@ -2,6 +2,7 @@
 
 use std::borrow::Borrow;
 
+use super::mean_limit::{limits_of, shown};
 use crate::optimizer::Halt;
 use crate::optimizer::race::Scenarios;
 use crate::search::evaluator::{Evaluator, Witness};
@@ -38,14 +39,22 @@ impl<S: SearchSpace> Audit<S> {
         let needed = standing.filter(|_| measured.is_err());
         let needed = needed.map_or(0, |standing| standing.samples().min(ENOUGH_SAMPLES));
         let estimate = earlier.into_iter().chain(Estimate::of(&samples)).reduce(Estimate::pooled);
-        if let Some(estimate) = estimate
+        let limits = if C::HAS_LIMITS_ON_MEANS { limits_of(&samples) } else { Vec::new() };
+        let bounds = Vec::from_iter(limits.iter().map(shown));
+        if let Some(mut estimate) = estimate
             && estimate.samples() >= needed
             && !standing.is_some_and(|standing| is_safer(&standing, &estimate))
         {
-            let score = estimate.score::<C>(0.0, evaluator.record.best_score.direction());
+            let direction = evaluator.record.best_score.direction();
+            let mut score = estimate.score::<C>(0.0, direction);
+            if C::HAS_LIMITS_ON_MEANS {
+                score = Score::of(C::from_means(estimate.mean(), &bounds), direction);
+                estimate = estimate.with_violation(score.cost().map_or(0.0, C::infeasibility));
+            }
             if score.cost().is_some() {
                 evaluator.record.best = Some(Solution::new(self.point.clone(), score));
                 evaluator.record.annex.estimate = Some(estimate);
+                evaluator.record.annex.limits = limits;
                 self.leave_witnesses(&samples, &scenarios, evaluator);
             }
         }

@@ -5,6 +5,7 @@
 //! winner afresh. The record's best point, its history, the target and the stall go by audits alone.
 
 mod audit;
+mod mean_limit;
 mod partition;
 mod reserve;
 mod round;
@@ -46,6 +47,9 @@ impl<S: SearchSpace, A: Optimizer<S>, C: Cost> Layer<S, A, C> for NoiseLayer {
     ) -> Result<Played<S, A, C>, Halt> {
         let RoundStart { setup, state, has_settled, .. } = start;
         let mut sampling = state.sampling.clone().unwrap_or_else(|| first_sampling(&setup.config));
+        if C::HAS_LIMITS_ON_MEANS {
+            return mean_limit::play(start, sampling, evaluator, rng);
+        }
         // A search that has settled gets one more round, for its last audit.
         if has_settled && sampling.is_closed {
             return Err(evaluator.stop(StopReason::Stalled));
@@ -150,5 +154,6 @@ fn first_sampling<Found, C>(config: &Config<C>) -> Sampling<Found> {
         screening: None,
         audited_at: 0,
         is_closed: false,
+        limit_search: None,
     }
 }

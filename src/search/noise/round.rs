@@ -127,8 +127,10 @@ impl<S: SearchSpace, C: Cost> NoisyRound<'_, '_, S, C> {
         self.mode.strata = None;
         result
     }
+}
 
-    /// Does `work` as if only so many calls were `left`. It gives nothing if they ran out.
+impl<S: SearchSpace, C: Cost, M> DriverRound<'_, '_, S, C, M> {
+    /// Does `work` as if only so many calls were `left`. It gives nothing if they ran out, or the points did.
     pub fn within<T>(
         &mut self,
         left: Option<u64>,
@@ -146,8 +148,10 @@ impl<S: SearchSpace, C: Cost> NoisyRound<'_, '_, S, C> {
         let result = work(self);
 
         let evaluator = &mut *self.evaluator;
-        let has_run_out =
-            matches!(evaluator.ending, Some(Ending::Stopped(StopReason::MaxEvaluations)));
+        let has_run_out = matches!(
+            evaluator.ending,
+            Some(Ending::Stopped(StopReason::MaxEvaluations | StopReason::Exhausted))
+        );
         if has_run_out {
             evaluator.ending = None;
         }

@@ -40,6 +40,7 @@ pub struct Outcome<P: ?Sized + Point, C> {
     pub(crate) known_in_log: usize,
     unlogged: u64,
     estimate: Option<Estimate>,
+    limits: Vec<Estimate>,
     saw_noise: bool,
     named_values: NamedValues<P>,
     pub(crate) csv_values: NamedValues<P>,
@@ -126,6 +127,7 @@ impl<P: ?Sized + Point, C: Cost> Outcome<P, C> {
             known_in_log: log.map_or(0, |log| log.known().len()),
             unlogged: log.map_or(0, EvaluationLog::unlogged),
             estimate: annex.estimate,
+            limits: annex.limits,
             saw_noise: annex.saw_noise,
             named_values: S::named_values,
             csv_values: S::csv_values,
@@ -165,6 +167,14 @@ impl<P: ?Sized + Point, C: Cost> Outcome<P, C> {
     /// comes from samples that had no part in choosing that point, so it is unbiased.
     pub fn estimate(&self) -> Option<Estimate> {
         self.estimate
+    }
+
+    /// For each [limit on a mean](crate::Constrained::on_average), what the same samples say of that mean.
+    ///
+    /// Each constraint of the [cost](Self::cost) is its mean plus 1.7 standard errors, or more if the samples
+    /// are few. So the answer is feasible only if they show that every limit is met.
+    pub fn limits(&self) -> &[Estimate] {
+        &self.limits
     }
 
     /// Whether the objective was seen to give two costs for one point. It should then be
@@ -289,6 +299,7 @@ impl<P: ?Sized + Point, C: Clone> Clone for Outcome<P, C> {
             solutions: self.solutions.clone(),
             cost: self.cost.clone(),
             moves: self.moves.clone(),
+            limits: self.limits.clone(),
             history: self.history.clone(),
             log: self.log.clone(),
             ..*self

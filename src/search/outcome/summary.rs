@@ -43,11 +43,11 @@ impl<P: ?Sized + Point, C: Cost> Outcome<P, C> {
             }
             None => self.cost.fmt(f)?,
         }
-        if self.is_feasible() {
-            return writeln!(f);
+        writeln!(f, "{}", if self.is_feasible() { "" } else { " (infeasible)" })?;
+        for limit in &self.limits {
+            writeln!(f, "mean limit   {limit}")?;
         }
-        writeln!(f, " (infeasible)")?;
-        if let Some(violation) = violation {
+        if let Some(violation) = violation.filter(|_| !self.is_feasible()) {
             f.write_str("violation    ")?;
             violation.fmt(f)?;
             writeln!(f)?;

@@ -10,11 +10,13 @@ pub struct Annex<P: ?Sized + Point, C> {
     pub saw_noise: bool,
     /// Of the record's best point, if the objective is noisy.
     pub estimate: Option<Estimate>,
+    /// From the same samples, of each of its limits on a mean.
+    pub limits: Vec<Estimate>,
 }
 
 impl<P: ?Sized + Point, C: Cost> Annex<P, C> {
     pub fn new(log: Option<EvaluationLog<P, C>>) -> Self {
-        Self { log, saw_noise: false, estimate: None }
+        Self { log, saw_noise: false, estimate: None, limits: Vec::new() }
     }
 
     pub fn fork(&self) -> Self {
@@ -26,12 +28,14 @@ impl<P: ?Sized + Point, C: Cost> Annex<P, C> {
             ours.append(theirs);
         }
         self.saw_noise |= fork.saw_noise;
-        self.estimate = fork.estimate.or(self.estimate);
+        if fork.estimate.is_some() {
+            (self.estimate, self.limits) = (fork.estimate, fork.limits);
+        }
     }
 }
 
 impl<P: ?Sized + Point, C: Cost> Clone for Annex<P, C> {
     fn clone(&self) -> Self {
-        Self { log: self.log.clone(), ..*self }
+        Self { log: self.log.clone(), limits: self.limits.clone(), ..*self }
     }
 }

@@ -211,7 +211,9 @@ impl<P: ?Sized + Point, C: Cost> Record<P, C> {
         if other.annex.estimate.is_some() && self.annex.estimate.is_some() {
             return;
         }
-        self.annex.estimate = self.annex.estimate.or(other.annex.estimate);
+        if other.annex.estimate.is_some() {
+            (self.annex.estimate, self.annex.limits) = (other.annex.estimate, other.annex.limits);
+        }
         if let Some(best) = other.best.as_ref().filter(|best| *best.score() < self.best_score) {
             self.improve(best.score().clone(), self.counts.evaluations);
         }

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::limit_search::LimitSearch;
 use super::strata::Strata;
 use crate::optimizer::noise::Noise;
 use crate::optimizer::race::Scenarios;
@@ -28,6 +29,8 @@ pub struct Sampling<Found> {
     pub audited_at: u64,
     /// Whether the last round was the last audit, unless the limits have been raised since.
     pub is_closed: bool,
+    /// It takes the place of all the above if the cost has limits on means.
+    pub limit_search: Option<LimitSearch<Found>>,
 }
 
 #[derive(Clone, Debug)]

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use microbat::prelude::*;
 use microbat::Error;
 
-use super::{Design, MOST_LIMITS, Response};
+use super::{Design, MOST_LIMITS, Response, Service};
 use crate::Result;
 use crate::dice::Dice;
 use crate::jobs::ours::{space, values};
@@ -60,4 +60,27 @@ impl Task<'_> {
             _ => Ok(responses.into_inner()),
         }
     }
+}
+
+/// How a search under a limit on a mean has done.
+pub struct Served {
+    /// Whether it called its answer feasible.
+    pub is_claimed: bool,
+    /// Whether the answer truly meets the limit.
+    pub is_met: bool,
+    /// How far its true cost is above the least, as a share of that.
+    pub excess: f64,
+}
+
+/// A search of a `service` with so many `samples`.
+pub fn serve(service: &Service, samples: u64, seed: u64) -> Result<Served> {
+    let size = service.variables.len();
+    let sample = |point: &Parameters, rng: &mut Rng| {
+        let [cost, limit] = (service.sample)(&values(point, size), &mut Dice::new(rng.bits()));
+        Constrained::on_average(cost, limit)
+    };
+    let search = Search::new(Noisy::new(sample), space(&service.variables, &[]), Hybrid::default());
+    let outcome = search.max_evaluations(samples).seed(seed).run()?;
+    let [cost, limit] = (service.means)(&values(outcome.best(), size));
+    Ok(Served { is_claimed: outcome.is_feasible(), is_met: limit <= 0.0, excess: cost / service.least - 1.0 })
 }

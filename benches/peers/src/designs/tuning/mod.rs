@@ -3,10 +3,12 @@
 mod conditional;
 mod constrained;
 mod fronts;
+mod services;
 
 pub use conditional::all as conditional;
 pub use constrained::all as constrained;
 pub use fronts::all as fronts;
+pub use services::all as services;
 
 use super::{Best, Design, Response};
 use crate::jobs::Variable;
