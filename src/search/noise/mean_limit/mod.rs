@@ -6,6 +6,7 @@
 //! 4. The good trials make a [ladder](ladder) from cheap to safe. Fresh samples find its lowest safe rung.
 //! 5. An audit of that rung gives the answer, which is feasible only if those samples show it.
 
+mod climb;
 mod evidence;
 mod ladder;
 mod means;
@@ -19,7 +20,8 @@ use crate::search::driver::{Played, RoundStart};
 use crate::search::evaluator::{CostMode, DriverRound, Evaluator, Found};
 use crate::search::record::{LimitSearch, LimitStage, Sampling};
 use crate::search::termination::{StopReason, usual_patience};
-use crate::{Cost, Estimate, Optimizer, Owned, Rng, SearchSpace};
+use crate::{Cost, Estimate, Optimizer, Owned, Rng, Score, SearchSpace};
+use climb::Climb;
 use evidence::{SHOWING_ERRORS, shifted};
 pub use evidence::{limits_of, shown};
 use means::ByMeans;
@@ -32,15 +34,16 @@ const CAUTIOUS_SEARCH_END: f64 = 0.43;
 const LADDER_END: f64 = 0.68;
 
 /// The later searches shift the limits by these standard errors of a mean over the fixed scenarios.
-const BOLD_SHIFT: f64 = -0.5;
-const CAUTIOUS_SHIFT: f64 = 1.0;
+const BOLD_SHIFT: f64 = -0.3;
+const CAUTIOUS_SHIFT: f64 = 0.8;
 
 /// The answer is to meet a limit by this many standard errors of the last audit, besides those that show it.
-const SPARE_ERRORS: f64 = 1.0;
+const SPARE_ERRORS: f64 = 2.0;
 
 /// The first search is to have this many means, and more for each variable, in an epoch of the usual length.
-const MEANS: f64 = 20.0;
-const MEANS_PER_VARIABLE: f64 = 8.0;
+const MEANS: f64 = 10.0;
+const MEANS_PER_VARIABLE: f64 = 4.0;
+const FEWEST_MEANS: f64 = 14.0;
 const USUAL_EPOCH: f64 = 20_000.0;
 
 /// However many variables there are, a mean has this share of the root of the epoch in samples.
@@ -116,7 +119,7 @@ fn new_epoch<Found>(
         budget.left.unwrap_or(PATIENCES_PER_EPOCH * usual_patience(space)).min(LONGEST_EPOCH);
     let means = (MEANS + MEANS_PER_VARIABLE * space.size() as f64)
         * libm::cbrt(length as f64 / USUAL_EPOCH);
-    let count = (FIRST_SEARCH_END * length as f64 / means.max(MEANS))
+    let count = (FIRST_SEARCH_END * length as f64 / means.max(FEWEST_MEANS))
         .max(FEWEST_SCENARIOS * libm::sqrt(length as f64));
     LimitSearch {
         began: budget.spent,
@@ -271,39 +274,42 @@ impl<S: SearchSpace, A: Optimizer<S>, C: Cost> Turn<'_, '_, S, A, C> {
         Ok(())
     }
 
-    /// By how much the mean of each limit must be below 0, for the last audit to be likely to show it.
-    fn margins(&self) -> Vec<f64> {
-        let samples = ((1.0 - LADDER_END) * self.search.length as f64).max(1.0);
-        let margin =
-            |deviation: &f64| (SHOWING_ERRORS + SPARE_ERRORS) * deviation / libm::sqrt(samples);
-        self.search.deviations.iter().map(margin).collect()
+    /// By how many deviations of a sample a limit must be met, for the last audit to be likely to show it.
+    fn margin(&self) -> f64 {
+        (SHOWING_ERRORS + SPARE_ERRORS)
+            / libm::sqrt(((1.0 - LADDER_END) * self.search.length as f64).max(1.0))
     }
 
     /// Restarts the optimizer under limits that are so many standard `errors` tighter than they seem to need.
     fn shift_limits(&mut self, errors: f64) {
-        let root = libm::sqrt(self.search.scenarios.count as f64);
-        let parts = self.search.errors.iter().zip(self.margins()).zip(&self.search.deviations);
-        let shift = |((error, margin), deviation): ((&f64, f64), &f64)| {
-            error + margin + errors * deviation / root
-        };
+        let deviations = self.margin() + errors / libm::sqrt(self.search.scenarios.count as f64);
+        let parts = self.search.errors.iter().zip(&self.search.deviations);
+        let shifts = parts.map(|(error, deviation)| error + deviations * deviation);
         self.search.shifts =
-            parts.map(shift).map(|shift| if shift.is_finite() { shift } else { 0.0 }).collect();
+            shifts.map(|shift| if shift.is_finite() { shift } else { 0.0 }).collect();
         self.restart();
     }
 
     fn climb_and_audit(&mut self, rng: &mut Rng) -> Result<(), Halt> {
-        let (space, margins) = (self.evaluator.space(), self.margins());
-        let rungs = ladder::rungs(space, &self.search, rng);
-        let (samples, scenarios) = (self.left_until(LADDER_END), Scenarios::fresh(1, rng));
-        let evaluator = &mut *self.evaluator;
-        let margins = Vec::from_iter(margins.into_iter().zip(self.search.deviations.clone()));
-        let lowest = ladder::lowest_safe(rungs.len(), samples, &margins, &mut |rung, indices| {
-            let seeds = Vec::from_iter(indices.map(|index| scenarios.nth(index)));
-            let (points, mut samples) = (vec![rungs[rung].borrow(); seeds.len()], Vec::new());
-            evaluator.measure_together(&points, &seeds, &mut samples)?;
-            Ok(limits_of(&samples))
+        let rungs = ladder::rungs(self.evaluator.space(), &self.search, rng);
+        let (risks, samples) =
+            (Vec::from_iter(rungs.iter().map(|rung| rung.risk)), self.left_until(LADDER_END));
+        let climb =
+            Climb { risks: &risks, deviations: &self.search.deviations, margin: self.margin() };
+        let lowest = climb.lowest_safe(samples, &mut |rung, count| {
+            let scenarios = Scenarios::fresh(count as usize, rng).seeds();
+            let (points, mut samples) =
+                (vec![rungs[rung].point.borrow(); scenarios.len()], Vec::new());
+            self.evaluator.measure_together(&points, &scenarios, &mut samples)?;
+            // A point at which most samples fail is no answer.
+            Ok(if Score::mean(&samples).cost().is_some() {
+                limits_of(&samples)
+            } else {
+                Vec::new()
+            })
         })?;
-        let point = rungs.into_iter().nth(lowest).unwrap_or_else(|| self.leader(rng).0);
+        let point =
+            rungs.into_iter().nth(lowest).map_or_else(|| self.leader(rng).0, |rung| rung.point);
         self.audit(point, self.left_until(1.0), rng)?;
         self.enter_stage(LimitStage::Over);
         Ok(())
