@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::Tuning;
 use super::colony::Colony;
-use super::noisy::{NoiseTest, NoisySearch};
+use super::noisy::{NoiseTest, NoisySearch, Surface};
 use super::pareto::{FrontSearch, Scalarised};
 use super::scheduler::Scheduler;
 use super::small::{Memoised, Trials};
@@ -26,6 +26,8 @@ pub enum Strategy<Bat, ScalarisedBat, C, Memory> {
         /// The warm starts, and then the best trials, from which the next strategy begins.
         colony: Colony<Bat, Memory>,
         noise_test: NoiseTest,
+        /// Under noise it goes first, for as long as it fits.
+        surface: Surface,
     },
     /// Phases search for one objective. Any `trials` answer for the points that come again.
     Single { scheduler: Scheduler<Bat, C, Memory>, trials: Option<Trials<Bat>> },
@@ -48,7 +50,12 @@ impl<P: ?Sized + Point, C: Cost, M: Default + Clone> StrategyOf<P, C, M> {
         starts.truncate(tuning.bats);
         let colony = Colony::new(starts);
         match trials {
-            Some(trials) => Self::Surrogate { trials, colony, noise_test: NoiseTest::default() },
+            Some(trials) => Self::Surrogate {
+                trials,
+                colony,
+                noise_test: NoiseTest::default(),
+                surface: Surface::default(),
+            },
             None => Self::walking(colony, None),
         }
     }
@@ -163,7 +170,10 @@ impl<P: ?Sized + Point, C: Cost, M: Default + Clone> StrategyOf<P, C, M> {
         round: &mut impl Sampler<S, C>,
         rng: &mut Rng,
     ) -> Result<Self, Halt> {
-        if let Self::Surrogate { trials, colony, noise_test } = &mut self {
+        if let Self::Surrogate { trials, colony, noise_test, surface } = &mut self {
+            if surface.advance(space, round, rng)? {
+                return Ok(self);
+            }
             let has_played = noise_test.play_surrogate(trials, space, round, rng)?;
             // The best trials are worth going on from only if they are not just the luckiest.
             if noise_test.is_quiet {
@@ -199,7 +209,10 @@ impl<P: ?Sized + Point, C: Cost, M: Default + Clone> StrategyOf<P, C, M> {
     ) -> Vec<P::Owned> {
         match self {
             Self::Noisy(search) => search.favourites(space),
-            Self::Surrogate { trials, .. } => trials.favourites(space),
+            Self::Surrogate { trials, surface, .. } => match surface.favourite(space) {
+                Some(point) => vec![point],
+                None => trials.favourites(space),
+            },
             _ => best_points(self.population::<S>()),
         }
     }

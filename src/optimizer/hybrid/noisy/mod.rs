@@ -9,11 +9,13 @@ mod averaged;
 mod descent;
 mod handover;
 mod judging;
+mod least_squares;
 mod noise_test;
 mod population;
 mod probe;
 mod progress;
 mod schedule;
+mod surface;
 mod verdict;
 
 use super::colony::Colony;
@@ -27,6 +29,7 @@ use handover::Handover;
 pub use noise_test::NoiseTest;
 use population::Population;
 use schedule::{Schedule, Stage};
+pub use surface::Surface;
 use verdict::Shape;
 
 /// The population's first stage ends after this many generations without a marked gain.
