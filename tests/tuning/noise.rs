@@ -202,3 +202,24 @@ fn a_limit_on_iterations_does_not_make_each_longer_than_the_last() {
     assert!(outcome.iterations() <= 61 && outcome.evaluations() < 1_000_000, "{outcome}");
     assert!(bowl(outcome.best()) < 11.0, "{outcome}");
 }
+
+#[test]
+fn a_parabola_under_loud_noise_is_placed_as_well_as_least_squares_would() {
+    let sample = |x: &[i64], rng: &mut Rng| {
+        (x[0] as f64 / 1e3 - 2.0).powi(2) + 10.0 * Rng::new(rng.bits() ^ x[0] as u64).normal()
+    };
+    // A fit to as many even samples misses by 80 and by 20 in the median.
+    for (budget, most) in [(100, 160.0), (1_000, 40.0)] {
+        let miss = |seed| {
+            let simulation: crate::harness::Simulation<'_> = &sample;
+            let search = Search::new(
+                Noisy::new(simulation),
+                IntegerSpace::new([-10_000..=10_000]),
+                Hybrid::default(),
+            );
+            (search.seed(seed).max_evaluations(budget).run().unwrap().best()[0] - 2_000).abs()
+                as f64
+        };
+        assert!(median((1..=21).map(miss)) < most);
+    }
+}

@@ -228,6 +228,28 @@ mod restarts {
     }
 
     #[test]
+    fn a_job_that_is_handed_out_again_may_be_answered_twice() {
+        let folder = tempfile::tempdir().unwrap();
+        let saved = || {
+            external(cube(3, 100), 2)
+                .checkpoint(folder.path().join("jobs"), Duration::ZERO)
+                .ask_and_tell()
+                .unwrap()
+        };
+        let mut search = saved();
+        let [first, _] = [(); 2].map(|()| search.ask_one().unwrap().unwrap());
+        drop(search);
+        let mut search = saved();
+        assert_eq!(search.ask_one().unwrap().unwrap().id(), first.id());
+        let told = [(); 3].map(|()| search.tell(first.id(), 1.0).is_ok());
+        let outcome = search.finish().unwrap();
+        assert_eq!(
+            (told, outcome.evaluations(), outcome.surplus_evaluations()),
+            ([true, true, false], 1, 1)
+        );
+    }
+
+    #[test]
     fn jobs_whose_workers_are_gone_are_not_lost() {
         let folder = tempfile::tempdir().unwrap();
         let abandoned = |name: &str| {

@@ -173,7 +173,7 @@ impl<C: Cost, S: SearchSpace, A: Optimizer<S>, W: Observer<S::Point, C>> AskTell
 
     /// Saves the [checkpoint](crate::Search::checkpoint) now. A search that resumes from it accepts the
     /// answers that are outstanding. Its first `ask` hands out those that it still lacks, and `ask_one`
-    /// does so when it has no other.
+    /// does so when it has no other, unless one of them has been told since.
     ///
     /// # Errors
     /// If the search has no checkpoint, or the file cannot be written.

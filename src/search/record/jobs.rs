@@ -24,6 +24,8 @@ pub enum Status {
     Resumed,
     /// It has been handed out again since then.
     Repeated,
+    /// It was handed out twice and has been answered once, so a second answer may still come.
+    Answered,
 }
 
 /// All that a round needs to be played again, besides the optimizer's state.
@@ -60,7 +62,7 @@ impl<Found> Jobs<Found> {
 
     /// The jobs that workers have.
     pub fn out(&self) -> impl Iterator<Item = &Job<Found>> {
-        self.held.iter().filter(|job| job.status != Status::Queued)
+        self.held.iter().filter(|job| !matches!(job.status, Status::Queued | Status::Answered))
     }
 
     pub fn note(&mut self, event: Event<Found>) {

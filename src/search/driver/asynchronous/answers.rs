@@ -28,7 +28,21 @@ impl<S: SearchSpace, A: Optimizer<S>, C: Cost> Driver<S, A, C> {
         let held = &mut self.state.jobs.held;
         let at = held.iter().position(|job| job.id == id && job.status != Status::Queued);
         let job = held.remove(at.ok_or(Error::UnknownCandidate { id })?);
+        match job.status {
+            Status::Repeated => held.push(Job { status: Status::Answered, ..job.clone() }),
+            // The workers have outlived the restart, so their other jobs need not be handed out again.
+            Status::Resumed => {
+                for other in held.iter_mut().filter(|other| other.status == Status::Resumed) {
+                    other.status = Status::Out;
+                }
+            }
+            _ => {}
+        }
         self.bare_context(host).write_journal(job.point.point(), &answer, took);
+        if job.status == Status::Answered {
+            self.state.partial_mut().counts.surplus += 1;
+            return Ok(());
+        }
         self.enter_reply(host, job, Reply { answer, cached: false });
         Ok(())
     }

@@ -144,7 +144,9 @@ impl<S: SearchSpace, A: Optimizer<S>, C: Cost> Driver<S, A, C> {
         self.known_check = None;
         self.state.close_partial();
         for job in std::mem::take(&mut self.state.jobs.held) {
-            self.setup.starts.push(job.point.into_point());
+            if job.status != Status::Answered {
+                self.setup.starts.push(job.point.into_point());
+            }
         }
     }
 }
