@@ -11,7 +11,7 @@ use peers::yardstick::Effort;
 
 use cli::options::{Budgets, Runs, Seeds, Selection};
 use cli::variants::{self, Method};
-use cli::{fronts, penalties, quality, racing, reals, speed, tuning};
+use cli::{designs, fronts, penalties, quality, racing, reals, speed, tuning};
 
 /// Runs microbat beside tuned peers, and prints Markdown tables.
 ///
@@ -87,6 +87,12 @@ enum Command {
     Fronts(fronts::Options),
     /// 100 and 300 evaluations on mixed problems, beside Optuna's TPE and random search
     Small(tuning::Options),
+    /// 100 evaluations under limits, with conditional settings or on two objectives, beside Optuna
+    Designs(designs::Options),
+    /// Simulations under a limit on a mean, judged by their true means
+    Services(designs::Options),
+    /// `ask_one` beside batches, with jobs of uneven length on a simulated clock
+    Workers(designs::Options),
     /// A `Noisy` objective beside one sample and the mean of ten
     Noise(tuning::Options),
     /// Time per evaluation, and time to solve 1,000 queens, beside genoxide's local search
@@ -112,6 +118,9 @@ fn main() -> ExitCode {
         Command::Penalties(options) => penalties::print(&options),
         Command::Fronts(options) => fronts::print(&options),
         Command::Small(options) => tuning::small(&options),
+        Command::Designs(options) => designs::designs(&options),
+        Command::Services(options) => designs::services(&options),
+        Command::Workers(options) => designs::workers(&options),
         Command::Noise(options) => tuning::noise(&options),
         Command::Speed => speed::print(),
     };

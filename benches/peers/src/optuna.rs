@@ -36,8 +36,11 @@ impl Script {
     /// Starts the script. `OPTUNA_PYTHON` names a Python that has Optuna, if `python3` does not.
     pub fn start() -> io::Result<Self> {
         let python = env::var_os("OPTUNA_PYTHON").unwrap_or_else(|| "python3".into());
-        let mut child =
-            Command::new(python).arg(SCRIPT).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn()?;
+        let mut child = Command::new(python)
+            .arg(SCRIPT)
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .spawn()?;
         let output = BufReader::new(child.stdout.take().expect("it is piped")).lines();
         let mut script = Self { child, output, version: String::new() };
         script.version = format!("# Optuna {}", script.receive()?);

@@ -1,6 +1,7 @@
 //! The commands, which print Markdown tables.
 
 mod comparison;
+pub mod designs;
 pub mod fronts;
 pub mod options;
 pub mod penalties;

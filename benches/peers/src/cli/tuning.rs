@@ -50,10 +50,19 @@ enum Set {
 }
 
 /// The lower quartile, the median, the upper quartile and the worst.
-fn summary(mut costs: Vec<f64>) -> [f64; 4] {
+pub fn summary(mut costs: Vec<f64>) -> [f64; 4] {
     costs.sort_by(f64::total_cmp);
     let (last, quarter) = (costs.len() - 1, costs.len() / 4);
     [quarter, last / 2, last - quarter, last].map(|at| costs[at])
+}
+
+/// Whether our `median` is outside the quartiles of a peer's [`summary`].
+pub fn verdict(median: f64, [better, _, worse, _]: [f64; 4]) -> Verdict {
+    match median {
+        _ if median < better => Verdict::Ahead,
+        _ if median > worse => Verdict::Behind,
+        _ => Verdict::Level,
+    }
 }
 
 pub fn small(options: &Options) -> Result<()> {
@@ -92,13 +101,9 @@ pub fn small(options: &Options) -> Result<()> {
             let settings = jobs::optuna::recorded(job, budget as usize)
                 .into_iter()
                 .map(|(_, costs)| summary(costs));
-            let [better, peer, worse, _] =
+            let quartiles @ [better, peer, worse, _] =
                 settings.min_by(|a, b| a[1].total_cmp(&b[1])).ok_or("Optuna has no record")?;
-            let verdict = match median {
-                _ if median < better => Verdict::Ahead,
-                _ if median > worse => Verdict::Behind,
-                _ => Verdict::Level,
-            };
+            let verdict = verdict(median, quartiles);
             counts[verdict as usize] += 1;
             behind_random[0] += usize::from(median > random[1]);
             behind_random[1] += usize::from(worst > random[3]);

@@ -4,6 +4,7 @@ pub mod held_out;
 pub mod optuna;
 pub mod ours;
 pub mod tuning;
+pub mod workers;
 
 use crate::dice::Dice;
 use crate::jobs::Variable;
@@ -83,7 +84,8 @@ impl Design {
     /// objective it is infinite if there are none.
     pub fn shortfall(&self, responses: &[Response]) -> f64 {
         let is_feasible = |response: &&Response| response.limits.iter().all(|&limit| limit <= 0.0);
-        let mut points = Vec::from_iter(responses.iter().filter(is_feasible).map(|it| &it.objectives));
+        let mut points =
+            Vec::from_iter(responses.iter().filter(is_feasible).map(|it| &it.objectives));
         points.sort_by(|a, b| a[0].total_cmp(&b[0]));
         match self.best {
             Best::Least(least) => {

@@ -3,8 +3,8 @@
 use std::cell::RefCell;
 use std::time::{Duration, Instant};
 
-use microbat::prelude::*;
 use microbat::Error;
+use microbat::prelude::*;
 
 use super::{Design, MOST_LIMITS, Response, Service};
 use crate::Result;
@@ -82,5 +82,9 @@ pub fn serve(service: &Service, samples: u64, seed: u64) -> Result<Served> {
     let search = Search::new(Noisy::new(sample), space(&service.variables, &[]), Hybrid::default());
     let outcome = search.max_evaluations(samples).seed(seed).run()?;
     let [cost, limit] = (service.means)(&values(outcome.best(), size));
-    Ok(Served { is_claimed: outcome.is_feasible(), is_met: limit <= 0.0, excess: cost / service.least - 1.0 })
+    Ok(Served {
+        is_claimed: outcome.is_feasible(),
+        is_met: limit <= 0.0,
+        excess: cost / service.least - 1.0,
+    })
 }

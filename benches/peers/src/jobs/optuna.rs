@@ -40,16 +40,24 @@ fn study(job: &Job) -> io::Result<Vec<String>> {
         let mut runs = Vec::new();
         for seed in 1..=SEEDS {
             let mut costs = Vec::new();
-            script.run(&Study { sampler, seed, trials: BUDGETS[1], objectives: 1, space }, |x| {
-                let cost = (job.cost)(x);
-                costs.push(cost);
-                vec![cost]
-            })?;
+            script.run(
+                &Study { sampler, seed, trials: BUDGETS[1], objectives: 1, space },
+                |x| {
+                    let cost = (job.cost)(x);
+                    costs.push(cost);
+                    vec![cost]
+                },
+            )?;
             runs.push(costs);
         }
         for budget in BUDGETS {
             let best = |costs: &Vec<f64>| costs[..budget].iter().copied().fold(f64::MAX, f64::min);
-            rows.push(optuna::row(&key(job), sampler, budget, &Vec::from_iter(runs.iter().map(best))));
+            rows.push(optuna::row(
+                &key(job),
+                sampler,
+                budget,
+                &Vec::from_iter(runs.iter().map(best)),
+            ));
         }
     }
     Ok(rows)

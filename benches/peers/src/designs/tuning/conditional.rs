@@ -32,7 +32,10 @@ struct Shape {
 enum Term {
     /// A floor for each option, of which one is 0.
     Floors(Vec<f64>),
-    Bowl { centre: f64, steepness: f64 },
+    Bowl {
+        centre: f64,
+        steepness: f64,
+    },
 }
 
 fn tree(name: &'static str, shape: Shape) -> Design {

@@ -53,7 +53,10 @@ fn vessel() -> Design {
         let material = 0.6224 * shell * radius * length + 1.7781 * head * radius * radius;
         let welding = shell * shell * (3.1661 * length + 19.84 * radius);
         let volume = PI * radius * radius * (length + 4.0 / 3.0 * radius);
-        ([material + welding], [0.0193 * radius - shell, 0.00954 * radius - head, 1_296_000.0 - volume])
+        (
+            [material + welding],
+            [0.0193 * radius - shell, 0.00954 * radius - head, 1_296_000.0 - volume],
+        )
     })
 }
 
@@ -64,7 +67,10 @@ fn spring() -> Design {
         let torsion = (4.0 * coil * coil - wire * coil) / (12_566.0 * (coil - wire) * wire.powi(3));
         let shear = torsion + 1.0 / (5_108.0 * wire * wire) - 1.0;
         let surge = 1.0 - 140.45 * wire / (coil * coil * turns);
-        ([(turns + 2.0) * coil * wire * wire], [deflection, shear, surge, (wire + coil) / 1.5 - 1.0])
+        (
+            [(turns + 2.0) * coil * wire * wire],
+            [deflection, shear, surge, (wire + coil) / 1.5 - 1.0],
+        )
     })
 }
 
@@ -72,10 +78,12 @@ fn weld() -> Design {
     let variables = [Real(0.1, 2.0), Real(0.1, 10.0), Real(0.1, 10.0), Real(0.1, 2.0)];
     design("weld", variables, Least(1.724_852), |[weld, seam, depth, width]| {
         let reach = (seam / 2.0).hypot((weld + depth) / 2.0);
-        let polar = 2.0 * SQRT_2 * weld * seam * (seam * seam / 12.0 + (weld + depth).powi(2) / 4.0);
+        let polar =
+            2.0 * SQRT_2 * weld * seam * (seam * seam / 12.0 + (weld + depth).powi(2) / 4.0);
         let direct = 6e3 / (SQRT_2 * weld * seam);
         let twisting = 6e3 * (14.0 + seam / 2.0) * reach / polar;
-        let shear = (direct * direct + direct * twisting * seam / reach + twisting * twisting).sqrt();
+        let shear =
+            (direct * direct + direct * twisting * seam / reach + twisting * twisting).sqrt();
         let buckling = 102_372.4 * depth * width.powi(3) * (1.0 - 0.028_234_6 * depth);
         let cost = 1.10471 * weld * weld * seam + 0.04811 * depth * width * (14.0 + seam);
         let bending = 504e3 / (width * depth * depth);
@@ -86,10 +94,18 @@ fn weld() -> Design {
 
 fn gearbox() -> Design {
     let span = Real(7.3, 8.3);
-    let variables =
-        [Real(2.6, 3.6), Real(0.7, 0.8), Integer(17, 28), span, span, Real(2.9, 3.9), Real(5.0, 5.5)];
+    let variables = [
+        Real(2.6, 3.6),
+        Real(0.7, 0.8),
+        Integer(17, 28),
+        span,
+        span,
+        Real(2.9, 3.9),
+        Real(5.0, 5.5),
+    ];
     design("gearbox", variables, Least(2994.47), |[face, module, teeth, l1, l2, d1, d2]| {
-        let gears = 0.7854 * face * module * module * (3.3333 * teeth * teeth + 14.9334 * teeth - 43.0934);
+        let gears =
+            0.7854 * face * module * module * (3.3333 * teeth * teeth + 14.9334 * teeth - 43.0934);
         let shafts = 7.4777 * (d1.powi(3) + d2.powi(3)) + 0.7854 * (l1 * d1 * d1 + l2 * d2 * d2);
         let pitch = module * teeth;
         let loads = [
@@ -112,15 +128,19 @@ fn gearbox() -> Design {
 fn truss() -> Design {
     design("truss", [Real(0.001, 1.0); 2], Least(263.896), |[outer, middle]| {
         let stiffness = SQRT_2 * outer * outer + 2.0 * outer * middle;
-        let stresses =
-            [(SQRT_2 * outer + middle) / stiffness, middle / stiffness, 1.0 / (outer + SQRT_2 * middle)];
+        let stresses = [
+            (SQRT_2 * outer + middle) / stiffness,
+            middle / stiffness,
+            1.0 / (outer + SQRT_2 * middle),
+        ];
         ([100.0 * (2.0 * SQRT_2 * outer + middle)], stresses.map(|stress| 2.0 * stress - 2.0))
     })
 }
 
 fn cantilever() -> Design {
     design("cantilever", [Real(0.5, 20.0); 5], Least(1.339_956), |sides| {
-        let sags = sides.iter().zip([61.0, 37.0, 19.0, 7.0, 1.0]).map(|(side, load)| load / side.powi(3));
+        let sags =
+            sides.iter().zip([61.0, 37.0, 19.0, 7.0, 1.0]).map(|(side, load)| load / side.powi(3));
         ([0.0624 * sides.iter().sum::<f64>()], [sags.sum::<f64>() - 1.0])
     })
 }
@@ -174,7 +194,8 @@ fn g07() -> Design {
 
 fn g09() -> Design {
     design("g09", [Real(-10.0, 10.0); 7], Least(680.63), |[a, b, c, d, e, f, g]| {
-        let first = (a - 10.0).powi(2) + 5.0 * (b - 12.0).powi(2) + c.powi(4) + 3.0 * (d - 11.0).powi(2);
+        let first =
+            (a - 10.0).powi(2) + 5.0 * (b - 12.0).powi(2) + c.powi(4) + 3.0 * (d - 11.0).powi(2);
         let last = 10.0 * e.powi(6) + 7.0 * f * f + g.powi(4) - 4.0 * f * g - 10.0 * f - 8.0 * g;
         let limits = [
             2.0 * a * a + 3.0 * b.powi(4) + c + 4.0 * d * d + 5.0 * e - 127.0,

@@ -24,5 +24,11 @@ fn design<const N: usize, const K: usize, const M: usize>(
         let (objectives, limits) = simulate(x.try_into().expect("one value for each variable"));
         Some(Response { objectives: objectives.into(), limits: limits.into() })
     };
-    Design { name, variables: variables.into(), conditions: Vec::new(), best, simulate: Box::new(simulate) }
+    Design {
+        name,
+        variables: variables.into(),
+        conditions: Vec::new(),
+        best,
+        simulate: Box::new(simulate),
+    }
 }
