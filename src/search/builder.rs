@@ -275,8 +275,8 @@ impl<O: Objective<S>, S: SearchSpace, A: Optimizer<S>, W> Search<O, S, A, W> {
     /// calling thread while sharing it would not pay, as below about 10 microseconds an evaluation;
     /// to speed up such an objective or a tracker, use [`all_cores`](Self::all_cores) or islands.
     ///
-    /// The count never changes the result. Calling this at all raises the default
-    /// [`batch`](Self::batch) to 8, which does; raise it further if you have more threads than that.
+    /// The count changes the result only through the default [`batch`](Self::batch), which is the least
+    /// multiple of it that is at least 8.
     #[cfg(feature = "parallel")]
     pub fn threads(mut self, count: usize) -> Self
     where
@@ -289,8 +289,9 @@ impl<O: Objective<S>, S: SearchSpace, A: Optimizer<S>, W> Search<O, S, A, W> {
     }
 
     /// Uses every core, or as many as [`threads`](Self::threads) says, in whichever way pays. Slow
-    /// evaluations are shared among the cores. With quick ones or a tracker, each core runs the
-    /// optimizer by itself, and is told of the best point many times a second.
+    /// evaluations are shared among the cores, and under the default [`Hybrid`](crate::Hybrid) none waits
+    /// for another. With quick ones or a tracker, each core runs the optimizer by itself, and is told
+    /// of the best point many times a second.
     ///
     /// Like a time limit, it goes by the clock, so a seed does not repeat the search.
     ///
@@ -317,7 +318,8 @@ impl<O: Objective<S>, S: SearchSpace, A: Optimizer<S>, W> Search<O, S, A, W> {
     }
 
     /// How many points a sequential method, such as a walk, has in flight at once: 1 by default,
-    /// or 8 with threads or a batch objective. More keep more threads busy, and waste some evaluations.
+    /// 8 with a batch objective, and with threads the least multiple of their count that is at least 8.
+    /// More keep more threads busy, and waste some evaluations.
     /// A walk with a tracker, or on an island, always has 1.
     ///
     /// This, [`cache`](Self::cache) and [`keep_best`](Self::keep_best) each take from 1 to
@@ -501,8 +503,9 @@ where
     /// point as it falls free: for slow objectives. Every rank must call this with the same search,
     /// and every rank gets the result.
     ///
-    /// The default [`batch`](Self::batch) is 8, as with threads, and the result is that of `run`
-    /// with the same batch on any number of ranks. Only rank 0 observes, heeds a cancel and touches
+    /// The default [`batch`](Self::batch) is 8, and the result is that of `run` with the same batch on
+    /// any number of ranks. With [`all_cores`](Self::all_cores), the default [`Hybrid`](crate::Hybrid) does not
+    /// wait for whole batches, and does not repeat. Only rank 0 observes, heeds a cancel and touches
     /// the checkpoint, and [`threads`](Self::threads) are not used.
     ///
     /// # Errors

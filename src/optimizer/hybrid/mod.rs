@@ -70,7 +70,7 @@ pub type Hybrid = BaGaHybrid;
 /// | Reals and wide integers | Gives turns to [`CmaEs`](crate::CmaEs), and more of them while that improves the best point |
 /// | A [`Pareto`](crate::Pareto) cost | Minimises weighted sums and Chebyshev functions of the objectives in turn, and fills in the front from its own points |
 /// | A [`Model`](crate::Model) with hard rules | Gives each place of those a weight that adapts, and anneals the soft cost plus the weighted violation |
-/// | A budget of up to 1,000 | Pays for no point twice. Among up to 40 numbers, choices or bits, a Gaussian process on the ranks chooses the points, a batch in each iteration |
+/// | A budget of up to 1,000 | Pays for no point twice. Among up to 40 numbers, choices or bits, Gaussian processes of the cost and of each constraint choose the points, a batch in each iteration |
 /// | A [`Noisy`](crate::Noisy) objective | Gives turns to a descent of the mean and to a population, which average the noise away |
 ///
 /// Runs grow longer as the search goes on. Under a limit, one takes the rest of the budget once that
