@@ -33,13 +33,16 @@ impl<Found: Clone, C> Workforce<Found, C> for Threads<Found, C> {
     }
 }
 
+/// What a search does while it has a workforce.
+type Work<'a, Found, C> = &'a mut dyn FnMut(&mut dyn Workforce<Found, C>);
+
 /// Lends `work` the threads of `pool` as workers that call `objective`, unless none can start. The calling
 /// thread is not among them, as it must be free whenever one of them is.
 pub fn with_threads<S: SearchSpace, C: Cost>(
     pool: &ThreadPool,
     objective: &(dyn Source<S, C> + Sync),
     watch: Option<&Watch>,
-    work: &mut dyn FnMut(&mut dyn Workforce<Found<S, C>, C>),
+    work: Work<'_, Found<S, C>, C>,
 ) {
     let ((jobs, queue), (report, ended)) = (channel::<(u64, Found<S, C>)>(), channel());
     let queue = Mutex::new(queue);

@@ -13,7 +13,7 @@ fn threads_and_a_cache_change_nothing() {
     let search = || knapsack.search(Hybrid::default()).seed(1).max_evaluations(5_000);
     let expected = knapsack.checked(search().threads(1).run().unwrap().front());
     assert_eq!(expected, knapsack.front_seen());
-    assert_eq!(values(search().threads(3).cache(100).run().unwrap().front()), expected);
+    assert_eq!(values(search().threads(3).batch(8).cache(100).run().unwrap().front()), expected);
 }
 
 #[test]
