@@ -15,7 +15,9 @@ mod strata;
 
 pub use findings::{Baseline, Counts, Record};
 pub use history::Improvement;
-pub use jobs::{Job, Jobs, OpenRound, Status};
+#[cfg(feature = "checkpoint")]
+pub use jobs::Jobs;
+pub use jobs::{Job, OpenRound, Status};
 pub use kept::{Kept, front_cap};
 pub use limit_search::{LimitSearch, LimitStage};
 pub use log::EvaluationLog;

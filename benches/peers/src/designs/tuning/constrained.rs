@@ -92,6 +92,7 @@ fn weld() -> Design {
     })
 }
 
+#[expect(clippy::approx_constant, reason = "the published optimum is of the rounded constant")]
 fn gearbox() -> Design {
     let span = Real(7.3, 8.3);
     let variables = [

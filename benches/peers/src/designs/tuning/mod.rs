@@ -13,12 +13,15 @@ pub use services::all as services;
 use super::{Best, Design, Response};
 use crate::jobs::Variable;
 
+/// The objectives and the limits of a design, from its variables.
+type Formula<const N: usize, const K: usize, const M: usize> = fn([f64; N]) -> ([f64; K], [f64; M]);
+
 /// A design that never crashes. `simulate` takes an array, so that it can name the values in a pattern.
 fn design<const N: usize, const K: usize, const M: usize>(
     name: &'static str,
     variables: [Variable; N],
     best: Best,
-    simulate: fn([f64; N]) -> ([f64; K], [f64; M]),
+    simulate: Formula<N, K, M>,
 ) -> Design {
     let simulate = move |x: &[f64]| {
         let (objectives, limits) = simulate(x.try_into().expect("one value for each variable"));
