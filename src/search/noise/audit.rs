@@ -21,6 +21,18 @@ pub struct Audit<S: SearchSpace> {
     pub standing: Option<Estimate>,
 }
 
+/// The samples of an audit so far.
+pub struct Drawn<C> {
+    pub samples: Vec<Score<C>>,
+    scenarios: Vec<u64>,
+}
+
+impl<C> Default for Drawn<C> {
+    fn default() -> Self {
+        Self { samples: Vec::new(), scenarios: Vec::new() }
+    }
+}
+
 impl<S: SearchSpace> Audit<S> {
     /// Takes `count` samples, adds any `earlier` ones, and recommends the point on their strength.
     /// If it is cut short, it does so only if it has as many as the standing estimate. A point that
@@ -32,9 +44,35 @@ impl<S: SearchSpace> Audit<S> {
         evaluator: &mut Evaluator<'_, S, C>,
         rng: &mut Rng,
     ) -> Result<(), Halt> {
+        let mut drawn = Drawn::default();
+        let measured = self.draw(count, &mut drawn, evaluator, rng);
+        self.conclude(drawn, measured, earlier, evaluator)
+    }
+
+    /// Adds `count` fresh samples to those that are `drawn`.
+    pub fn draw<C: Cost>(
+        &self,
+        count: u64,
+        drawn: &mut Drawn<C>,
+        evaluator: &mut Evaluator<'_, S, C>,
+        rng: &mut Rng,
+    ) -> Result<(), Halt> {
         let scenarios = Scenarios::fresh(count as usize, rng).seeds();
         let (points, mut samples) = (vec![self.point.borrow(); scenarios.len()], Vec::new());
         let measured = evaluator.measure_together(&points, &scenarios, &mut samples);
+        drawn.scenarios.extend(scenarios);
+        drawn.samples.extend(samples);
+        measured
+    }
+
+    /// Recommends the point on the samples that are `drawn`. `measured` says whether they were cut short.
+    pub fn conclude<C: Cost>(
+        &self,
+        Drawn { samples, scenarios }: Drawn<C>,
+        measured: Result<(), Halt>,
+        earlier: Option<Estimate>,
+        evaluator: &mut Evaluator<'_, S, C>,
+    ) -> Result<(), Halt> {
         let standing = evaluator.record.annex.estimate.or(self.standing);
         let needed = standing.filter(|_| measured.is_err());
         let needed = needed.map_or(0, |standing| standing.samples().min(ENOUGH_SAMPLES));

@@ -29,11 +29,19 @@ pub struct Climb<'a> {
 type SampleRung<'a> = &'a mut dyn FnMut(usize, u64) -> Result<Vec<Estimate>, Halt>;
 
 /// The estimates of the limits at each rung that has been sampled.
-type Evidence = BTreeMap<usize, Vec<Estimate>>;
+pub type Evidence = BTreeMap<usize, Vec<Estimate>>;
+
+/// Pools the `limits` that were seen at a `rung` with the earlier `evidence`.
+pub fn add(evidence: &mut Evidence, rung: usize, mut limits: Vec<Estimate>) {
+    for (limit, earlier) in limits.iter_mut().zip(evidence.remove(&rung).unwrap_or_default()) {
+        *limit = limit.pooled(earlier);
+    }
+    evidence.insert(rung, limits);
+}
 
 impl Climb<'_> {
-    /// The first safe rung, by so many `samples`. It is the last if none is safe.
-    pub fn lowest_safe(&self, samples: u64, sample: SampleRung<'_>) -> Result<usize, Halt> {
+    /// Spends so many `samples` on the rungs that seem to be the first safe one.
+    pub fn gather(&self, samples: u64, sample: SampleRung<'_>) -> Result<Evidence, Halt> {
         let (mut evidence, mut taken) = (Evidence::new(), 0);
         for block in 1..=BLOCKS {
             let share =
@@ -42,19 +50,15 @@ impl Climb<'_> {
             if size < 2 || self.risks.len() < 2 {
                 continue;
             }
-            let rung = self.likeliest(&evidence);
-            let (earlier, mut limits) =
-                (evidence.remove(&rung).unwrap_or_default(), sample(rung, size)?);
-            for (limit, earlier) in limits.iter_mut().zip(earlier) {
-                *limit = limit.pooled(earlier);
-            }
-            evidence.insert(rung, limits);
+            let rung = self.lowest_safe(&evidence);
+            add(&mut evidence, rung, sample(rung, size)?);
             taken += size;
         }
-        Ok(self.likeliest(&evidence))
+        Ok(evidence)
     }
 
-    fn likeliest(&self, evidence: &Evidence) -> usize {
+    /// The first safe rung, by the `evidence`. It is the last if none is safe.
+    pub fn lowest_safe(&self, evidence: &Evidence) -> usize {
         let is_safe = |&rung: &usize| self.corrected(rung, evidence) <= 0.0;
         (0..self.risks.len()).find(is_safe).unwrap_or(self.risks.len().saturating_sub(1))
     }

@@ -4,7 +4,8 @@
 //! 2. Fresh samples of its best point show how far those scenarios are off.
 //! 3. It searches twice more, with the limits shifted to either side of where they should be.
 //! 4. The good trials make a [ladder](ladder) from cheap to safe. Fresh samples find its lowest safe rung.
-//! 5. An audit of that rung gives the answer, which is feasible only if those samples show it.
+//! 5. An audit of that rung gives the answer, which is feasible only if those samples show it. If half of
+//!    them do not promise to, the other half go to a safer rung.
 
 mod climb;
 mod evidence;
@@ -13,7 +14,7 @@ mod means;
 
 use std::borrow::Borrow;
 
-use super::audit::Audit;
+use super::audit::{Audit, Drawn};
 use crate::optimizer::race::Scenarios;
 use crate::optimizer::{Budget, Halt, sort_best_first};
 use crate::search::driver::{Played, RoundStart};
@@ -21,9 +22,10 @@ use crate::search::evaluator::{CostMode, DriverRound, Evaluator, Found};
 use crate::search::record::{LimitSearch, LimitStage, Sampling};
 use crate::search::termination::{StopReason, usual_patience};
 use crate::{Cost, Estimate, Optimizer, Owned, Rng, Score, SearchSpace};
-use climb::Climb;
+use climb::{Climb, Evidence};
 use evidence::{SHOWING_ERRORS, shifted};
 pub use evidence::{limits_of, shown};
+use ladder::Rung;
 use means::ByMeans;
 
 /// The share of an epoch's samples by which each stage ends. The last audit has the rest.
@@ -39,6 +41,9 @@ const CAUTIOUS_SHIFT: f64 = 0.8;
 
 /// The answer is to meet a limit by this many standard errors of the last audit, besides those that show it.
 const SPARE_ERRORS: f64 = 2.0;
+
+/// Half an audit promises to show a limit if it has this many to spare.
+const PROMISING_ERRORS: f64 = 0.7;
 
 /// The first search is to have this many means, and more for each variable, in an epoch of the usual length.
 const MEANS: f64 = 10.0;
@@ -245,9 +250,34 @@ impl<S: SearchSpace, A: Optimizer<S>, C: Cost> Turn<'_, '_, S, A, C> {
 
     /// Recommends `point` on so many fresh `samples`. A later epoch must do better than the one before.
     fn audit(&mut self, point: Owned<S>, samples: u64, rng: &mut Rng) -> Result<(), Halt> {
+        let audit = self.audit_of(point);
+        self.finish_audit(&audit, Drawn::default(), samples.max(1), rng)
+    }
+
+    fn audit_of(&self, point: Owned<S>) -> Audit<S> {
+        Audit { point, standing: self.start.state.whole.annex.estimate }
+    }
+
+    /// Ends an `audit` with so many more `samples` than are `drawn`.
+    fn finish_audit(
+        &mut self,
+        audit: &Audit<S>,
+        mut drawn: Drawn<C>,
+        samples: u64,
+        rng: &mut Rng,
+    ) -> Result<(), Halt> {
+        let measured = audit.draw(samples, &mut drawn, self.evaluator, rng);
+        self.conclude(audit, drawn, measured)
+    }
+
+    fn conclude(
+        &mut self,
+        audit: &Audit<S>,
+        drawn: Drawn<C>,
+        measured: Result<(), Halt>,
+    ) -> Result<(), Halt> {
+        let audited = audit.conclude(drawn, measured, None, self.evaluator);
         let standing = &self.start.state.whole;
-        let audit = Audit { point, standing: standing.annex.estimate };
-        let audited = audit.sample(samples.max(1), None, self.evaluator, rng);
         let record = &mut self.evaluator.record;
         if self.search.is_later
             && record.best.as_ref().is_some_and(|new| *new.score() > standing.best_score)
@@ -296,7 +326,7 @@ impl<S: SearchSpace, A: Optimizer<S>, C: Cost> Turn<'_, '_, S, A, C> {
             (Vec::from_iter(rungs.iter().map(|rung| rung.risk)), self.left_until(LADDER_END));
         let climb =
             Climb { risks: &risks, deviations: &self.search.deviations, margin: self.margin() };
-        let lowest = climb.lowest_safe(samples, &mut |rung, count| {
+        let evidence = climb.gather(samples, &mut |rung, count| {
             let scenarios = Scenarios::fresh(count as usize, rng).seeds();
             let (points, mut samples) =
                 (vec![rungs[rung].point.borrow(); scenarios.len()], Vec::new());
@@ -308,10 +338,45 @@ impl<S: SearchSpace, A: Optimizer<S>, C: Cost> Turn<'_, '_, S, A, C> {
                 Vec::new()
             })
         })?;
-        let point =
-            rungs.into_iter().nth(lowest).map_or_else(|| self.leader(rng).0, |rung| rung.point);
-        self.audit(point, self.left_until(1.0), rng)?;
+        if rungs.is_empty() {
+            self.audit_leader(self.left_until(1.0), rng)?;
+        } else {
+            self.audit_rung(&rungs, climb.lowest_safe(&evidence), evidence, rng)?;
+        }
         self.enter_stage(LimitStage::Over);
         Ok(())
+    }
+
+    /// Spends the rest of the epoch on an audit of the `chosen` rung, or half of it on a safer one.
+    fn audit_rung(
+        &mut self,
+        rungs: &[Rung<Owned<S>>],
+        chosen: usize,
+        mut evidence: Evidence,
+        rng: &mut Rng,
+    ) -> Result<(), Halt> {
+        let point_at = |rung: usize| Borrow::<S::Point>::borrow(&rungs[rung].point).to_owned();
+        let (total, audit) = (self.left_until(1.0).max(1), self.audit_of(point_at(chosen)));
+        let (rest, mut drawn) = (total.div_ceil(2), Drawn::default());
+        let measured = audit.draw(total - rest, &mut drawn, self.evaluator, rng);
+        if measured.is_err() {
+            return self.conclude(&audit, drawn, measured);
+        }
+        let limits = limits_of(&drawn.samples);
+        let is_doubtful = |limit: &Estimate| {
+            let error = limit.deviation() / libm::sqrt(total as f64);
+            limit.mean() + (SHOWING_ERRORS + PROMISING_ERRORS) * error > 0.0
+        };
+        if limits.iter().any(is_doubtful) {
+            let risks = Vec::from_iter(rungs.iter().map(|rung| rung.risk));
+            let margin = (SHOWING_ERRORS + SPARE_ERRORS) / libm::sqrt(rest as f64);
+            let climb = Climb { risks: &risks, deviations: &self.search.deviations, margin };
+            climb::add(&mut evidence, chosen, limits);
+            let safer = climb.lowest_safe(&evidence);
+            if safer > chosen {
+                return self.audit(point_at(safer), rest, rng);
+            }
+        }
+        self.finish_audit(&audit, drawn, rest, rng)
     }
 }
