@@ -135,10 +135,19 @@ fn every_rank_gets_the_plan_of_a_model_on_lists() {
 }
 
 #[test]
-fn all_cores_does_not_make_the_result_depend_on_the_cores() {
-    let searches = ["farm all_cores threads=3", "islands all_cores threads=3"];
+fn threads_change_no_farm_and_all_cores_changes_no_islands() {
+    let searches = ["farm threads=3", "islands all_cores threads=3"];
     let all = on_ranks(2, tempdir().unwrap().path(), &searches).unwrap();
     assert_eq!([common(&all[0]), common(&all[1])], ["farm", "islands"].map(without_mpi));
+}
+
+#[test]
+fn an_asynchronous_farm_spends_its_budget_and_tells_every_rank_the_answer() {
+    let all = on_ranks(4, tempdir().unwrap().path(), &["farm all_cores budget=30001"]).unwrap();
+    let report = common(&all[0]);
+    let ending = "error: none\noutcome: evaluation limit reached, seed 3, [30001, 30001,";
+    assert!(report.starts_with(ending), "{report}");
+    assert!(report.contains("cost: Some(0)"), "{report}");
 }
 
 #[test]
