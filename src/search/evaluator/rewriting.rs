@@ -13,8 +13,7 @@ use super::replay_log::{Entry, EvaluationId, ReplayLog};
 use super::round::{CostMode, DriverRound};
 use super::source::{Local, Source, Workers};
 use super::witness::Witness;
-use crate::optimizer::walk::{Walk, WholePoints};
-use crate::optimizer::{Halt, MoveCounts, Walked, Walker};
+use crate::optimizer::{Halt, Walked, Walker};
 use crate::panics::guarded;
 use crate::search::termination::Ending;
 use crate::{Cost, Error, Optimizer, Owned, Rng, Score, SearchSpace};
@@ -94,11 +93,7 @@ impl<S: SearchSpace, C: Cost> CostMode<S, C> for Rewriting {
     ) -> Result<Walked<S::Point, C>, Halt> {
         // A turn builds all its points at once, and none is to be built in vain.
         let width = evaluator.budget().batch.min(evaluator.affordable()?);
-        let walk = Walk::new(evaluator.space(), start, width);
-        let evaluate_all = &mut |points| evaluator.evaluate_all(points);
-        let walked = WholePoints::walk(walk, steps, evaluate_all, walker, rng);
-        MoveCounts::add_all(&mut evaluator.record.moves, walker.moves());
-        walked
+        self.walk_whole_points(evaluator, start, steps, width, walker, rng)
     }
 
     fn lend_advance<A: Optimizer<S>, R>(

@@ -8,6 +8,7 @@ use super::full_walk::walk_in_full;
 use super::lanes::{Advance, Interval, advance_lanes};
 use super::source::Source;
 use crate::front::Front;
+use crate::optimizer::walk::{Walk, WholePoints};
 use crate::optimizer::{
     Bookkeeping, Budget, Capabilities, Evaluate, Halt, MoveCounts, Round, Sealed, Walked, Walker,
 };
@@ -45,6 +46,23 @@ pub trait CostMode<S: SearchSpace, C: Cost> {
     ) -> Result<Walked<S::Point, C>, Halt> {
         let width = evaluator.budget().batch;
         walk_in_full(evaluator, start, steps, width, walker, rng)
+    }
+
+    /// A walk whose points this mode evaluates whole, `width` at a time.
+    fn walk_whole_points(
+        &mut self,
+        evaluator: &mut Evaluator<'_, S, C>,
+        start: &Found<S, C>,
+        steps: u64,
+        width: usize,
+        walker: &mut impl Walker<S, C>,
+        rng: &mut Rng,
+    ) -> Result<Walked<S::Point, C>, Halt> {
+        let walk = Walk::new(evaluator.space(), start, width);
+        let evaluate_all = &mut |points| self.evaluate_all(evaluator, points);
+        let walked = WholePoints::walk(walk, steps, evaluate_all, walker, rng);
+        MoveCounts::add_all(&mut evaluator.record.moves, walker.moves());
+        walked
     }
 
     /// Lends `work` a function that plays a round of `optimizer` in this mode, on any evaluator.

@@ -5,8 +5,7 @@ use std::sync::Arc;
 
 use crate::optimizer::noise::Noise;
 use crate::optimizer::race::{Scenarios, crossed};
-use crate::optimizer::walk::{Walk, WholePoints};
-use crate::optimizer::{Budget, Halt, MoveCounts, Sampler, Walked, Walker};
+use crate::optimizer::{Budget, Halt, Sampler, Walked, Walker};
 use crate::search::evaluator::{Advance, CostMode, DriverRound, Evaluator, Found};
 use crate::search::record::{Sampling, Strata, calls_per_sample};
 use crate::search::termination::{Ending, StopReason};
@@ -83,11 +82,8 @@ impl<S: SearchSpace, C: Cost> CostMode<S, C> for BySamples {
         rng: &mut Rng,
     ) -> Result<Walked<S::Point, C>, Halt> {
         let steps = samples.div_ceil(self.scenarios.count as u64 * calls_per_sample(&self.strata));
-        let walk = Walk::new(evaluator.space(), start, evaluator.budget().batch);
-        let evaluate_all = &mut |points| self.evaluate_all(evaluator, points);
-        let walked = WholePoints::walk(walk, steps, evaluate_all, walker, rng);
-        MoveCounts::add_all(&mut evaluator.record.moves, walker.moves());
-        walked
+        let width = evaluator.budget().batch;
+        self.walk_whole_points(evaluator, start, steps, width, walker, rng)
     }
 
     fn lend_advance<A: Optimizer<S>, R>(

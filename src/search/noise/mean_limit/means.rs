@@ -4,8 +4,7 @@ use std::borrow::Borrow;
 
 use super::evidence::{mean_of, shifted};
 use crate::optimizer::race::{Scenarios, crossed};
-use crate::optimizer::walk::{Walk, WholePoints};
-use crate::optimizer::{Budget, Halt, MoveCounts, SMALL_BUDGET, Walked, Walker};
+use crate::optimizer::{Budget, Halt, SMALL_BUDGET, Walked, Walker};
 use crate::search::evaluator::{Advance, CostMode, DriverRound, Evaluator, Found};
 use crate::search::record::LimitSearch;
 use crate::{Cost, Optimizer, Owned, Rng, SearchSpace, Solution};
@@ -66,11 +65,8 @@ impl<S: SearchSpace, C: Cost> CostMode<S, C> for ByMeans<Found<S, C>> {
         walker: &mut impl Walker<S, C>,
         rng: &mut Rng,
     ) -> Result<Walked<S::Point, C>, Halt> {
-        let walk = Walk::new(evaluator.space(), start, self.budget(evaluator).batch);
-        let evaluate_all = &mut |points| self.evaluate_all(evaluator, points);
-        let walked = WholePoints::walk(walk, steps, evaluate_all, walker, rng);
-        MoveCounts::add_all(&mut evaluator.record.moves, walker.moves());
-        walked
+        let width = self.budget(evaluator).batch;
+        self.walk_whole_points(evaluator, start, steps, width, walker, rng)
     }
 
     fn lend_advance<A: Optimizer<S>, R>(
