@@ -53,6 +53,8 @@ pub struct Promise {
     front: Vec<Vec<f64>>,
     /// A loss past this adds nothing to a front.
     reference: Vec<f64>,
+    /// For each objective of a front, the loss below which it is not expected to go.
+    floors: Vec<f64>,
     /// A gain is to fall below one of these in every objective. While there is none, only the limits count.
     corners: Vec<Vec<f64>>,
 }
@@ -70,6 +72,7 @@ impl Promise {
             limits: Vec::new(),
             front: Vec::new(),
             reference: Vec::new(),
+            floors: Vec::new(),
             corners: Vec::new(),
         };
         if let Some(first) = numbers.first() {
@@ -116,8 +119,11 @@ impl Promise {
             let (low, high) =
                 (on_front.clone().fold(f64::MAX, f64::min), on_front.fold(f64::MIN, f64::max));
             let all = table.rows.iter().flat_map(|row| &row.numbers).map(|it| it.losses[index]);
-            self.reference
-                .push(model.warp.apply(all.fold(high + LEAST_MARGIN * (high - low), f64::max)));
+            // Trials that share the least loss have most likely met a bound of the objective.
+            let has_floor = all.clone().filter(|&loss| loss == low).count() > 1;
+            self.floors.push(if has_floor { model.warp.apply(low) } else { f64::MIN });
+            let worst = all.fold(high + LEAST_MARGIN * (high - low), f64::max);
+            self.reference.push(model.warp.apply(worst));
         }
         for member in &mut front {
             for (loss, model) in member.iter_mut().zip(&self.objectives) {
@@ -142,6 +148,11 @@ impl Promise {
             1 => self.front.clone(),
             _ => corners(&self.front, &self.reference, rng),
         };
+        let is_above_floors =
+            |corner: &Vec<f64>| corner.iter().zip(&self.floors).all(|(goal, floor)| goal > floor);
+        if self.corners.iter().any(is_above_floors) {
+            self.corners.retain(is_above_floors);
+        }
     }
 
     fn believe(&mut self, features: &[f64]) {
