@@ -28,6 +28,7 @@
 //! | Keep to hard rules | [`Constrained`], [`Repaired`], [`PinnedSpace`] |
 //! | Trade several objectives off | [`Pareto`] |
 //! | Tune settings by name, or a simulation whose cost is random | [`ParameterSpace`], [`Noisy`] |
+//! | Tune a slow simulator, with a log to go on from | [`Search::log_to`], and `Program` |
 //! | Go much faster | [`Model`], or a [`Tracker`] of your own |
 //! | Evaluate points yourself, in your own loop | [`AskTell`] |
 //! | Compare optimizers on your problem | [`report`] |

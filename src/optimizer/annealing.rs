@@ -15,6 +15,7 @@ const LAST_CYCLE: u64 = 32;
 /// worse by `d` with probability `exp(-d / T)`. With a tracker, half the moves are its suggestions.
 /// A round is a [stride](super::Evaluate::stride) of the walk.
 /// The violation of a [`Constrained`](crate::Constrained) cost has a price, which adapts.
+/// With [`ask_one`](crate::AskTell::ask_one), a batch waits for all answers of the last.
 ///
 /// It departs from the source in two ways, so that nothing depends on the scale of the cost or on
 /// knowing the budget:

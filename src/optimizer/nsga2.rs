@@ -18,6 +18,7 @@ const LARGEST_POPULATION: usize = 10_000;
 /// A round is a generation, with as many children as members. Parents are the winners of binary
 /// tournaments, and the better half of members and children lives on. Both go by non-dominated
 /// rank, and then by crowding distance.
+/// With [`ask_one`](crate::AskTell::ask_one), a generation waits for all answers of the last.
 ///
 /// | setting | default |
 /// |---|---|

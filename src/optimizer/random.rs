@@ -7,6 +7,7 @@ use crate::{Cost, Rng, SearchSpace};
 ///
 /// It has no settings. A round is 100 samples, or the [batch](crate::Search::batch) if that is
 /// larger. It ignores the starts that an objective constructs.
+/// With [`ask_one`](crate::AskTell::ask_one), a round waits for all answers of the last.
 ///
 /// ```
 /// use microbat::prelude::*;

@@ -18,6 +18,7 @@ const TABU_COSTS: usize = 8;
 /// unless it beats the best point.
 /// With a tracker, half the moves are its suggestions. A round is a [stride](super::Evaluate::stride).
 /// The violation of a [`Constrained`](crate::Constrained) cost has a price, which adapts.
+/// With [`ask_one`](crate::AskTell::ask_one), a batch waits for all answers of the last.
 ///
 /// It departs from the source by sampling its neighbours, not listing them all. In a space that
 /// names no variables, it is the way back down to a recent cost that is tabu.

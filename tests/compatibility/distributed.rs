@@ -47,3 +47,21 @@ fn an_improving_objective_is_spread_but_not_farmed() -> microbat::Result<()> {
     assert!(matches!(refusal.error(), microbat::Error::Setting { name: "objective", .. }));
     Ok(())
 }
+
+#[test]
+fn a_live_log_is_written_by_a_farm_and_refused_by_spread_islands() -> microbat::Result<()> {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("trials.csv");
+    let search = || {
+        let islands = Islands::new(RandomSearch::default(), 2);
+        Search::new(|order: &[usize]| order[0], PermutationSpace::new(9), islands)
+            .max_evaluations(20)
+            .log_to(&path)
+    };
+    let refusal = search().run_spread(&Alone).unwrap_err();
+    assert!(matches!(refusal.error(), microbat::Error::Setting { name: "log_to", .. }));
+    assert!(!path.exists());
+    search().run_farmed(&Alone)?;
+    assert_eq!(std::fs::read_to_string(&path).unwrap().lines().count(), 1 + 20);
+    Ok(())
+}

@@ -102,6 +102,14 @@ fn a_log_that_a_spreadsheet_has_saved_reads_the_same_and_is_continued_in_its_dia
 }
 
 #[test]
+fn a_heading_may_be_in_another_case_unless_another_parameter_has_it() {
+    let capitals = LOG.replace("fast", "FAST").replace("trees", "Trees");
+    assert_eq!(known(&capitals, space(1.0)).unwrap(), known(LOG, space(1.0)).unwrap());
+    // No row has the new parameter, so no cost is taken on trust.
+    assert!(known(LOG, space(1.0).choice("Fast", ["true", "007"])).unwrap().is_empty());
+}
+
+#[test]
 fn a_torn_row_and_rows_outside_the_space_are_passed_over() {
     let whole = known(LOG, space(1.0)).unwrap();
     for torn in ["4,0.1", "4,0.1,-1,-1,0.7,\"tr"] {

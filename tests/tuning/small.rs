@@ -47,7 +47,7 @@ fn the_first_points_are_spread_along_every_variable() {
 }
 
 #[test]
-fn the_model_is_far_ahead_of_a_descent_and_goes_by_ranks_alone() {
+fn the_model_is_far_ahead_of_a_descent_and_finds_the_same_point_on_another_scale() {
     let run = |cost: Plain<[i64]>, optimizer: &Hybrid, seed| {
         let search = Search::new(cost, cube(6, 100), optimizer.clone());
         search.seed(seed).max_evaluations(80).run().unwrap().into_best()

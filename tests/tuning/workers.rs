@@ -196,6 +196,36 @@ fn ask_takes_over_once_nothing_is_out() {
     assert_eq!(search.finish().unwrap().evaluations(), 60);
 }
 
+#[test]
+fn a_front_has_every_answer_that_no_other_beats() {
+    let both = |x: &[i64]| Pareto([x[0] + x[1], 20 - x[0] + x[2]]);
+    for budget in [60, 1_500] {
+        let search = Search::external(IntegerSpace::new(vec![0..=20; 3]), Hybrid::default());
+        let mut search = search.seed(1).max_evaluations(budget).cache(100).ask_and_tell().unwrap();
+        let (mut running, mut told, rng) = (Vec::new(), Vec::new(), &mut Rng::new(1));
+        loop {
+            while running.len() < 6
+                && let Some(candidate) = search.ask_one().unwrap()
+            {
+                running.push(candidate);
+            }
+            if running.is_empty() {
+                break;
+            }
+            let ended = running.swap_remove(rng.below(running.len()));
+            search.tell(ended.id(), both(ended.point())).unwrap();
+            told.push(both(ended.point()).0);
+        }
+        let is_beaten =
+            |[a, b]: [i64; 2]| told.iter().any(|&[c, d]| c <= a && d <= b && c + d < a + b);
+        let unbeaten = BTreeSet::from_iter(told.iter().copied().filter(|&it| !is_beaten(it)));
+        let outcome = search.finish().unwrap();
+        let front = BTreeSet::from_iter(outcome.front().iter().map(|it| it.cost().unwrap().0));
+        assert_eq!(front, unbeaten);
+        assert!(front.len() > 10);
+    }
+}
+
 #[cfg(feature = "checkpoint")]
 mod restarts {
     use std::time::Duration;

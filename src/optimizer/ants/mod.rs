@@ -19,6 +19,7 @@ const RANKS: usize = 4;
 /// best order since the last restart, climbs for a [stride](super::Evaluate::stride). It and the three best
 /// ants lay pheromone in the ratio 4 : 3 : 2 : 1. After 100 rounds and 10 more per item without a
 /// gain, the trails and the leader are forgotten.
+/// With [`ask_one`](crate::AskTell::ask_one), a round waits for all answers of the last.
 ///
 /// It departs from the sources because it knows nothing of the problem. Deposits go by rank alone,
 /// so the scale of the cost does not matter. There are no distances to guide an ant. Half the ants

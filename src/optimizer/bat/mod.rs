@@ -22,6 +22,7 @@ const FLOCK: usize = 256;
 /// as the chance, or [wanders](SearchSpace::wander) a small step from the best point. It moves to
 /// what it finds if that is no worse, with its loudness as the chance. A gain makes it quieter,
 /// and raises its pulse rate to `pulse_rate * (1 - exp(-pulse_growth * round))`.
+/// With [`ask_one`](crate::AskTell::ask_one), a round waits for all answers of the last.
 ///
 /// The flight is the space's: Yang's for [real vectors](crate::RealSpace#method.fly), that
 /// of Mirjalili, Mirjalili and Yang (2014)

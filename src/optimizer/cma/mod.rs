@@ -29,6 +29,7 @@ const MOST_VARIABLES: usize = 1_000_000;
 /// It samples a normal distribution, and reshapes that towards the better samples, so that it learns
 /// how the variables correlate. [`Hybrid`](crate::Hybrid) runs it too, beside moves on one variable;
 /// choose it by name if you know that those will not help. A round is a generation.
+/// With [`ask_one`](crate::AskTell::ask_one), a generation waits for all answers of the last.
 ///
 /// An evaluation takes time in the square of the variables. **Past 100 variables** only their
 /// variances are learnt, in linear time and memory. The limit is a million.

@@ -18,6 +18,7 @@ const USUAL_POPULATION: usize = 60;
 ///
 /// A round is a generation: the elites stay, and every other member gives way to a child. A child
 /// is the crossover of two selected parents, or else a copy of the first, and may then be mutated.
+/// With [`ask_one`](crate::AskTell::ask_one), a generation waits for all answers of the last.
 ///
 /// | setting | default |
 /// |---|---|

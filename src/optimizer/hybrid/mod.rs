@@ -115,7 +115,8 @@ pub enum HybridPart {
     Averaging,
     /// Learning how reals and wide integers correlate, as [`CmaEs`](crate::CmaEs) does.
     Covariance,
-    /// On a small budget, letting a Gaussian process choose points, and paying for none twice.
+    /// On a small budget, letting Gaussian processes of the cost and its constraints choose points,
+    /// and paying for none twice.
     Surrogate,
 }
 

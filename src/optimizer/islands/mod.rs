@@ -22,6 +22,7 @@ const TRACKED_STRIDES: u64 = 8;
 /// The islands share the budget evenly, and warm starts are dealt out among them in turn. A round
 /// is one [interval](Self::interval), or 1,000 rounds of the optimizer if that is less; stalling is
 /// judged between rounds. A lone island is just the optimizer itself.
+/// With [`ask_one`](crate::AskTell::ask_one), a round waits for all answers of the last.
 ///
 /// This is the coarse-grained island model, with synchronous migration of copies of the best.
 /// By default each island sends 1 migrant round a [ring](Migration::Ring). On a

@@ -12,6 +12,8 @@ use crate::{Cost, Error, Owned, Result, Rng, Score, SearchSpace};
 
 /// Particle swarms in separate membranes, which now and then pass on their best point.
 ///
+/// With [`ask_one`](crate::AskTell::ask_one), an iteration waits for all answers of the last.
+///
 /// It searches any space. By default, 4 membranes hold 5 particles each, and an iteration has four rules:
 ///
 /// 1. **Flight.** Each particle goes to a [blend](SearchSpace::blend) of its position, its own best

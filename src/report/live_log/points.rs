@@ -26,7 +26,7 @@ pub trait Logged: Point {
 
 impl Logged for Parameters {
     fn columns(&self, sheet: &Sheet) -> Vec<Option<usize>> {
-        self.names().map(|name| sheet.column(&variable_name(name))).collect()
+        sheet.columns(&Vec::from_iter(self.names().map(variable_name)))
     }
 
     fn read(&self, row: Row<'_>, columns: &[Option<usize>]) -> Result<Reading<Self>> {

@@ -28,7 +28,7 @@ pub fn cost_names<C: Columns>() -> Vec<String> {
 }
 
 /// Whether a column of this `name` is, or in some search would be, one of the log's own.
-pub fn is_own(name: &str) -> bool {
+fn is_own(name: &str) -> bool {
     let stem = name.trim_end_matches(|c: char| c.is_ascii_digit() || c == ' ');
     let is_numbered = stem != name && ["objective", "constraint"].contains(&stem);
     is_numbered || [NUMBER, FAILURE, SECONDS, "cost", "violation"].contains(&name)
@@ -98,12 +98,23 @@ impl Sheet {
         self.table.rows().skip(self.header + 1).filter(move |row| !row.fields().eq(header.fields()))
     }
 
-    /// The column with this `name`. One of the log's own may be in any case, unless another has it exactly.
+    /// The column with this `name`.
     pub fn column(&self, name: &str) -> Option<usize> {
-        let mut names = self.header().fields().map(unguarded);
+        self.columns(&[name.to_owned()])[0]
+    }
+
+    /// The column of each of these `names`. It may be in another case, unless another name has it exactly.
+    pub fn columns(&self, names: &[String]) -> Vec<Option<usize>> {
         // A table drops the blanks and quotes around a field.
-        let name = name.trim_matches(|c: char| c.is_whitespace() || c == '"');
-        let exact = names.clone().position(|it| it == name);
-        exact.or_else(|| names.position(|it| is_own(name) && it.eq_ignore_ascii_case(name)))
+        let is_dropped = |c: char| c.is_whitespace() || c == '"';
+        let names = Vec::from_iter(names.iter().map(|name| name.trim_matches(is_dropped)));
+        let headings = Vec::from_iter(self.header().fields().map(unguarded));
+        let column = |name: &&str| {
+            let is_respelt =
+                |heading: &&str| heading.eq_ignore_ascii_case(name) && !names.contains(heading);
+            let exact = headings.iter().position(|heading| heading == name);
+            exact.or_else(|| headings.iter().position(is_respelt))
+        };
+        names.iter().map(column).collect()
     }
 }

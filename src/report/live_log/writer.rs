@@ -64,7 +64,7 @@ impl<P: ?Sized + Point> Writer<P> {
         (self.separator, self.has_decimal_comma) =
             (sheet.table.separator(), sheet.table.has_decimal_comma());
         let sheet = self.widened(sheet, names)?;
-        self.columns = names.iter().filter_map(|name| sheet.column(name)).collect();
+        self.columns = sheet.columns(names).into_iter().flatten().collect();
         self.width = sheet.header().fields().len();
         let mut distinct = self.columns.clone();
         distinct.sort_unstable();
@@ -87,9 +87,13 @@ impl<P: ?Sized + Point> Writer<P> {
 
     /// The `sheet` with a column for each of `names`, and with its last line ended.
     fn widened(&self, sheet: Sheet, names: &[String]) -> Result<Sheet> {
-        let lacking = names.iter().filter(|name| sheet.column(name).is_none());
-        let added: String =
-            lacking.map(|name| format!("{}{}", self.separator, csv_text(name))).collect();
+        let mut added = String::new();
+        for (name, column) in names.iter().zip(sheet.columns(names)) {
+            if column.is_none() {
+                added.push(self.separator);
+                added.push_str(&csv_text(name));
+            }
+        }
         let header = sheet.header();
         let last_line =
             header.line() + header.fields().map(|field| field.matches('\n').count()).sum::<usize>();

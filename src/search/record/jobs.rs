@@ -36,9 +36,20 @@ pub struct OpenRound<Found> {
     pub out: Vec<Found>,
     /// The points that had gone out by then.
     pub spent: u64,
-    /// The evaluations that were left, the workers, and whether the budget was small, when it was first played.
-    pub plan: Option<(Option<u64>, usize, bool)>,
+    /// There is one once the round has first been played.
+    pub plan: Option<RoundPlan>,
     pub events: Vec<Event<Found>>,
+}
+
+/// The parts of a round's budget that go by the clock or the workers, and so could differ in a replay.
+#[derive(Clone, Copy)]
+#[cfg_attr(feature = "checkpoint", derive(serde::Serialize, serde::Deserialize))]
+pub struct RoundPlan {
+    /// The evaluations that were left.
+    pub left: Option<u64>,
+    pub workers: usize,
+    /// Whether the whole budget was small.
+    pub is_small: bool,
 }
 
 #[cfg(feature = "checkpoint")]

@@ -17,7 +17,7 @@ pub use findings::{Baseline, Counts, Record};
 pub use history::Improvement;
 #[cfg(feature = "checkpoint")]
 pub use jobs::Jobs;
-pub use jobs::{Job, OpenRound, Status};
+pub use jobs::{Job, OpenRound, RoundPlan, Status};
 pub use kept::{Kept, front_cap};
 pub use limit_search::{LimitSearch, LimitStage};
 pub use log::EvaluationLog;

@@ -4,7 +4,7 @@ use crate::optimizer::{Arrival, Arrivals, Budget, Event, Halt};
 use crate::panics::guarded;
 use crate::search::driver::{Driver, Host};
 use crate::search::evaluator::{Found, checked_start, start_error};
-use crate::search::record::{Job, OpenRound, Status};
+use crate::search::record::{Job, OpenRound, RoundPlan, Status};
 use crate::search::setup::Setup;
 use crate::search::termination::{Ending, StopReason};
 use crate::{Cost, Error, MoveCounts, Optimizer, Result, Rng, Score, SearchSpace};
@@ -148,8 +148,8 @@ impl<S: SearchSpace, A: Optimizer<S>, C: Cost> Driver<S, A, C> {
         let round = self.state.jobs.round.as_mut().expect("an asynchronous search has a round");
         let left =
             left.map(|left| left.saturating_add(counts.evaluations).saturating_sub(round.spent));
-        let (left, batch, is_small) = *round.plan.get_or_insert((left, workers, is_small));
-        Budget { spent: round.spent, left, batch, is_small }
+        let plan = round.plan.get_or_insert(RoundPlan { left, workers, is_small });
+        Budget { spent: round.spent, left: plan.left, batch: plan.workers, is_small: plan.is_small }
     }
 
     fn complete_asynchronous_round(
