@@ -54,7 +54,7 @@ fn a_live_log_is_written_by_a_farm_and_refused_by_spread_islands() -> microbat::
     let path = folder.path().join("trials.csv");
     let search = || {
         let islands = Islands::new(RandomSearch::default(), 2);
-        Search::new(|order: &[usize]| order[0], PermutationSpace::new(9), islands)
+        Search::new(|order: &[usize]| order[0] + 1, PermutationSpace::new(9), islands)
             .max_evaluations(20)
             .log_to(&path)
     };

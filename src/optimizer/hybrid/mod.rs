@@ -223,7 +223,7 @@ impl<S: SearchSpace> Optimizer<S> for BaGaHybrid {
     }
 
     fn signature(&self) -> Signature {
-        Signature::new("BaGaHybrid", 11).settings((self, phases::NAMES))
+        Signature::new("BaGaHybrid", 12).settings((self, phases::NAMES))
     }
 
     fn capacity(&self, space: &S) -> usize {

@@ -32,7 +32,7 @@ use crate::space::{ABSENT, Axis};
 use crate::{Cost, Owned, Point, Rng, Score, SearchSpace, Solution};
 pub use candidates::Candidates;
 pub use memoised::Memoised;
-use surrogate::Surrogate;
+use surrogate::{Gain, Surrogate};
 use table::Table;
 
 /// Trials are kept only in a space of up to so many variables.
@@ -55,8 +55,8 @@ struct Share {
 const SHARE_FOR_ONE_OBJECTIVE: Share = Share { whole: 500, opening: 250 };
 const SHARE_FOR_A_FRONT: Share = Share { whole: 300, opening: 150 };
 
-/// A gain counts if it is this share of the way from the median trial to the best.
-const LEAST_GAIN: f64 = 0.01;
+/// A gain is clear if it is this share of the way from the median trial to the best.
+const CLEAR_GAIN: f64 = 0.01;
 
 /// How many trials are offered as the answer of a noisy search.
 const FAVOURITES: usize = 3;
@@ -126,16 +126,18 @@ impl<P: ?Sized + Point, C: Cost> Trials<Solution<P, C>> {
             self.arrivals.push(trial.clone());
             let rank = self.ranked.partition_point(|other| other.score() <= trial.score());
             self.ranked.insert(rank, trial.clone());
-            self.surrogate.learn(fingerprint, rank == 0 && self.has_clear_best());
+            self.surrogate
+                .learn(fingerprint, if rank == 0 { self.lead_of_best() } else { Gain::None });
         }
     }
 
-    /// Whether the best trial leads the next by enough to count as a gain.
-    fn has_clear_best(&self) -> bool {
-        let [best, next, ..] = &self.ranked[..] else { return true };
+    /// By how much the best trial leads the next.
+    fn lead_of_best(&self) -> Gain {
+        let [best, next, ..] = &self.ranked[..] else { return Gain::Clear };
         let lead = best.score().gap(next.score());
         let spread = best.score().gap(self.ranked[self.ranked.len() / 2].score());
-        lead.level != spread.level || lead.size > LEAST_GAIN * spread.size
+        let is_clear = lead.level != spread.level || lead.size > CLEAR_GAIN * spread.size;
+        if is_clear { Gain::Clear } else { Gain::Slight }
     }
 
     /// The trial of the point with this `fingerprint`, if there has been one.

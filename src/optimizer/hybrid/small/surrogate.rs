@@ -61,8 +61,8 @@ const OTHER_REGION_CHANCE: f64 = 0.4;
 const OWN_REGION_CHANCE: f64 = 0.85;
 const LEAST_OWN_REGION_CHANCE: f64 = 0.25;
 
-/// The first two are reached once the fine spacing has been halved this many times.
-const HALVINGS_FOR_REGIONS: f64 = 5.0;
+/// The first two are reached at this many strict halvings, where the fine view is *stale*.
+const HALVINGS_UNTIL_STALE: f64 = 5.0;
 
 /// The fewest trials of those two kinds of region.
 const FEWEST_IN_OTHER_REGION: usize = 2;
@@ -80,18 +80,40 @@ const LAST_REGION_SHARE: f64 = 0.85;
 const TIES_OF_A_PLATEAU: f64 = 2.0;
 const MOST_TURNS_FROM_PLATEAU: f64 = 0.85;
 
+/// Values can lead the models into a crease or a rough spot, which ranks step over. So once the fine view
+/// is stale, more and more fits are to ranks, up to this chance.
+const MOST_TURNS_TO_RANKS: f64 = 0.7;
+
 #[derive(Clone, Debug, Default)]
 #[cfg_attr(feature = "checkpoint", derive(serde::Serialize, serde::Deserialize))]
 pub struct Surrogate {
-    fine_kernels: Kernels,
-    wide_kernels: Kernels,
-    own_region_kernels: Kernels,
+    kernels: ViewKernels,
+    /// The kernels of the fits that must be to ranks.
+    rank_kernels: ViewKernels,
     /// How many times the fine spacing has been halved.
     halvings: f64,
+    /// How many times it would have been, if a slight gain counted as none. Values always give slight gains.
+    strict_halvings: f64,
     /// The fingerprints of the points from a fine view whose costs are yet to come.
     awaited_fine: Vec<u64>,
-    /// Whether the last fine view was modelled by its values.
+    /// Whether the last fine fit that had the choice took values, and not ranks.
     has_values: bool,
+}
+
+#[derive(Clone, Debug, Default)]
+#[cfg_attr(feature = "checkpoint", derive(serde::Serialize, serde::Deserialize))]
+struct ViewKernels {
+    fine: Kernels,
+    wide: Kernels,
+    own_region: Kernels,
+}
+
+/// What a trial has gained on the best before it.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Gain {
+    None,
+    Slight,
+    Clear,
 }
 
 impl Surrogate {
@@ -160,34 +182,40 @@ impl Surrogate {
         sample_features: &dyn Fn(&mut Rng) -> Vec<f64>,
         rng: &mut Rng,
     ) -> (Fit, bool) {
-        let plateau = table.plateau();
-        if rng.chance((1.0 - TIES_OF_A_PLATEAU / plateau as f64).min(MOST_TURNS_FROM_PLATEAU)) {
-            table.give_up(plateau);
-        }
-        let table = &table;
         if table.is_front() {
             // Only gains at one end of a front are heard of, which say nothing of the rest.
-            self.halvings = 0.0;
+            (self.halvings, self.strict_halvings) = (0.0, 0.0);
         }
-        let first = if self.has_values { FIRST_WIDE_CHANCE_OF_VALUES } else { FIRST_WIDE_CHANCE };
-        if rng.chance(first + (LAST_WIDE_CHANCE - first) * used) {
-            let focus = self.wide_focus(table, used, sample_features, rng);
-            let kernels = if focus.region.is_some() {
-                &mut Kernels::default()
-            } else {
-                &mut self.wide_kernels
-            };
-            return (Fit::new(focus, table, kernels, rng), false);
+        let plateau = table.plateau();
+        let overdue = (self.strict_halvings / HALVINGS_UNTIL_STALE - 1.0).min(1.0);
+        let mut is_by_ranks = false;
+        if rng.chance((1.0 - TIES_OF_A_PLATEAU / plateau as f64).min(MOST_TURNS_FROM_PLATEAU)) {
+            table.give_up(plateau);
+        } else if !table.has_violations() && rng.chance(MOST_TURNS_TO_RANKS * overdue) {
+            is_by_ranks = true;
+            table.has_values = false;
         }
-        let focus = self.fine_focus(table, rng);
-        let kernels = if focus.region.is_some() {
-            &mut self.own_region_kernels
+        let (table, has_values) = (&table, self.has_values && !is_by_ranks);
+
+        let first = if has_values { FIRST_WIDE_CHANCE_OF_VALUES } else { FIRST_WIDE_CHANCE };
+        let is_fine = !rng.chance(first + (LAST_WIDE_CHANCE - first) * used);
+        let focus = if is_fine {
+            self.fine_focus(table, has_values, rng)
         } else {
-            &mut self.fine_kernels
+            self.wide_focus(table, used, sample_features, rng)
+        };
+        let kernels = if is_by_ranks { &mut self.rank_kernels } else { &mut self.kernels };
+        let kernels = match (is_fine, focus.region.is_some()) {
+            (true, false) => &mut kernels.fine,
+            (true, true) => &mut kernels.own_region,
+            (false, false) => &mut kernels.wide,
+            (false, true) => &mut Kernels::default(),
         };
         let fit = Fit::new(focus, table, kernels, rng);
-        self.has_values = fit.promise.has_values();
-        (fit, true)
+        if is_fine && !is_by_ranks {
+            self.has_values = fit.promise.has_values();
+        }
+        (fit, is_fine)
     }
 
     fn wide_focus(
@@ -202,7 +230,7 @@ impl Surrogate {
             let best = &table.rows[order[0].index].features;
             region = Region::away_from(
                 best,
-                self.wide_kernels.weights(best.len()),
+                self.kernels.wide.weights(best.len()),
                 sample_features,
                 rng,
             )
@@ -214,29 +242,32 @@ impl Surrogate {
         Focus { order, region, spacing, is_local }
     }
 
-    fn fine_focus(&self, table: &Table, rng: &mut Rng) -> Focus {
+    fn fine_focus(&self, table: &Table, has_values: bool, rng: &mut Rng) -> Focus {
         let (order, mut region) = (ranked(table, rng), None);
         if rng.chance(LEAST_OWN_REGION_CHANCE.max(OWN_REGION_CHANCE * self.staleness())) {
             region = Region::of_labels(&table.rows[order[0].index].features, table)
                 .filter(|region| trials_in(region, table) >= FEWEST_IN_OWN_REGION);
         }
-        let share = if self.has_values { FINE_SPACING_OF_VALUES } else { 1.0 };
-        let spacing = share * FINE_SPACING * libm::exp2(-self.halvings);
+        let spacing = if has_values {
+            FINE_SPACING_OF_VALUES * FINE_SPACING * libm::exp2(-self.strict_halvings)
+        } else {
+            FINE_SPACING * libm::exp2(-self.halvings)
+        };
         Focus { order, region, spacing, is_local: true }
     }
 
     /// How surely the fine view has stopped paying, from 0 to 1.
     fn staleness(&self) -> f64 {
-        (self.halvings / HALVINGS_FOR_REGIONS).min(1.0)
+        (self.strict_halvings / HALVINGS_UNTIL_STALE).min(1.0)
     }
 
-    /// If the point with this `fingerprint` came from the fine view, widens that if it `has_gained`, and
+    /// If the point with this `fingerprint` came from the fine view, widens that after a `gain`, and
     /// otherwise narrows it.
-    pub fn learn(&mut self, fingerprint: u64, has_gained: bool) {
+    pub fn learn(&mut self, fingerprint: u64, gain: Gain) {
         if let Some(at) = self.awaited_fine.iter().position(|&awaited| awaited == fingerprint) {
             self.awaited_fine.swap_remove(at);
-            let change = if has_gained { -DOUBLINGS_AFTER_GAIN } else { HALVINGS_AFTER_NONE };
-            self.halvings = (self.halvings + change).clamp(0.0, MOST_HALVINGS);
+            self.halvings = adapted(self.halvings, gain != Gain::None);
+            self.strict_halvings = adapted(self.strict_halvings, gain == Gain::Clear);
         }
     }
 
@@ -245,7 +276,7 @@ impl Surrogate {
         if table.rows.len() < 2 {
             return Vec::from_iter(0..table.rows.len());
         }
-        let (kernels, rng) = (&mut self.fine_kernels.clone(), &mut Rng::new(0));
+        let (kernels, rng) = (&mut self.kernels.fine.clone(), &mut Rng::new(0));
         let focus = Focus { order: ranked(table, rng), region: None, spacing: 0.0, is_local: true };
         let Fit { promise, mut view, .. } = Fit::new(focus, table, kernels, rng);
         for trial in &mut view.trials {
@@ -257,6 +288,11 @@ impl Surrogate {
         Ranked::sort(&mut view.trials);
         view.trials.into_iter().map(|trial| trial.index).collect()
     }
+}
+
+fn adapted(halvings: f64, has_gained: bool) -> f64 {
+    let change = if has_gained { -DOUBLINGS_AFTER_GAIN } else { HALVINGS_AFTER_NONE };
+    (halvings + change).clamp(0.0, MOST_HALVINGS)
 }
 
 fn trials_in(region: &Region, table: &Table) -> usize {

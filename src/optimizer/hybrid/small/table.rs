@@ -93,6 +93,11 @@ impl Table {
         self.rows.iter().flat_map(|row| &row.numbers).any(|numbers| numbers.losses.len() > 1)
     }
 
+    /// Whether any trial has broken a constraint.
+    pub fn has_violations(&self) -> bool {
+        self.rows.iter().any(|row| row.numbers.is_some() && row.feasible_losses().is_none())
+    }
+
     /// How many trials tie with the best, if that is feasible and has one objective.
     pub fn plateau(&self) -> usize {
         let ties =
