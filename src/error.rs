@@ -57,10 +57,7 @@ pub enum Error {
     #[error("the search panicked: {0}")]
     Panic(String),
     /// The search ended without one usable cost.
-    #[error(
-        "no cost to report: {evaluations} evaluations were made, and each was NaN or failed{}",
-        cause.as_ref().map_or(String::new(), |cause| format!(", at first with: {cause}"))
-    )]
+    #[error("no cost to report: {}", why_no_cost(*evaluations, cause.as_ref()))]
     #[non_exhaustive]
     NoCost {
         /// How many evaluations were made.
@@ -269,6 +266,14 @@ pub enum CheckpointFault {
         /// What it is now.
         current: String,
     },
+}
+
+fn why_no_cost(evaluations: u64, cause: Option<&Failure>) -> String {
+    if evaluations == 0 {
+        return "a cancel or the time limit came before any evaluation had ended".to_owned();
+    }
+    let first = cause.map_or(String::new(), |cause| format!(", at first with: {cause}"));
+    format!("{evaluations} evaluations were made, and each was NaN or failed{first}")
 }
 
 impl Error {

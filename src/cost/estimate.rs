@@ -86,6 +86,11 @@ impl Estimate {
         Self { violation, ..self }
     }
 
+    pub(crate) fn with_standard_error(self, error: f64) -> Self {
+        let (count, unit) = (self.samples as f64, unit_for(error).unwrap_or(1.0));
+        Self { squares: (error / unit) * (error / unit) * count * (count - 1.0), unit, ..self }
+    }
+
     fn one(mean: f64, violation: f64) -> Self {
         Self { samples: 1, mean, squares: 0.0, unit: 1.0, violation, failures: 0 }
     }

@@ -26,6 +26,17 @@ pub use tracker::Tracker;
 
 use crate::{Cost, Failure, Owned, Rng, SearchSpace};
 
+/// Whether every other point would fail with this `cause` too.
+#[cfg(feature = "program")]
+pub fn is_hopeless(cause: &Failure) -> bool {
+    cause.downcast_ref().is_some_and(ProgramError::is_unrunnable)
+}
+
+#[cfg(not(feature = "program"))]
+pub fn is_hopeless(_: &Failure) -> bool {
+    false
+}
+
 /// The cost type of the objective `O` on the space `S`.
 pub type CostOf<O, S> = <<O as Objective<S>>::Output as IntoCost>::Cost;
 

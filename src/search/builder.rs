@@ -363,7 +363,7 @@ impl<O: Objective<S>, S: SearchSpace, A: Optimizer<S>, W> Search<O, S, A, W> {
     }
 
     /// Ranks a point last, and counts it, when the objective returns an error. By default the
-    /// first error ends the search. A panic always does.
+    /// first error ends the search. A panic always does, and so does a `Program` that is missing.
     pub fn tolerate_failures(mut self) -> Self {
         self.setup.config.tolerate_failures = true;
         self

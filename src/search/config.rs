@@ -8,6 +8,7 @@ use super::record::{EvaluationLog, Record};
 use super::termination::{Abort, Cancel, Clock, Limits, StopReason};
 use crate::error::ensure_within;
 use crate::objective::SearchId;
+use crate::objective::is_hopeless;
 use crate::objective::watch::Watch;
 use crate::optimizer::{ensure_room, room_for};
 use crate::threads::MAX_THREADS;
@@ -90,6 +91,15 @@ impl<C: Cost> Config<C> {
             let expected = "left out for an `Improving` objective, as it holds no rewritten points";
             return Err(Error::setting("cache", points, expected));
         }
+        if C::HAS_LIMITS_ON_MEANS && !self.is_noisy {
+            let expected =
+                "wrapped in `Noisy`, or an external search that is `noisy()`, to take means";
+            return Err(Error::setting(
+                "objective",
+                "one that returns `Constrained::on_average`",
+                expected,
+            ));
+        }
         self.validate_store("keep_best", self.keep_best, space)?;
         ensure_within("threads", self.threads.unwrap_or(1), 1..=MAX_THREADS)?;
         self.limits.validate()
@@ -152,7 +162,7 @@ impl<C: Cost> Config<C> {
 
     /// Whether the search goes on after this error from an evaluation.
     pub fn tolerates(&self, error: &Error) -> bool {
-        self.tolerate_failures && matches!(error, Error::Objective(_))
+        self.tolerate_failures && matches!(error, Error::Objective(cause) if !is_hopeless(cause))
     }
 
     /// The stop that a best `score` meets, if any.

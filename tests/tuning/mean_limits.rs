@@ -57,6 +57,44 @@ fn a_limit_that_no_point_meets_is_never_called_met() {
 }
 
 #[test]
+fn an_event_that_no_sample_shows_is_not_taken_to_be_impossible() {
+    // Even the largest stock runs out once in 500 days, which is twice as often as is allowed.
+    let rare = |stock: &[i64], rng: &mut Rng| {
+        let runs_out = rng.chance(0.002 + 0.5 * (-stock[0] as f64 / 100.0).exp());
+        Constrained::on_average(stock[0], [f64::from(runs_out) - 0.001, -1.0])
+    };
+    for seed in 1..=10 {
+        let search = search(&rare, RandomSearch::default()).seed(seed);
+        let outcome = search.max_evaluations(600).run().unwrap();
+        assert!(!outcome.is_feasible() && outcome.limits()[0].standard_error() > 0.0, "{outcome}");
+        assert_eq!(outcome.limits()[1].standard_error(), 0.0);
+    }
+}
+
+#[test]
+fn a_target_or_a_cancel_finds_a_safe_answer_at_hand() {
+    let is_safe = |outcome: &Outcome<[i64], _>| {
+        outcome.is_feasible() && outcome.best().iter().all(|&stock| stock >= 900)
+    };
+    let long = || search(&day, Hybrid::default()).max_evaluations(100_000);
+    let met = long().target(Constrained::feasible(2_900.0)).run().unwrap();
+    assert!(is_safe(&met) && met.evaluations() < 25_000, "{met}");
+    assert_eq!(met.stop_reason(), StopReason::Target);
+
+    let mut run = long().start().unwrap();
+    while run.progress().evaluations() < 10_000 && run.step() {}
+    let cancelled = run.finish().unwrap();
+    assert!(is_safe(&cancelled), "{cancelled}");
+}
+
+#[test]
+fn an_objective_that_is_not_noisy_is_refused() {
+    let plain = |stock: &[i64]| day(stock, &mut Rng::new(1));
+    let error = optimize(plain, IntegerSpace::new(vec![0..=9; 2]), Hybrid::default()).unwrap_err();
+    assert!(error.to_string().contains("wrapped in `Noisy`"), "{error}");
+}
+
+#[test]
 #[cfg(all(feature = "parallel", feature = "checkpoint"))]
 fn threads_a_restart_and_ask_and_tell_give_the_same_answer() {
     use std::time::Duration;

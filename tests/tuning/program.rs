@@ -71,6 +71,30 @@ fn each_failure_names_its_cause() {
 }
 
 #[test]
+fn a_missing_program_or_folder_ends_even_a_tolerant_search_at_once() {
+    let cases = [
+        (Program::new("./no such program"), "\"./no such program\" cannot be run"),
+        (script("echo 1").current_dir("nowhere"), "no folder \"nowhere\""),
+    ];
+    for (program, cause) in cases {
+        let search = Search::new(program, BitstringSpace::new(20), Hybrid::default());
+        let error = search.tolerate_failures().run().unwrap_err();
+        assert!(matches!(error.error(), microbat::Error::Objective(_)), "{error}");
+        assert!(error.to_string().contains(cause), "{error}");
+    }
+}
+
+#[test]
+fn a_relative_path_starts_from_the_callers_folder() {
+    let folder = tempfile::tempdir().unwrap();
+    let nested = folder.path().join("a/".repeat(40));
+    fs::create_dir_all(&nested).unwrap();
+    let to_root = "../".repeat(std::env::current_dir().unwrap().components().count());
+    let program = Program::new(format!("{to_root}bin/sh")).arg("-c").arg("echo 7");
+    assert_eq!(program.current_dir(nested).run(NONE).unwrap(), 7.0);
+}
+
+#[test]
 fn a_timeout_ends_every_process_of_the_run() {
     let folder = tempfile::tempdir().unwrap();
     let program = script(HANGS).current_dir(folder.path()).timeout(Duration::from_secs(1));

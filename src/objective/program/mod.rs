@@ -5,8 +5,9 @@ mod kill;
 
 use std::ffi::OsString;
 use std::fmt::{self, Display};
+use std::io::{self, ErrorKind};
 use std::marker::PhantomData;
-use std::path::PathBuf;
+use std::path::{self, Path, PathBuf};
 use std::process::{Command, ExitStatus};
 use std::time::Duration;
 
@@ -37,11 +38,12 @@ use crate::{Cost, Parameters, SearchSpace};
 /// ```
 ///
 /// A crash, a timeout or a last line that is no cost is a [`ProgramError`], which ends the search
-/// unless failures are [tolerated](crate::Search::tolerate_failures). A cancel or the search's time limit
-/// ends a run at once, and it then counts for nothing.
+/// unless failures are [tolerated](crate::Search::tolerate_failures). A program that is missing, or may not be run,
+/// ends it even then. A cancel or the search's time limit ends a run at once, and it then counts for nothing.
 ///
 /// To end a run is to kill the program and every process that it has started, also one that has
-/// detached itself. Those are known by the variable `MICROBAT_RUN` in their environment.
+/// detached itself. Those are known by the variable `MICROBAT_RUN` in their environment, so one that both
+/// detaches itself and clears that is missed. If the search's own process is killed, its runs go on.
 pub struct Program<C = f64> {
     path: OsString,
     arguments: Vec<OsString>,
@@ -62,7 +64,7 @@ pub enum ProgramError {
         program: OsString,
         /// What the system said.
         #[source]
-        cause: std::io::Error,
+        cause: io::Error,
     },
     /// It ended with a status other than success.
     #[error("the program crashed ({status}){}{complaint}", if complaint.is_empty() { "" } else { ": " })]
@@ -90,6 +92,18 @@ pub enum ProgramError {
     /// The search that ran it has been cancelled, or is out of time.
     #[error("the program was ended with the search")]
     Interrupted,
+}
+
+impl ProgramError {
+    /// Whether the program or its folder is missing or forbidden, which no other arguments would mend.
+    pub(super) fn is_unrunnable(&self) -> bool {
+        match self {
+            Self::Io { cause, .. } => {
+                matches!(cause.kind(), ErrorKind::NotFound | ErrorKind::PermissionDenied)
+            }
+            _ => false,
+        }
+    }
 }
 
 /// A point that a [`Program`] can be given.
@@ -135,7 +149,7 @@ impl<C> Program<C> {
         self
     }
 
-    /// Runs it in this `folder`.
+    /// Runs it in this `folder`. A relative path to the program still starts from the caller's own folder.
     #[must_use]
     pub fn current_dir(self, folder: impl Into<PathBuf>) -> Self {
         Self { folder: Some(folder.into()), ..self }
@@ -154,6 +168,26 @@ impl<C> Program<C> {
         let Self { path, arguments, folder, timeout, .. } = self;
         Program { path, arguments, folder, timeout, cost: PhantomData }
     }
+
+    /// The command that starts it in its folder, with no arguments yet.
+    fn command(&self) -> io::Result<Command> {
+        let Some(folder) = &self.folder else { return Ok(Command::new(&self.path)) };
+        if !folder.is_dir() {
+            return Err(io::Error::new(
+                ErrorKind::NotFound,
+                format!("there is no folder {folder:?}"),
+            ));
+        }
+        // Systems differ in whether a relative path starts from the old folder or from the new one.
+        let is_bare_name = Path::new(&self.path).components().count() == 1;
+        let mut command = if is_bare_name {
+            Command::new(&self.path)
+        } else {
+            Command::new(path::absolute(&self.path)?)
+        };
+        command.current_dir(folder);
+        Ok(command)
+    }
 }
 
 impl<C: Columns> Program<C> {
@@ -171,11 +205,9 @@ impl<C: Columns> Program<C> {
     /// # Errors
     /// Why it gave no cost.
     pub fn run(&self, point: &(impl Arguments + ?Sized)) -> Result<C, ProgramError> {
-        let mut command = Command::new(&self.path);
+        let failed = |cause| ProgramError::Io { program: self.path.clone(), cause };
+        let mut command = self.command().map_err(failed)?;
         command.args(&self.arguments).args(point.arguments());
-        if let Some(folder) = &self.folder {
-            command.current_dir(folder);
-        }
         let line = execution::last_line(command, self.timeout)?;
         let mut words = line.split([' ', '\t', ',']).filter(|word| !word.is_empty());
         match C::read(&mut words).filter(|_| words.next().is_none()) {

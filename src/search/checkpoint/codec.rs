@@ -27,7 +27,7 @@ use crate::{CheckpointFault, Cost, Estimate, MoveCounts, Optimizer, Owned, Searc
 
 /// Raise this when [`Detail`] changes, or something inside every state: a `Solution`, a `Score`
 /// or the memory of a built-in space.
-const DETAIL_REVISION: u32 = 5;
+const DETAIL_REVISION: u32 = 6;
 
 /// These stand in the place of the revision, each before its annex.
 const FIRST_ANNEX: &str = "annex";

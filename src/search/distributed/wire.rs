@@ -5,6 +5,7 @@ use std::borrow::Borrow;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
+use crate::objective::is_hopeless;
 use crate::search::checkpoint::{StoredAnnex, StoredRecord};
 use crate::search::config::Config;
 use crate::search::record::Record;
@@ -117,7 +118,9 @@ pub enum Cause {
 impl Cause {
     pub fn of(error: &Error) -> Self {
         match error {
-            Error::Objective(failure) => Self::Objective(failure.to_string()),
+            Error::Objective(failure) if !is_hopeless(failure) => {
+                Self::Objective(failure.to_string())
+            }
             Error::Panic(message) => Self::Panic(message.clone()),
             Error::Rank { rank, cause } => Self::Relayed(*rank, cause.clone()),
             Error::Interrupted => Self::Interrupted,

@@ -2,14 +2,14 @@
 
 use std::borrow::Borrow;
 
-use super::mean_limit::{limits_of, shown};
+use super::mean_limit::{doubt_constants, limits_of, shown};
 use crate::optimizer::Halt;
 use crate::optimizer::race::Scenarios;
 use crate::search::evaluator::{Evaluator, Witness};
 use crate::{Cost, Estimate, Owned, Rng, Score, SearchSpace, Solution};
 
 /// An audit that is cut short is as good as a whole one once it has this many samples.
-const ENOUGH_SAMPLES: u64 = 30;
+pub const ENOUGH_SAMPLES: u64 = 30;
 
 /// So many samples show whether a point mostly fails.
 const TELLING_TRIES: u64 = 8;
@@ -25,11 +25,13 @@ pub struct Audit<S: SearchSpace> {
 pub struct Drawn<C> {
     pub samples: Vec<Score<C>>,
     scenarios: Vec<u64>,
+    /// For limits on means, the [jumps](crate::search::record::LimitSearch::jumps) that are known.
+    pub jumps: Vec<f64>,
 }
 
 impl<C> Default for Drawn<C> {
     fn default() -> Self {
-        Self { samples: Vec::new(), scenarios: Vec::new() }
+        Self { samples: Vec::new(), scenarios: Vec::new(), jumps: Vec::new() }
     }
 }
 
@@ -68,7 +70,7 @@ impl<S: SearchSpace> Audit<S> {
     /// Recommends the point on the samples that are `drawn`. `measured` says whether they were cut short.
     pub fn conclude<C: Cost>(
         &self,
-        Drawn { samples, scenarios }: Drawn<C>,
+        Drawn { samples, scenarios, jumps }: Drawn<C>,
         measured: Result<(), Halt>,
         earlier: Option<Estimate>,
         evaluator: &mut Evaluator<'_, S, C>,
@@ -77,7 +79,8 @@ impl<S: SearchSpace> Audit<S> {
         let needed = standing.filter(|_| measured.is_err());
         let needed = needed.map_or(0, |standing| standing.samples().min(ENOUGH_SAMPLES));
         let estimate = earlier.into_iter().chain(Estimate::of(&samples)).reduce(Estimate::pooled);
-        let limits = if C::HAS_LIMITS_ON_MEANS { limits_of(&samples) } else { Vec::new() };
+        let mut limits = if C::HAS_LIMITS_ON_MEANS { limits_of(&samples) } else { Vec::new() };
+        doubt_constants(&mut limits, &jumps);
         let bounds = Vec::from_iter(limits.iter().map(shown));
         if let Some(mut estimate) = estimate
             && estimate.samples() >= needed

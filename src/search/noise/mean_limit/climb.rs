@@ -5,7 +5,7 @@
 
 use std::collections::BTreeMap;
 
-use super::ladder::{SURE_RISK, risk};
+use super::ladder::{Rung, SURE_RISK, risk};
 use crate::Estimate;
 use crate::optimizer::Halt;
 
@@ -18,11 +18,11 @@ const SLOPE_ERROR: f64 = 0.5;
 
 pub struct Climb<'a> {
     /// The risk of each rung by the fixed scenarios, falling.
-    pub risks: &'a [f64],
+    risks: Vec<f64>,
     /// The units of those risks.
-    pub deviations: &'a [f64],
+    deviations: &'a [f64],
     /// A rung is safe if its means meet the limits by this many deviations of a sample.
-    pub margin: f64,
+    margin: f64,
 }
 
 /// Gives the estimates of the limits from so many fresh samples at a rung, unless all fail.
@@ -39,7 +39,11 @@ pub fn add(evidence: &mut Evidence, rung: usize, mut limits: Vec<Estimate>) {
     evidence.insert(rung, limits);
 }
 
-impl Climb<'_> {
+impl<'a> Climb<'a> {
+    pub fn new<Point>(rungs: &[Rung<Point>], deviations: &'a [f64], margin: f64) -> Self {
+        Self { risks: rungs.iter().map(|rung| rung.risk).collect(), deviations, margin }
+    }
+
     /// Spends so many `samples` on the rungs that seem to be the first safe one.
     pub fn gather(&self, samples: u64, sample: SampleRung<'_>) -> Result<Evidence, Halt> {
         let (mut evidence, mut taken) = (Evidence::new(), 0);

@@ -9,6 +9,12 @@ pub const SHOWING_ERRORS: f64 = 1.7;
 /// A few samples may agree by chance, so they need more errors: twice as many, if there are this many.
 const FEW_SAMPLES: f64 = 4.0;
 
+/// Fewer samples than this show nothing.
+const FEWEST_SAMPLES: u64 = 10;
+
+/// An event that none of `n` samples has shown may still have a chance of this many in `n` (the *rule of three*).
+const UNSEEN_EVENTS: f64 = 3.0;
+
 /// For each limit, the estimate from those `samples` that have a cost. There are none if none has.
 pub fn limits_of<C: Cost>(samples: &[Score<C>]) -> Vec<Estimate> {
     let costs = || samples.iter().filter_map(Score::cost);
@@ -18,8 +24,31 @@ pub fn limits_of<C: Cost>(samples: &[Score<C>]) -> Vec<Estimate> {
 
 /// The most that the mean of a `limit` may well be.
 pub fn shown(limit: &Estimate) -> f64 {
-    limit.mean()
-        + SHOWING_ERRORS * (1.0 + FEW_SAMPLES / limit.samples() as f64) * limit.standard_error()
+    let errors = SHOWING_ERRORS * (1.0 + FEW_SAMPLES / limit.samples() as f64);
+    let most = limit.mean() + errors * limit.standard_error();
+    if limit.samples() < FEWEST_SAMPLES { most.max(f64::MIN_POSITIVE) } else { most }
+}
+
+/// Lowers each limit's entry in `jumps` to the range of these `samples` of one point, if they differ.
+pub fn note_jumps<C: Cost>(jumps: &mut Vec<f64>, samples: &[Score<C>]) {
+    jumps.resize(C::CONSTRAINTS, f64::INFINITY);
+    for (index, jump) in jumps.iter_mut().enumerate() {
+        let amounts = samples.iter().filter_map(Score::cost).map(|cost| cost.constraint(index));
+        let range = amounts.clone().fold(f64::MIN, f64::max) - amounts.fold(f64::MAX, f64::min);
+        if range > 0.0 {
+            *jump = jump.min(range);
+        }
+    }
+}
+
+/// Gives an error to each of these `limits` whose samples were all the same, if it has had `jumps` elsewhere.
+pub fn doubt_constants(limits: &mut [Estimate], jumps: &[f64]) {
+    for (limit, jump) in limits.iter_mut().zip(jumps) {
+        if limit.standard_error() == 0.0 && jump.is_finite() {
+            let unseen = UNSEEN_EVENTS * jump / limit.samples() as f64;
+            *limit = limit.with_standard_error(unseen / SHOWING_ERRORS);
+        }
+    }
 }
 
 /// The mean of `samples`, with that of each limit. It has no cost if most of them have none.

@@ -2,7 +2,7 @@
 
 use std::borrow::Borrow;
 
-use super::evidence::{mean_of, shifted};
+use super::evidence::{mean_of, note_jumps, shifted};
 use crate::optimizer::race::{Scenarios, crossed};
 use crate::optimizer::{Budget, Halt, SMALL_BUDGET, Walked, Walker};
 use crate::search::evaluator::{Advance, CostMode, DriverRound, Evaluator, Found};
@@ -16,6 +16,8 @@ pub struct ByMeans<Found> {
     began: u64,
     /// The points that it has evaluated, with their limits shifted.
     pub found: Vec<Found>,
+    /// The search's [jumps](LimitSearch::jumps), with what those points have shown.
+    pub jumps: Vec<f64>,
 }
 
 impl<Found> ByMeans<Found> {
@@ -26,6 +28,7 @@ impl<Found> ByMeans<Found> {
             shifts: search.shifts.clone(),
             began,
             found: Vec::new(),
+            jumps: search.jumps.clone(),
         }
     }
 }
@@ -51,6 +54,7 @@ impl<S: SearchSpace, C: Cost> CostMode<S, C> for ByMeans<Found<S, C>> {
         let measured = evaluator.measure_together(&repeated, &scenarios, &mut samples);
         let mut found = Vec::new();
         for (point, samples) in points.into_iter().zip(samples.chunks_exact(self.scenarios.count)) {
+            note_jumps(&mut self.jumps, samples);
             found.push(shifted(&Solution::new(point, mean_of(samples)), &self.shifts, 1.0));
         }
         self.found.extend_from_slice(&found);
@@ -76,7 +80,8 @@ impl<S: SearchSpace, C: Cost> CostMode<S, C> for ByMeans<Found<S, C>> {
     ) -> R {
         work(Advance::OnAnyThread(&|state, evaluator, rng| {
             // A lane sees only its share of the samples, so it cannot count from the start of the stage.
-            let mode = Self { shifts: self.shifts.clone(), began: 0, found: Vec::new(), ..*self };
+            let (scenarios, shifts) = (self.scenarios, self.shifts.clone());
+            let mode = Self { scenarios, shifts, began: 0, found: Vec::new(), jumps: Vec::new() };
             optimizer.advance(evaluator.space(), state, &mut DriverRound { evaluator, mode }, rng)
         }))
     }

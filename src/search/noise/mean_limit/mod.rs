@@ -6,7 +6,10 @@
 //! 4. The good trials make a [ladder](ladder) from cheap to safe. Fresh samples find its lowest safe rung.
 //! 5. An audit of that rung gives the answer, which is feasible only if those samples show it. If half of
 //!    them do not promise to, the other half go to a safer rung.
+//!
+//! Meanwhile small [audits](audits) of very safe points keep an answer at hand.
 
+mod audits;
 mod climb;
 mod evidence;
 mod ladder;
@@ -14,7 +17,7 @@ mod means;
 
 use std::borrow::Borrow;
 
-use super::audit::{Audit, Drawn};
+use super::audit::Audit;
 use crate::optimizer::race::Scenarios;
 use crate::optimizer::{Budget, Halt, sort_best_first};
 use crate::search::driver::{Played, RoundStart};
@@ -22,10 +25,9 @@ use crate::search::evaluator::{CostMode, DriverRound, Evaluator, Found};
 use crate::search::record::{LimitSearch, LimitStage, Sampling};
 use crate::search::termination::{StopReason, usual_patience};
 use crate::{Cost, Estimate, Optimizer, Owned, Rng, Score, SearchSpace};
-use climb::{Climb, Evidence};
-use evidence::{SHOWING_ERRORS, shifted};
-pub use evidence::{limits_of, shown};
-use ladder::Rung;
+use climb::Climb;
+use evidence::{SHOWING_ERRORS, note_jumps, shifted};
+pub use evidence::{doubt_constants, limits_of, shown};
 use means::ByMeans;
 
 /// The share of an epoch's samples by which each stage ends. The last audit has the rest.
@@ -41,9 +43,6 @@ const CAUTIOUS_SHIFT: f64 = 0.8;
 
 /// The answer is to meet a limit by this many standard errors of the last audit, besides those that show it.
 const SPARE_ERRORS: f64 = 2.0;
-
-/// Half an audit promises to show a limit if it has this many to spare.
-const PROMISING_ERRORS: f64 = 0.7;
 
 /// The first search is to have this many means, and more for each variable, in an epoch of the usual length.
 const MEANS: f64 = 10.0;
@@ -137,6 +136,8 @@ fn new_epoch<Found>(
         shifts: Vec::new(),
         errors: Vec::new(),
         deviations: Vec::new(),
+        jumps: Vec::new(),
+        last_interim: 0,
     }
 }
 
@@ -154,6 +155,9 @@ impl<S: SearchSpace, A: Optimizer<S>, C: Cost> Turn<'_, '_, S, A, C> {
         // A limit on time gives a better estimate as the search goes on, and one on evaluations may be changed.
         if let Some(total) = budget.total() {
             self.search.length = total.saturating_sub(self.search.began).min(LONGEST_EPOCH);
+        }
+        if self.is_interim_due() {
+            return self.audit_interim(rng);
         }
         match self.search.stage {
             LimitStage::Beginning => self.begin(),
@@ -191,7 +195,7 @@ impl<S: SearchSpace, A: Optimizer<S>, C: Cost> Turn<'_, '_, S, A, C> {
         self.enter_stage(LimitStage::First);
         let mut mode = ByMeans::new(&self.search, self.evaluator.budget());
         let starts = mode.evaluate_all(self.evaluator, points)?;
-        self.search.trials = starts;
+        (self.search.trials, self.search.jumps) = (starts, mode.jumps);
         self.restart();
         Ok(())
     }
@@ -219,6 +223,7 @@ impl<S: SearchSpace, A: Optimizer<S>, C: Cost> Turn<'_, '_, S, A, C> {
                 .within(Some(left), |round| optimizer.advance(space, &self.state, round, rng))?,
         };
         let mut found = round.mode.found;
+        self.search.jumps = round.mode.jumps;
         let has_ended = played.is_none() || self.start.state.idle_rounds >= MOST_IDLE_ROUNDS;
         if let Some(state) = played {
             // Islands evaluate in lanes, of which only their populations tell.
@@ -243,55 +248,31 @@ impl<S: SearchSpace, A: Optimizer<S>, C: Cost> Turn<'_, '_, S, A, C> {
         }
     }
 
-    fn audit_leader(&mut self, samples: u64, rng: &mut Rng) -> Result<(), Halt> {
-        let (point, _) = self.leader(rng);
-        self.audit(point, samples, rng)
-    }
-
-    /// Recommends `point` on so many fresh `samples`. A later epoch must do better than the one before.
-    fn audit(&mut self, point: Owned<S>, samples: u64, rng: &mut Rng) -> Result<(), Halt> {
-        let audit = self.audit_of(point);
-        self.finish_audit(&audit, Drawn::default(), samples.max(1), rng)
-    }
-
-    fn audit_of(&self, point: Owned<S>) -> Audit<S> {
-        Audit { point, standing: self.start.state.whole.annex.estimate }
-    }
-
-    /// Ends an `audit` with so many more `samples` than are `drawn`.
-    fn finish_audit(
+    /// So many fresh samples of a `point`, which recommend nothing.
+    fn sample(
         &mut self,
-        audit: &Audit<S>,
-        mut drawn: Drawn<C>,
-        samples: u64,
+        point: &S::Point,
+        count: u64,
         rng: &mut Rng,
-    ) -> Result<(), Halt> {
-        let measured = audit.draw(samples, &mut drawn, self.evaluator, rng);
-        self.conclude(audit, drawn, measured)
+    ) -> Result<Vec<Score<C>>, Halt> {
+        let scenarios = Scenarios::fresh(count as usize, rng).seeds();
+        let (points, mut samples) = (vec![point; scenarios.len()], Vec::new());
+        self.evaluator.measure_together(&points, &scenarios, &mut samples)?;
+        note_jumps(&mut self.search.jumps, &samples);
+        Ok(samples)
     }
 
-    fn conclude(
-        &mut self,
-        audit: &Audit<S>,
-        drawn: Drawn<C>,
-        measured: Result<(), Halt>,
-    ) -> Result<(), Halt> {
-        let audited = audit.conclude(drawn, measured, None, self.evaluator);
-        let standing = &self.start.state.whole;
-        let record = &mut self.evaluator.record;
-        if self.search.is_later
-            && record.best.as_ref().is_some_and(|new| *new.score() > standing.best_score)
-        {
-            (record.best, record.annex.estimate) = (None, None);
-        }
-        audited
-    }
-
-    /// Measures by how much the fixed scenarios misjudge the limits at the best point.
     fn calibrate(&mut self, rng: &mut Rng) -> Result<(), Halt> {
+        self.measure_errors(self.left_until(CALIBRATION_END).max(1), rng)?;
+        self.shift_limits(BOLD_SHIFT);
+        self.enter_stage(LimitStage::Bold);
+        Ok(())
+    }
+
+    /// Measures by how much the fixed scenarios misjudge the limits at the best point, on so many `samples`.
+    fn measure_errors(&mut self, samples: u64, rng: &mut Rng) -> Result<(), Halt> {
         let (point, fixed) = self.leader(rng);
-        self.audit(point, self.left_until(CALIBRATION_END), rng)?;
-        let fresh = &self.evaluator.record.annex.limits;
+        let fresh = limits_of(&self.sample(point.borrow(), samples, rng)?);
         let deviation =
             |limit: &Estimate| if limit.deviation().is_finite() { limit.deviation() } else { 0.0 };
         self.search.deviations = fresh.iter().map(deviation).collect();
@@ -299,8 +280,6 @@ impl<S: SearchSpace, A: Optimizer<S>, C: Cost> Turn<'_, '_, S, A, C> {
             fixed.as_ref().map_or(0.0, |it| limit.mean() - it.constraint(index))
         };
         self.search.errors = fresh.iter().enumerate().map(error).collect();
-        self.shift_limits(BOLD_SHIFT);
-        self.enter_stage(LimitStage::Bold);
         Ok(())
     }
 
@@ -322,15 +301,10 @@ impl<S: SearchSpace, A: Optimizer<S>, C: Cost> Turn<'_, '_, S, A, C> {
 
     fn climb_and_audit(&mut self, rng: &mut Rng) -> Result<(), Halt> {
         let rungs = ladder::rungs(self.evaluator.space(), &self.search, rng);
-        let (risks, samples) =
-            (Vec::from_iter(rungs.iter().map(|rung| rung.risk)), self.left_until(LADDER_END));
-        let climb =
-            Climb { risks: &risks, deviations: &self.search.deviations, margin: self.margin() };
+        let (deviations, samples) = (self.search.deviations.clone(), self.left_until(LADDER_END));
+        let climb = Climb::new(&rungs, &deviations, self.margin());
         let evidence = climb.gather(samples, &mut |rung, count| {
-            let scenarios = Scenarios::fresh(count as usize, rng).seeds();
-            let (points, mut samples) =
-                (vec![rungs[rung].point.borrow(); scenarios.len()], Vec::new());
-            self.evaluator.measure_together(&points, &scenarios, &mut samples)?;
+            let samples = self.sample(rungs[rung].point.borrow(), count, rng)?;
             // A point at which most samples fail is no answer.
             Ok(if Score::mean(&samples).cost().is_some() {
                 limits_of(&samples)
@@ -345,38 +319,5 @@ impl<S: SearchSpace, A: Optimizer<S>, C: Cost> Turn<'_, '_, S, A, C> {
         }
         self.enter_stage(LimitStage::Over);
         Ok(())
-    }
-
-    /// Spends the rest of the epoch on an audit of the `chosen` rung, or half of it on a safer one.
-    fn audit_rung(
-        &mut self,
-        rungs: &[Rung<Owned<S>>],
-        chosen: usize,
-        mut evidence: Evidence,
-        rng: &mut Rng,
-    ) -> Result<(), Halt> {
-        let point_at = |rung: usize| Borrow::<S::Point>::borrow(&rungs[rung].point).to_owned();
-        let (total, audit) = (self.left_until(1.0).max(1), self.audit_of(point_at(chosen)));
-        let (rest, mut drawn) = (total.div_ceil(2), Drawn::default());
-        let measured = audit.draw(total - rest, &mut drawn, self.evaluator, rng);
-        if measured.is_err() {
-            return self.conclude(&audit, drawn, measured);
-        }
-        let limits = limits_of(&drawn.samples);
-        let is_doubtful = |limit: &Estimate| {
-            let error = limit.deviation() / libm::sqrt(total as f64);
-            limit.mean() + (SHOWING_ERRORS + PROMISING_ERRORS) * error > 0.0
-        };
-        if limits.iter().any(is_doubtful) {
-            let risks = Vec::from_iter(rungs.iter().map(|rung| rung.risk));
-            let margin = (SHOWING_ERRORS + SPARE_ERRORS) / libm::sqrt(rest as f64);
-            let climb = Climb { risks: &risks, deviations: &self.search.deviations, margin };
-            climb::add(&mut evidence, chosen, limits);
-            let safer = climb.lowest_safe(&evidence);
-            if safer > chosen {
-                return self.audit(point_at(safer), rest, rng);
-            }
-        }
-        self.finish_audit(&audit, drawn, rest, rng)
     }
 }
