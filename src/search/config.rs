@@ -12,7 +12,7 @@ use crate::objective::is_hopeless;
 use crate::objective::watch::Watch;
 use crate::optimizer::{ensure_room, room_for};
 use crate::threads::MAX_THREADS;
-use crate::{Cost, Direction, Error, Estimate, Point, Result, Score, SearchSpace};
+use crate::{Cost, Direction, Error, Estimate, Failure, Point, Result, Score, SearchSpace};
 
 /// A noisy cost must meet a target by this many standard errors.
 const TARGET_ERRORS: f64 = 2.0;
@@ -162,7 +162,11 @@ impl<C: Cost> Config<C> {
 
     /// Whether the search goes on after this error from an evaluation.
     pub fn tolerates(&self, error: &Error) -> bool {
-        self.tolerate_failures && matches!(error, Error::Objective(cause) if !is_hopeless(cause))
+        matches!(error, Error::Objective(cause) if self.tolerates_failure(cause))
+    }
+
+    pub fn tolerates_failure(&self, cause: &Failure) -> bool {
+        self.tolerate_failures && !is_hopeless(cause)
     }
 
     /// The stop that a best `score` meets, if any.

@@ -82,7 +82,7 @@ impl<S: SearchSpace, A: Optimizer<S>, C: Cost> Driver<S, A, C> {
         }
         match answer {
             Ok(_) => {}
-            Err(Error::Objective(cause)) if config.tolerate_failures => {
+            Err(Error::Objective(cause)) if config.tolerates_failure(&cause) => {
                 record.first_failure.get_or_insert_with(|| Arc::new(cause));
             }
             Err(error) => return self.end(Ending::Failed(error, Some(best.point().to_owned()))),

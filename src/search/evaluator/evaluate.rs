@@ -420,7 +420,7 @@ impl<'a, S: SearchSpace, C: Cost> Evaluator<'a, S, C> {
         self.record.counts.evaluations += 1;
         self.record.counts.failed += 1;
         match error {
-            Error::Objective(cause) if self.oracle.context.config.tolerate_failures => {
+            Error::Objective(cause) if self.oracle.context.config.tolerates_failure(&cause) => {
                 self.record.first_failure.get_or_insert_with(|| Arc::new(cause));
                 scores.push(Score::last(self.record.best_score.direction()));
                 Ok(())

@@ -24,7 +24,7 @@ pub struct LimitSearch<Found> {
     pub errors: Vec<f64>,
     /// The deviation of one sample of each limit there.
     pub deviations: Vec<f64>,
-    /// For each limit, the least range that a point's samples have had where they differed, or infinity.
+    /// For each limit, the least by which a sample has been above its point's lowest, or infinity.
     pub jumps: Vec<f64>,
     /// The samples that had been spent when the last interim audit began.
     pub last_interim: u64,

@@ -2,23 +2,23 @@
 
 use std::borrow::Borrow;
 
+use super::Turn;
 use super::climb::{self, Climb, Evidence};
 use super::evidence::{SHOWING_ERRORS, limits_of};
 use super::ladder::{self, Rung};
-use super::{SPARE_ERRORS, Turn};
 use crate::optimizer::Halt;
 use crate::search::noise::audit::{Audit, Drawn, ENOUGH_SAMPLES};
 use crate::search::record::LimitStage;
 use crate::{Cost, Estimate, Optimizer, Owned, Rng, SearchSpace};
 
-/// Half an audit promises to show a limit if it has this many standard errors to spare.
-const PROMISING_ERRORS: f64 = 0.7;
+/// A rung that is chosen with few samples of its own is to have this many standard errors to spare.
+const WIDE_SPARE_ERRORS: f64 = 2.0;
 
 /// An interim audit is due whenever the samples have grown by this factor.
 const INTERIM_GROWTH: u64 = 3;
 
 /// An interim audit has one sample for each so many that have been spent.
-const SPENT_PER_INTERIM_SAMPLE: u64 = 25;
+const SPENT_PER_INTERIM_SAMPLE: u64 = 40;
 
 impl<S: SearchSpace, A: Optimizer<S>, C: Cost> Turn<'_, '_, S, A, C> {
     /// Whether it is time for a safe answer, in case a cancel or a target ends the search before its last audit.
@@ -43,7 +43,7 @@ impl<S: SearchSpace, A: Optimizer<S>, C: Cost> Turn<'_, '_, S, A, C> {
             return Ok(());
         }
         // No ladder has been climbed, so the rung's risk is as unsure as the audit, and needs its own spare.
-        let margin = (SHOWING_ERRORS + 2.0 * SPARE_ERRORS) / libm::sqrt(samples as f64);
+        let margin = (SHOWING_ERRORS + 2.0 * WIDE_SPARE_ERRORS) / libm::sqrt(samples as f64);
         let chosen =
             Climb::new(&rungs, &self.search.deviations, margin).lowest_safe(&Evidence::new());
         self.audit(rungs.swap_remove(chosen).point, samples, rng)
@@ -115,10 +115,10 @@ impl<S: SearchSpace, A: Optimizer<S>, C: Cost> Turn<'_, '_, S, A, C> {
         let limits = limits_of(&drawn.samples);
         let is_doubtful = |limit: &Estimate| {
             let error = limit.deviation() / libm::sqrt(total as f64);
-            limit.mean() + (SHOWING_ERRORS + PROMISING_ERRORS) * error > 0.0
+            limit.mean() + SHOWING_ERRORS * error > 0.0
         };
         if limits.iter().any(is_doubtful) {
-            let margin = (SHOWING_ERRORS + SPARE_ERRORS) / libm::sqrt(rest as f64);
+            let margin = (SHOWING_ERRORS + WIDE_SPARE_ERRORS) / libm::sqrt(rest as f64);
             let climb = Climb::new(rungs, &self.search.deviations, margin);
             climb::add(&mut evidence, chosen, limits);
             let safer = climb.lowest_safe(&evidence);

@@ -29,15 +29,14 @@ pub fn shown(limit: &Estimate) -> f64 {
     if limit.samples() < FEWEST_SAMPLES { most.max(f64::MIN_POSITIVE) } else { most }
 }
 
-/// Lowers each limit's entry in `jumps` to the range of these `samples` of one point, if they differ.
+/// Lowers each limit's entry in `jumps` to the least by which one of a point's `samples` is above their lowest.
 pub fn note_jumps<C: Cost>(jumps: &mut Vec<f64>, samples: &[Score<C>]) {
     jumps.resize(C::CONSTRAINTS, f64::INFINITY);
     for (index, jump) in jumps.iter_mut().enumerate() {
         let amounts = samples.iter().filter_map(Score::cost).map(|cost| cost.constraint(index));
-        let range = amounts.clone().fold(f64::MIN, f64::max) - amounts.fold(f64::MAX, f64::min);
-        if range > 0.0 {
-            *jump = jump.min(range);
-        }
+        let lowest = amounts.clone().fold(f64::INFINITY, f64::min);
+        *jump =
+            amounts.map(|amount| amount - lowest).filter(|&rise| rise > 0.0).fold(*jump, f64::min);
     }
 }
 

@@ -32,20 +32,20 @@ use means::ByMeans;
 
 /// The share of an epoch's samples by which each stage ends. The last audit has the rest.
 const FIRST_SEARCH_END: f64 = 0.24;
-const CALIBRATION_END: f64 = 0.29;
-const BOLD_SEARCH_END: f64 = 0.36;
-const CAUTIOUS_SEARCH_END: f64 = 0.43;
-const LADDER_END: f64 = 0.68;
+const CALIBRATION_END: f64 = 0.33;
+const BOLD_SEARCH_END: f64 = 0.4;
+const CAUTIOUS_SEARCH_END: f64 = 0.47;
+const LADDER_END: f64 = 0.67;
 
 /// The later searches shift the limits by these standard errors of a mean over the fixed scenarios.
 const BOLD_SHIFT: f64 = -0.3;
 const CAUTIOUS_SHIFT: f64 = 0.8;
 
 /// The answer is to meet a limit by this many standard errors of the last audit, besides those that show it.
-const SPARE_ERRORS: f64 = 2.0;
+const SPARE_ERRORS: f64 = 1.4;
 
 /// The first search is to have this many means, and more for each variable, in an epoch of the usual length.
-const MEANS: f64 = 10.0;
+const MEANS: f64 = 7.0;
 const MEANS_PER_VARIABLE: f64 = 4.0;
 const FEWEST_MEANS: f64 = 14.0;
 const USUAL_EPOCH: f64 = 20_000.0;
