@@ -45,7 +45,7 @@ const CAUTIOUS_SHIFT: f64 = 0.8;
 const SPARE_ERRORS: f64 = 1.4;
 
 /// The first search is to have this many means, and more for each variable, in an epoch of the usual length.
-const MEANS: f64 = 7.0;
+const MEANS: f64 = 10.0;
 const MEANS_PER_VARIABLE: f64 = 4.0;
 const FEWEST_MEANS: f64 = 14.0;
 const USUAL_EPOCH: f64 = 20_000.0;
