@@ -36,6 +36,21 @@ fn a_corner_of_two_limits_is_found_beside_points_that_crash() {
 }
 
 #[test]
+#[ignore = "slow unless optimised"]
+fn a_least_cost_on_the_edge_of_a_region_that_crashes_is_neared() {
+    // The least is 3, at (1, 1, 1).
+    let bowl = |x: &[f64]| {
+        let cost = x.iter().map(|x| x * x).sum::<f64>();
+        if x.iter().sum::<f64>() > 3.0 { Ok(cost) } else { Err("a crash") }
+    };
+    let is_near = |seed: &u64| {
+        let search = Search::new(bowl, RealSpace::new(vec![-5.0..=5.0; 3]), Hybrid::default());
+        search.tolerate_failures().max_evaluations(100).seed(*seed).run().unwrap().cost() < 3.2
+    };
+    assert!((1..=11).filter(is_near).count() >= 6);
+}
+
+#[test]
 fn a_violation_with_no_slack_is_followed_too() {
     let clipped = |x: &[f64]| {
         Ok(Constrained::new(can(x).value(), [can(x).constraints()[0].max(0.0), x[1] - 9.0, 0.0]))

@@ -13,6 +13,10 @@ const FEWEST_VIOLATIONS: usize = 4;
 /// A model that misjudges more than this share of its own points is joined by one of the breaches alone.
 const MOST_MISJUDGED: f64 = 0.1;
 
+/// A point is taken to fail past this share of the way from a success to a failure. The share is under a
+/// half, as a failure says nothing of the cost.
+const EDGE_OF_FAILURES: f64 = 0.3;
+
 /// A point is allowed where the process is below the threshold.
 #[derive(Clone)]
 pub struct Limit {
@@ -66,7 +70,8 @@ impl Limit {
             return None;
         }
         let Model { process, warp, .. } = Model::fit(kernel, points, &labels, Targets::Ranks);
-        Some(Self { process, threshold: warp.apply(0.0).midpoint(warp.apply(1.0)) })
+        let (success, failure) = (warp.apply(0.0), warp.apply(1.0));
+        Some(Self { process, threshold: success + EDGE_OF_FAILURES * (failure - success) })
     }
 
     /// Zeros would put a corner in the model just where it matters. So it is fitted to the violations,

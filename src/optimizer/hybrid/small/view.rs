@@ -85,8 +85,10 @@ impl View {
             let is_too_near =
                 |&other: &usize| distance(at_rank(rank), at_rank(other), &metric) < spacing;
             let ties = ranks.iter().filter(|&&other| order[other].key == order[rank].key).count();
+            // Failed trials all tie, but each helps to place the edge of the region that fails.
+            let has_cost = table.rows[order[rank].index].numbers.is_some();
             match ranks.iter().position(is_too_near) {
-                None if ties as f64 >= LARGEST_TIE_SHARE * room as f64 => {}
+                None if has_cost && ties as f64 >= LARGEST_TIE_SHARE * room as f64 => {}
                 None if ranks.len() == room => break,
                 None => ranks.push(rank),
                 Some(rival) => ranks[rival] = ranks[rival].min(rank),
