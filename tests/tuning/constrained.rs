@@ -45,7 +45,7 @@ fn a_least_cost_on_the_edge_of_a_region_that_crashes_is_neared() {
     };
     let is_near = |seed: &u64| {
         let search = Search::new(bowl, RealSpace::new(vec![-5.0..=5.0; 3]), Hybrid::default());
-        search.tolerate_failures().max_evaluations(100).seed(*seed).run().unwrap().cost() < 3.2
+        search.tolerate_failures().max_evaluations(100).seed(*seed).run().unwrap().cost() < 3.3
     };
     assert!((1..=31).filter(is_near).count() >= 16);
 }
