@@ -22,6 +22,7 @@ mod round;
 mod signature;
 mod tabu;
 mod temperature;
+mod vectors;
 pub(crate) mod walk;
 
 pub use annealing::SimulatedAnnealing;

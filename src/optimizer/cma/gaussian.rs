@@ -2,6 +2,7 @@
 
 use super::factor::Factor;
 use crate::Rng;
+use crate::optimizer::vectors::dot;
 
 /// Past this many variables, only their variances are learnt.
 const MOST_CORRELATED: usize = 100;
@@ -249,10 +250,6 @@ impl Rates {
         let shape_path = (4.0 + parents / n) / (n + 4.0 + 2.0 * parents / n);
         Self { weights, parents, step_path, step, shape_path, rank_one, rank_many }
     }
-}
-
-fn dot(a: &[f64], b: &[f64]) -> f64 {
-    a.iter().zip(b).map(|(a, b)| a * b).sum()
 }
 
 fn add(sum: &mut [f64], weight: f64, vector: &[f64]) {

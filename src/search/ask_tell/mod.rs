@@ -107,7 +107,9 @@ impl<C: Cost, S: SearchSpace, A: Optimizer<S>, W: Observer<S::Point, C>> AskTell
     /// [`Error::Unanswered`] if there is nothing new until more is told.
     pub fn ask(&mut self) -> Result<Option<Vec<Candidate<S::Point>>>> {
         let candidates = self.next_candidates()?;
-        candidates.iter().flatten().for_each(|candidate| self.start_timing(candidate));
+        for candidate in candidates.as_deref().unwrap_or_default() {
+            self.start_timing(candidate);
+        }
         Ok(candidates)
     }
 

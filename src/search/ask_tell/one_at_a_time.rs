@@ -49,7 +49,9 @@ impl<C: Cost, S: SearchSpace, A: Optimizer<S>, W: Observer<S::Point, C>> AskTell
     /// If a checkpoint is due and cannot be saved, the candidate is among the [`unanswered`](Self::unanswered).
     pub fn ask_one(&mut self) -> Result<Option<Candidate<S::Point>>> {
         let candidate = self.next_candidate()?;
-        candidate.iter().for_each(|candidate| self.start_timing(candidate));
+        if let Some(candidate) = &candidate {
+            self.start_timing(candidate);
+        }
         Ok(candidate)
     }
 

@@ -21,17 +21,31 @@ pub struct Audit<S: SearchSpace> {
     pub standing: Option<Estimate>,
 }
 
-/// The samples of an audit so far.
+/// The fresh samples of one point so far.
 pub struct Drawn<C> {
     pub samples: Vec<Score<C>>,
     scenarios: Vec<u64>,
-    /// For limits on means, the [jumps](crate::search::record::LimitSearch::jumps) that are known.
-    pub jumps: Vec<f64>,
 }
 
-impl<C> Default for Drawn<C> {
-    fn default() -> Self {
-        Self { samples: Vec::new(), scenarios: Vec::new(), jumps: Vec::new() }
+impl<C: Cost> Drawn<C> {
+    pub fn new() -> Self {
+        Self { samples: Vec::new(), scenarios: Vec::new() }
+    }
+
+    /// Adds `count` fresh samples of `point`. If it is cut short, it keeps those that it has had.
+    pub fn draw<S: SearchSpace>(
+        &mut self,
+        point: &S::Point,
+        count: u64,
+        evaluator: &mut Evaluator<'_, S, C>,
+        rng: &mut Rng,
+    ) -> Result<(), Halt> {
+        let scenarios = Scenarios::fresh(count as usize, rng).seeds();
+        let (points, mut samples) = (vec![point; scenarios.len()], Vec::new());
+        let measured = evaluator.measure_together(&points, &scenarios, &mut samples);
+        self.scenarios.extend(scenarios);
+        self.samples.extend(samples);
+        measured
     }
 }
 
@@ -46,33 +60,19 @@ impl<S: SearchSpace> Audit<S> {
         evaluator: &mut Evaluator<'_, S, C>,
         rng: &mut Rng,
     ) -> Result<(), Halt> {
-        let mut drawn = Drawn::default();
-        let measured = self.draw(count, &mut drawn, evaluator, rng);
-        self.conclude(drawn, measured, earlier, evaluator)
-    }
-
-    /// Adds `count` fresh samples to those that are `drawn`.
-    pub fn draw<C: Cost>(
-        &self,
-        count: u64,
-        drawn: &mut Drawn<C>,
-        evaluator: &mut Evaluator<'_, S, C>,
-        rng: &mut Rng,
-    ) -> Result<(), Halt> {
-        let scenarios = Scenarios::fresh(count as usize, rng).seeds();
-        let (points, mut samples) = (vec![self.point.borrow(); scenarios.len()], Vec::new());
-        let measured = evaluator.measure_together(&points, &scenarios, &mut samples);
-        drawn.scenarios.extend(scenarios);
-        drawn.samples.extend(samples);
-        measured
+        let mut drawn = Drawn::new();
+        let measured = drawn.draw(self.point.borrow(), count, evaluator, rng);
+        self.conclude(drawn, measured, earlier, &[], evaluator)
     }
 
     /// Recommends the point on the samples that are `drawn`. `measured` says whether they were cut short.
+    /// Limits on means are judged in view of their [`jumps`](crate::search::record::LimitSearch::jumps).
     pub fn conclude<C: Cost>(
         &self,
-        Drawn { samples, scenarios, jumps }: Drawn<C>,
+        Drawn { samples, scenarios }: Drawn<C>,
         measured: Result<(), Halt>,
         earlier: Option<Estimate>,
+        jumps: &[f64],
         evaluator: &mut Evaluator<'_, S, C>,
     ) -> Result<(), Halt> {
         let standing = evaluator.record.annex.estimate.or(self.standing);
@@ -80,7 +80,7 @@ impl<S: SearchSpace> Audit<S> {
         let needed = needed.map_or(0, |standing| standing.samples().min(ENOUGH_SAMPLES));
         let estimate = earlier.into_iter().chain(Estimate::of(&samples)).reduce(Estimate::pooled);
         let mut limits = if C::HAS_LIMITS_ON_MEANS { limits_of(&samples) } else { Vec::new() };
-        doubt_constants(&mut limits, &jumps);
+        doubt_constants(&mut limits, jumps);
         let bounds = Vec::from_iter(limits.iter().map(shown));
         if let Some(mut estimate) = estimate
             && estimate.samples() >= needed

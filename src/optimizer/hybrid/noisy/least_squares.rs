@@ -1,5 +1,7 @@
 //! Fitting a linear model.
 
+use crate::optimizer::vectors::dot;
+
 /// A term that adds less than this share of its own length to the earlier ones is left out.
 const NEGLIGIBLE: f64 = 1e-9;
 
@@ -12,11 +14,7 @@ pub struct LeastSquares {
     /// How much of each direction the targets hold.
     explained: Vec<f64>,
     /// What is left of the targets.
-    pub residuals: Vec<f64>,
-}
-
-fn dot(a: &[f64], b: &[f64]) -> f64 {
-    a.iter().zip(b).map(|(a, b)| a * b).sum()
+    residuals: Vec<f64>,
 }
 
 /// Takes all of `direction` out of `values`, and says how much that was.

@@ -126,8 +126,8 @@ impl<P: ?Sized + Point, C: Cost> Trials<Solution<P, C>> {
             self.arrivals.push(trial.clone());
             let rank = self.ranked.partition_point(|other| other.score() <= trial.score());
             self.ranked.insert(rank, trial.clone());
-            self.surrogate
-                .learn(fingerprint, if rank == 0 { self.lead_of_best() } else { Gain::None });
+            let gain = if rank == 0 { self.lead_of_best() } else { Gain::None };
+            self.surrogate.learn(fingerprint, gain);
         }
     }
 

@@ -78,8 +78,7 @@ impl Promise {
         if let Some(first) = numbers.first() {
             kernels.objectives.resize_with(first.losses.len(), Kernel::default);
             kernels.constraints.resize_with(first.constraints.len(), Default::default);
-            let is_constrained =
-                numbers.iter().any(|it| it.constraints.iter().any(|&amount| amount > 0.0));
+            let is_constrained = numbers.iter().any(|it| !it.is_feasible());
             let targets = match first.losses.len() {
                 _ if !table.has_values => Targets::Ranks,
                 1 if is_constrained => Targets::Values,

@@ -61,7 +61,7 @@ const OTHER_REGION_CHANCE: f64 = 0.4;
 const OWN_REGION_CHANCE: f64 = 0.85;
 const LEAST_OWN_REGION_CHANCE: f64 = 0.25;
 
-/// The first two are reached at this many strict halvings, where the fine view is *stale*.
+/// The fine view is *stale* after this many strict halvings. Those first two chances rise until then.
 const HALVINGS_UNTIL_STALE: f64 = 5.0;
 
 /// The fewest trials of those two kinds of region.
@@ -92,7 +92,8 @@ pub struct Surrogate {
     rank_kernels: ViewKernels,
     /// How many times the fine spacing has been halved.
     halvings: f64,
-    /// How many times it would have been, if a slight gain counted as none. Values always give slight gains.
+    /// The same count if only a clear gain doubled the spacing. A model of values goes on making slight
+    /// gains as it polishes one point, so only this count shows that the fine view is stale.
     strict_halvings: f64,
     /// The fingerprints of the points from a fine view whose costs are yet to come.
     awaited_fine: Vec<u64>,
@@ -187,11 +188,10 @@ impl Surrogate {
             (self.halvings, self.strict_halvings) = (0.0, 0.0);
         }
         let plateau = table.plateau();
-        let overdue = (self.strict_halvings / HALVINGS_UNTIL_STALE - 1.0).min(1.0);
         let mut is_by_ranks = false;
         if rng.chance((1.0 - TIES_OF_A_PLATEAU / plateau as f64).min(MOST_TURNS_FROM_PLATEAU)) {
             table.give_up(plateau);
-        } else if !table.has_violations() && rng.chance(MOST_TURNS_TO_RANKS * overdue) {
+        } else if !table.has_violations() && rng.chance(self.chance_of_ranks()) {
             is_by_ranks = true;
             table.has_values = false;
         }
@@ -259,6 +259,11 @@ impl Surrogate {
     /// How surely the fine view has stopped paying, from 0 to 1.
     fn staleness(&self) -> f64 {
         (self.strict_halvings / HALVINGS_UNTIL_STALE).min(1.0)
+    }
+
+    /// The chance that a fit must be to ranks. It rises from when the fine view is stale, for as long again.
+    fn chance_of_ranks(&self) -> f64 {
+        MOST_TURNS_TO_RANKS * (self.strict_halvings / HALVINGS_UNTIL_STALE - 1.0).clamp(0.0, 1.0)
     }
 
     /// If the point with this `fingerprint` came from the fine view, widens that after a `gain`, and

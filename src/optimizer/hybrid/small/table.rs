@@ -37,7 +37,7 @@ impl Row {
     /// The losses, if the trial meets every constraint.
     pub fn feasible_losses(&self) -> Option<&[f64]> {
         let numbers = self.numbers.as_ref()?;
-        numbers.constraints.iter().all(|&amount| amount <= 0.0).then_some(&numbers.losses)
+        numbers.is_feasible().then_some(&numbers.losses)
     }
 }
 
@@ -95,7 +95,7 @@ impl Table {
 
     /// Whether any trial has broken a constraint.
     pub fn has_violations(&self) -> bool {
-        self.rows.iter().any(|row| row.numbers.is_some() && row.feasible_losses().is_none())
+        self.rows.iter().flat_map(|row| &row.numbers).any(|numbers| !numbers.is_feasible())
     }
 
     /// How many trials tie with the best, if that is feasible and has one objective.
@@ -119,6 +119,10 @@ impl Table {
 }
 
 impl Numbers {
+    pub fn is_feasible(&self) -> bool {
+        self.constraints.iter().all(|&amount| amount <= 0.0)
+    }
+
     fn if_finite(self) -> Option<Self> {
         self.losses.iter().chain(&self.constraints).all(|number| number.is_finite()).then_some(self)
     }

@@ -65,8 +65,8 @@ impl<S: SearchSpace, A: Optimizer<S>, C: Cost> Driver<S, A, C> {
 
     fn enter_reply(&mut self, host: Host<'_, S, A, C>, job: Job<Found<S, C>>, reply: Reply<C>) {
         let config = &self.setup.config;
-        let is_kept = !reply.answer.as_ref().is_err_and(|error| !config.tolerates(error));
-        if !is_kept {
+        let is_fatal = reply.answer.as_ref().is_err_and(|error| !config.tolerates(error));
+        if is_fatal {
             // A search that resumes tries it again.
             self.state.jobs.held.push(Job { status: Status::Queued, ..job.clone() });
             self.ending
@@ -79,7 +79,7 @@ impl<S: SearchSpace, A: Optimizer<S>, C: Cost> Driver<S, A, C> {
                 self.remember(&solution, cost);
             }
             self.record_reply(host, &solution, reply);
-            if is_kept {
+            if !is_fatal {
                 self.pass_on(solution.clone(), job.origin);
             }
         });

@@ -42,7 +42,7 @@ impl<S: SearchSpace, A: Optimizer<S>, C: Cost> Turn<'_, '_, S, A, C> {
         if rungs.is_empty() {
             return Ok(());
         }
-        // No ladder has been climbed, so the rung's risk is as unsure as the audit, and needs its own spare.
+        // The rung's risk rests on as few samples as the audit will, so each of the two gets a spare.
         let margin = (SHOWING_ERRORS + 2.0 * WIDE_SPARE_ERRORS) / libm::sqrt(samples as f64);
         let chosen =
             Climb::new(&rungs, &self.search.deviations, margin).lowest_safe(&Evidence::new());
@@ -57,7 +57,7 @@ impl<S: SearchSpace, A: Optimizer<S>, C: Cost> Turn<'_, '_, S, A, C> {
     /// Recommends `point` on so many fresh `samples`.
     fn audit(&mut self, point: Owned<S>, samples: u64, rng: &mut Rng) -> Result<(), Halt> {
         let audit = self.audit_of(point);
-        self.finish_audit(&audit, Drawn::default(), samples.max(1), rng)
+        self.finish_audit(&audit, Drawn::new(), samples.max(1), rng)
     }
 
     fn audit_of(&self, point: Owned<S>) -> Audit<S> {
@@ -72,25 +72,24 @@ impl<S: SearchSpace, A: Optimizer<S>, C: Cost> Turn<'_, '_, S, A, C> {
         samples: u64,
         rng: &mut Rng,
     ) -> Result<(), Halt> {
-        let measured = audit.draw(samples, &mut drawn, self.evaluator, rng);
+        let measured = drawn.draw(audit.point.borrow(), samples, self.evaluator, rng);
         self.conclude(audit, drawn, measured)
     }
 
-    /// Recommends the audited point, unless the standing answer is to stay: in a later epoch if it is
-    /// better, and in the first if only it is feasible.
+    /// Recommends the audited point. A feasible answer never gives way to an infeasible one, and the
+    /// answer of an earlier epoch gives way to no worse one.
     fn conclude(
         &mut self,
         audit: &Audit<S>,
-        mut drawn: Drawn<C>,
+        drawn: Drawn<C>,
         measured: Result<(), Halt>,
     ) -> Result<(), Halt> {
-        drawn.jumps.clone_from(&self.search.jumps);
-        let audited = audit.conclude(drawn, measured, None, self.evaluator);
+        let audited = audit.conclude(drawn, measured, None, &self.search.jumps, self.evaluator);
         let record = &mut self.evaluator.record;
         if let Some((new, old)) = record.best.as_ref().zip(self.start.state.whole.best.as_ref()) {
             let (new, old) = (new.score(), old.score());
-            let is_lost = old.feasible_loss().is_some() && new.feasible_loss().is_none();
-            if is_lost || (self.search.is_later && new > old) {
+            let loses_feasibility = old.feasible_loss().is_some() && new.feasible_loss().is_none();
+            if loses_feasibility || (self.search.is_later && new > old) {
                 (record.best, record.annex.estimate) = (None, None);
             }
         }
@@ -107,8 +106,8 @@ impl<S: SearchSpace, A: Optimizer<S>, C: Cost> Turn<'_, '_, S, A, C> {
     ) -> Result<(), Halt> {
         let point_at = |rung: usize| Borrow::<S::Point>::borrow(&rungs[rung].point).to_owned();
         let (total, audit) = (self.left_until(1.0).max(1), self.audit_of(point_at(chosen)));
-        let (rest, mut drawn) = (total.div_ceil(2), Drawn::default());
-        let measured = audit.draw(total - rest, &mut drawn, self.evaluator, rng);
+        let (rest, mut drawn) = (total.div_ceil(2), Drawn::new());
+        let measured = drawn.draw(audit.point.borrow(), total - rest, self.evaluator, rng);
         if measured.is_err() {
             return self.conclude(&audit, drawn, measured);
         }

@@ -17,7 +17,7 @@ mod means;
 
 use std::borrow::Borrow;
 
-use super::audit::Audit;
+use super::audit::{Audit, Drawn};
 use crate::optimizer::race::Scenarios;
 use crate::optimizer::{Budget, Halt, sort_best_first};
 use crate::search::driver::{Played, RoundStart};
@@ -63,6 +63,15 @@ const MOST_IDLE_ROUNDS: u64 = 100;
 /// A search begins with so many samples of one point, to have an answer and to know its pace.
 const FIRST_SAMPLES: u64 = 2;
 
+/// If those samples fail, they are taken again, up to this many times in all.
+const FIRST_TRIES: u64 = 4;
+
+/// The optimizer's favourites are evaluated again with up to this share of the first search.
+const FAVOURITES_SHARE: f64 = 0.25;
+
+/// If `max_iterations` ends the search early, the epoch is this many times as long as the last audit.
+const EPOCH_PER_EARLY_AUDIT: u64 = 20;
+
 /// Plays one round.
 pub fn play<S: SearchSpace, A: Optimizer<S>, C: Cost>(
     start: RoundStart<'_, S, A, C>,
@@ -75,7 +84,7 @@ pub fn play<S: SearchSpace, A: Optimizer<S>, C: Cost>(
         return Err(evaluator.stop(StopReason::Exhausted));
     };
     let record = &state.whole;
-    if record.best.is_none() && record.counts.evaluations < 4 * FIRST_SAMPLES {
+    if record.best.is_none() && record.counts.evaluations < FIRST_TRIES * FIRST_SAMPLES {
         let first =
             setup.optimizer.favourites::<C>(&setup.space, &optimizer_state).into_iter().next();
         let point = first.unwrap_or_else(|| setup.space.sample(rng));
@@ -97,7 +106,7 @@ pub fn play<S: SearchSpace, A: Optimizer<S>, C: Cost>(
     };
     let is_last = setup.config.limits.max_iterations == Some(record.counts.iterations + 1);
     if is_last {
-        turn.audit_leader(turn.search.length / 20, rng)?
+        turn.audit_leader(turn.search.length / EPOCH_PER_EARLY_AUDIT, rng)?
     } else {
         turn.play(rng)?
     }
@@ -189,9 +198,8 @@ impl<S: SearchSpace, A: Optimizer<S>, C: Cost> Turn<'_, '_, S, A, C> {
     fn begin(&mut self) -> Result<(), Halt> {
         let space = self.evaluator.space();
         let mut points = self.optimizer.favourites::<C>(space, &self.state);
-        points.truncate(
-            (self.left_until(FIRST_SEARCH_END / 4.0) / self.search.scenarios.count as u64) as usize,
-        );
+        let samples = self.left_until(FAVOURITES_SHARE * FIRST_SEARCH_END);
+        points.truncate((samples / self.search.scenarios.count as u64) as usize);
         self.enter_stage(LimitStage::First);
         let mut mode = ByMeans::new(&self.search, self.evaluator.budget());
         let starts = mode.evaluate_all(self.evaluator, points)?;
@@ -255,11 +263,10 @@ impl<S: SearchSpace, A: Optimizer<S>, C: Cost> Turn<'_, '_, S, A, C> {
         count: u64,
         rng: &mut Rng,
     ) -> Result<Vec<Score<C>>, Halt> {
-        let scenarios = Scenarios::fresh(count as usize, rng).seeds();
-        let (points, mut samples) = (vec![point; scenarios.len()], Vec::new());
-        self.evaluator.measure_together(&points, &scenarios, &mut samples)?;
-        note_jumps(&mut self.search.jumps, &samples);
-        Ok(samples)
+        let mut drawn = Drawn::new();
+        drawn.draw(point, count, self.evaluator, rng)?;
+        note_jumps(&mut self.search.jumps, &drawn.samples);
+        Ok(drawn.samples)
     }
 
     fn calibrate(&mut self, rng: &mut Rng) -> Result<(), Halt> {
